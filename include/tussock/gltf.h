@@ -1,0 +1,44 @@
+/* Reads glTF 2.0 and GLB files. Part of the tussock-io library. */
+#ifndef TUSSOCK_GLTF_H
+#define TUSSOCK_GLTF_H
+
+#include <tussock/renderer.h>
+
+typedef struct tuss_gltf tuss_gltf;
+
+typedef struct tuss_gltf_desc {
+    tuss_host host;
+    const char *path;       /* UTF-8 */
+    const char *asset_root; /* the folder that URIs may not leave; default: the file's own. None is ever fetched. */
+    const char *scene;      /* a scene's name or its index from 0; default: the file's own choice */
+} tuss_gltf_desc;
+
+/* Counts are of what the chosen scene uses. */
+typedef struct tuss_gltf_info {
+    uint32_t scenes, animations; /* in the file */
+    uint32_t nodes, models, materials, textures, cameras;
+    uint64_t instances;
+    uint64_t model_triangles;    /* each model counted once */
+    uint64_t instance_triangles; /* each instance counted */
+    double duration;             /* the time of the first animation's last key; 0 without one */
+    double bounds_min[3], bounds_max[3];
+} tuss_gltf_info;
+
+/* Reads and checks the file and all that it refers to. No device is needed. */
+TUSS_API tuss_result tuss_gltf_open(const tuss_gltf_desc *desc, tuss_gltf **gltf);
+TUSS_API void tuss_gltf_close(tuss_gltf *gltf);
+
+TUSS_API tuss_gltf_info tuss_gltf_get_info(const tuss_gltf *gltf);
+
+/* Adds the chosen scene, in its rest pose, to the renderer's scene. Instances get the ids 1, 2, 3 and so on, walking
+ * the nodes depth first and an instanced node's copies in order. A failure may leave a part of the file in the scene.
+ */
+TUSS_API tuss_result tuss_gltf_import(const tuss_gltf *gltf, tuss_renderer *renderer);
+
+/* Cameras count from 0 in the order of that walk. The name is the node's, else the camera's, else empty. */
+TUSS_API const char *tuss_gltf_get_camera_name(const tuss_gltf *gltf, uint32_t index);
+
+/* The camera `seconds` into the file's first animation. */
+TUSS_API tuss_result tuss_gltf_get_camera(const tuss_gltf *gltf, uint32_t index, double seconds, tuss_camera *camera);
+
+#endif

@@ -1,0 +1,18 @@
+/* Saves what tuss_renderer_read gave. Part of the tussock-io library. */
+#ifndef TUSSOCK_IMAGE_H
+#define TUSSOCK_IMAGE_H
+
+#include <tussock/renderer.h>
+
+typedef struct tuss_image {
+    tuss_output output; /* says what the pixels are */
+    uint32_t width, height;
+    const void *pixels;
+} tuss_image;
+
+/* A path that ends in ".npy" gets the exact values as a NumPy array, the top row first. One that ends in ".png" gets a
+ * picture: depth as grey, normals as colours, and a colour for each id. The file appears whole or not at all.
+ * `host` may be NULL. */
+TUSS_API tuss_result tuss_image_save(const tuss_host *host, const tuss_image *image, const char *path);
+
+#endif

@@ -1,0 +1,8 @@
+/* The whole of the core library. Files are read and written by gltf.h, image.h and disk_cache.h. */
+#ifndef TUSSOCK_H
+#define TUSSOCK_H
+
+#include <tussock/model.h>
+#include <tussock/stats.h>
+
+#endif

@@ -1,0 +1,67 @@
+/* A camera on a scene, with an image size and a memory of what it saw last. */
+#ifndef TUSSOCK_VIEW_H
+#define TUSSOCK_VIEW_H
+
+#include <tussock/scene.h>
+
+/* The longest side of a view, in pixels. A device may allow less. */
+#define TUSS_VIEW_SIZE_LIMIT 16384
+
+typedef struct tuss_view tuss_view;
+
+typedef enum tuss_projection {
+    TUSS_PROJECTION_PERSPECTIVE,
+    TUSS_PROJECTION_ORTHOGRAPHIC,
+    TUSS_PROJECTION_MATRIX
+} tuss_projection;
+
+/* Pixels are square: the width of what a camera sees follows from the shape of the view. */
+typedef struct tuss_camera {
+    double position[3];
+    float rotation[4]; /* need not be normalised; all zero looks down -Z */
+    tuss_projection projection;
+    float vertical_fov; /* perspective; default 60 degrees */
+    float height;       /* orthographic: metres from the bottom edge to the top; default 2 */
+    float near_plane;   /* default 0.1 in perspective; an orthographic camera may have 0 or less */
+    float far_plane;    /* 0 or infinity: none in perspective, and 100 km past the near plane in orthographic */
+
+    /* TUSS_PROJECTION_MATRIX: any invertible projection, in place of the four values above. In clip space, x runs from
+     * -w at the left to w, y from -w at the bottom to w, and z from w at the near plane to 0 at the far plane. */
+    float clip_from_view[16];
+} tuss_camera;
+
+/* Puts the camera at `eye` and turns it toward `target`, upright. */
+TUSS_API void tuss_camera_look_at(tuss_camera *camera, const double eye[3], const double target[3]);
+
+typedef enum tuss_culling {
+    TUSS_CULLING_FULL,    /* frustum and occlusion */
+    TUSS_CULLING_FRUSTUM, /* no occlusion */
+    TUSS_CULLING_NONE     /* everything is drawn */
+} tuss_culling;
+
+/* A value of `lod_error` that allows no error at all. */
+#define TUSS_LOD_FULL_DETAIL (-1.0f)
+
+typedef struct tuss_view_desc {
+    uint32_t width, height; /* a view with no pixels, such as a minimised window's, draws nothing */
+    tuss_camera camera;
+    tuss_culling culling; /* changes the speed, never the picture */
+    float lod_error;      /* in pixels; default 1 */
+    bool no_history;      /* saves one bit an instance, for a view whose frames are unrelated */
+    bool casters_only;    /* leaves out instances with TUSS_INSTANCE_NO_CAST_SHADOW */
+} tuss_view_desc;
+
+TUSS_API tuss_result tuss_view_create(tuss_scene *scene, const tuss_view_desc *desc, tuss_view **view);
+TUSS_API void tuss_view_destroy(tuss_view *view);
+
+/* Replaces any of the view's settings, its size included. */
+TUSS_API tuss_result tuss_view_set(tuss_view *view, const tuss_view_desc *desc);
+TUSS_API tuss_result tuss_view_set_camera(tuss_view *view, const tuss_camera *camera);
+
+/* The settings as they were given. */
+TUSS_API tuss_view_desc tuss_view_get(const tuss_view *view);
+
+/* Forgets what was visible. It makes the frame after a camera cut cheaper; the picture is the same without it. */
+TUSS_API void tuss_view_reset_history(tuss_view *view);
+
+#endif

@@ -1,0 +1,31 @@
+/* Hands out indices with a generation, so that a stale id is recognised. Each carries one value of its owner's. */
+#ifndef BASE_ID_POOL_H
+#define BASE_ID_POOL_H
+
+#include "base/array.h"
+
+typedef struct IdEntry {
+    uint32_t generation; /* odd while the id is alive */
+    uint32_t value;      /* while it is free: 1 + the next free index, or 0 */
+} IdEntry;
+
+typedef struct IdPool {
+    ARRAY(IdEntry) entries;
+    uint32_t first_free; /* 1 + an index, or 0 */
+    uint32_t alive;
+} IdPool;
+
+/* After this, `count` calls of id_pool_take cannot fail. */
+tuss_result id_pool_reserve(const tuss_host *host, IdPool *pool, size_t count);
+
+/* Returns the index; its generation is in the entry. */
+uint32_t id_pool_take(IdPool *pool, uint32_t value);
+void id_pool_release(IdPool *pool, uint32_t index);
+void id_pool_release_all(IdPool *pool);
+void id_pool_free(const tuss_host *host, IdPool *pool);
+
+static inline bool id_pool_holds(const IdPool *pool, uint32_t index, uint32_t generation) {
+    return index < pool->entries.count && generation % 2 == 1 && pool->entries.data[index].generation == generation;
+}
+
+#endif
