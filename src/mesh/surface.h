@@ -1,0 +1,61 @@
+/* Triangles as they pass from one stage of preparation to the next. */
+#ifndef MESH_SURFACE_H
+#define MESH_SURFACE_H
+
+#include "base/array.h"
+#include "shared/vertex.h"
+
+#define NONE UINT32_MAX
+
+/* Two vertices are the same when all their bits are. The three of a triangle have the same part. */
+typedef struct SurfaceVertex {
+    Vertex vertex;
+    float4 uvs;
+    uint32_t tangent;
+    uint32_t color;
+    uint32_t part;
+    uint32_t point; /* numbers the model's positions, and so connects triangles across seams and hard edges */
+} SurfaceVertex;
+
+/* A spot on the source's triangles. Every level is fitted to these and measured by them, so errors do not add up. */
+typedef struct Sample {
+    float3 position; /* in unit space */
+    uint32_t normal; /* pack_direction */
+    float weight;    /* the area that it stands for */
+} Sample;
+
+typedef struct Surface {
+    ARRAY(SurfaceVertex) vertices;
+    ARRAY(uint32_t) indices;
+    ARRAY(Sample) samples;         /* by the triangle that they are nearest to; none at full detail */
+    ARRAY(uint32_t) sample_starts; /* one a triangle, and one for the end */
+} Surface;
+
+/* Finds records by their bits. The records lie in an array of the caller's. */
+typedef struct Welder {
+    uint32_t *slots;
+    size_t mask;
+    size_t size; /* of a record, a multiple of 4 */
+} Welder;
+
+tuss_result welder_create(const tuss_host *host, size_t most_records, size_t size, Welder *welder);
+
+/* Returns the index of the record that equals `record`. If there is none, it is appended, for which there must be room.
+ */
+uint32_t welder_add(Welder *welder, void *records, size_t *count, const void *record);
+
+static inline float3 vertex_position(const Vertex *vertex) {
+    return make3(vertex->x, vertex->y, vertex->z);
+}
+
+static inline size_t surface_triangle_count(const Surface *surface) {
+    return surface->indices.count / 3;
+}
+
+static inline uint32_t surface_part(const Surface *surface, size_t triangle) {
+    return surface->vertices.data[surface->indices.data[3 * triangle]].part;
+}
+
+void surface_free(const tuss_host *host, Surface *surface);
+
+#endif
