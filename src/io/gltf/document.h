@@ -1,0 +1,95 @@
+/* What tuss_gltf_open leaves behind: the chosen scene, decoded and checked, with no JSON in it. */
+#ifndef IO_GLTF_DOCUMENT_H
+#define IO_GLTF_DOCUMENT_H
+
+#include "base/array.h"
+#include "io/files.h"
+#include "io/gltf/matrix.h"
+#include "io/gltf/sampler.h"
+
+#include <tussock/gltf.h>
+#include <tussock/model.h>
+
+/* An index that names nothing. */
+#define NONE UINT32_MAX
+
+typedef struct Block Block;
+
+/* What few nodes have. */
+typedef struct NodeDetails {
+    const char *name; /* of a camera's node; may be NULL */
+    const double *weights;
+    size_t weight_count;
+    uint32_t camera, skin;
+    uint32_t copy_accessors[TRS_PART_COUNT]; /* EXT_mesh_gpu_instancing; NONE where a part is absent */
+    uint32_t copy_count_accessor;            /* any one of its attributes; NONE if the node has no copies */
+} NodeDetails;
+
+typedef struct Node {
+    Trs trs;
+    const Matrix *matrix; /* if there is one, it stands in place of `trs` */
+    Matrix world;         /* at rest */
+    const uint32_t *children;
+    uint32_t child_count;
+    uint32_t parent, mesh;
+    bool is_rooted;       /* it is in a tree, not in a cycle */
+    bool is_walked;       /* it is a root of the chosen scene */
+    bool leads_to_camera; /* it is a camera of the scene, or an ancestor of one */
+    const NodeDetails *details;
+    Sampler *tracks; /* NULL, or one for each part of `trs`, with no keys where that part rests */
+} Node;
+
+typedef struct Material {
+    tuss_material_desc desc;
+    uint32_t textures[TUSS_MAP_COUNT]; /* into the document's textures, or NONE */
+    uint32_t uv_sources[2];            /* the n of the TEXCOORD_n behind each of the API's sets, or NONE */
+} Material;
+
+typedef struct Model {
+    size_t first_mesh, mesh_count;
+    uint64_t triangles;
+    Box box;
+    const Matrix *frame; /* where a skinned model stands, whatever its node's transform; else NULL */
+} Model;
+
+/* A node that shows a model, once or as copies. */
+typedef struct Placement {
+    uint32_t node, model;
+    uint64_t first_instance, count;
+    const Floats *copies; /* NULL, or one for each part of a Trs, with no data where that part is absent */
+} Placement;
+
+typedef struct Camera {
+    uint32_t node;
+    const char *name;
+    tuss_camera lens;
+} Camera;
+
+struct tuss_gltf {
+    tuss_host host;
+    const char *path;
+    tuss_gltf_info info;
+    _Atomic(Block *) blocks; /* all that reader_allocate gave */
+    ARRAY(Contents) files;
+
+    Node *nodes; /* all of the file's */
+    ARRAY(tuss_texture_desc) textures;
+    ARRAY(Material) materials;
+    ARRAY(tuss_mesh_desc) meshes; /* `material.index` counts in `materials` */
+    ARRAY(Model) models;
+    ARRAY(Placement) placements; /* in the order of the walk */
+    ARRAY(Camera) cameras;
+};
+
+Matrix node_local_matrix(const Node *node);
+
+/* The node's `trs`, that far into the first animation. */
+Trs animation_pose(const Node *node, double seconds);
+
+/* The attribute of EXT_mesh_gpu_instancing that holds one part of a Trs. */
+const char *copy_attribute_name(int part);
+
+/* Describes `count` instances from the one numbered `first`. `model.index` counts in the document's models. */
+void instances_describe(const tuss_gltf *gltf, uint64_t first, size_t count, tuss_instance_desc *descs);
+
+#endif

@@ -1,0 +1,209 @@
+/* One model for each mesh that the scene uses, and a further one for each other skin or set of weights on it. */
+#include "io/gltf/primitive.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Every model that is kept has a primitive, so this holds the scene's limit on models too. */
+enum { PRIMITIVE_LIMIT = 1 << 22 };
+
+/* What decides a placement's model. */
+typedef struct Use {
+    uint32_t mesh, skin;
+    const double *weights; /* the node's own */
+    size_t weight_count;
+    Placement *placement;
+} Use;
+
+typedef struct Builder {
+    Reader *reader;
+    ARRAY(Use) uses;
+    ARRAY(Rig) rigs; /* one a model */
+    ARRAY(Primitive) primitives;
+    bool has_draco;
+} Builder;
+
+static int compare_uses(const void *first, const void *second) {
+    const Use *a = first;
+    const Use *b = second;
+    if (a->mesh != b->mesh)
+        return a->mesh < b->mesh ? -1 : 1;
+    if (a->skin != b->skin)
+        return a->skin < b->skin ? -1 : 1;
+    if (a->weight_count != b->weight_count)
+        return a->weight_count < b->weight_count ? -1 : 1;
+    return a->weight_count ? memcmp(a->weights, b->weights, a->weight_count * sizeof *a->weights) : 0;
+}
+
+/* Some writers put a skin on a node whose mesh has no joints. Such a mesh follows its node. */
+static bool has_joints(const Field *primitives) {
+    for (size_t i = 0; i < json_array_size(primitives->json); i++)
+        if (json_object_get(json_object_get(json_array_get(primitives->json, i), "attributes"), "JOINTS_0"))
+            return true;
+    return false;
+}
+
+static tuss_result begin_model(Builder *builder, const Use *use) {
+    Reader *reader = builder->reader;
+    tuss_gltf *gltf = reader->gltf;
+    Field mesh = field_item(reader, "meshes", use->mesh);
+    Field primitives = field_array(&mesh, "primitives");
+    Model model = {.box = box_empty()};
+    Rig rig = {.weights = use->weights, .weight_count = use->weight_count};
+    if (rig.weight_count == 0)
+        rig.weights = field_number_list(&mesh, "weights", &rig.weight_count);
+    if (use->skin != NONE && has_joints(&primitives))
+        TRY(pose_read_skin(reader, use->skin, &rig, &model.frame));
+
+    size_t count = json_array_size(primitives.json);
+    if (builder->primitives.count + count > PRIMITIVE_LIMIT)
+        return FIELD_FAIL(&mesh, TUSS_ERROR_LIMIT, "takes the scene past the limit of %d primitives", PRIMITIVE_LIMIT);
+    for (uint32_t i = 0; i < count; i++) {
+        Primitive primitive = {.mesh = use->mesh, .index = i, .model = (uint32_t)gltf->models.count};
+        TRY(primitive_begin(reader, &primitive));
+        builder->has_draco |= primitive.compressed.data != NULL;
+        TRY(ARRAY_PUSH(&reader->quiet, builder->primitives, primitive));
+    }
+    TRY(ARRAY_PUSH(&reader->quiet, builder->rigs, rig));
+    TRY(ARRAY_PUSH(&reader->quiet, gltf->models, model));
+    return reader_status(reader);
+}
+
+static tuss_result begin_models(Builder *builder) {
+    tuss_gltf *gltf = builder->reader->gltf;
+    TRY(ARRAY_RESERVE(&builder->reader->quiet, builder->uses, gltf->placements.count));
+    Use *uses = builder->uses.data;
+    for (size_t i = 0; i < gltf->placements.count; i++) {
+        Placement *placement = &gltf->placements.data[i];
+        const Node *node = &gltf->nodes[placement->node];
+        const NodeDetails *details = node->details;
+        uses[i] = (Use){node->mesh, details->skin, details->weights, details->weight_count, placement};
+    }
+    qsort(uses, gltf->placements.count, sizeof *uses, compare_uses);
+    for (size_t i = 0; i < gltf->placements.count; i++) {
+        if (i == 0 || compare_uses(&uses[i - 1], &uses[i]) != 0)
+            TRY(begin_model(builder, &uses[i]));
+        uses[i].placement->model = (uint32_t)gltf->models.count - 1;
+    }
+    return TUSS_OK;
+}
+
+static void decompress_job(void *context, size_t index) {
+    Builder *builder = context;
+    primitive_decompress(builder->reader, &builder->primitives.data[index]);
+}
+
+static void finish_job(void *context, size_t index) {
+    Builder *builder = context;
+    primitive_finish(builder->reader, &builder->primitives.data[index]);
+}
+
+static tuss_mesh_desc describe(const Primitive *primitive) {
+    tuss_attribute attributes[SLOT_COUNT];
+    for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+        const Floats *floats = &primitive->attributes[slot];
+        attributes[slot] = (tuss_attribute){floats->data, floats->stride * sizeof(float)};
+    }
+    return (tuss_mesh_desc){
+        .vertex_count = primitive->indices ? primitive->vertex_count : 3 * primitive->triangle_count,
+        .positions = attributes[SLOT_POSITION],
+        .normals = attributes[SLOT_NORMAL],
+        .tangents = attributes[SLOT_TANGENT],
+        .uvs = {attributes[SLOT_UV_0], attributes[SLOT_UV_1]},
+        .colors = attributes[SLOT_COLOR],
+        .indices = primitive->indices,
+        .index_count = primitive->indices ? 3 * primitive->triangle_count : 0,
+        .material.index = primitive->material,
+    };
+}
+
+static tuss_result read_primitives(Builder *builder) {
+    Reader *reader = builder->reader;
+    for (size_t i = 0; i < builder->primitives.count; i++) {
+        Primitive *primitive = &builder->primitives.data[i];
+        TRY(primitive_read(reader, primitive, &builder->rigs.data[primitive->model]));
+        draco_free(primitive->draco);
+        primitive->draco = NULL;
+        Model *model = &reader->gltf->models.data[primitive->model];
+        model->triangles += primitive->triangle_count;
+        if (model->triangles > TUSS_MODEL_TRIANGLE_LIMIT)
+            return READER_FAIL(reader, TUSS_ERROR_LIMIT, "meshes[%u] is past the limit of %d triangles",
+                               primitive->mesh, TUSS_MODEL_TRIANGLE_LIMIT);
+    }
+    return TUSS_OK;
+}
+
+static tuss_result gather_meshes(const Builder *builder) {
+    Reader *reader = builder->reader;
+    tuss_gltf *gltf = reader->gltf;
+    /* For each material, 1 + the last model that used it. */
+    uint32_t *last_users = reader_allocate_zeroed(reader, gltf->materials.count, sizeof *last_users);
+    TRY(reader_status(reader));
+    size_t part_count = 0;
+    for (size_t i = 0; i < builder->primitives.count; i++) {
+        const Primitive *primitive = &builder->primitives.data[i];
+        if (primitive->triangle_count == 0)
+            continue;
+        Model *model = &gltf->models.data[primitive->model];
+        if (model->mesh_count++ == 0) {
+            model->first_mesh = gltf->meshes.count;
+            part_count = 0;
+        }
+        part_count += last_users[primitive->material] != primitive->model + 1;
+        last_users[primitive->material] = primitive->model + 1;
+        if (part_count > TUSS_MODEL_PART_LIMIT)
+            return READER_FAIL(reader, TUSS_ERROR_LIMIT, "meshes[%u] is past the limit of %d materials",
+                               primitive->mesh, TUSS_MODEL_PART_LIMIT);
+        box_merge(&model->box, &primitive->box);
+        TRY(ARRAY_PUSH(&reader->quiet, gltf->meshes, describe(primitive)));
+    }
+    return TUSS_OK;
+}
+
+/* Drops the models that have no triangle, and the placements that show them. */
+static tuss_result drop_empty_models(Reader *reader) {
+    tuss_gltf *gltf = reader->gltf;
+    uint32_t *moved = reader_allocate(reader, gltf->models.count, sizeof *moved);
+    TRY(reader_status(reader));
+    for (size_t i = 0; i < gltf->models.count; i++) {
+        Model model = gltf->models.data[i];
+        moved[i] = model.triangles ? gltf->info.models++ : NONE;
+        if (model.triangles)
+            gltf->models.data[moved[i]] = model;
+        gltf->info.model_triangles += model.triangles;
+    }
+    gltf->models.count = gltf->info.models;
+    size_t kept = 0;
+    for (size_t i = 0; i < gltf->placements.count; i++) {
+        Placement placement = gltf->placements.data[i];
+        placement.model = moved[placement.model];
+        if (placement.model != NONE)
+            gltf->placements.data[kept++] = placement;
+    }
+    gltf->placements.count = kept;
+    return TUSS_OK;
+}
+
+static tuss_result build(Builder *builder) {
+    const tuss_host *host = &builder->reader->gltf->host;
+    TRY(begin_models(builder));
+    if (builder->has_draco)
+        host_run_jobs(host, decompress_job, builder, builder->primitives.count);
+    TRY(read_primitives(builder));
+    host_run_jobs(host, finish_job, builder, builder->primitives.count);
+    TRY(gather_meshes(builder));
+    return drop_empty_models(builder->reader);
+}
+
+tuss_result models_read(Reader *reader) {
+    if (reader->gltf->placements.count == 0)
+        return TUSS_OK;
+    Builder builder = {.reader = reader};
+    tuss_result result = build(&builder);
+    for (size_t i = 0; i < builder.primitives.count; i++)
+        draco_free(builder.primitives.data[i].draco);
+    ARRAY_FREE(&reader->quiet, builder.uses);
+    ARRAY_FREE(&reader->quiet, builder.rigs);
+    ARRAY_FREE(&reader->quiet, builder.primitives);
+    return result;
+}

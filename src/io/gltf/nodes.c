@@ -1,0 +1,203 @@
+/* All of the file's nodes as a forest, with their transforms at rest, and the walk of the chosen scene. */
+#include "io/gltf/field.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const NodeDetails NO_DETAILS = {
+    .camera = NONE, .skin = NONE, .copy_accessors = {NONE, NONE, NONE}, .copy_count_accessor = NONE};
+
+Matrix node_local_matrix(const Node *node) {
+    return node->matrix ? *node->matrix : matrix_from_trs(&node->trs);
+}
+
+static void read_copies(const Field *source, NodeDetails *details) {
+    Field extension = field_extension(source, "EXT_mesh_gpu_instancing");
+    Field attributes = field_object(&extension, "attributes");
+    if (json_object_size(attributes.json) == 0)
+        return;
+    for (int part = 0; part < TRS_PART_COUNT; part++)
+        details->copy_accessors[part] = field_index(&attributes, copy_attribute_name(part), "accessors");
+    details->copy_count_accessor =
+        field_index(&attributes, json_object_iter_key(json_object_iter(attributes.json)), "accessors");
+}
+
+static const NodeDetails *read_details(const Field *source) {
+    NodeDetails details = NO_DETAILS;
+    details.camera = field_index(source, "camera", "cameras");
+    details.skin = field_index(source, "skin", "skins");
+    details.weights = field_number_list(source, "weights", &details.weight_count);
+    read_copies(source, &details);
+    if (details.camera == NONE && details.skin == NONE && !details.weights && details.copy_count_accessor == NONE)
+        return &NO_DETAILS;
+    const char *name = json_string_value(field_member(source, "name").json);
+    if (name && details.camera != NONE)
+        details.name = reader_copy_text(source->reader, name);
+    NodeDetails *kept = reader_allocate(source->reader, 1, sizeof *kept);
+    return kept ? memcpy(kept, &details, sizeof details) : &NO_DETAILS;
+}
+
+static void read_node(const Field *source, Node *node) {
+    Reader *reader = source->reader;
+    *node = (Node){.trs = TRS_IDENTITY, .parent = NONE, .mesh = field_index(source, "mesh", "meshes")};
+    node->details = read_details(source);
+    field_numbers(source, "translation", 3, node->trs.translation);
+    field_numbers(source, "rotation", 4, node->trs.rotation);
+    field_numbers(source, "scale", 3, node->trs.scale);
+    double elements[16];
+    Matrix *matrix = field_numbers(source, "matrix", 16, elements) ? reader_allocate(reader, 1, sizeof *matrix) : NULL;
+    if (matrix)
+        *matrix = matrix_from_elements(elements);
+    node->matrix = matrix;
+
+    Field list = field_array(source, "children");
+    size_t count = json_array_size(list.json);
+    uint32_t *children = count ? reader_allocate(reader, count, sizeof *children) : NULL;
+    for (; children && node->child_count < count; node->child_count++)
+        children[node->child_count] = field_index_at(&list, node->child_count, "nodes");
+    node->children = children;
+}
+
+/* Climbs from `start` until it meets `sought`, a root, or more steps than there are nodes. */
+static uint32_t climb(const Reader *reader, uint32_t start, uint32_t sought) {
+    for (size_t step = 0; step < reader->node_count && start != sought && start != NONE; step++)
+        start = reader->gltf->nodes[start].parent;
+    return start;
+}
+
+static tuss_result fail_cycle(Reader *reader, uint32_t node) {
+    return READER_FAIL(reader, TUSS_ERROR_FORMAT, "nodes[%u] is in a cycle: it is its own descendant", node);
+}
+
+static tuss_result link_parents(Reader *reader) {
+    Node *nodes = reader->gltf->nodes;
+    uint32_t shared = NONE;
+    uint32_t second_parent = NONE;
+    for (uint32_t parent = 0; parent < reader->node_count; parent++) {
+        for (uint32_t i = 0; i < nodes[parent].child_count; i++) {
+            uint32_t child = nodes[parent].children[i];
+            if (nodes[child].parent == NONE) {
+                nodes[child].parent = parent;
+            } else if (shared == NONE) {
+                shared = child;
+                second_parent = parent;
+            }
+        }
+    }
+    if (shared == NONE)
+        return TUSS_OK;
+    uint32_t first_parent = nodes[shared].parent;
+    if (climb(reader, first_parent, shared) == shared || climb(reader, second_parent, shared) == shared)
+        return fail_cycle(reader, shared);
+    return READER_FAIL(reader, TUSS_ERROR_FORMAT, "nodes[%u] has two parents, nodes[%u] and nodes[%u]", shared,
+                       first_parent, second_parent);
+}
+
+/* Lists a tree depth first. `order` has room for every node that is not yet listed, and its far end is the stack. */
+static size_t list_tree(const Node *nodes, uint32_t root, uint32_t *order, size_t room) {
+    size_t count = 0;
+    size_t top = room;
+    order[--top] = root;
+    while (top < room) {
+        uint32_t index = order[top++];
+        order[count++] = index;
+        for (uint32_t i = nodes[index].child_count; i-- > 0;)
+            order[--top] = nodes[index].children[i];
+    }
+    return count;
+}
+
+/* Lists every node in the reader's `order`, each tree in one piece, and gives each its world transform. */
+static tuss_result compose(Reader *reader) {
+    Node *nodes = reader->gltf->nodes;
+    size_t listed = 0;
+    for (uint32_t i = 0; i < reader->node_count; i++)
+        if (nodes[i].parent == NONE)
+            listed += list_tree(nodes, i, reader->order + listed, reader->node_count - listed);
+    for (size_t i = 0; i < listed; i++) {
+        Node *node = &nodes[reader->order[i]];
+        Matrix local = node_local_matrix(node);
+        node->world = node->parent == NONE ? local : matrix_multiply(&nodes[node->parent].world, &local);
+        node->is_rooted = true;
+    }
+    for (uint32_t i = 0; i < reader->node_count; i++)
+        if (!nodes[i].is_rooted)
+            return fail_cycle(reader, climb(reader, i, NONE));
+    return TUSS_OK;
+}
+
+tuss_result nodes_read(Reader *reader) {
+    reader->node_count = field_item_count(reader, "nodes");
+    reader->gltf->nodes = reader_allocate(reader, reader->node_count, sizeof(Node));
+    reader->order = reader_allocate(reader, reader->node_count, sizeof *reader->order);
+    for (size_t i = 0; i < reader->node_count; i++) {
+        TRY(reader_status(reader));
+        Field source = field_item(reader, "nodes", i);
+        read_node(&source, &reader->gltf->nodes[i]);
+    }
+    TRY(reader_status(reader));
+    TRY(link_parents(reader));
+    return compose(reader);
+}
+
+/* A name goes before a number. NONE is for a file with no scene. */
+static tuss_result choose_scene(Reader *reader, const char *choice, uint32_t *scene) {
+    uint32_t count = reader->gltf->info.scenes = (uint32_t)field_item_count(reader, "scenes");
+    if (!choice) {
+        Field root = field_root(reader);
+        *scene = count ? field_index(&root, "scene", "scenes") : NONE;
+        if (count && *scene == NONE)
+            *scene = 0;
+        return reader_status(reader);
+    }
+    for (*scene = 0; *scene < count; ++*scene) {
+        const char *name = json_string_value(json_object_get(field_item(reader, "scenes", *scene).json, "name"));
+        if (name && strcmp(name, choice) == 0)
+            return reader_status(reader);
+    }
+    bool is_number = *choice && !choice[strspn(choice, "0123456789")];
+    unsigned long number = is_number ? strtoul(choice, NULL, 10) : count;
+    if (number >= count)
+        return READER_FAIL(reader, TUSS_ERROR_ARGUMENT,
+                           "no scene has the name or the index \"%s\"; the file has %u, counted from 0", choice, count);
+    *scene = (uint32_t)number;
+    return reader_status(reader);
+}
+
+static tuss_result walk_tree(Reader *reader, uint32_t root) {
+    tuss_gltf *gltf = reader->gltf;
+    gltf->nodes[root].is_walked = true;
+    size_t count = list_tree(gltf->nodes, root, reader->order, reader->node_count);
+    gltf->info.nodes += (uint32_t)count;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t index = reader->order[i];
+        if (gltf->nodes[index].mesh != NONE)
+            TRY(ARRAY_PUSH(&reader->quiet, gltf->placements, (Placement){.node = index}));
+        if (gltf->nodes[index].details->camera != NONE)
+            TRY(ARRAY_PUSH(&reader->quiet, gltf->cameras, (Camera){.node = index}));
+    }
+    return TUSS_OK;
+}
+
+tuss_result scene_walk(Reader *reader, const char *choice) {
+    const Node *nodes = reader->gltf->nodes;
+    uint32_t index;
+    TRY(choose_scene(reader, choice, &index));
+    for (uint32_t i = 0; index == NONE && i < reader->node_count; i++)
+        if (nodes[i].parent == NONE)
+            TRY(walk_tree(reader, i));
+
+    Field scene = field_item(reader, "scenes", index);
+    Field roots = field_array(&scene, "nodes");
+    for (size_t i = 0; i < json_array_size(roots.json); i++) {
+        uint32_t root = field_index_at(&roots, i, "nodes");
+        TRY(reader_status(reader));
+        if (nodes[root].parent != NONE)
+            return FIELD_FAIL(&roots, TUSS_ERROR_FORMAT, "lists nodes[%u], which is no root but a child of nodes[%u]",
+                              root, nodes[root].parent);
+        if (nodes[root].is_walked)
+            return FIELD_FAIL(&roots, TUSS_ERROR_FORMAT, "lists nodes[%u] twice", root);
+        TRY(walk_tree(reader, root));
+    }
+    return reader_status(reader);
+}

@@ -1,0 +1,203 @@
+/* The rest pose, baked into the vertices: default morph weights, then the skin with every joint where its node rests.
+ */
+#include "io/gltf/primitive.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { INFLUENCE_SET_LIMIT = 8 };
+
+typedef struct Morph {
+    Slot slot;
+    float weight;
+    Floats offsets;
+} Morph;
+
+struct Pose {
+    Rig rig;
+    float *posed[SLOT_COUNT]; /* tightly packed; NULL where the pose changes nothing */
+    Floats joints[INFLUENCE_SET_LIMIT], weights[INFLUENCE_SET_LIMIT];
+    size_t set_count;
+    size_t morph_count;
+    Morph morphs[];
+};
+
+tuss_result pose_read_skin(Reader *reader, uint32_t index, Rig *rig, const Matrix **frame) {
+    Field skin = field_item(reader, "skins", index);
+    Field nodes = field_array(&skin, "joints");
+    size_t count = json_array_size(nodes.json);
+    if (count == 0)
+        return FIELD_FAIL(&skin, TUSS_ERROR_FORMAT, "has no joints");
+    Floats binds;
+    TRY(field_floats(&skin, "inverseBindMatrices", FINITE_SHAPE(16), &binds));
+    if (binds.data && binds.count < count)
+        return FIELD_FAIL(&skin, TUSS_ERROR_FORMAT, "has %zu inverse bind matrices for %zu joints", binds.count, count);
+    Matrix *joints = reader_allocate(reader, count + 1, sizeof *joints);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t node = field_index_at(&nodes, i, "nodes");
+        TRY(reader_status(reader));
+        double elements[16];
+        for (int j = 0; j < 16; j++)
+            elements[j] = binds.data ? floats_at(&binds, i)[j] : (float)(j % 5 == 0);
+        Matrix bind = matrix_from_elements(elements);
+        joints[i] = matrix_multiply(&reader->gltf->nodes[node].world, &bind);
+    }
+
+    /* The first joint's translation and handedness move to the instance. Vertices then keep their precision far from
+     * the origin, and a mirrored skeleton's triangles keep their fronts. */
+    Matrix *world_from_frame = &joints[count];
+    *world_from_frame = MATRIX_IDENTITY;
+    world_from_frame->columns[0][0] = matrix_determinant(&joints[0]) < 0 ? -1 : 1;
+    Matrix frame_from_world = *world_from_frame;
+    for (int i = 0; i < 3; i++) {
+        world_from_frame->columns[3][i] = joints[0].columns[3][i];
+        frame_from_world.columns[3][i] = -frame_from_world.columns[i][i] * joints[0].columns[3][i];
+    }
+    for (size_t i = 0; i < count; i++)
+        joints[i] = matrix_multiply(&frame_from_world, &joints[i]);
+    rig->joints = joints;
+    rig->joint_count = count;
+    *frame = world_from_frame;
+    return TUSS_OK;
+}
+
+static tuss_result make_room(Reader *reader, const Primitive *primitive, Slot slot) {
+    const Floats *attribute = &primitive->attributes[slot];
+    if (attribute->data && !primitive->pose->posed[slot])
+        primitive->pose->posed[slot] = reader_allocate(reader, attribute->count, attribute->width * sizeof(float));
+    return reader_status(reader);
+}
+
+static tuss_result read_target(const Field *target, const Primitive *primitive, double weight) {
+
+    for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+        if (!primitive->attributes[slot].data)
+            continue;
+        char name[ATTRIBUTE_NAME_CAPACITY];
+        primitive_name_slot(target->reader, primitive, slot, name);
+        Morph morph = {.slot = slot, .weight = (float)weight};
+        /* Offsets have no handedness, and no alpha unless they say so. */
+        Shape shape = slot == SLOT_TANGENT ? MENDED_SHAPE(3) : primitive_slot_shape(slot);
+        shape.is_color = false;
+        TRY(field_floats(target, name, shape, &morph.offsets));
+        TRY(primitive_check_count(target, name, primitive, &morph.offsets));
+        if (morph.offsets.data) {
+            primitive->pose->morphs[primitive->pose->morph_count++] = morph;
+            TRY(make_room(target->reader, primitive, slot));
+        }
+    }
+    return TUSS_OK;
+}
+
+static tuss_result read_influences(const Field *source, const Primitive *primitive) {
+    Pose *pose = primitive->pose;
+    for (size_t set = 0; set < INFLUENCE_SET_LIMIT; set++) {
+        char name[ATTRIBUTE_NAME_CAPACITY];
+        (void)snprintf(name, sizeof name, "JOINTS_%zu", set);
+        TRY(primitive_read_attribute(source, primitive, name, SHAPE(4), &pose->joints[set]));
+        if (!pose->joints[set].data)
+            break;
+        (void)snprintf(name, sizeof name, "WEIGHTS_%zu", set);
+        TRY(primitive_read_attribute(source, primitive, name, FINITE_SHAPE(4), &pose->weights[set]));
+        if (!pose->weights[set].data)
+            return FIELD_FAIL(source, TUSS_ERROR_FORMAT, "has JOINTS_%zu but no %s", set, name);
+        pose->set_count++;
+    }
+    for (Slot slot = SLOT_POSITION; slot <= SLOT_TANGENT; slot++)
+        TRY(make_room(source->reader, primitive, slot));
+    return TUSS_OK;
+}
+
+tuss_result pose_read(const Field *source, Primitive *primitive, const Rig *rig) {
+    Field targets = field_array(source, "targets");
+    size_t target_count = MIN(json_array_size(targets.json), rig->weight_count);
+    size_t active = 0;
+    for (size_t i = 0; i < target_count; i++)
+        active += rig->weights[i] != 0;
+    if (active == 0 && !rig->joints)
+        return reader_status(source->reader);
+    primitive->pose = reader_allocate_zeroed(source->reader, 1, sizeof(Pose) + active * SLOT_COUNT * sizeof(Morph));
+    TRY(reader_status(source->reader));
+    primitive->pose->rig = *rig;
+    for (size_t i = 0; i < target_count; i++) {
+        Field target = field_object_at(&targets, i);
+        if (rig->weights[i] != 0)
+            TRY(read_target(&target, primitive, rig->weights[i]));
+    }
+    return rig->joints ? read_influences(source, primitive) : TUSS_OK;
+}
+
+/* The weighted mean of a vertex's joints. One with no weight at all follows the first joint. */
+static tuss_result blend_joints(const Field *source, const Pose *pose, size_t vertex, Matrix *blend) {
+    double total = 0;
+    *blend = (Matrix){0};
+    for (size_t i = 0; i < 4 * pose->set_count; i++) {
+        double weight = floats_at(&pose->weights[i / 4], vertex)[i % 4];
+        double joint = floats_at(&pose->joints[i / 4], vertex)[i % 4];
+        if (weight <= 0)
+            continue;
+        if (!(joint >= 0 && joint < (double)pose->rig.joint_count))
+            return FIELD_FAIL(source, TUSS_ERROR_FORMAT,
+                              "has the joint %g at vertex %zu, out of range for a skin of %zu joints", joint, vertex,
+                              pose->rig.joint_count);
+        total += weight;
+        for (int j = 0; j < 12; j++)
+            blend->columns[j / 3][j % 3] += weight * pose->rig.joints[(size_t)joint].columns[j / 3][j % 3];
+    }
+    for (int j = 0; j < 12 && total > 0; j++)
+        blend->columns[j / 3][j % 3] /= total;
+    if (total == 0)
+        *blend = pose->rig.joints[0];
+    return TUSS_OK;
+}
+
+/* A point is moved. A direction is turned, and gets `length` as its new signed length. */
+static void transform(const Matrix *matrix, double length, float vector[3]) {
+    double moved[3];
+    for (int i = 0; i < 3; i++)
+        moved[i] =
+            matrix->columns[0][i] * vector[0] + matrix->columns[1][i] * vector[1] + matrix->columns[2][i] * vector[2];
+    double size = sqrt(moved[0] * moved[0] + moved[1] * moved[1] + moved[2] * moved[2]);
+    for (int i = 0; i < 3; i++)
+        vector[i] = (float)(length == 0 ? moved[i] + matrix->columns[3][i] : size > 0 ? moved[i] * length / size : 0);
+}
+
+static tuss_result apply_skin(const Field *source, const Pose *pose, size_t vertex_count) {
+    for (size_t i = 0; i < vertex_count; i++) {
+        Matrix blend;
+        TRY(blend_joints(source, pose, i, &blend));
+        transform(&blend, 0, pose->posed[SLOT_POSITION] + 3 * i);
+        Matrix cofactors = matrix_cofactors(&blend);
+        if (pose->posed[SLOT_NORMAL])
+            transform(&cofactors, matrix_determinant(&blend) < 0 ? -1 : 1, pose->posed[SLOT_NORMAL] + 3 * i);
+        if (pose->posed[SLOT_TANGENT])
+            transform(&blend, 1, pose->posed[SLOT_TANGENT] + 4 * i);
+    }
+    return TUSS_OK;
+}
+
+tuss_result pose_apply(const Field *source, Primitive *primitive) {
+    const Pose *pose = primitive->pose;
+    for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+        Floats *attribute = &primitive->attributes[slot];
+        if (!pose->posed[slot])
+            continue;
+        for (size_t i = 0; i < attribute->count; i++)
+            memcpy(pose->posed[slot] + i * attribute->width, floats_at(attribute, i), attribute->width * sizeof(float));
+        attribute->data = pose->posed[slot];
+        attribute->stride = attribute->width;
+    }
+    for (const Morph *morph = pose->morphs; morph < pose->morphs + pose->morph_count; morph++) {
+        size_t stride = primitive->attributes[morph->slot].stride;
+        for (size_t i = 0; i < primitive->vertex_count; i++)
+            for (size_t j = 0; j < morph->offsets.width; j++)
+                pose->posed[morph->slot][i * stride + j] += morph->weight * floats_at(&morph->offsets, i)[j];
+    }
+    if (pose->rig.joints)
+        TRY(apply_skin(source, pose, primitive->vertex_count));
+    size_t bad = floats_find_not_finite(&primitive->attributes[SLOT_POSITION]);
+    if (bad < primitive->vertex_count)
+        return FIELD_FAIL(source, TUSS_ERROR_FORMAT, "is NaN or infinite at vertex %zu in its rest pose", bad);
+    return TUSS_OK;
+}

@@ -1,0 +1,102 @@
+/* The state of one tuss_gltf_open, and its stages.
+ *
+ * The first failure is logged and kept, and later ones are silent. So a stage may read a run of fields, each of which
+ * gives its default when it is wrong, and then ask reader_status once. */
+#ifndef IO_GLTF_READER_H
+#define IO_GLTF_READER_H
+
+#include "io/gltf/document.h"
+
+#include <jansson.h>
+#include <stdatomic.h>
+
+#define GIBIBYTE (UINT64_C(1) << 30)
+
+/* All that a file is decoded into: pixels, converted accessors, nodes. Data that is used in place does not count. */
+#define DECODED_BYTE_LIMIT (16 * GIBIBYTE)
+
+typedef struct Accessor Accessor;
+typedef struct BufferView BufferView;
+typedef struct Image Image;
+typedef struct Texture Texture;
+
+typedef struct Reader {
+    tuss_gltf *gltf;
+    tuss_host quiet; /* the host without its log, for allocations: a failure is reported once, with the file's name */
+    _Atomic tuss_result status;
+    _Atomic uint64_t decoded_bytes;
+    uint64_t zero_filled_bytes;
+
+    char folder[PATH_CAPACITY], asset_root[PATH_CAPACITY]; /* resolved */
+    json_t *root;
+    Bytes binary_chunk;
+    size_t node_count;
+    uint32_t *order; /* room to list every node */
+
+    /* One for each of the file's, filled in on first use. */
+    Bytes *buffers;
+    BufferView *views;
+    Accessor *accessors;
+    Image *images;
+    uint32_t *material_numbers; /* 1 + an index into the document's materials, or 0; the last is the default's */
+
+    Texture *textures; /* one for each of the document's */
+    size_t skipped_primitives, dropped_maps, mended_attributes;
+} Reader;
+
+/* Why something could not be loaded, for the caller to make an error or a warning of. */
+typedef struct Problem {
+    char text[512];
+} Problem;
+
+/* These four may be called from jobs. */
+
+static inline tuss_result reader_status(const Reader *reader) {
+    return reader->status;
+}
+
+/* Both put the file's name in front. */
+void reader_fail(Reader *reader, tuss_result result, const char *format, ...) PRINTF_LIKE(3);
+void reader_log(const Reader *reader, tuss_log_level level, const char *format, ...) PRINTF_LIKE(3);
+
+/* The memory lives as long as the document. NULL comes with a failure. */
+void *reader_allocate(Reader *reader, size_t count, size_t size);
+void *reader_allocate_zeroed(Reader *reader, size_t count, size_t size);
+const char *reader_copy_text(Reader *reader, const char *text);
+void blocks_free(tuss_gltf *gltf);
+
+#define READER_FAIL(reader, result, ...) (reader_fail(reader, result, __VA_ARGS__), (result))
+
+/* Hands the contents to the document, or frees them. */
+tuss_result reader_keep(Reader *reader, Contents contents);
+
+/* The stages, in their order. */
+tuss_result container_read(Reader *reader);
+tuss_result buffers_begin(Reader *reader);
+tuss_result accessors_begin(Reader *reader);
+tuss_result textures_begin(Reader *reader);
+tuss_result materials_begin(Reader *reader);
+tuss_result nodes_read(Reader *reader);
+tuss_result scene_walk(Reader *reader, const char *choice);
+tuss_result cameras_read(Reader *reader);
+tuss_result animation_read(Reader *reader);
+tuss_result models_read(Reader *reader);
+tuss_result instances_read(Reader *reader);
+tuss_result textures_decode(Reader *reader);
+
+/* `asset_root` may be NULL. */
+tuss_result uri_begin(Reader *reader, const char *asset_root);
+
+/* Loads a data URI, or a regular file inside the asset root. It records no failure, and may be called from jobs. */
+tuss_result uri_load(const Reader *reader, const json_t *uri, Contents *contents, Problem *problem);
+
+/* Decompressed if need be. `stride` is 0 where the view sets none, and may be NULL. */
+tuss_result buffer_view_read(Reader *reader, uint32_t index, Bytes *bytes, size_t *stride);
+
+/* Gives the place in the document's materials of one of the file's, or of the default material for NONE. */
+tuss_result material_use(Reader *reader, uint32_t index, uint32_t *place);
+
+/* Gives the place in the document's textures of one of the file's, when it serves as that kind of map. */
+tuss_result texture_use(Reader *reader, uint32_t index, tuss_map_kind kind, uint32_t *place);
+
+#endif
