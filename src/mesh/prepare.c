@@ -1,164 +1,250 @@
-#include "mesh/block.h"
+/* Spreads the building of many models over jobs. A small model is built whole in one job. Large ones go in batches,
+ * a level at a time, with one job for each group of each model. */
+#include "mesh/build.h"
 
-#include "shared/packing.h"
+#include "mesh/tuning.h"
 
-#include <meshoptimizer.h>
 #include <stdatomic.h>
-#include <string.h>
 
-enum { MAX_LEVELS = 64, ATTRIBUTES = 7 };
+#define TASK "Preparing meshes"
 
-typedef struct Levels {
-    ARRAY(uint32_t) indices;
-    size_t starts[MAX_LEVELS + 1];
-    float errors[MAX_LEVELS];
-    size_t count;
-    ARRAY(float) attributes;
-    ARRAY(uint32_t) remap;
-    ARRAY(uint8_t) locks;
-} Levels;
+/* Progress counts the triangles that have gone through a group. All levels hold about this many for each of level 0. */
+enum { WORK_PER_TRIANGLE = 3, PROGRESS_STEPS = 500 };
 
-static tuss_result simplify(const tuss_host *host, const Model *model, const Surface *surface, Levels *levels) {
-    size_t vertex_count = surface->vertices.count;
-    size_t count = surface->indices.count;
-    const SurfaceVertex *vertices = surface->vertices.data;
-    TRY(ARRAY_RESERVE(host, levels->attributes, vertex_count * ATTRIBUTES + 1));
-    TRY(ARRAY_RESERVE(host, levels->remap, vertex_count + 1));
-    TRY(ARRAY_RESERVE(host, levels->locks, vertex_count + 1));
-    TRY(ARRAY_RESERVE(host, levels->indices, count + 1));
-    for (size_t i = 0; i < vertex_count; i++) {
-        float3 normal = unpack_direction(vertices[i].vertex.normal);
-        memcpy(levels->attributes.data + i * ATTRIBUTES, &normal, sizeof normal);
-        memcpy(levels->attributes.data + i * ATTRIBUTES + 3, &vertices[i].uvs, sizeof(float4));
-        levels->remap.data[vertices[i].point] = (uint32_t)i;
-    }
-    for (size_t i = 0; i < vertex_count; i++) {
-        const SurfaceVertex *other = &vertices[levels->remap.data[vertices[i].point]];
-        bool is_seam = other->part != vertices[i].part || !equal3(xyz(other->uvs), xyz(vertices[i].uvs));
-        levels->locks.data[i] = is_seam ? meshopt_SimplifyVertex_Protect : 0;
-    }
-    for (size_t i = 0; i < count; i++)
-        levels->indices.data[i] = surface->indices.data[i];
-    levels->starts[levels->count = 1] = count;
-    const float weights[ATTRIBUTES] = {1, 1, 1, 1, 1, 1, 1};
-    while (count > 12 && levels->count < MAX_LEVELS) {
-        size_t end = levels->starts[levels->count];
-        TRY(ARRAY_RESERVE(host, levels->indices, end + count));
-        uint32_t *next = levels->indices.data + end;
-        float error;
-        size_t left = meshopt_simplifyWithAttributes(
-            next, next - count, count, &vertices->vertex.x, vertex_count, sizeof *vertices, levels->attributes.data,
-            ATTRIBUTES * sizeof(float), weights, ATTRIBUTES, levels->locks.data, count / 5 * 3, 1e30f,
-            meshopt_SimplifyPermissive | meshopt_SimplifyErrorAbsolute, &error);
-        if (left == 0 || left > count - count / 10)
-            break;
-        float before = levels->errors[levels->count - 1];
-        levels->errors[levels->count] = MAX(hypotf(before, error), before * 1.01f + 1e-6f * model->space.sphere.w);
-        levels->starts[++levels->count] = end + left;
-        count = left;
-    }
-    return TUSS_OK;
-}
-
-/* Counts the output while `block` is NULL. */
-static void write_levels(const Model *model, const Surface *surface, Levels *levels, size_t counts[], Block *block) {
-    for (uint32_t part = 0; part < model->part_count; part++) {
-        int array = model->parts[part].is_rich ? BLOCK_RICH_VERTICES : BLOCK_LEAN_VERTICES;
-        size_t first_vertex = counts[array];
-        for (size_t i = 0; i < surface->vertices.count; i++) {
-            const SurfaceVertex *vertex = &surface->vertices.data[i];
-            if (vertex->part != part)
-                continue;
-            levels->remap.data[i] = (uint32_t)(counts[array] - first_vertex);
-            if (block && array == BLOCK_RICH_VERTICES)
-                ((RichVertex *)block_array(block, array))[counts[array]] =
-                    (RichVertex){vertex->vertex, {vertex->uvs, vertex->tangent, vertex->color, 0, 0}};
-            else if (block)
-                ((Vertex *)block_array(block, array))[counts[array]] = vertex->vertex;
-            counts[array]++;
-        }
-        if (block)
-            ((MeshPart *)block_array(block, BLOCK_PARTS))[part] =
-                (MeshPart){model->parts[part].is_rich, (uint32_t)counts[BLOCK_CHAIN_LEVELS], (uint32_t)levels->count};
-        uint32_t *indices = block ? block_array(block, BLOCK_INDICES) : NULL;
-        for (size_t level = 0; level < levels->count; level++, counts[BLOCK_CHAIN_LEVELS]++) {
-            size_t first = counts[BLOCK_INDICES];
-            for (size_t i = levels->starts[level]; i < levels->starts[level + 1]; i += 3) {
-                const uint32_t *triangle = levels->indices.data + i;
-                const SurfaceVertex *vertices = surface->vertices.data;
-                if (vertices[triangle[0]].part != part || vertices[triangle[1]].part != part ||
-                    vertices[triangle[2]].part != part)
-                    continue;
-                for (size_t k = 0; block && k < 3; k++)
-                    indices[counts[BLOCK_INDICES] + k] = levels->remap.data[triangle[k]];
-                counts[BLOCK_INDICES] += 3;
-            }
-            if (!block)
-                continue;
-            size_t count = counts[BLOCK_INDICES] - first;
-            meshopt_optimizeVertexCache(indices + first, indices + first, count, counts[array] - first_vertex);
-            ((MeshLevel *)block_array(block, BLOCK_CHAIN_LEVELS))[counts[BLOCK_CHAIN_LEVELS]] =
-                (MeshLevel){levels->errors[level], (uint32_t)first, (uint32_t)count, (uint32_t)first_vertex};
-        }
-    }
-}
-
-static tuss_result build(const tuss_host *host, const MeshSource *source, Model *model, Surface *surface,
-                         Levels *levels, PreparedMesh *prepared) {
-    TRY(source_weld(host, source, false, model, surface));
-    TRY(simplify(host, model, surface, levels));
-    size_t counts[BLOCK_ARRAYS] = {0};
-    write_levels(model, surface, levels, counts, NULL);
-    Block *block;
-    TRY(block_create(host, model, counts, &block));
-    write_levels(model, surface, levels, (size_t[BLOCK_ARRAYS]){0}, block);
-    *prepared = block_view(block);
-    return TUSS_OK;
-}
+/* One model. */
+typedef struct Order {
+    size_t triangle_count;
+    size_t work_left;
+    uint8_t key[16];
+    bool is_bad;
+} Order;
 
 typedef struct Preparation {
     const tuss_host *host;
+    const tuss_cache *cache; /* NULL if there is none */
+    tuss_path path;
     const MeshSource *sources;
     PreparedMesh *prepared;
-    size_t count;
-    atomic_size_t done;
-    _Atomic tuss_result result;
+    Order *orders;
+    uint64_t total_work;
+    _Atomic uint64_t done_work;
+    _Atomic tuss_result result; /* after a failure, jobs do nothing */
 } Preparation;
 
-static void prepare_model(void *context, size_t index) {
-    Preparation *all = context;
-    Model model = {0};
-    Surface surface = {0};
-    Levels levels = {0};
-    tuss_result result = build(all->host, &all->sources[index], &model, &surface, &levels, &all->prepared[index]);
+typedef struct Member {
+    size_t model;
+    Build build; /* it has no levels before it starts and after it ends */
+} Member;
+
+typedef struct Task {
+    Member *member;
+    size_t index; /* of a group or a probe */
+    size_t work;
+} Task;
+
+typedef struct Batch Batch;
+typedef tuss_result Step(Batch *batch, const Task *task);
+
+struct Batch {
+    Preparation *all;
+    Member *members;
+    size_t member_count;
+    bool is_in_job; /* then it may start no others */
+    ARRAY(Task) tasks;
+    Step *step;
+};
+
+static void note_result(Preparation *all, tuss_result result) {
+    tuss_result none = TUSS_OK;
     if (result != TUSS_OK)
-        all->result = result;
-    model_free(all->host, &model);
-    surface_free(all->host, &surface);
-    ARRAY_FREE(all->host, levels.indices);
-    ARRAY_FREE(all->host, levels.attributes);
-    ARRAY_FREE(all->host, levels.remap);
-    ARRAY_FREE(all->host, levels.locks);
-    host_progress(all->host, "Preparing meshes", all->done++, all->count);
+        atomic_compare_exchange_strong(&all->result, &none, result);
+}
+
+static size_t take_work(Order *order, size_t wanted) {
+    size_t work = MIN(order->work_left, wanted);
+    order->work_left -= work;
+    return work;
+}
+
+static void report_work(Preparation *all, size_t work) {
+    uint64_t before = atomic_fetch_add(&all->done_work, work);
+    uint64_t step = all->total_work / PROGRESS_STEPS + 1;
+    if (before / step != (before + work) / step)
+        host_progress(all->host, TASK, before + work, all->total_work);
+}
+
+static bool uses_cache(const Preparation *all, size_t model) {
+    return all->cache && all->orders[model].triangle_count >= LEAST_CACHED_TRIANGLES;
+}
+
+static void deliver(Preparation *all, size_t model, Block *block) {
+    all->prepared[model] = block_view(block);
+    report_work(all, take_work(&all->orders[model], SIZE_MAX));
+}
+
+static tuss_result start_step(Batch *batch, const Task *task) {
+    task->member->build = (Build){.host = batch->all->host, .path = batch->all->path};
+    return build_start(&task->member->build, &batch->all->sources[task->member->model]);
+}
+
+static tuss_result probe_step(Batch *batch, const Task *task) {
+    (void)batch;
+    return build_probe(&task->member->build, task->index);
+}
+
+static tuss_result group_step(Batch *batch, const Task *task) {
+    TRY(build_group(&task->member->build, task->index));
+    report_work(batch->all, task->work);
+    return TUSS_OK;
+}
+
+static tuss_result advance_step(Batch *batch, const Task *task) {
+    Block *block = NULL;
+    size_t model = task->member->model;
+    TRY(build_advance(&task->member->build, &block));
+    if (!block)
+        return TUSS_OK;
+    build_free(&task->member->build);
+    if (uses_cache(batch->all, model))
+        block_store(batch->all->cache, batch->all->orders[model].key, block);
+    deliver(batch->all, model, block);
+    return TUSS_OK;
+}
+
+static void run_task(void *context, size_t index) {
+    Batch *batch = context;
+    if (batch->all->result == TUSS_OK)
+        note_result(batch->all, batch->step(batch, &batch->tasks.data[index]));
+}
+
+static tuss_result list_tasks(Batch *batch, Member *member, Step *step) {
+    Build *build = &member->build;
+    if (step != start_step && build->levels.count == 0)
+        return TUSS_OK;
+    size_t count = step == group_step   ? build_level(build)->group_count
+                   : step == probe_step ? build_probe_count(build)
+                                        : 1;
+    if (step == group_step)
+        build_settle_cost(build);
+    for (size_t index = 0; index < count; index++) {
+        size_t triangles = step == group_step ? build_level(build)->groups[index].member_triangles : 0;
+        /* Level 0 is only cut up, which is quick. */
+        size_t wanted = build->levels.count == 1 ? triangles / 8 : triangles;
+        Task task = {member, index, take_work(&batch->all->orders[member->model], wanted)};
+        TRY(ARRAY_PUSH(batch->all->host, batch->tasks, task));
+    }
+    return TUSS_OK;
+}
+
+/* Takes one step with every model that is not finished. */
+static tuss_result run_step(Batch *batch, Step *step) {
+    batch->step = step;
+    batch->tasks.count = 0;
+    for (size_t i = 0; i < batch->member_count; i++)
+        TRY(list_tasks(batch, &batch->members[i], step));
+    if (batch->is_in_job)
+        for (size_t index = 0; index < batch->tasks.count; index++)
+            run_task(batch, index);
+    else
+        host_run_jobs(batch->all->host, run_task, batch, batch->tasks.count);
+    return batch->all->result;
+}
+
+static tuss_result run_levels(Batch *batch) {
+    TRY(run_step(batch, start_step));
+    while (batch->tasks.count > 0) {
+        TRY(run_step(batch, probe_step));
+        TRY(run_step(batch, group_step));
+        TRY(run_step(batch, advance_step));
+    }
+    return TUSS_OK;
+}
+
+static void run_batch(Preparation *all, Member *members, size_t count, bool is_in_job) {
+    Batch batch = {.all = all, .members = members, .member_count = count, .is_in_job = is_in_job};
+    note_result(all, run_levels(&batch));
+    for (size_t i = 0; i < count; i++)
+        build_free(&members[i].build);
+    ARRAY_FREE(all->host, batch.tasks);
+}
+
+/* What is in the cache was checked before it was stored. */
+static void look_up_model(void *context, size_t model) {
+    Preparation *all = context;
+    Block *block = NULL;
+    if (uses_cache(all, model)) {
+        block_key(&all->sources[model], all->path, all->orders[model].key);
+        block = block_load(all->host, all->cache, all->orders[model].key);
+    }
+    if (block)
+        deliver(all, model, block);
+    else
+        all->orders[model].is_bad = source_check_values(NULL, &all->sources[model], model) != TUSS_OK;
+}
+
+static void build_small_model(void *context, size_t model) {
+    Preparation *all = context;
+    Member member = {.model = model};
+    if (all->result == TUSS_OK && !all->prepared[model].memory && all->orders[model].triangle_count <= SMALL_TRIANGLES)
+        run_batch(all, &member, 1, true);
+}
+
+static void build_large_models(Preparation *all, size_t count) {
+    ARRAY(Member) members = {0};
+    size_t triangle_count = 0;
+    for (size_t model = 0; model < count && all->result == TUSS_OK; model++) {
+        if (!all->prepared[model].memory) {
+            note_result(all, ARRAY_PUSH(all->host, members, (Member){.model = model}));
+            triangle_count += all->orders[model].triangle_count;
+        }
+        if (members.count > 0 && (triangle_count >= BATCH_TRIANGLES || model + 1 == count)) {
+            run_batch(all, members.data, members.count, false);
+            members.count = 0;
+            triangle_count = 0;
+        }
+    }
+    ARRAY_FREE(all->host, members);
+}
+
+static tuss_result prepare_all(Preparation *all, size_t count) {
+    for (size_t model = 0; model < count; model++) {
+        Order *order = &all->orders[model];
+        TRY(source_check_counts(all->host, &all->sources[model], model, &order->triangle_count));
+        order->work_left = WORK_PER_TRIANGLE * order->triangle_count + 1;
+        all->total_work += order->work_left;
+    }
+    all->total_work++; /* only the last report may say that all is done */
+    host_run_jobs(all->host, look_up_model, all, count);
+    for (size_t model = 0; model < count; model++)
+        if (all->orders[model].is_bad) /* checked again with a log, so that only the first fault is named */
+            note_result(all,
+                        all->result == TUSS_OK ? source_check_values(all->host, &all->sources[model], model) : TUSS_OK);
+    host_run_jobs(all->host, build_small_model, all, count);
+    build_large_models(all, count);
+    if (all->done_work > 0 || all->result == TUSS_OK)
+        host_progress(all->host, TASK, all->total_work, all->total_work);
+    return all->result;
 }
 
 tuss_result mesh_prepare(const tuss_host *host, const tuss_cache *cache, tuss_path path, const MeshSource *sources,
                          size_t count, PreparedMesh *prepared) {
-    (void)cache;
-    if (path != TUSS_PATH_LISTS)
-        return FAIL(host, TUSS_ERROR_UNSUPPORTED, "meshes cannot be prepared for path %d", (int)path);
-    for (size_t index = 0; index < count; index++) {
-        size_t triangle_count;
-        prepared[index] = (PreparedMesh){0};
-        TRY(source_check_counts(host, &sources[index], index, &triangle_count));
-        TRY(source_check_values(host, &sources[index], index));
-    }
-    Preparation all = {.host = host, .sources = sources, .prepared = prepared, .count = count};
-    host_run_jobs(host, prepare_model, &all, count);
-    host_progress(host, "Preparing meshes", count, count);
-    for (size_t index = 0; all.result != TUSS_OK && index < count; index++)
-        mesh_free(host, &prepared[index]);
-    return all.result;
+    for (size_t model = 0; model < count; model++)
+        prepared[model] = (PreparedMesh){0};
+    if (path != TUSS_PATH_LISTS && path != TUSS_PATH_CLUSTERS)
+        return FAIL(host, TUSS_ERROR_ARGUMENT, "path is %d, which is neither lists nor clusters", (int)path);
+    if (count == 0)
+        return TUSS_OK;
+    Preparation all = {.host = host,
+                       .cache = cache && cache->load && cache->store ? cache : NULL,
+                       .path = path,
+                       .sources = sources,
+                       .prepared = prepared,
+                       .orders = host_allocate_zeroed(host, count, sizeof *all.orders)};
+    tuss_result result = all.orders ? prepare_all(&all, count) : TUSS_ERROR_HOST_MEMORY;
+    for (size_t model = 0; result != TUSS_OK && model < count; model++)
+        mesh_free(host, &prepared[model]);
+    host_free(host, all.orders);
+    return result;
 }
 
 void mesh_free(const tuss_host *host, PreparedMesh *prepared) {

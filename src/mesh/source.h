@@ -9,6 +9,7 @@
 /* The room that a model takes. No level leaves it. Unit space is the one in which `sphere` is the unit sphere. */
 typedef struct Space {
     Box box;
+    Box unit_box; /* the same in unit space */
     float4 sphere;
     float4 grid; /* as in MeshHierarchy; all 0 where positions are not snapped */
 } Space;

@@ -20,8 +20,9 @@ typedef struct SurfaceVertex {
 /* A spot on the source's triangles. Every level is fitted to these and measured by them, so errors do not add up. */
 typedef struct Sample {
     float3 position; /* in unit space */
-    uint32_t normal; /* pack_direction */
-    float weight;    /* the area that it stands for */
+    float3 normal;
+    float weight;     /* the area that it stands for */
+    float distortion; /* in the level that holds it */
 } Sample;
 
 typedef struct Surface {
@@ -30,6 +31,12 @@ typedef struct Surface {
     ARRAY(Sample) samples;         /* by the triangle that they are nearest to; none at full detail */
     ARRAY(uint32_t) sample_starts; /* one a triangle, and one for the end */
 } Surface;
+
+/* A run of a surface's triangles. */
+typedef struct Stretch {
+    const Surface *surface;
+    uint32_t first, count;
+} Stretch;
 
 /* Finds records by their bits. The records lie in an array of the caller's. */
 typedef struct Welder {
@@ -55,6 +62,20 @@ static inline size_t surface_triangle_count(const Surface *surface) {
 static inline uint32_t surface_part(const Surface *surface, size_t triangle) {
     return surface->vertices.data[surface->indices.data[3 * triangle]].part;
 }
+
+static inline float3 surface_position(const Surface *surface, size_t corner) {
+    return vertex_position(&surface->vertices.data[surface->indices.data[corner]].vertex);
+}
+
+/* Triangle i becomes the one that was `order[i]`. */
+tuss_result surface_reorder(const tuss_host *host, Surface *surface, const uint32_t *order);
+
+/* Copies the stretches into a zeroed surface, and welds them where they meet. */
+tuss_result surface_gather(const tuss_host *host, const Stretch *stretches, size_t count, Surface *surface);
+
+/* Numbers from 0, in the order of first use, the vertices that `indices` name, and rewrites `indices` so. `vertices`
+ * gets their old numbers, and their count is returned. `marks` has a 0 for every old number, before and after. */
+uint32_t renumber_vertices(uint32_t *indices, size_t count, uint32_t *marks, uint32_t *vertices);
 
 void surface_free(const tuss_host *host, Surface *surface);
 

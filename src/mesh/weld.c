@@ -172,7 +172,8 @@ static void bound_points(const float3 *points, size_t count, Space *space) {
             space->sphere = extend(center, radius);
         center = add_scaled3(center, sub3(farthest, center), 1.0f / (float)(FIRST_DIVISOR + 4 * step));
     }
-    space->sphere.w *= 1 + 4 * FLT_EPSILON;
+    space->sphere.w = MAX(space->sphere.w * (1 + 4 * FLT_EPSILON), FLT_MIN);
+    space->unit_box = (Box){space_to_unit(space, space->box.low), space_to_unit(space, space->box.high)};
 }
 
 static tuss_result weld_meshes(Weld *weld) {

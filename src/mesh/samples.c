@@ -1,0 +1,241 @@
+/* Keeps track of where the source's samples lie on a coarser surface, and of how badly it shows them. */
+#include "mesh/work.h"
+
+#include "mesh/split.h"
+#include "mesh/tuning.h"
+#include "shared/packing.h"
+
+#include <string.h>
+
+enum { LONGEST_WALK = 16, BUNCH_FACES = 32 };
+
+/* The faces in bunches with a box each, to search them all. */
+typedef struct FaceIndex {
+    Spot *spots;
+    Box *boxes;
+} FaceIndex;
+
+/* Strang and Fix's three points, which integrate quadratics exactly. */
+static void spread_samples(Work *work) {
+    for (uint32_t corner = 0; corner < 3 * work->face_count; corner++) {
+        uint32_t face = corner / 3;
+        Home home = {face, {1.0f / 6, 1.0f / 6, 1.0f / 6}};
+        home.weights[corner % 3] = 2.0f / 3;
+        float3 normal = home_normal(work, &home);
+        work->homes[corner] = home;
+        work->samples[corner] =
+            (Sample){.position = blend3(corner_position(work, 3 * face), corner_position(work, 3 * face + 1),
+                                        corner_position(work, 3 * face + 2), home.weights),
+                     .normal = squared3(normal) > 1e-12f ? unit3(normal) : corner_normal(work, corner),
+                     .weight = work->frames[face].area / 3};
+    }
+}
+
+tuss_result work_open_samples(Work *work) {
+    const Surface *surface = work->surface;
+    work->sample_count = surface->samples.count > 0 ? (uint32_t)surface->samples.count : 3 * work->face_count;
+    work->samples = surface->samples.data;
+    TRY(SCRATCH_NEW(work->scratch, work->homes, work->sample_count));
+    TRY(SCRATCH_NEW(work->scratch, work->face_samples, work->sample_count));
+    TRY(SCRATCH_NEW(work->scratch, work->face_starts, work->face_count + 2));
+    if (surface->samples.count == 0) {
+        TRY(SCRATCH_NEW(work->scratch, work->samples, work->sample_count));
+        spread_samples(work);
+        return TUSS_OK;
+    }
+    for (uint32_t face = 0; face < work->face_count; face++)
+        for (uint32_t at = surface->sample_starts.data[face]; at < surface->sample_starts.data[face + 1]; at++)
+            work->homes[at].face = face;
+    return TUSS_OK;
+}
+
+static float squared_distance(const Work *work, const Home *home, float3 position) {
+    uint32_t first = 3 * home->face;
+    return squared3(sub3(position, blend3(corner_position(work, first), corner_position(work, first + 1),
+                                          corner_position(work, first + 2), home->weights)));
+}
+
+/* Replaces `home` if this face has a spot nearer than `least`, the squared distance. */
+static void try_face(const Work *work, uint32_t face, float3 position, Home *home, float *least) {
+    Home inside = {.face = face};
+    const Frame *frame = &work->frames[face];
+    frame_weights(frame, position, inside.weights);
+    bool is_inside = frame->area > 0;
+    for (uint32_t k = 0; k < 3; k++) {
+        if (frame->area > 0 && inside.weights[(k + 2) % 3] >= 0)
+            continue;
+        is_inside = false;
+        float3 start = corner_position(work, 3 * face + k);
+        float3 edge = sub3(corner_position(work, next_corner(3 * face + k)), start);
+        float along = dot3(sub3(position, start), edge) / (squared3(edge) + 1e-30f);
+        along = MIN(MAX(along, 0.0f), 1.0f);
+        float squared = squared3(sub3(position, add_scaled3(start, edge, along)));
+        if (squared < *least) {
+            *least = squared;
+            *home = (Home){.face = face};
+            home->weights[k] = 1 - along;
+            home->weights[(k + 1) % 3] = along;
+        }
+    }
+    if (is_inside && squared_distance(work, &inside, position) < *least) {
+        *least = squared_distance(work, &inside, position);
+        *home = inside;
+    }
+}
+
+/* Crosses edges toward the position until it lies over a face. That keeps a sample on its own side of a thin wall. */
+static Home walk(const Work *work, uint32_t face, float3 position) {
+    uint32_t visited[LONGEST_WALK];
+    int count = 0;
+    Home home;
+    while (count < LONGEST_WALK) {
+        home.face = visited[count++] = face;
+        frame_weights(&work->frames[face], position, home.weights);
+        uint32_t lowest = home.weights[1] < home.weights[0];
+        lowest = home.weights[2] < home.weights[lowest] ? 2 : lowest;
+        if (home.weights[lowest] >= 0 && work->frames[face].area > 0)
+            return home;
+        uint32_t twin = work->corners[next_corner(3 * face + lowest)].twin;
+        if (twin == NONE || (count > 1 && twin / 3 == visited[count - 2]))
+            break;
+        face = twin / 3;
+    }
+    float least = INFINITY;
+    for (int i = 0; i < count; i++)
+        try_face(work, visited[i], position, &home, &least);
+    return home;
+}
+
+void work_settle_samples(Work *work) {
+    for (uint32_t sample = 0; sample < work->sample_count; sample++)
+        if (work->homes[sample].face != NONE)
+            work->homes[sample] = walk(work, work->homes[sample].face, work->samples[sample].position);
+}
+
+static tuss_result index_faces(const Work *work, FaceIndex *index) {
+    TRY(SCRATCH_NEW(work->scratch, index->spots, work->face_count));
+    TRY(SCRATCH_NEW(work->scratch, index->boxes, DIVIDE_UP(work->face_count, BUNCH_FACES)));
+    for (uint32_t face = 0; face < work->face_count; face++)
+        index->spots[face] = spot_of_triangle(face, corner_position(work, 3 * face),
+                                              corner_position(work, 3 * face + 1), corner_position(work, 3 * face + 2));
+    split_spots(index->spots, work->face_count, BUNCH_FACES, 0);
+    for (uint32_t i = 0; i < work->face_count; i++) {
+        Box *box = &index->boxes[i / BUNCH_FACES];
+        *box = i % BUNCH_FACES == 0 ? EMPTY_BOX : *box;
+        for (uint32_t k = 0; k < 3; k++)
+            box_add(box, corner_position(work, 3 * index->spots[i].index + k));
+    }
+    return TUSS_OK;
+}
+
+static void search_faces(const Work *work, const FaceIndex *index, float3 position, Home *home, float *least) {
+    for (uint32_t first = 0; first < work->face_count; first += BUNCH_FACES)
+        if (squared3(sub3(position, box_clamp(index->boxes[first / BUNCH_FACES], position))) < *least)
+            for (uint32_t i = first; i < MIN(first + BUNCH_FACES, work->face_count); i++)
+                try_face(work, index->spots[i].index, position, home, least);
+}
+
+/* A walk may stop short of the nearest face, so all are searched before a distance counts as the greatest. */
+tuss_result work_find_deviation(Work *work, float known, float *deviation) {
+    FaceIndex index;
+    TRY(index_faces(work, &index));
+    float greatest = known * known;
+    uint32_t last_face = 0; /* neighbours in the list lie close, which makes it a good first guess */
+    for (uint32_t i = 0; i < work->sample_count + work->point_count; i++) {
+        bool is_sample = i < work->sample_count;
+        float3 position = is_sample ? work->samples[i].position : work->landmarks[i - work->sample_count];
+        Home home = is_sample ? work->homes[i] : (Home){.face = work->landmark_faces[i - work->sample_count]};
+        bool is_lost = home.face == NONE;
+        if (is_lost || !is_sample)
+            home = walk(work, is_lost ? last_face : home.face, position);
+        float squared = squared_distance(work, &home, position);
+        if (squared > greatest || (is_lost && is_sample))
+            search_faces(work, &index, position, &home, &squared);
+        greatest = MAX(greatest, squared);
+        last_face = home.face;
+        if (is_sample)
+            work->homes[i] = home;
+    }
+    *deviation = sqrtf(greatest);
+    return TUSS_OK;
+}
+
+void work_sort_samples(Work *work) {
+    uint32_t *starts = work->face_starts;
+    memset(starts, 0, (work->face_count + 2) * sizeof *starts);
+    for (uint32_t sample = 0; sample < work->sample_count; sample++)
+        if (work->homes[sample].face != NONE)
+            starts[work->homes[sample].face + 2]++;
+    for (uint32_t face = 0; face < work->face_count; face++)
+        starts[face + 2] += starts[face + 1];
+    for (uint32_t sample = 0; sample < work->sample_count; sample++)
+        if (work->homes[sample].face != NONE)
+            work->face_samples[starts[work->homes[sample].face + 1]++] = sample;
+}
+
+/* In radians: the turn of the normal, and what a moved outline is worth beside that. */
+static float distortion_of(const Work *work, const Sample *sample, const Home *home) {
+    float turn = length3(sub3(unit3(home_normal(work, home)), sample->normal));
+    float squared = squared_distance(work, home, sample->position);
+    const Frame *frame = &work->frames[home->face];
+    float height = dot3(sub3(sample->position, frame->origin), frame->normal);
+    bool is_uncovered = squared > 2 * height * height + 1e-4f * work->length * work->length;
+    return MIN(turn, GREATEST_TURN) + DISTANCE_DISTORTION * sqrtf(squared) + (is_uncovered ? UNCOVERED_DISTORTION : 0);
+}
+
+double work_measure_distortion(Work *work) {
+    double growth = 0;
+    for (uint32_t index = 0; index < work->sample_count; index++) {
+        Sample *sample = &work->samples[index];
+        float distortion = distortion_of(work, sample, &work->homes[index]);
+        growth += sample->weight * (distortion - sample->distortion);
+        sample->distortion = distortion;
+    }
+    return growth;
+}
+
+/* Picks at even steps of weight, so that every mean is kept. The farthest stays too, and with it the deviation. */
+static void thin_samples(const Work *work, uint32_t face, uint32_t most, Surface *surface) {
+    const uint32_t *numbers = work->face_samples + work->face_starts[face];
+    uint32_t count = work->face_starts[face + 1] - work->face_starts[face];
+    if (count <= most) {
+        for (uint32_t i = 0; i < count; i++)
+            surface->samples.data[surface->samples.count++] = work->samples[numbers[i]];
+        return;
+    }
+    float total = 0;
+    float greatest = -1;
+    uint32_t farthest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        float squared = squared_distance(work, &work->homes[numbers[i]], work->samples[numbers[i]].position);
+        farthest = squared > greatest ? i : farthest;
+        greatest = MAX(greatest, squared);
+        total += work->samples[numbers[i]].weight;
+    }
+    surface->samples.data[surface->samples.count++] = work->samples[numbers[farthest]];
+    float share = (total - work->samples[numbers[farthest]].weight) / (float)(most - 1);
+    float passed = 0;
+    for (uint32_t i = 0, picked = 0; i < count; i++) {
+        Sample sample = work->samples[numbers[i]];
+        passed += i == farthest ? 0 : sample.weight;
+        uint32_t before = picked;
+        while (picked < most - 1 && passed > ((float)picked + 0.5f) * share)
+            picked++;
+        sample.weight = (float)(picked - before) * share;
+        if (picked > before)
+            surface->samples.data[surface->samples.count++] = sample;
+    }
+}
+
+tuss_result work_close_samples(Work *work, uint32_t per_face, Surface *surface) {
+    work_sort_samples(work);
+    TRY(ARRAY_RESERVE(work->scratch->host, surface->samples,
+                      MIN(work->sample_count, (size_t)per_face * work->face_count)));
+    TRY(ARRAY_RESERVE(work->scratch->host, surface->sample_starts, (size_t)work->face_count + 1));
+    for (uint32_t face = 0; face <= work->face_count; face++) {
+        surface->sample_starts.data[surface->sample_starts.count++] = (uint32_t)surface->samples.count;
+        if (face < work->face_count)
+            thin_samples(work, face, per_face, surface);
+    }
+    return TUSS_OK;
+}
