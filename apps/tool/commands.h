@@ -1,0 +1,12 @@
+/* Each command takes a stage that holds only its console and options. One that returns false has said why. */
+#ifndef TOOL_COMMANDS_H
+#define TOOL_COMMANDS_H
+
+#include "tool/stage.h"
+
+bool command_render(Stage *stage);
+bool command_bench(Stage *stage);
+bool command_verify(Stage *stage);
+bool command_info(Stage *stage);
+
+#endif

@@ -1,0 +1,304 @@
+#include "tool/options.h"
+
+#include "demos/demos.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const path_names[] = {"auto", "lists", "clusters", NULL};
+const char *const raster_names[] = {"auto", "hardware", "compute", NULL};
+const char *const culling_names[] = {"full", "frustum", "none", NULL};
+
+static const struct {
+    const char *name, *operands, *help;
+} commands[] = {
+    [COMMAND_RENDER] = {"render", "SCENE -o FILE", "write one image, or a sequence with --frames"},
+    [COMMAND_BENCH] = {"bench", "SCENE", "time the camera's flight"},
+    [COMMAND_VERIFY] = {"verify", "SCENE", "render with and without culling; exit 1 if a pixel differs"},
+    [COMMAND_INFO] = {"info", "[SCENE]", "list the devices and their tiers, or what a scene holds"},
+};
+
+/* Sets of commands. */
+enum {
+    RENDER = 1 << COMMAND_RENDER,
+    BENCH = 1 << COMMAND_BENCH,
+    VERIFY = 1 << COMMAND_VERIFY,
+    INFO = 1 << COMMAND_INFO,
+    DRAWING = RENDER | BENCH | VERIFY,
+    ALL = DRAWING | INFO | 1 << COMMAND_NONE
+};
+
+typedef struct Option Option;
+struct Option {
+    const char *name;
+    const char *value; /* as the help shows it; NULL for a switch */
+    unsigned commands;
+    bool (*parse)(const Option *option, const char *text, void *field);
+    size_t field;
+    const char *help;
+    const char *expected; /* for the error message; default: `value` */
+    const char *alias;
+    const char *const *words;
+    double least, most;
+};
+
+/* The take functions consume what they match. */
+static bool take(const char **text, char mark) {
+    if (**text != mark)
+        return false;
+    ++*text;
+    return true;
+}
+
+static bool take_number(const char **text, double least, double most, double *number) {
+    char *end;
+    *number = strtod(*text, &end);
+    bool found = end != *text;
+    *text = end;
+    return found && *number >= least && *number <= most;
+}
+
+static bool take_whole(const char **text, double least, double most, uint64_t *number) {
+    if (!isdigit((unsigned char)**text))
+        return false;
+    char *end;
+    *number = strtoull(*text, &end, 10);
+    *text = end;
+    return (double)*number >= least && (double)*number <= most;
+}
+
+static bool take_point(const char **text, double point[3]) {
+    for (int i = 0; i < 3; i++)
+        if ((i > 0 && !take(text, ',')) || !take_number(text, -TUSS_WORLD_LIMIT, TUSS_WORLD_LIMIT, &point[i]))
+            return false;
+    return true;
+}
+
+/* The parse functions all have one signature, and few need the option. */
+#define PARSER(name) static bool name(const Option *option __attribute__((unused)), const char *text, void *field)
+
+PARSER(parse_switch) {
+    *(bool *)field = true;
+    return text == NULL;
+}
+
+PARSER(parse_text) {
+    *(const char **)field = text;
+    return *text;
+}
+
+PARSER(parse_number) {
+    return take_number(&text, option->least, option->most, field) && !*text;
+}
+
+PARSER(parse_whole) {
+    return take_whole(&text, option->least, option->most, field) && !*text;
+}
+
+PARSER(parse_word) {
+    for (unsigned i = 0; option->words[i]; i++)
+        if (strcmp(text, option->words[i]) == 0) {
+            *(unsigned *)field = i;
+            return true;
+        }
+    return false;
+}
+
+PARSER(parse_size) {
+    uint32_t *size = field;
+    for (int i = 0; i < 2; i++) {
+        uint64_t side;
+        if ((i > 0 && !take(&text, 'x') && !take(&text, 'X')) || !take_whole(&text, 1, TUSS_VIEW_SIZE_LIMIT, &side))
+            return false;
+        size[i] = (uint32_t)side;
+    }
+    return !*text;
+}
+
+PARSER(parse_frames) {
+    uint64_t first;
+    if (!take_whole(&text, 0, LAST_FRAME_LIMIT, &first))
+        return false;
+    uint64_t last = first;
+    if (take(&text, ':') && !take_whole(&text, (double)first, LAST_FRAME_LIMIT, &last))
+        return false;
+    *(Frames *)field = (Frames){(uint32_t)first, (uint32_t)(last - first + 1)};
+    return !*text;
+}
+
+PARSER(parse_camera) {
+    CameraChoice *camera = field;
+    char *end;
+    strtod(text, &end);
+    *camera = (CameraChoice){.is_placed = end != text && (*end == ',' || *end == ':')};
+    if (!camera->is_placed)
+        return parse_text(option, text, &camera->name);
+    if (!take_point(&text, camera->eye) || !take(&text, ':') || !take_point(&text, camera->target) || *text)
+        return false;
+    const double *eye = camera->eye;
+    return eye[0] != camera->target[0] || eye[1] != camera->target[1] || eye[2] != camera->target[2];
+}
+
+PARSER(parse_output) {
+    outputs_add_file(field, text);
+    return *text;
+}
+
+PARSER(parse_show) {
+    unsigned show;
+    if (!parse_word(option, text, &show))
+        return false;
+    outputs_add_show(field, (tuss_output)show);
+    return true;
+}
+
+#define FIELD(member) .field = offsetof(Options, member)
+
+static const Option table[] = {
+    {"--output", "FILE", RENDER, parse_output, FIELD(outputs), .alias = "-o",
+     .help = "a .png picture or .npy data; %d or %04d is the frame's number"},
+    {"--show", "color|depth|normal|id", RENDER, parse_show, FIELD(outputs), .words = output_names,
+     .help = "what to write (color); repeat it with -o for several outputs"},
+    {"--json", NULL, BENCH | VERIFY | INFO, parse_switch, FIELD(json), .help = "print one JSON object"},
+    {"--size", "WxH", DRAWING, parse_size, FIELD(size), .help = "the image's size (1920x1080)",
+     .expected = "WxH, each from 1 to 16384"},
+    {"--camera", "NAME|X,Y,Z:X,Y,Z", DRAWING, parse_camera, FIELD(camera),
+     .help = "a camera's name or index, or an eye and a target (the first camera)",
+     .expected = "a name, or X,Y,Z:X,Y,Z with two different points within 16,000 km of the origin"},
+    {"--fov", "DEGREES", DRAWING, parse_number, FIELD(fov_degrees), .least = 0.01, .most = 179,
+     .help = "the vertical field of view (the camera's)", .expected = "degrees from 0.01 to 179"},
+    {"--far", "METRES", DRAWING, parse_number, FIELD(far_plane), .least = 1e-9, .most = INFINITY,
+     .help = "the far plane; inf for none (the camera's)", .expected = "metres above 0, or inf"},
+    {"--frames", "A:B", DRAWING, parse_frames, FIELD(frames),
+     .help = "frames A to B, at 60 a second (render: 0; else the whole flight)",
+     .expected = "A:B with 0 <= A <= B <= 999999, or one frame"},
+    {"--turn", NULL, DRAWING, parse_switch, FIELD(turn),
+     .help = "turn once on the spot over 240 frames, in place of the flight"},
+    {"--temporal", NULL, RENDER, parse_switch, FIELD(temporal), .help = "keep history between frames, as a game would"},
+    {"--cut", NULL, BENCH | VERIFY, parse_switch, FIELD(cut), .help = "forget the history before every frame"},
+    {"--quality", NULL, BENCH, parse_switch, FIELD(quality),
+     .help = "compare three frames with those at an eighth of the LOD error"},
+    {"--cull", "full|frustum|none", DRAWING, parse_word, FIELD(culling), .words = culling_names,
+     .help = "which visibility tests run (full)"},
+    {"--lod-error", "PX", DRAWING, parse_number, FIELD(lod_error), .most = 16384,
+     .help = "the error allowed, in pixels; 0 is full detail (1)", .expected = "pixels from 0 to 16384"},
+    {"--path", "auto|lists|clusters", DRAWING, parse_word, FIELD(path), .words = path_names,
+     .help = "draw lists, or clusters and a visibility buffer (auto)"},
+    {"--raster", "auto|hardware|compute", DRAWING, parse_word, FIELD(raster), .words = raster_names,
+     .help = "what rasterises clusters (auto)"},
+    {"--plain", NULL, DRAWING, parse_switch, FIELD(plain), .help = "one sun and constant ambient light, and no more"},
+    {"--scene", "NAME|INDEX", ALL, parse_text, FIELD(scene), .help = "one of a glTF file's scenes (its default)"},
+    {"--asset-root", "DIR", ALL, parse_text, FIELD(asset_root),
+     .help = "the folder that a file's URIs may not leave (the file's own)"},
+    {"--no-cache", NULL, ALL, parse_switch, FIELD(no_cache), .help = "neither read nor write prepared meshes on disk"},
+    {"--device", "N", ALL, parse_whole, FIELD(device), .most = UINT32_MAX,
+     .help = "a device's number from 'tussock info' (the best)", .expected = "a number from 'tussock info'"},
+    {"--tier", "0..3", ALL, parse_whole, FIELD(tier), .most = 3, .help = "force a tier; only 0 exists (the best)"},
+    {"--binding-limit", "BYTES", ALL, parse_whole, FIELD(binding_limit), .least = 65536, .most = 0x1p63,
+     .help = "act as if shaders could see no larger buffer (the device's)", .expected = "65536 bytes or more"},
+    {"--validate", NULL, ALL, parse_switch, FIELD(validate), .help = "run the validation layers; exit 1 on an error"},
+    {"--help", NULL, ALL, parse_switch, FIELD(help), .alias = "-h", .help = "print this help"},
+    {"--version", NULL, ALL, parse_switch, FIELD(version), .help = "print the version"},
+};
+
+#define OPTION_COUNT (sizeof table / sizeof *table)
+
+static bool is_named(const char *name, const char *text, size_t length) {
+    return name && strlen(name) == length && strncmp(name, text, length) == 0;
+}
+
+static const Option *find_option(const char *text, size_t length) {
+    for (const Option *option = table; option < table + OPTION_COUNT; option++)
+        if (is_named(option->name, text, length) || is_named(option->alias, text, length))
+            return option;
+    return NULL;
+}
+
+/* Leaves `cursor` at the last argument that the option took. */
+static bool parse_option(Console *console, char ***cursor, bool given[OPTION_COUNT], Options *options) {
+    const char *text = **cursor;
+    int length = (int)strcspn(text, "=");
+    const Option *option = find_option(text, (size_t)length);
+    if (!option)
+        return console_fail(console, "unknown option '%.*s'; see 'tussock --help'", length, text);
+    given[option - table] = true;
+    const char *value = text[length] ? text + length + 1 : NULL;
+    if (option->value && !value)
+        value = *++*cursor;
+    if (option->value && !value)
+        return console_fail(console, "%s needs a value: %s", text, option->value);
+    if (option->parse(option, value, (char *)options + option->field))
+        return true;
+    const char *expected = option->expected ? option->expected : option->value;
+    return console_fail(console, "%.*s '%s': expected %s", length, text, value, expected ? expected : "no value");
+}
+
+static bool parse_operand(Console *console, const char *text, Options *options) {
+    if (options->source)
+        return console_fail(console, "'%s' is one argument too many; the scene is '%s'", text, options->source);
+    if (options->command != COMMAND_NONE) {
+        options->source = text;
+        return true;
+    }
+    for (Command command = COMMAND_RENDER; command <= COMMAND_INFO; command++)
+        if (strcmp(text, commands[command].name) == 0) {
+            options->command = command;
+            return true;
+        }
+    return console_fail(console, "unknown command '%s'; see 'tussock --help'", text);
+}
+
+static bool check_usage(Console *console, const bool given[OPTION_COUNT], Options *options) {
+    if (options->command == COMMAND_NONE)
+        return console_fail(console, "expected a command: render, bench, verify or info; see 'tussock --help'");
+    const char *command = commands[options->command].name;
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        if (given[i] && !(table[i].commands & 1u << options->command))
+            return console_fail(console, "%s is not an option of %s", table[i].name, command);
+    if (!options->source && options->command != COMMAND_INFO)
+        return console_fail(console, "%s needs a scene: a .gltf or .glb file, or demo:town", command);
+    return options->command != COMMAND_RENDER || outputs_settle(console, &options->outputs, options->frames.count > 1);
+}
+
+bool options_parse(Console *console, int count, char **arguments, Options *options) {
+    *options = (Options){.size = {1920, 1080}, .lod_error = 1};
+    bool given[OPTION_COUNT] = {0};
+    bool only_operands = false;
+    for (char **cursor = arguments + 1; cursor < arguments + count; cursor++) {
+        if (only_operands || **cursor != '-') {
+            if (!parse_operand(console, *cursor, options))
+                return false;
+        } else if (strcmp(*cursor, "--") == 0) {
+            only_operands = true;
+        } else if (!parse_option(console, &cursor, given, options)) {
+            return false;
+        }
+    }
+    return options->help || options->version || check_usage(console, given, options);
+}
+
+static void print_option(const Option *option) {
+    int width = option->alias ? printf("  %s, %s", option->alias, option->name) : printf("  %s", option->name);
+    if (option->value)
+        width += printf(" %s", option->value);
+    printf("%*s%s\n", 34 - width, "", option->help);
+}
+
+void options_print_help(Command command) {
+    puts("Tussock draws very large scenes by letting the GPU decide what to draw.\n\nUsage:");
+    for (Command each = COMMAND_RENDER; each <= COMMAND_INFO; each++)
+        if (command == COMMAND_NONE || command == each)
+            printf("  tussock %-6s %-17s%s\n", commands[each].name, commands[each].operands, commands[each].help);
+    puts("\nSCENE is a .gltf or .glb file, or one of these:");
+    for (const Demo *const *demo = demos; *demo; demo++)
+        printf("%*s%s\n", 34 - printf("  demo:%s[:COUNT]", (*demo)->name), "", (*demo)->summary);
+    puts("\nOptions, with their defaults:");
+    for (const Option *option = table; option < table + OPTION_COUNT; option++)
+        if (command == COMMAND_NONE || option->commands & 1u << command)
+            print_option(option);
+    if (command == COMMAND_NONE)
+        puts("\n'tussock COMMAND --help' lists only that command's options.");
+    puts("\nExit status: 0, done; 1, failed, or bad input; 2, wrong usage.");
+}

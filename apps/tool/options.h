@@ -1,0 +1,60 @@
+/* The command line. */
+#ifndef TOOL_OPTIONS_H
+#define TOOL_OPTIONS_H
+
+#include "tool/console.h"
+#include "tool/outputs.h"
+
+#define FRAMES_A_SECOND 60
+#define LAST_FRAME_LIMIT 999999
+
+typedef enum Command { COMMAND_NONE, COMMAND_RENDER, COMMAND_BENCH, COMMAND_VERIFY, COMMAND_INFO } Command;
+
+typedef struct Frames {
+    uint32_t first, count;
+} Frames;
+
+typedef struct CameraChoice {
+    const char *name; /* or an index */
+    bool is_placed;   /* by `eye` and `target` */
+    double eye[3], target[3];
+} CameraChoice;
+
+/* What was not given is zero, but for `size` and `lod_error`. */
+typedef struct Options {
+    Command command;
+    bool help, version, json;
+
+    const char *source; /* SCENE: a path or a demo */
+    const char *scene;
+    const char *asset_root;
+    bool no_cache;
+
+    Outputs outputs;
+    uint32_t size[2];
+    CameraChoice camera;
+    double fov_degrees;
+    double far_plane;
+    Frames frames;
+    bool temporal, cut, turn, quality;
+
+    unsigned culling, path, raster; /* the library's enumerators */
+    double lod_error;
+    bool plain;
+
+    uint64_t tier, device, binding_limit;
+    bool validate;
+} Options;
+
+/* The words that the options take, by enumerator. */
+extern const char *const path_names[];
+extern const char *const raster_names[];
+extern const char *const culling_names[];
+
+/* Returns false, having said why, on wrong usage. */
+bool options_parse(Console *console, int count, char **arguments, Options *options);
+
+/* For one command, or with COMMAND_NONE for all. */
+void options_print_help(Command command);
+
+#endif

@@ -1,0 +1,135 @@
+#include "tool/outputs.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <libgen.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *const output_names[] = {"color", "depth", "normal", "id", NULL};
+
+void outputs_add_file(Outputs *outputs, const char *pattern) {
+    if (outputs->count < OUTPUT_LIMIT)
+        outputs->files[outputs->count].pattern = pattern;
+    outputs->count++;
+}
+
+void outputs_add_show(Outputs *outputs, tuss_output show) {
+    if (outputs->show_count < OUTPUT_LIMIT) {
+        outputs->shows[outputs->show_count].show = show;
+        outputs->shows[outputs->show_count].files_before = outputs->count;
+    }
+    outputs->show_count++;
+}
+
+/* If `text` starts with %d or %0Nd, returns the length of that and sets the least number of digits. Else returns 0. */
+static size_t match_number(const char *text, int *digits) {
+    *digits = 1;
+    if (strncmp(text, "%d", 2) == 0)
+        return 2;
+    if (strncmp(text, "%0", 2) != 0 || !isdigit((unsigned char)text[2]) || text[3] != 'd')
+        return 0;
+    *digits = text[2] - '0';
+    return 4;
+}
+
+/* Returns the length of the path, which was cut short if that is PATH_MAX or more. */
+static size_t expand(const char *pattern, uint32_t frame, char path[PATH_MAX], bool *has_number) {
+    size_t length = 0;
+    *has_number = false;
+    *path = '\0';
+    while (*pattern && length < PATH_MAX) {
+        int digits;
+        size_t matched = match_number(pattern, &digits);
+        if (matched) {
+            length += (size_t)snprintf(path + length, PATH_MAX - length, "%0*u", digits, frame);
+            pattern += matched;
+            *has_number = true;
+        } else {
+            length += (size_t)snprintf(path + length, PATH_MAX - length, "%c", *pattern);
+            pattern += strncmp(pattern, "%%", 2) == 0 ? 2 : 1;
+        }
+    }
+    return length;
+}
+
+bool output_path(Console *console, const Output *output, uint32_t frame, char path[PATH_MAX]) {
+    bool has_number;
+    return expand(output->pattern, frame, path, &has_number) < PATH_MAX ||
+           console_fail(console, "-o '%.60s...': %s", output->pattern, strerror(ENAMETOOLONG));
+}
+
+static bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+/* With a --show for every file they pair in order. With fewer, each goes to the file after it, or else to the last. */
+static bool pair(Console *console, Outputs *outputs) {
+    for (size_t i = 0; i < outputs->show_count; i++) {
+        size_t index = outputs->show_count >= outputs->count ? i : outputs->shows[i].files_before;
+        Output *file = &outputs->files[index < outputs->count ? index : outputs->count - 1];
+        if (file->has_show)
+            return console_fail(console, "--show %s has no -o of its own", output_names[outputs->shows[i].show]);
+        file->show = outputs->shows[i].show;
+        file->has_show = true;
+    }
+    return true;
+}
+
+static bool check_name(Console *console, const Outputs *outputs, const Output *file, bool is_sequence) {
+    bool is_data = has_extension(file->pattern, ".npy");
+    if (!is_data && !has_extension(file->pattern, ".png"))
+        return console_fail(console, "-o '%s': expected a name that ends in .png or .npy", file->pattern);
+    if (is_data && !file->has_show && outputs->count > 1)
+        return console_fail(console, "-o '%s' needs a --show of its own", file->pattern);
+    char path[PATH_MAX];
+    bool has_number;
+    expand(file->pattern, 0, path, &has_number);
+    if (is_sequence && !has_number)
+        return console_fail(console, "-o '%s': a sequence needs %%d or %%04d in the name", file->pattern);
+    for (const Output *other = outputs->files; other < file; other++)
+        if (strcmp(other->pattern, file->pattern) == 0)
+            return console_fail(console, "-o '%s' is given twice", file->pattern);
+    return true;
+}
+
+bool outputs_settle(Console *console, Outputs *outputs, bool is_sequence) {
+    if (outputs->count == 0)
+        return console_fail(console, "render needs -o FILE");
+    if (outputs->count > OUTPUT_LIMIT || outputs->show_count > OUTPUT_LIMIT)
+        return console_fail(console, "-o and --show may be given up to %d times", OUTPUT_LIMIT);
+    if (!pair(console, outputs))
+        return false;
+    for (size_t i = 0; i < outputs->count; i++)
+        if (!check_name(console, outputs, &outputs->files[i], is_sequence))
+            return false;
+    return true;
+}
+
+/* Returns 0, or the errno value that writing the file would meet. */
+static int foresee_error(const char path[PATH_MAX]) {
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists && S_ISDIR(status.st_mode))
+        return EISDIR;
+    if (!exists && errno != ENOENT)
+        return errno;
+    char folder[PATH_MAX];
+    memcpy(folder, path, strlen(path) + 1);
+    return access(dirname(folder), W_OK | X_OK) == 0 ? 0 : errno;
+}
+
+bool outputs_check_folders(Console *console, const Outputs *outputs, uint32_t frame) {
+    for (size_t i = 0; i < outputs->count; i++) {
+        char path[PATH_MAX];
+        if (!output_path(console, &outputs->files[i], frame, path))
+            return false;
+        int error = foresee_error(path);
+        if (error)
+            return console_fail(console, "cannot write %s: %s", path, strerror(error));
+    }
+    return true;
+}

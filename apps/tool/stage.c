@@ -1,0 +1,110 @@
+#include "tool/stage.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <time.h>
+
+static double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static bool create_device(Stage *stage) {
+    const Options *options = stage->options;
+    if (options->tier != 0)
+        return console_fail(stage->console, "--tier %" PRIu64 ": this version has only tier 0", options->tier);
+    tuss_disk_cache_desc cache = {.host = stage->console->host};
+    if (!options->no_cache && tuss_disk_cache_create(&cache, &stage->cache) != TUSS_OK)
+        return false;
+    tuss_device_desc desc = {
+        .host = stage->console->host,
+        .number = (uint32_t)options->device,
+        .validate = options->validate,
+        .binding_limit = options->binding_limit,
+    };
+    return tuss_device_create(&desc, &stage->device) == TUSS_OK;
+}
+
+static bool create_renderer(Stage *stage, bool data_outputs) {
+    const Options *options = stage->options;
+    tuss_renderer_desc renderer = {
+        .path = (tuss_path)options->path,
+        .raster = (tuss_raster)options->raster,
+        .cache = stage->cache ? tuss_disk_cache_get(stage->cache) : (tuss_cache){0},
+        .data_outputs = data_outputs,
+        .plain = options->plain,
+    };
+    tuss_view_desc view = {
+        .width = options->size[0], .height = options->size[1], .culling = (tuss_culling)options->culling};
+    return tuss_scene_create(stage->device, &stage->scene) == TUSS_OK &&
+           tuss_renderer_create(stage->scene, &renderer, &stage->renderer) == TUSS_OK &&
+           tuss_view_create(stage->scene, &view, &stage->view) == TUSS_OK &&
+           stage_set_lod_error(stage, options->lod_error);
+}
+
+static void unload(Stage *stage) {
+    tuss_view_destroy(stage->view);
+    tuss_renderer_destroy(stage->renderer);
+    tuss_scene_destroy(stage->scene);
+    stage->view = NULL;
+    stage->renderer = NULL;
+    stage->scene = NULL;
+}
+
+bool stage_load(Stage *stage, bool data_outputs) {
+    unload(stage);
+    if ((!stage->device && !create_device(stage)) || !create_renderer(stage, data_outputs))
+        return false;
+    stage->console->subject = stage->options->source;
+    bool imported = source_import(stage->console, &stage->source, stage->renderer);
+    stage->console->subject = NULL;
+    return imported && tuss_device_wait(stage->device) == TUSS_OK;
+}
+
+bool stage_open(Stage *stage, bool data_outputs) {
+    double start = seconds_now();
+    console_hold(stage->console);
+    bool loaded = source_open(stage->console, stage->options, &stage->source) &&
+                  flight_plan(stage->console, stage->options, &stage->source, &stage->flight) &&
+                  stage_load(stage, data_outputs);
+    stage->load_seconds = seconds_now() - start;
+    console_release(stage->console);
+    return loaded;
+}
+
+void stage_close(Stage *stage) {
+    unload(stage);
+    tuss_device_destroy(stage->device);
+    tuss_disk_cache_destroy(stage->cache);
+    source_close(&stage->source);
+}
+
+bool stage_set_lod_error(Stage *stage, double lod_error) {
+    tuss_view_desc desc = tuss_view_get(stage->view);
+    desc.lod_error = (float)lod_error > 0 ? (float)lod_error : TUSS_LOD_FULL_DETAIL;
+    return tuss_view_set(stage->view, &desc) == TUSS_OK;
+}
+
+bool stage_aim(Stage *stage, uint32_t frame, bool keep_history) {
+    if (!keep_history)
+        tuss_view_reset_history(stage->view);
+    tuss_camera camera;
+    return flight_camera(&stage->flight, stage->options, &stage->source, frame, &camera) &&
+           tuss_view_set_camera(stage->view, &camera) == TUSS_OK;
+}
+
+bool stage_draw(Stage *stage, uint32_t frame, bool keep_history) {
+    return stage_aim(stage, frame, keep_history) && tuss_renderer_draw(stage->renderer, &stage->view, 1) == TUSS_OK;
+}
+
+void *stage_read(Stage *stage, tuss_output output) {
+    size_t size = tuss_output_pixel_size(output) * stage->options->size[0] * stage->options->size[1];
+    void *pixels = malloc(size);
+    if (!pixels)
+        console_fail(stage->console, "out of memory for an image of %zu bytes", size);
+    else if (tuss_renderer_read(stage->renderer, stage->view, output, pixels, size) == TUSS_OK)
+        return pixels;
+    free(pixels);
+    return NULL;
+}

@@ -1,0 +1,41 @@
+/* A scene, loaded onto a device and ready to draw. Functions that return false have said why. */
+#ifndef TOOL_STAGE_H
+#define TOOL_STAGE_H
+
+#include "tool/flight.h"
+
+#include <tussock/disk_cache.h>
+
+typedef struct Stage {
+    Console *console;
+    const Options *options;
+    Source source;
+    Flight flight;
+    tuss_disk_cache *cache;
+    tuss_device *device;
+    tuss_scene *scene;
+    tuss_renderer *renderer;
+    tuss_view *view;
+    double load_seconds; /* from opening the file until the GPU had it all */
+} Stage;
+
+/* Opens the scene and loads it. `data_outputs` is the renderer's. */
+bool stage_open(Stage *stage, bool data_outputs);
+
+/* The second half of stage_open, for a source that is already open. It replaces what was loaded before. */
+bool stage_load(Stage *stage, bool data_outputs);
+
+/* Accepts a stage in any state. */
+void stage_close(Stage *stage);
+
+/* In pixels; 0 is full detail. */
+bool stage_set_lod_error(Stage *stage, double lod_error);
+
+/* Moves the camera to a frame of the flight. */
+bool stage_aim(Stage *stage, uint32_t frame, bool keep_history);
+bool stage_draw(Stage *stage, uint32_t frame, bool keep_history);
+
+/* One image of the last frame, for the caller to free, or NULL. */
+void *stage_read(Stage *stage, tuss_output output);
+
+#endif

@@ -1,0 +1,55 @@
+#include "tool/commands.h"
+#include "tool/report.h"
+
+#include <inttypes.h>
+
+typedef struct Findings {
+    tuss_verification sum;
+    uint32_t different_frames;
+    uint32_t first_different_frame;
+} Findings;
+
+static bool verify_frame(Stage *stage, uint32_t frame, Findings *findings) {
+    tuss_verification found;
+    if (!stage_aim(stage, frame, !stage->options->cut) ||
+        tuss_renderer_verify(stage->renderer, &stage->view, 1, &found) != TUSS_OK)
+        return false;
+    if (found.different_depths > 0 && findings->different_frames++ == 0)
+        findings->first_different_frame = frame;
+    findings->sum.pixels += found.pixels;
+    findings->sum.different_depths += found.different_depths;
+    findings->sum.different_ids += found.different_ids;
+    findings->sum.instances_culled += found.instances_culled;
+    findings->sum.instances_unculled += found.instances_unculled;
+    return true;
+}
+
+static json_t *describe(const Stage *stage, const Findings *findings) {
+    uint32_t count = stage->flight.frames.count;
+    json_t *report = report_begin(stage);
+    put_number(&report, "drawn_with_culling", (double)findings->sum.instances_culled / count);
+    put_number(&report, "drawn_without_culling", (double)findings->sum.instances_unculled / count);
+    put_count(&report, "pixels", findings->sum.pixels);
+    put_count(&report, "different_ids", findings->sum.different_ids);
+    put_count(&report, "different_depths", findings->sum.different_depths);
+    put_count(&report, "different_frames", findings->different_frames);
+    put(&report, "identical", json_boolean(findings->different_frames == 0));
+    return report;
+}
+
+bool command_verify(Stage *stage) {
+    if (!stage_open(stage, true))
+        return false;
+    Frames frames = stage->flight.frames;
+    Findings findings = {0};
+    for (uint32_t i = 0; i < frames.count; i++) {
+        if (!verify_frame(stage, frames.first + i, &findings))
+            return false;
+        console_progress(stage->console, "verifying", i + 1, frames.count);
+    }
+    if (!report_print(stage, describe(stage, &findings)))
+        return false;
+    return findings.different_frames == 0 ||
+           console_fail(stage->console, "culling changed the depth of %" PRIu64 " pixels, first in frame %u",
+                        findings.sum.different_depths, findings.first_different_frame);
+}
