@@ -74,15 +74,8 @@ static tuss_result parse(Reader *reader, Bytes text) {
     if (text.data[start] != '{')
         return READER_FAIL(reader, TUSS_ERROR_FORMAT, "it is neither glTF nor GLB");
 
-    json_error_t error;
-    reader->root = json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
-    if (reader->root)
-        return TUSS_OK;
-    if (!error.text[0] || json_error_code(&error) == json_error_out_of_memory)
-        return TUSS_ERROR_HOST_MEMORY;
-    bool truncated = json_error_code(&error) == json_error_premature_end_of_input;
-    return READER_FAIL(reader, TUSS_ERROR_FORMAT, "the JSON is %s at line %d, column %d: %s",
-                       truncated ? "truncated" : "bad", error.line, error.column, error.text);
+    reader->text = text;
+    return json_read_root(reader);
 }
 
 static tuss_result check_version(const Field *root) {
@@ -137,16 +130,12 @@ tuss_result container_read(Reader *reader) {
         return TUSS_ERROR_HOST_MEMORY;
     if (error)
         return READER_FAIL(reader, TUSS_ERROR_FILE, "cannot be read: %s", file_error_text(error));
+    TRY(reader_keep(reader, contents));
     Bytes file = {contents.data, contents.size};
     Bytes text = file;
-    tuss_result result = starts_with(file, "glTF") ? split_glb(reader, file, &text) : TUSS_OK;
-    if (result == TUSS_OK)
-        result = parse(reader, text);
-    if (result == TUSS_OK && reader->binary_chunk.data)
-        result = reader_keep(reader, contents);
-    else
-        contents_free(&reader->quiet, &contents);
-    TRY(result);
+    if (starts_with(file, "glTF"))
+        TRY(split_glb(reader, file, &text));
+    TRY(parse(reader, text));
 
     Field root = field_root(reader);
     TRY(check_version(&root));

@@ -45,11 +45,15 @@ Field field_root(Reader *reader) {
 
 size_t field_item_count(Reader *reader, const char *array) {
     Field root = field_root(reader);
-    return json_array_size(field_array(&root, array).json);
+    size_t count = json_array_size(field_array(&root, array).json);
+    return strcmp(array, "nodes") == 0 ? reader->node_count : count;
 }
 
 Field field_item(Reader *reader, const char *array, size_t index) {
-    json_t *json = json_array_get(json_object_get(reader->root, array), index);
+    return field_item_from(reader, array, index, json_array_get(json_object_get(reader->root, array), index));
+}
+
+Field field_item_from(Reader *reader, const char *array, size_t index, json_t *json) {
     return of_type((Field){.reader = reader, .json = json, .key = array, .index = index}, JSON_OBJECT, "an object");
 }
 

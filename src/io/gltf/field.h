@@ -23,9 +23,13 @@ void field_fail(const Field *field, tuss_result result, const char *format, ...)
 
 Field field_root(Reader *reader);
 
-/* The size and the objects of a top-level array, such as "accessors". */
+/* The size and the objects of a top-level array, such as "accessors". Past its end, NONE included, an item is absent.
+ */
 size_t field_item_count(Reader *reader, const char *array);
 Field field_item(Reader *reader, const char *array, size_t index);
+
+/* For a node, which is not in the root. */
+Field field_item_from(Reader *reader, const char *array, size_t index, json_t *json);
 
 Field field_member(const Field *parent, const char *key);
 Field field_object(const Field *parent, const char *key);

@@ -126,16 +126,22 @@ static tuss_result compose(Reader *reader) {
     return TUSS_OK;
 }
 
-tuss_result nodes_read(Reader *reader) {
-    reader->node_count = field_item_count(reader, "nodes");
-    reader->gltf->nodes = reader_allocate(reader, reader->node_count, sizeof(Node));
-    reader->order = reader_allocate(reader, reader->node_count, sizeof *reader->order);
-    for (size_t i = 0; i < reader->node_count; i++) {
-        TRY(reader_status(reader));
-        Field source = field_item(reader, "nodes", i);
-        read_node(&source, &reader->gltf->nodes[i]);
+static void read_slice_job(void *context, size_t index) {
+    Reader *reader = context;
+    const NodeSlice *slice = &reader->node_slices.data[index];
+    json_t *nodes = reader_status(reader) == TUSS_OK ? json_read_slice(reader, slice) : NULL;
+    for (size_t i = 0; i < json_array_size(nodes); i++) {
+        Field source = field_item_from(reader, "nodes", slice->first + i, json_array_get(nodes, i));
+        read_node(&source, &reader->gltf->nodes[slice->first + i]);
     }
-    TRY(reader_status(reader));
+    json_decref(nodes);
+}
+
+tuss_result nodes_read(Reader *reader) {
+    reader->gltf->nodes = reader_allocate(reader, field_item_count(reader, "nodes"), sizeof(Node));
+    reader->order = reader_allocate(reader, reader->node_count, sizeof *reader->order);
+    host_run_jobs(&reader->gltf->host, read_slice_job, reader, reader->node_slices.count);
+    TRY(json_check_slices(reader));
     TRY(link_parents(reader));
     return compose(reader);
 }

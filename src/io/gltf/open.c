@@ -45,6 +45,7 @@ tuss_result tuss_gltf_open(const tuss_gltf_desc *desc, tuss_gltf **gltf) {
 
     tuss_result result = read_file(&reader, desc);
     json_decref(reader.root);
+    ARRAY_FREE(&reader.quiet, reader.node_slices);
     if (result == TUSS_OK) {
         *gltf = reader.gltf;
         return TUSS_OK;

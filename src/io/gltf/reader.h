@@ -20,6 +20,12 @@ typedef struct BufferView BufferView;
 typedef struct Image Image;
 typedef struct Texture Texture;
 
+/* A run of the top-level array of nodes, without brackets. With no text, it is the array that is in the root. */
+typedef struct NodeSlice {
+    Bytes text;
+    size_t first, count;
+} NodeSlice;
+
 typedef struct Reader {
     tuss_gltf *gltf;
     tuss_host quiet; /* the host without its log, for allocations: a failure is reported once, with the file's name */
@@ -28,8 +34,10 @@ typedef struct Reader {
     uint64_t zero_filled_bytes;
 
     char folder[PATH_CAPACITY], asset_root[PATH_CAPACITY]; /* resolved */
+    Bytes text, binary_chunk;
     json_t *root;
-    Bytes binary_chunk;
+    ARRAY(NodeSlice) node_slices;
+    atomic_bool has_bad_slice;
     size_t node_count;
     uint32_t *order; /* room to list every node */
 
@@ -49,7 +57,7 @@ typedef struct Problem {
     char text[512];
 } Problem;
 
-/* These four may be called from jobs. */
+/* These may be called from jobs. */
 
 static inline tuss_result reader_status(const Reader *reader) {
     return reader->status;
@@ -83,6 +91,13 @@ tuss_result animation_read(Reader *reader);
 tuss_result models_read(Reader *reader);
 tuss_result instances_read(Reader *reader);
 tuss_result textures_decode(Reader *reader);
+
+/* Parses `text` into `root` and `node_slices`. */
+tuss_result json_read_root(Reader *reader);
+
+/* For jobs. Gives an array to release, or NULL; json_check_slices then says what was wrong. */
+json_t *json_read_slice(Reader *reader, const NodeSlice *slice);
+tuss_result json_check_slices(Reader *reader);
 
 /* `asset_root` may be NULL. */
 tuss_result uri_begin(Reader *reader, const char *asset_root);
