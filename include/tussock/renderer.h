@@ -47,9 +47,9 @@ TUSS_API tuss_renderer_desc tuss_renderer_get(const tuss_renderer *renderer);
 typedef struct tuss_lighting {
     float toward_sun[3]; /* need not be normalised */
     float sun[3];
-    float sky[3];    /* ambient light from above */
-    float ground[3]; /* ambient light from below */
-    float background[3];
+    float sky[3];        /* ambient light from above */
+    float ground[3];     /* ambient light from below */
+    float background[3]; /* shown as it is, without tone mapping */
 } tuss_lighting;
 
 /* A renderer starts with the light of a clear afternoon. */

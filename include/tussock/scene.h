@@ -59,6 +59,10 @@ TUSS_API tuss_result tuss_scene_create(tuss_device *device, tuss_scene **scene);
 /* Destroy the scene's renderer and views first. */
 TUSS_API void tuss_scene_destroy(tuss_scene *scene);
 
+/* Sorts new instances into cells and uploads all edits. The next frame would do it; this moves the cost of a large
+ * edit to where it suits the host, such as a loading screen. */
+TUSS_API tuss_result tuss_scene_commit(tuss_scene *scene);
+
 /* Visits every instance, so it is not a call for each frame. */
 TUSS_API tuss_scene_info tuss_scene_get_info(const tuss_scene *scene);
 

@@ -23,7 +23,7 @@ typedef struct tuss_camera {
     float vertical_fov; /* perspective; default 60 degrees */
     float height;       /* orthographic: metres from the bottom edge to the top; default 2 */
     float near_plane;   /* default 0.1 in perspective; an orthographic camera may have 0 or less */
-    float far_plane;    /* 0 or infinity: none in perspective, and 100 km past the near plane in orthographic */
+    float far_plane;    /* 0 or infinity: none in perspective, and 10 km past the near plane in orthographic */
 
     /* TUSS_PROJECTION_MATRIX: any invertible projection, in place of the four values above. In clip space, x runs from
      * -w at the left to w, y from -w at the bottom to w, and z from w at the near plane to 0 at the far plane. */

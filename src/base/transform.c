@@ -58,6 +58,25 @@ static void rotation_from_axes(const double x[3], const double y[3], const doubl
         rotation[i] = (float)(products[best][i] / (2 * sqrt(products[best][best])));
 }
 
+static double cofactor(const double matrix[16], int column, int row) {
+    double minor[3][3];
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++)
+            minor[i][j] = matrix[4 * (i + (i >= column)) + j + (j >= row)];
+    double normal[3];
+    cross(minor[0], minor[1], normal);
+    return (column + row) % 2 ? -dot(normal, minor[2]) : dot(normal, minor[2]);
+}
+
+double matrix_invert(const double matrix[16], double inverse[16]) {
+    double determinant = 0;
+    for (int row = 0; row < 4; row++)
+        determinant += matrix[row] * cofactor(matrix, 0, row);
+    for (int i = 0; i < 16; i++)
+        inverse[i] = cofactor(matrix, i % 4, i / 4) / determinant;
+    return determinant;
+}
+
 bool transform_has_unit_scale(const tuss_transform *transform) {
     for (int i = 0; i < 3; i++)
         if (transform->scale[i] != 0 || transform->shear[i] != 0)

@@ -1,0 +1,95 @@
+// The fate of one instance in one view and pass, whichever producer it came from.
+#ifndef CULL_CANDIDATE_GLSL
+#define CULL_CANDIDATE_GLSL
+
+#include "cull/culling.glsl"
+
+layout(binding = 1, std430) restrict writeonly buffer Visibles {
+    Visible visibles[];
+};
+
+layout(binding = 2, std430) restrict writeonly buffer Picks {
+    uvec2 picks[];
+};
+
+TABLE(7, Model, model_at)
+TABLE(8, Part, part_at)
+TABLE(9, Level, level_at)
+
+struct Candidate {
+    Affine world_from_model;
+    float stretch;
+    uint model_and_flags;
+    Model model;
+};
+
+Candidate make_candidate(Affine world_from_model, uint model_and_flags) {
+    return Candidate(world_from_model, affine_stretch(world_from_model), model_and_flags,
+                     model_at(model_and_flags & INSTANCE_MODEL_MASK));
+}
+
+bool can_be_hidden(View view, Candidate candidate) {
+    return has(view, VIEW_OCCLUSION) &&
+           (candidate.model_and_flags & (INSTANCE_ALWAYS_VISIBLE | INSTANCE_SKIP_OCCLUSION)) == 0u;
+}
+
+// Each instance is due in exactly one pass. All passes run the same code on the same numbers, so they agree on which.
+bool is_due(View view, Candidate candidate, bool was_visible) {
+    if (!can_be_hidden(view, candidate))
+        return is_first_pass();
+    if (has(view, VIEW_WARM))
+        return was_visible ? is_first_pass() : is_last_pass();
+    float eye_distance = length(affine_point(candidate.world_from_model, candidate.model.box_center.xyz));
+    float size = size_in_view(view, candidate.model.sphere.w * candidate.stretch, eye_distance);
+    return !(size < parameters.least_size) && (is_first_pass() || size < parameters.drawn_size);
+}
+
+bool may_be_seen(View view, Candidate candidate) {
+    if (!has(view, VIEW_FRUSTUM) || (candidate.model_and_flags & INSTANCE_ALWAYS_VISIBLE) != 0u)
+        return true;
+    Model model = candidate.model;
+    Clipper clipper =
+        clipper_for_model(view.clip_from_world, candidate.world_from_model, candidate.stretch, model.sphere);
+    if (is_outside_frustum(clipper, sphere_volume(model.sphere)) ||
+        is_outside_frustum(clipper, box_volume(model.box_center.xyz, model.box_extent.xyz)))
+        return false;
+    if (is_first_pass() || !can_be_hidden(view, candidate))
+        return true;
+    return !is_hidden(view, intersect(sphere_footprint(view, clipper, model.sphere),
+                                      box_footprint(view, clipper, model.box_center.xyz, model.box_extent.xyz)));
+}
+
+// The coarsest level whose error is allowed.
+Level choose_level(Part part, float allowed_error) {
+    uint first = part.first_level;
+    for (uint count = part.level_count; count > 1u; count -= count / 2u)
+        if (level_at(first + count / 2u).error <= allowed_error)
+            first += count / 2u;
+    return level_at(first);
+}
+
+void pick_levels(View view, uint view_index, Candidate candidate, uint visible) {
+    Model model = candidate.model;
+    float allowed_error = view_allowed_error(view, candidate.world_from_model, candidate.stretch, model.sphere);
+    uint list = 2u * (view_index - parameters.first_view) + uint((candidate.model_and_flags & INSTANCE_MIRRORED) != 0u);
+    for (uint i = 0u; i < model.part_count; i++) {
+        uint batch = choose_level(part_at(model.first_part + i), allowed_error).batch;
+        if (batch == NO_BATCH)
+            continue;
+        batch += list * parameters.batch_count;
+        atomicAdd(work[parameters.item_counts_at + batch], 1u);
+        picks[atomicAdd(counts[parameters.pass].picks, 1u)] = uvec2(visible, batch);
+    }
+}
+
+void draw_candidate(View view, uint view_index, Candidate candidate, uint id) {
+    uint visible = atomicAdd(counts[parameters.pass].visibles, 1u);
+    for (uint pass = 0u; pass < parameters.pass; pass++)
+        visible += counts[pass].visibles;
+    visibles[visible] =
+        Visible(candidate.world_from_model, id, candidate.model_and_flags, view_index, candidate.stretch);
+    if (parameters.batch_count > 0u)
+        pick_levels(view, view_index, candidate, visible);
+}
+
+#endif

@@ -1,0 +1,135 @@
+#include "cull/culler.h"
+
+enum { VIEW_LIMIT = 65535 };
+
+/* The least radius that each pass but the last draws for a view without history, as a share of the view's height. */
+static const float cold_sizes[CULL_MAX_PASSES] = {1.0f / 10, 1.0f / 32, 1.0f / 80, 0};
+
+void culler_create(Culler *culler, tuss_scene *scene, bool makes_lists) {
+    *culler = (Culler){
+        .scene = scene,
+        .makes_lists = makes_lists,
+        .stored = stored_producer(),
+        .views = GPU_TABLE_OF(View, "views", GPU_ACCOUNT_LISTS),
+        .runs = GPU_TABLE_OF(CellRun, "runs of cells in view", GPU_ACCOUNT_LISTS),
+    };
+}
+
+void culler_destroy(Culler *culler) {
+    tuss_device *device = culler->scene->device;
+    for (size_t i = 0; i < culler->slices.count; i++) {
+        Slice *slice = &culler->slices.data[i];
+        gpu_buffer_destroy(device, &slice->work);
+        gpu_buffer_destroy(device, &slice->visibles);
+        gpu_buffer_destroy(device, &slice->picks);
+        gpu_buffer_destroy(device, &slice->items);
+        gpu_buffer_destroy(device, &slice->commands);
+    }
+    gpu_texture_destroy(device, &culler->pyramid);
+    gpu_table_free(device, &culler->views);
+    gpu_table_free(device, &culler->runs);
+    ARRAY_FREE(&device->host, culler->jobs);
+    ARRAY_FREE(&device->host, culler->slices);
+}
+
+static tuss_result describe_views(Culler *culler, const CullFrame *frame) {
+    tuss_device *device = culler->scene->device;
+    if (frame->view_count > VIEW_LIMIT)
+        return FAIL(&device->host, TUSS_ERROR_LIMIT, "%zu views are past the limit of %d", frame->view_count,
+                    VIEW_LIMIT);
+    TRY(gpu_table_reserve(device, &culler->views, frame->view_count));
+    TRY(history_reserve(culler->scene, frame));
+    culler->views.count = 0;
+    culler->pass_count = 1;
+    for (size_t i = 0; i < frame->view_count; i++) {
+        View *record = gpu_table_append(&culler->views, 1);
+        *record = view_make_record(frame->views[i].view);
+        record->target_x = frame->views[i].x;
+        record->target_y = frame->views[i].y;
+        if (frame->untested)
+            record->flags &= ~(VIEW_FRUSTUM | VIEW_OCCLUSION);
+        else
+            history_attach(frame->views[i].view, record);
+        if (record->flags & VIEW_OCCLUSION)
+            culler->pass_count = MAX(culler->pass_count, record->flags & VIEW_WARM ? 2 : CULL_MAX_PASSES);
+    }
+    return culler_place_pyramids(culler);
+}
+
+tuss_result culler_begin(Culler *culler, const CullFrame *frame) {
+    tuss_device *device = culler->scene->device;
+    TRY(tuss_scene_commit(culler->scene));
+    TRY(describe_views(culler, frame));
+    TRY(culler_plan(culler));
+    TRY(gpu_table_upload(device, &culler->views));
+    TRY(gpu_table_upload(device, &culler->runs));
+    for (size_t i = 0; i < culler->slice_count; i++) {
+        const Slice *slice = &culler->slices.data[i];
+        uint64_t counters = CULL_MAX_PASSES * sizeof(PassCounts) + slice->first_items_at * sizeof(uint32_t);
+        gpu_buffer_clear(device, slice->work, (GpuRange){0, counters});
+    }
+    return TUSS_OK;
+}
+
+CullParameters culler_parameters(const Culler *culler, const Slice *slice, uint32_t pass) {
+    const Catalog *catalog = &culler->scene->catalog;
+    uint32_t bucket_count = (uint32_t)catalog->buckets.count;
+    return (CullParameters){
+        .pass = pass,
+        .last_pass = culler->pass_count - 1,
+        .least_size = cold_sizes[pass],
+        .drawn_size = pass > 0 ? cold_sizes[pass - 1] : 0,
+        .queue_at = slice->queue_at,
+        .first_view = slice->first_view,
+        .batch_count = (uint32_t)catalog->batches.count,
+        .bucket_count = bucket_count,
+        .command_counts_at = slice->command_counts_at + pass * slice->view_count * 2 * bucket_count,
+        .item_counts_at = slice->item_counts_at,
+        .first_items_at = slice->first_items_at,
+    };
+}
+
+void culler_cull(Culler *culler, uint32_t pass) {
+    const Catalog *catalog = &culler->scene->catalog;
+    for (size_t i = 0; i < culler->jobs.count; i++) {
+        const CullJob *job = &culler->jobs.data[i];
+        const Slice *slice = &culler->slices.data[job->slice];
+        CullParameters parameters = culler_parameters(culler, slice, pass);
+        parameters.first_run = job->first_run;
+        parameters.run_count = job->run_count;
+        parameters.queue_head_at = (job->number_in_slice * CULL_MAX_PASSES + pass) * QUEUE_HEAD_WORDS;
+        GpuArguments arguments = {
+            .bindings = {[CULL_BINDING_WORK] = {GPU_WRITE, slice->work},
+                         [CULL_BINDING_VISIBLES] = {GPU_WRITE, slice->visibles},
+                         [CULL_BINDING_PICKS] = {GPU_WRITE, slice->picks},
+                         [CULL_BINDING_VIEWS] = gpu_table_binding(&culler->views),
+                         [CULL_BINDING_RUNS] = gpu_table_binding(&culler->runs),
+                         [CULL_BINDING_PYRAMID] = {GPU_SAMPLE, .texture = culler->pyramid},
+                         [CULL_BINDING_MODELS] = gpu_table_binding(&catalog->models),
+                         [CULL_BINDING_PARTS] = gpu_table_binding(&catalog->parts),
+                         [CULL_BINDING_LEVELS] = gpu_table_binding(&catalog->levels)},
+        };
+        job->producer->record(job->producer, culler, job, &parameters, &arguments);
+    }
+    gpu_mark(culler->scene->device, TUSS_STAGE_CULL);
+}
+
+tuss_result culler_save_counts(Culler *culler, GpuBuffer **readback) {
+    tuss_device *device = culler->scene->device;
+    const uint64_t size = CULL_MAX_PASSES * sizeof(PassCounts);
+    TRY(gpu_buffer_reserve(device, readback, GPU_ACCOUNT_READBACK, culler->slice_count * size, 1, 0));
+    for (size_t i = 0; i < culler->slice_count; i++)
+        gpu_buffer_copy(device, culler->slices.data[i].work, (GpuRange){0, size}, *readback, i * size);
+    return TUSS_OK;
+}
+
+void culler_add_counts(const PassCounts *counts, size_t slice_count, uint32_t pass_count, tuss_frame_stats *stats) {
+    for (size_t slice = 0; slice < slice_count; slice++, counts += CULL_MAX_PASSES) {
+        stats->early_instances += counts[0].visibles;
+        stats->tested_instances += (uint64_t)counts[pass_count - 1].tested_cells * CELL_INSTANCES;
+        for (uint32_t pass = 0; pass < pass_count; pass++) {
+            stats->visible_instances += counts[pass].visibles;
+            stats->triangles += (uint64_t)counts[pass].triangles_high << 32 | counts[pass].triangles_low;
+        }
+    }
+}

@@ -1,0 +1,27 @@
+// Moves each pick to its batch's place among the items. That counts the batches down to 0, ready for the next pass.
+#version 450
+
+#include "cull/work.glsl"
+
+layout(local_size_x = CULL_GROUP_SIZE) in;
+
+layout(binding = 1, std430) restrict writeonly buffer Items {
+    uvec2 items[];
+};
+
+layout(binding = 2, std430) restrict readonly buffer Picks {
+    uvec2 picks[];
+};
+
+TABLE(3, Batch, batch_at)
+
+void main() {
+    uint pick_count = counts[parameters.pass].picks;
+    for (uint i = gl_GlobalInvocationID.x; i < pick_count; i += gl_NumWorkGroups.x * CULL_GROUP_SIZE) {
+        uint visible = picks[i].x;
+        uint batch = picks[i].y;
+        uint remaining = atomicAdd(work[parameters.item_counts_at + batch], ~0u);
+        uint material = batch_at(batch % parameters.batch_count).material;
+        items[work[parameters.first_items_at + batch] + remaining - 1u] = uvec2(visible, material);
+    }
+}

@@ -1,0 +1,104 @@
+/* Packs the producers' runs of cells into jobs and slices, and sizes each slice's buffers for its worst case. */
+#include "cull/culler.h"
+
+#include <inttypes.h>
+
+enum { PICK_BYTES = 8, ITEM_BYTES = 8 };
+
+/* Lists follow the camera, so they get room to grow before they must be made again. */
+#define LIST_HEADROOM 0.5
+
+bool culler_fits_in_slice(const Culler *culler, uint64_t cells, uint64_t parts) {
+    uint64_t limit = culler->scene->device->caps.binding_limit;
+    return cells * CELL_INSTANCES * sizeof(Visible) <= limit && (!culler->makes_lists || parts * PICK_BYTES <= limit);
+}
+
+static tuss_result open_slice(Culler *culler, uint32_t first_view, uint32_t view_count) {
+    if (culler->slice_count == culler->slices.count)
+        TRY(ARRAY_PUSH(&culler->scene->device->host, culler->slices, (Slice){0}));
+    Slice *slice = &culler->slices.data[culler->slice_count++];
+    slice->first_view = first_view;
+    slice->view_count = view_count;
+    slice->job_count = 0;
+    slice->cell_capacity = slice->part_capacity = 0;
+    return TUSS_OK;
+}
+
+tuss_result culler_offer(Culler *culler, Producer *producer, uint32_t page, CellRun run, uint64_t parts) {
+    tuss_device *device = culler->scene->device;
+    if (!culler_fits_in_slice(culler, run.cell_count, parts))
+        return FAIL(&device->host, TUSS_ERROR_LIMIT,
+                    "a cell of instances has %" PRIu64 " parts, which is past the device's binding limit", parts);
+    Slice *slice = &culler->slices.data[culler->slice_count - 1];
+    if (!culler_fits_in_slice(culler, slice->cell_capacity + run.cell_count, slice->part_capacity + parts)) {
+        TRY(open_slice(culler, slice->first_view, slice->view_count));
+        slice = &culler->slices.data[culler->slice_count - 1];
+    }
+    const CullJob *last = slice->job_count > 0 ? &culler->jobs.data[culler->jobs.count - 1] : NULL;
+    if (!last || last->producer != producer || last->page != page)
+        TRY(ARRAY_PUSH(&device->host, culler->jobs,
+                       (CullJob){.producer = producer,
+                                 .page = page,
+                                 .slice = (uint32_t)culler->slice_count - 1,
+                                 .first_run = (uint32_t)culler->runs.count,
+                                 .number_in_slice = slice->job_count++}));
+    TRY(gpu_table_reserve(device, &culler->runs, culler->runs.count + 1));
+    *(CellRun *)gpu_table_append(&culler->runs, 1) = run;
+    culler->jobs.data[culler->jobs.count - 1].run_count++;
+    slice->cell_capacity += run.cell_count;
+    slice->part_capacity += parts;
+    return TUSS_OK;
+}
+
+/* As many as leave room for their commands, and for their counters in half of the work buffer. */
+static uint64_t views_per_slice(const Culler *culler) {
+    const Catalog *catalog = &culler->scene->catalog;
+    uint64_t commands = 2 * catalog->batches.count * sizeof(GpuDrawCommand);
+    uint64_t counters = 2 * (2 * catalog->batches.count + CULL_MAX_PASSES * catalog->buckets.count) * sizeof(uint32_t);
+    return MIN(culler->scene->device->caps.binding_limit / MAX(MAX(commands, 2 * counters), 1), CULL_MAX_GROUPS / 2);
+}
+
+static tuss_result reserve_slice(const Culler *culler, Slice *slice) {
+    tuss_device *device = culler->scene->device;
+    const Catalog *catalog = &culler->scene->catalog;
+    uint32_t lists = 2 * slice->view_count;
+    uint32_t batches = lists * (uint32_t)catalog->batches.count;
+    slice->command_counts_at = slice->job_count * CULL_MAX_PASSES * QUEUE_HEAD_WORDS;
+    slice->item_counts_at = slice->command_counts_at + culler->pass_count * lists * (uint32_t)catalog->buckets.count;
+    slice->first_items_at = slice->item_counts_at + batches;
+    slice->queue_at = slice->first_items_at + batches;
+    slice->command_bytes = ROUND_UP(batches * sizeof(GpuDrawCommand), GPU_ALIGNMENT);
+
+    uint64_t words = slice->queue_at + slice->cell_capacity * QUEUE_ENTRY_WORDS;
+    uint64_t parts = culler->makes_lists ? slice->part_capacity : 0;
+    const struct {
+        GpuBuffer **buffer;
+        uint64_t size;
+    } needs[] = {
+        {&slice->work, CULL_MAX_PASSES * sizeof(PassCounts) + words * sizeof(uint32_t)},
+        {&slice->visibles, slice->cell_capacity * CELL_INSTANCES * sizeof(Visible)},
+        {&slice->picks, parts * PICK_BYTES},
+        {&slice->items, parts * ITEM_BYTES},
+        {&slice->commands, culler->pass_count * slice->command_bytes},
+    };
+    for (size_t i = 0; i < COUNT_OF(needs); i++)
+        TRY(gpu_buffer_reserve(device, needs[i].buffer, GPU_ACCOUNT_LISTS, needs[i].size, LIST_HEADROOM, 0));
+    return TUSS_OK;
+}
+
+tuss_result culler_plan(Culler *culler) {
+    culler->runs.count = culler->jobs.count = culler->slice_count = 0;
+    uint32_t step = (uint32_t)views_per_slice(culler);
+    if (step == 0)
+        return FAIL(&culler->scene->device->host, TUSS_ERROR_LIMIT, "%zu batches are past the device's binding limit",
+                    culler->scene->catalog.batches.count);
+    for (uint32_t first = 0; first < culler->views.count; first += step) {
+        uint32_t count = MIN(step, (uint32_t)culler->views.count - first);
+        TRY(open_slice(culler, first, count));
+        TRY(culler->stored.plan(&culler->stored, culler, first, count));
+        culler->slice_count -= culler->slices.data[culler->slice_count - 1].job_count == 0;
+    }
+    for (size_t i = 0; i < culler->slice_count; i++)
+        TRY(reserve_slice(culler, &culler->slices.data[i]));
+    return TUSS_OK;
+}

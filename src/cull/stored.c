@@ -1,0 +1,72 @@
+/* The producer of the scene's stored instances. The CPU looks no deeper than blocks of 4,096 instances, which bounds
+ * the lists; cells and instances are the GPU's work. */
+#include "cull/culler.h"
+
+#include "shared/frustum.h"
+
+extern const GpuShader shader_stored_cells, shader_stored_instances;
+
+enum { BINDING_CELLS = CULL_BINDING_FIRST_FREE, BINDING_INSTANCES, BINDING_IDS, BINDING_AFFINES };
+
+static tuss_result offer_block(Culler *culler, uint32_t page_number, uint32_t view, uint32_t block) {
+    const Page *page = &culler->scene->pages.data[page_number];
+    uint32_t first = block * BLOCK_CELLS;
+    uint32_t count = MIN(BLOCK_CELLS, (uint32_t)page->cell_groups.count - first);
+    uint64_t parts = page->blocks.data[block].parts;
+    if (culler_fits_in_slice(culler, count, parts))
+        return culler_offer(culler, &culler->stored, page_number, (CellRun){view, first, count}, parts);
+    for (uint32_t cell = first; cell < first + count; cell++)
+        TRY(culler_offer(culler, &culler->stored, page_number, (CellRun){view, cell, 1},
+                         page->cell_groups.data[cell].parts));
+    return TUSS_OK;
+}
+
+static tuss_result plan_page(Culler *culler, uint32_t page_number, uint32_t view) {
+    const Page *page = &culler->scene->pages.data[page_number];
+    const View record = *culler_view(culler, view);
+    for (uint32_t region = 0; region < page->regions.count; region++) {
+        if (!is_cell_in_view(record, page->regions.data[region].box))
+            continue;
+        uint32_t end = MIN((region + 1) * REGION_BLOCKS, (uint32_t)page->blocks.count);
+        for (uint32_t block = region * REGION_BLOCKS; block < end; block++)
+            if (is_cell_in_view(record, page->blocks.data[block].box))
+                TRY(offer_block(culler, page_number, view, block));
+    }
+    return TUSS_OK;
+}
+
+static tuss_result plan(Producer *producer, Culler *culler, uint32_t first_view, uint32_t view_count) {
+    (void)producer;
+    for (uint32_t page = 0; page < culler->scene->pages.count; page++)
+        for (uint32_t view = first_view; view < first_view + view_count; view++)
+            TRY(plan_page(culler, page, view));
+    return TUSS_OK;
+}
+
+static void record(Producer *producer, Culler *culler, const CullJob *job, CullParameters *parameters,
+                   GpuArguments *arguments) {
+    (void)producer;
+    tuss_device *device = culler->scene->device;
+    const Page *page = &culler->scene->pages.data[job->page];
+    parameters->history_stride = page->history_stride;
+    arguments->parameters = parameters;
+    arguments->parameter_bytes = sizeof *parameters;
+    arguments->bindings[CULL_BINDING_PRODUCER_STATE] = (GpuBinding){GPU_WRITE, page->history};
+    arguments->bindings[BINDING_CELLS] = gpu_table_binding(&page->cells);
+    arguments->bindings[BINDING_INSTANCES] = gpu_table_binding(&page->instances);
+    arguments->bindings[BINDING_IDS] = gpu_table_binding(&page->ids);
+    arguments->bindings[BINDING_AFFINES] = gpu_table_binding(&page->affines);
+
+    gpu_dispatch(device, &(GpuDispatch){&shader_stored_cells, *arguments, {MIN(job->run_count, CULL_MAX_GROUPS)}});
+    gpu_dispatch(device, &(GpuDispatch){
+                             .shader = &shader_stored_instances,
+                             .arguments = *arguments,
+                             .indirect = culler->slices.data[job->slice].work,
+                             .indirect_offset =
+                                 CULL_MAX_PASSES * sizeof(PassCounts) + parameters->queue_head_at * sizeof(uint32_t),
+                         });
+}
+
+Producer stored_producer(void) {
+    return (Producer){plan, record};
+}

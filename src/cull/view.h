@@ -1,0 +1,31 @@
+/* A view's settings, its projection, and what it remembers of earlier frames. */
+#ifndef CULL_VIEW_H
+#define CULL_VIEW_H
+
+#include "scene/scene.h"
+#include "shared/view.h"
+
+#include <tussock/view.h>
+
+struct tuss_view {
+    tuss_scene *scene;
+    tuss_view_desc desc;
+    double clip_from_view[16]; /* into the GPU layer's clip space, where y points down */
+    double view_from_clip[16];
+    bool is_flipped;
+    bool is_listed; /* set briefly, to find a view that is given twice */
+
+    uint32_t history_slot;  /* 1 + the slot, from the first frame that keeps history; else 0 */
+    uint64_t history_epoch; /* the scene's, if the history is good; 0 after a reset */
+    tuss_camera last_camera;
+    double last_step[3]; /* how far the camera moved into the last frame */
+};
+
+/* The view for the shaders, without its places in the images and the flags of its history. */
+View view_make_record(const tuss_view *view);
+
+/* Whether the camera has jumped or swung so far since the last frame that its history would mislead. */
+bool view_has_cut(const tuss_view *view);
+void view_remember_camera(tuss_view *view);
+
+#endif

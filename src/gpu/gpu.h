@@ -1,0 +1,263 @@
+/* The narrow interface to a GPU. Code above it asks for capabilities, and never learns which back end it has.
+ *
+ * Commands go into the current frame in order. Each says what it reads and writes, and barriers follow from that.
+ * Pipelines are made from a command's state when it is first seen. A command that fails turns the frame's later
+ * dispatches and draws off, and gpu_submit returns the error. Whatever is destroyed outlives the frames that use it.
+ *
+ * In clip space, y points down and z runs from 0 to w. Greater depths are nearer. */
+#ifndef GPU_GPU_H
+#define GPU_GPU_H
+
+#include "base/host.h"
+
+#include <tussock/device.h>
+
+enum {
+    GPU_FRAMES_IN_FLIGHT = 3,
+    GPU_MAX_BINDINGS = 16,
+    GPU_MAX_ATTRIBUTES = 6,
+    GPU_MAX_COLORS = 2,
+    GPU_MAX_MARKS = 64,
+    GPU_MAX_INDEXED_TEXTURES = 16384,
+    GPU_ALIGNMENT = 256, /* of a binding's offset, on any device */
+};
+
+typedef struct GpuCaps {
+    uint64_t binding_limit; /* bytes */
+    uint32_t texture_limit; /* pixels a side */
+    bool indexed_textures;  /* shaders can pick a material's texture by its slot */
+    bool wide_atomics;      /* 64-bit atomics and buffer addresses, in compute and fragment shaders */
+    bool mesh_shaders;
+} GpuCaps;
+
+/* What memory is counted under; see tuss_memory_stats. */
+typedef enum GpuAccount {
+    GPU_ACCOUNT_INSTANCES,
+    GPU_ACCOUNT_MODELS,
+    GPU_ACCOUNT_MATERIALS,
+    GPU_ACCOUNT_LISTS,
+    GPU_ACCOUNT_IMAGES,
+    GPU_ACCOUNT_READBACK, /* the CPU can read these buffers */
+    GPU_ACCOUNT_COUNT
+} GpuAccount;
+
+/* Times the stretches between the marks of one frame. */
+typedef struct GpuStopwatch {
+    uint32_t mark_count;
+    uint8_t tags[GPU_MAX_MARKS]; /* of the stretch that ends at each mark */
+} GpuStopwatch;
+
+/* Running totals, for the difference over a frame. */
+typedef struct GpuCounters {
+    uint64_t draw_calls, dispatches, uploaded_bytes;
+    double waited_seconds;
+} GpuCounters;
+
+/* A back end extends this, as it does buffers, textures and stopwatches. */
+struct tuss_device {
+    const struct GpuBackend *backend;
+    tuss_host host;
+    tuss_device_info info;
+    GpuCaps caps;
+    uint64_t frame;          /* the one being recorded, from 1 */
+    uint64_t finished_frame; /* the last that is known to be done */
+    tuss_result failure;     /* of a command in this frame */
+    GpuStopwatch *stopwatch; /* the one that is running */
+    GpuCounters counters;
+    uint64_t bytes[GPU_ACCOUNT_COUNT];
+};
+
+/* Buffers */
+
+typedef struct GpuBuffer {
+    uint64_t size;
+    uint64_t address; /* with `wide_atomics` */
+    GpuAccount account;
+} GpuBuffer;
+
+typedef struct GpuRange {
+    uint64_t offset, size;
+} GpuRange;
+
+/* Leaves a buffer of at least `size` bytes in `*buffer`, which may start as NULL. One that must grow gets a share of
+ * `headroom` more, and keeps its first `keep` bytes. */
+tuss_result gpu_buffer_reserve(tuss_device *device, GpuBuffer **buffer, GpuAccount account, uint64_t size,
+                               double headroom, uint64_t keep);
+void gpu_buffer_destroy(tuss_device *device, GpuBuffer **buffer);
+
+/* Copies each range of `data` to `offset` plus the same range of the buffer. The ranges do not overlap. */
+tuss_result gpu_buffer_write_ranges(tuss_device *device, GpuBuffer *buffer, uint64_t offset, const void *data,
+                                    const GpuRange *ranges, size_t count);
+tuss_result gpu_buffer_write(tuss_device *device, GpuBuffer *buffer, uint64_t offset, const void *data, uint64_t size);
+void gpu_buffer_clear(tuss_device *device, GpuBuffer *buffer, GpuRange range);
+void gpu_buffer_copy(tuss_device *device, GpuBuffer *source, GpuRange range, GpuBuffer *target, uint64_t offset);
+
+/* The bytes of a readback buffer, once the frame that wrote them has finished. */
+const void *gpu_buffer_view(tuss_device *device, GpuBuffer *buffer);
+
+/* Textures */
+
+typedef enum GpuFormat {
+    GPU_FORMAT_NONE,
+    GPU_FORMAT_RGBA8,
+    GPU_FORMAT_RGBA8_SRGB,
+    GPU_FORMAT_R32_FLOAT,
+    GPU_FORMAT_RG32_UINT,
+    GPU_FORMAT_RGBA32_UINT,
+    GPU_FORMAT_RGBA32_FLOAT,
+    GPU_FORMAT_R32_UINT,
+    GPU_FORMAT_RGB32_FLOAT,
+    GPU_FORMAT_DEPTH32
+} GpuFormat;
+
+typedef enum GpuTextureUsage {
+    GPU_USAGE_MATERIAL, /* written once by the CPU, then filtered */
+    GPU_USAGE_TARGET,   /* drawn into, then fetched or read back */
+    GPU_USAGE_STORAGE   /* written by a compute shader, then fetched or read back */
+} GpuTextureUsage;
+
+typedef enum GpuWrap { GPU_WRAP_REPEAT, GPU_WRAP_CLAMP, GPU_WRAP_MIRROR } GpuWrap;
+
+typedef struct GpuTextureDesc {
+    GpuTextureUsage usage;
+    GpuFormat format;
+    uint32_t width, height;
+    uint32_t levels; /* 0 means 1 */
+    bool nearest;
+    GpuWrap wrap_u, wrap_v;
+    const void *pixels; /* of a material: every level in turn, tightly packed */
+} GpuTextureDesc;
+
+typedef struct GpuTexture {
+    GpuTextureDesc desc;
+    uint64_t bytes;
+    uint32_t slot; /* of a material's texture, with `indexed_textures` */
+} GpuTexture;
+
+typedef struct GpuRect {
+    uint32_t x, y, width, height;
+} GpuRect;
+
+uint32_t gpu_format_size(GpuFormat format);
+tuss_result gpu_texture_create(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture);
+
+/* Keeps `*texture`, which may start as NULL, if it has the size of `desc`, and otherwise replaces it. */
+tuss_result gpu_texture_resize(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture);
+void gpu_texture_destroy(tuss_device *device, GpuTexture **texture);
+
+/* Packs the rows tightly at the start of the buffer. */
+void gpu_texture_copy(tuss_device *device, GpuTexture *texture, GpuRect rect, GpuBuffer *target);
+
+/* Shaders and what they see */
+
+typedef struct GpuShader {
+    const char *name;
+    const uint32_t *spirv;
+    size_t spirv_bytes;
+} GpuShader;
+
+typedef enum GpuAccess {
+    GPU_UNBOUND,
+    GPU_TABLE,    /* a buffer that the shader declares with TABLE */
+    GPU_READ,     /* a storage buffer */
+    GPU_WRITE,    /* a storage buffer that is written, and perhaps read */
+    GPU_SAMPLE,   /* a texture */
+    GPU_IMAGE,    /* a storage texture */
+    GPU_VERTICES, /* these two only declare a pass's needs: vertices and indices, ... */
+    GPU_COMMANDS  /* ... and indirect commands and counts */
+} GpuAccess;
+
+typedef struct GpuBinding {
+    GpuAccess access;
+    GpuBuffer *buffer;
+    GpuRange range; /* a size of 0 runs to the end of the buffer, or to the binding limit */
+    GpuTexture *texture;
+} GpuBinding;
+
+typedef struct GpuArguments {
+    GpuBinding bindings[GPU_MAX_BINDINGS]; /* by their number in the shader */
+    const void *parameters;                /* up to 128 bytes of push constants */
+    uint32_t parameter_bytes;
+    uint32_t variant;      /* the specialisation constant 0 */
+    bool indexes_textures; /* the shader uses the array of material textures */
+} GpuArguments;
+
+typedef struct GpuDispatch {
+    const GpuShader *shader;
+    GpuArguments arguments;
+    uint32_t groups[3];  /* at most 65,535 each; 0 means 1 in y and z */
+    GpuBuffer *indirect; /* if set, it holds the three counts */
+    uint64_t indirect_offset;
+    const GpuBinding *addressed; /* buffers that the shader reaches by address */
+    size_t addressed_count;
+} GpuDispatch;
+
+void gpu_dispatch(tuss_device *device, const GpuDispatch *dispatch);
+
+/* Drawing */
+
+typedef struct GpuPass {
+    GpuTexture *colors[GPU_MAX_COLORS];
+    GpuTexture *depth;
+    uint32_t width, height;
+    bool clear; /* the first colour to `clear_color`, and all else to 0; otherwise they are kept */
+    float clear_color[4];
+    const GpuBinding *uses; /* every buffer and every texture, other than a material's, that its draws use */
+    size_t use_count;
+} GpuPass;
+
+/* Attribute n is at location n. Stream 0 advances with each vertex, and stream 1 with each instance. */
+typedef struct GpuVertexLayout {
+    uint32_t strides[2];
+    struct {
+        GpuFormat format;
+        uint32_t stream, offset;
+    } attributes[GPU_MAX_ATTRIBUTES];
+} GpuVertexLayout;
+
+/* As in the graphics APIs. */
+typedef struct GpuDrawCommand {
+    uint32_t index_count, instance_count, first_index;
+    int32_t first_vertex;
+    uint32_t first_instance;
+} GpuDrawCommand;
+
+typedef struct GpuDraw {
+    const GpuShader *vertex, *fragment;
+    const GpuVertexLayout *layout;
+    bool two_sided;
+    bool clockwise; /* front faces, as the picture shows them */
+    GpuArguments arguments;
+    GpuRect viewport;
+    GpuBuffer *streams[2];
+    GpuBuffer *indices; /* 32 bits each */
+    GpuBuffer *commands;
+    uint64_t command_offset;
+    uint32_t command_capacity;
+    GpuBuffer *count; /* of commands, 32 bits */
+    uint64_t count_offset;
+} GpuDraw;
+
+void gpu_pass_begin(tuss_device *device, const GpuPass *pass);
+void gpu_draw(tuss_device *device, const GpuDraw *draw);
+void gpu_pass_end(tuss_device *device);
+
+/* Frames and time */
+
+/* Ends the frame and stops the stopwatch. */
+tuss_result gpu_submit(tuss_device *device);
+
+/* Whether a submitted frame is done. It does not wait. */
+bool gpu_has_finished(tuss_device *device, uint64_t frame);
+
+tuss_result gpu_stopwatch_create(tuss_device *device, GpuStopwatch **stopwatch);
+void gpu_stopwatch_destroy(tuss_device *device, GpuStopwatch **stopwatch);
+void gpu_stopwatch_start(tuss_device *device, GpuStopwatch *stopwatch);
+
+/* Gives `tag` to the work since the last mark, if a stopwatch is running. */
+void gpu_mark(tuss_device *device, uint8_t tag);
+
+/* Adds each stretch of a finished frame to `milliseconds[tag]`. */
+void gpu_stopwatch_read(tuss_device *device, GpuStopwatch *stopwatch, double *milliseconds);
+
+#endif

@@ -1,0 +1,241 @@
+/* The state of the Vulkan back end, and what its files offer each other. */
+#ifndef GPU_VULKAN_CONTEXT_H
+#define GPU_VULKAN_CONTEXT_H
+
+#include "base/array.h"
+#include "base/id_pool.h"
+#include "gpu/backend.h"
+
+#include <volk.h>
+
+#include <vma/vk_mem_alloc.h>
+
+/* Returns from the calling function if a Vulkan call fails. */
+#define TRY_VULKAN(host, call) TRY(vulkan_check(host, call, #call))
+
+/* What later commands must wait for before they touch a resource. */
+typedef struct Hazards {
+    VkPipelineStageFlags write_stages, read_stages;
+    VkAccessFlags write_access;
+    VkPipelineStageFlags informed_stages; /* where the last write is visible already, ... */
+    VkAccessFlags informed_access;        /* ... and to what */
+} Hazards;
+
+/* Handles that are destroyed together, once their frame has finished. Any may be null. */
+typedef struct Garbage {
+    struct Garbage *next;
+    uint64_t frame;
+    VkBuffer buffer;
+    VkImage image;
+    VkImageView view;
+    VmaAllocation allocation;
+    VkFramebuffer framebuffer;
+    VkQueryPool queries;
+    uint32_t texture_slot; /* 1 + the slot, or 0 */
+    void *owner;           /* the memory that holds this record */
+} Garbage;
+
+typedef struct VulkanBuffer {
+    GpuBuffer base;
+    Garbage handles;
+    Hazards hazards;
+    void *mapped;
+} VulkanBuffer;
+
+typedef struct VulkanTexture {
+    GpuTexture base;
+    Garbage handles;
+    Hazards hazards;
+    VkImageLayout layout;
+    VkSampler sampler;
+} VulkanTexture;
+
+typedef struct Frame {
+    VkCommandPool command_pool;
+    VkCommandBuffer commands;
+    VkFence fence;
+    ARRAY(VkDescriptorPool) descriptor_pools;
+    size_t descriptor_sets; /* taken so far */
+    ARRAY(VulkanBuffer *) staging;
+    size_t staging_in_use;  /* buffers; all but the last are full */
+    uint64_t staging_taken; /* bytes of the last */
+} Frame;
+
+/* The dependencies that the next command has gathered. */
+typedef struct Barrier {
+    VkPipelineStageFlags source_stages, target_stages;
+    VkAccessFlags source_access, target_access;
+    VkImageMemoryBarrier images[GPU_MAX_BINDINGS + GPU_MAX_COLORS + 1];
+    uint32_t image_count;
+} Barrier;
+
+/* All that tells pipelines apart. Keys are compared as bytes, so they have no padding. */
+typedef struct PipelineKey {
+    const GpuShader *shaders[2]; /* compute, or vertex and fragment */
+    const GpuVertexLayout *vertex_layout;
+    VkRenderPass render_pass;
+    uint32_t variant;
+    uint8_t color_count, two_sided, clockwise, indexes_textures;
+    uint8_t accesses[GPU_MAX_BINDINGS];
+} PipelineKey;
+
+typedef struct Pipeline {
+    PipelineKey key;
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout;
+    VkPipeline handle;
+    VkShaderStageFlags stages;
+} Pipeline;
+
+typedef struct RenderPass {
+    GpuFormat formats[GPU_MAX_COLORS + 1]; /* depth last */
+    bool clears;
+    VkRenderPass handle;
+} RenderPass;
+
+typedef struct Framebuffer {
+    Garbage handles;
+    struct Framebuffer *next;
+    VkImageView views[GPU_MAX_COLORS + 1];
+    uint32_t width, height;
+} Framebuffer;
+
+/* The pass that is being recorded, and what is bound in it. */
+typedef struct OpenPass {
+    VkRenderPass compatible; /* null outside a pass */
+    uint8_t color_count;
+    VkPipeline pipeline;
+    GpuBinding bindings[GPU_MAX_BINDINGS];
+} OpenPass;
+
+/* What a physical device offers, with the features to enable. The feature structs point to each other. */
+typedef struct Adapter {
+    VkPhysicalDevice handle;
+    tuss_device_info info;
+    GpuCaps caps;
+    uint32_t queue_family;
+    uint32_t timestamp_bits;
+    float timestamp_period; /* nanoseconds */
+    float anisotropy;       /* 0 without it */
+    VkPhysicalDeviceFeatures2 features;
+    VkPhysicalDeviceVulkan12Features features_1_2;
+} Adapter;
+
+typedef struct Instance {
+    VkInstance handle;
+    VkDebugUtilsMessengerEXT messenger; /* only with validation */
+} Instance;
+
+enum { SAMPLER_KINDS = 2 * 2 * 3 * 3 };
+
+typedef struct Vulkan {
+    tuss_device base;
+    Instance instance;
+    Adapter adapter;
+    VkDevice device;
+    struct VolkDeviceTable api;
+    VkQueue queue;
+    VmaAllocator allocator;
+
+    Frame frames[GPU_FRAMES_IN_FLIGHT];
+    bool is_recording;
+    bool is_lost;
+    Barrier barrier;
+    OpenPass pass;
+    Garbage *oldest_garbage, *newest_garbage;
+
+    ARRAY(Pipeline) pipelines;
+    ARRAY(RenderPass) render_passes;
+    Framebuffer *framebuffers;
+    VkSampler samplers[SAMPLER_KINDS];
+
+    VkDescriptorSetLayout texture_set_layout;
+    VkDescriptorPool texture_pool;
+    VkDescriptorSet texture_set;
+    IdPool texture_slots;
+} Vulkan;
+
+/* instance.c */
+tuss_result vulkan_check(const tuss_host *host, VkResult result, const char *call);
+/* `host` must outlive the instance. Without a loader or a driver, it succeeds and leaves the handle null. */
+tuss_result vulkan_instance_create(const tuss_host *host, bool validate, Instance *instance);
+void vulkan_instance_destroy(Instance *instance);
+
+/* adapter.c */
+tuss_result vulkan_list(const tuss_host *host, tuss_device_info *infos, size_t capacity, size_t *count);
+tuss_result vulkan_choose_adapter(const tuss_device_desc *desc, VkInstance instance, Adapter *adapter);
+
+/* frame.c */
+tuss_result vulkan_frames_create(Vulkan *vulkan);
+void vulkan_frames_destroy(Vulkan *vulkan);
+Frame *vulkan_frame(Vulkan *vulkan);
+/* The frame's command buffer, begun if need be. NULL if that fails, which fails the frame. */
+VkCommandBuffer vulkan_commands(Vulkan *vulkan);
+void vulkan_discard(Vulkan *vulkan, Garbage *garbage);
+tuss_result vulkan_submit(tuss_device *device);
+tuss_result vulkan_retire(tuss_device *device, uint64_t frame, bool wait);
+
+/* barrier.c */
+void vulkan_use_buffer(Vulkan *vulkan, GpuBuffer *buffer, VkPipelineStageFlags stages, VkAccessFlags access);
+void vulkan_use_texture(Vulkan *vulkan, GpuTexture *texture, VkPipelineStageFlags stages, VkAccessFlags access,
+                        VkImageLayout layout);
+void vulkan_use_bindings(Vulkan *vulkan, const GpuBinding *bindings, size_t count, VkPipelineStageFlags shader_stages);
+/* Records what the uses since the last call need, and returns the command buffer as vulkan_commands does. */
+VkCommandBuffer vulkan_barrier(Vulkan *vulkan);
+
+/* buffer.c */
+typedef struct Staging {
+    VkBuffer buffer;
+    uint64_t offset, size;
+    char *memory;
+} Staging;
+/* Takes a multiple of `unit` bytes, and at most `wanted`. It may submit the frame, if that has staged a lot. */
+tuss_result vulkan_stage(Vulkan *vulkan, uint64_t wanted, uint64_t unit, Staging *staging);
+tuss_result vulkan_buffer_create(tuss_device *device, GpuAccount account, uint64_t size, GpuBuffer **buffer);
+void vulkan_buffer_destroy(tuss_device *device, GpuBuffer *buffer);
+tuss_result vulkan_buffer_write(tuss_device *device, GpuBuffer *buffer, uint64_t offset, const void *data,
+                                const GpuRange *ranges, size_t count);
+void vulkan_buffer_clear(tuss_device *device, GpuBuffer *buffer, GpuRange range);
+void vulkan_buffer_copy(tuss_device *device, GpuBuffer *source, GpuRange range, GpuBuffer *target, uint64_t offset);
+const void *vulkan_buffer_view(tuss_device *device, GpuBuffer *buffer);
+
+static inline VkBuffer vulkan_buffer_handle(const GpuBuffer *buffer) {
+    return ((const VulkanBuffer *)buffer)->handles.buffer;
+}
+
+/* texture.c */
+VkFormat vulkan_format(GpuFormat format);
+VkImageAspectFlags vulkan_aspect(const GpuTexture *texture);
+tuss_result vulkan_texture_create(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture);
+void vulkan_texture_destroy(tuss_device *device, GpuTexture *texture);
+void vulkan_texture_copy(tuss_device *device, GpuTexture *texture, GpuRect rect, GpuBuffer *target);
+
+/* descriptors.c */
+VkDescriptorType vulkan_descriptor_type(GpuAccess access);
+tuss_result vulkan_texture_set_create(Vulkan *vulkan);
+tuss_result vulkan_texture_set_add(Vulkan *vulkan, VulkanTexture *texture);
+tuss_result vulkan_bind(Vulkan *vulkan, const Pipeline *pipeline, const GpuBinding *bindings);
+
+/* pipeline.c */
+PipelineKey vulkan_pipeline_key(const GpuArguments *arguments);
+/* The pointer lasts until the next call. */
+tuss_result vulkan_pipeline(Vulkan *vulkan, const PipelineKey *key, const Pipeline **pipeline);
+void vulkan_pipelines_destroy(Vulkan *vulkan);
+
+/* pass.c */
+tuss_result vulkan_pass_begin(tuss_device *device, const GpuPass *pass);
+void vulkan_pass_end(tuss_device *device);
+/* Discards the framebuffers that use `view`, or all of them if it is null. */
+void vulkan_forget_framebuffers(Vulkan *vulkan, VkImageView view);
+
+/* commands.c */
+tuss_result vulkan_dispatch(tuss_device *device, const GpuDispatch *dispatch);
+tuss_result vulkan_draw(tuss_device *device, const GpuDraw *draw);
+
+/* stopwatch.c */
+tuss_result vulkan_stopwatch_create(tuss_device *device, GpuStopwatch **stopwatch);
+void vulkan_stopwatch_destroy(tuss_device *device, GpuStopwatch *stopwatch);
+void vulkan_stopwatch_stamp(tuss_device *device, GpuStopwatch *stopwatch, uint32_t mark);
+bool vulkan_stopwatch_read(tuss_device *device, GpuStopwatch *stopwatch, double *milliseconds);
+
+#endif

@@ -1,0 +1,145 @@
+/* Set 0 holds a command's bindings, and lasts a frame. Set 1 is the array of all material textures. */
+#include "gpu/vulkan/context.h"
+
+enum { SETS_PER_POOL = 128 };
+
+VkDescriptorType vulkan_descriptor_type(GpuAccess access) {
+    if (access == GPU_SAMPLE)
+        return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    return access == GPU_IMAGE ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+}
+
+static VkResult allocate_set(Vulkan *vulkan, VkDescriptorPool pool, VkDescriptorSetLayout layout,
+                             VkDescriptorSet *set) {
+    VkDescriptorSetAllocateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+        .descriptorPool = pool,
+        .descriptorSetCount = 1,
+        .pSetLayouts = &layout,
+    };
+    return vulkan->api.vkAllocateDescriptorSets(vulkan->device, &info, set);
+}
+
+tuss_result vulkan_texture_set_create(Vulkan *vulkan) {
+    const tuss_host *host = &vulkan->base.host;
+    VkDescriptorSetLayoutBinding binding = {
+        .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+        .descriptorCount = GPU_MAX_INDEXED_TEXTURES,
+        .stageFlags = VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT,
+    };
+    VkDescriptorBindingFlags flags = VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT |
+                                     VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT |
+                                     VK_DESCRIPTOR_BINDING_UPDATE_UNUSED_WHILE_PENDING_BIT;
+    VkDescriptorSetLayoutBindingFlagsCreateInfo binding_flags = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO,
+        .bindingCount = 1,
+        .pBindingFlags = &flags,
+    };
+    VkDescriptorSetLayoutCreateInfo layout = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .pNext = &binding_flags,
+        .flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT,
+        .bindingCount = 1,
+        .pBindings = &binding,
+    };
+    TRY_VULKAN(host,
+               vulkan->api.vkCreateDescriptorSetLayout(vulkan->device, &layout, NULL, &vulkan->texture_set_layout));
+    VkDescriptorPoolCreateInfo pool = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+        .flags = VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT,
+        .maxSets = 1,
+        .poolSizeCount = 1,
+        .pPoolSizes = &(VkDescriptorPoolSize){binding.descriptorType, binding.descriptorCount},
+    };
+    TRY_VULKAN(host, vulkan->api.vkCreateDescriptorPool(vulkan->device, &pool, NULL, &vulkan->texture_pool));
+    TRY_VULKAN(host, allocate_set(vulkan, vulkan->texture_pool, vulkan->texture_set_layout, &vulkan->texture_set));
+    return TUSS_OK;
+}
+
+static VkDescriptorImageInfo describe_image(const VulkanTexture *texture) {
+    return (VkDescriptorImageInfo){texture->sampler, texture->handles.view, texture->layout};
+}
+
+tuss_result vulkan_texture_set_add(Vulkan *vulkan, VulkanTexture *texture) {
+    const tuss_host *host = &vulkan->base.host;
+    if (vulkan->texture_slots.alive == GPU_MAX_INDEXED_TEXTURES)
+        return FAIL(host, TUSS_ERROR_LIMIT, "the device holds its limit of %d textures", GPU_MAX_INDEXED_TEXTURES);
+    TRY(id_pool_reserve(host, &vulkan->texture_slots, 1));
+    texture->base.slot = id_pool_take(&vulkan->texture_slots, 0);
+    texture->handles.texture_slot = texture->base.slot + 1;
+    VkDescriptorImageInfo image = describe_image(texture);
+    VkWriteDescriptorSet write = {
+        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+        .dstSet = vulkan->texture_set,
+        .dstArrayElement = texture->base.slot,
+        .descriptorCount = 1,
+        .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+        .pImageInfo = &image,
+    };
+    vulkan->api.vkUpdateDescriptorSets(vulkan->device, 1, &write, 0, NULL);
+    return TUSS_OK;
+}
+
+static tuss_result add_pool(Vulkan *vulkan, Frame *frame) {
+    const VkDescriptorPoolSize sizes[] = {
+        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, SETS_PER_POOL * GPU_MAX_BINDINGS},
+        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, SETS_PER_POOL * GPU_MAX_BINDINGS},
+        {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, SETS_PER_POOL * GPU_MAX_BINDINGS},
+    };
+    VkDescriptorPoolCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+        .maxSets = SETS_PER_POOL,
+        .poolSizeCount = COUNT_OF(sizes),
+        .pPoolSizes = sizes,
+    };
+    const tuss_host *host = &vulkan->base.host;
+    TRY(ARRAY_RESERVE(host, frame->descriptor_pools, frame->descriptor_pools.count + 1));
+    VkDescriptorPool *pool = &frame->descriptor_pools.data[frame->descriptor_pools.count];
+    TRY_VULKAN(host, vulkan->api.vkCreateDescriptorPool(vulkan->device, &info, NULL, pool));
+    frame->descriptor_pools.count++;
+    return TUSS_OK;
+}
+
+tuss_result vulkan_bind(Vulkan *vulkan, const Pipeline *pipeline, const GpuBinding *bindings) {
+    Frame *frame = vulkan_frame(vulkan);
+    size_t pool = frame->descriptor_sets / SETS_PER_POOL;
+    if (pool == frame->descriptor_pools.count)
+        TRY(add_pool(vulkan, frame));
+    VkDescriptorSet sets[2] = {VK_NULL_HANDLE, vulkan->texture_set};
+    TRY_VULKAN(&vulkan->base.host,
+               allocate_set(vulkan, frame->descriptor_pools.data[pool], pipeline->set_layout, sets));
+    frame->descriptor_sets++;
+
+    VkWriteDescriptorSet writes[GPU_MAX_BINDINGS];
+    VkDescriptorBufferInfo buffers[GPU_MAX_BINDINGS];
+    VkDescriptorImageInfo images[GPU_MAX_BINDINGS];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < GPU_MAX_BINDINGS; i++) {
+        const GpuBinding *binding = &bindings[i];
+        if (binding->access == GPU_UNBOUND)
+            continue;
+        if (binding->texture) {
+            images[i] = describe_image((const VulkanTexture *)binding->texture);
+        } else {
+            GpuRange range = binding->range;
+            uint64_t rest = MIN(binding->buffer->size - range.offset, vulkan->base.caps.binding_limit);
+            buffers[i] = (VkDescriptorBufferInfo){vulkan_buffer_handle(binding->buffer), range.offset,
+                                                  range.size ? range.size : rest};
+        }
+        writes[count++] = (VkWriteDescriptorSet){
+            .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+            .dstSet = sets[0],
+            .dstBinding = i,
+            .descriptorCount = 1,
+            .descriptorType = vulkan_descriptor_type(binding->access),
+            .pImageInfo = &images[i],
+            .pBufferInfo = &buffers[i],
+        };
+    }
+    vulkan->api.vkUpdateDescriptorSets(vulkan->device, count, writes, 0, NULL);
+    VkPipelineBindPoint point =
+        pipeline->key.shaders[1] ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE;
+    vulkan->api.vkCmdBindDescriptorSets(frame->commands, point, pipeline->layout, 0,
+                                        pipeline->key.indexes_textures ? 2 : 1, sets, 0, NULL);
+    return TUSS_OK;
+}

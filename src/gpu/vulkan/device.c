@@ -1,0 +1,112 @@
+/* The logical device, and the table that makes it a back end. */
+#include "gpu/vulkan/context.h"
+
+static tuss_result create_logical_device(Vulkan *vulkan) {
+    const Adapter *adapter = &vulkan->adapter;
+    float priority = 1;
+    VkDeviceQueueCreateInfo queue = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+        .queueFamilyIndex = adapter->queue_family,
+        .queueCount = 1,
+        .pQueuePriorities = &priority,
+    };
+    VkDeviceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = &adapter->features,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &queue,
+    };
+    TRY_VULKAN(&vulkan->base.host, vkCreateDevice(adapter->handle, &info, NULL, &vulkan->device));
+    volkLoadDeviceTable(&vulkan->api, vulkan->device);
+    vulkan->api.vkGetDeviceQueue(vulkan->device, adapter->queue_family, 0, &vulkan->queue);
+    return TUSS_OK;
+}
+
+static tuss_result create_allocator(Vulkan *vulkan) {
+    VmaVulkanFunctions functions = {.vkGetInstanceProcAddr = vkGetInstanceProcAddr,
+                                    .vkGetDeviceProcAddr = vkGetDeviceProcAddr};
+    VmaAllocatorCreateInfo info = {
+        .flags = VMA_ALLOCATOR_CREATE_EXTERNALLY_SYNCHRONIZED_BIT |
+                 (vulkan->base.caps.wide_atomics ? VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT : 0u),
+        .physicalDevice = vulkan->adapter.handle,
+        .device = vulkan->device,
+        .preferredLargeHeapBlockSize = 64 << 20,
+        .pVulkanFunctions = &functions,
+        .instance = vulkan->instance.handle,
+        .vulkanApiVersion = VK_API_VERSION_1_2,
+    };
+    TRY_VULKAN(&vulkan->base.host, vmaCreateAllocator(&info, &vulkan->allocator));
+    return TUSS_OK;
+}
+
+static tuss_result open_device(Vulkan *vulkan, const tuss_device_desc *desc) {
+    TRY(vulkan_instance_create(&vulkan->base.host, desc->validate, &vulkan->instance));
+    TRY(vulkan_choose_adapter(desc, vulkan->instance.handle, &vulkan->adapter));
+    vulkan->base.info = vulkan->adapter.info;
+    vulkan->base.caps = vulkan->adapter.caps;
+    TRY(create_logical_device(vulkan));
+    TRY(create_allocator(vulkan));
+    TRY(vulkan_frames_create(vulkan));
+    return vulkan->base.caps.indexed_textures ? vulkan_texture_set_create(vulkan) : TUSS_OK;
+}
+
+static void destroy(tuss_device *device) {
+    Vulkan *vulkan = (Vulkan *)device;
+    const tuss_host host = device->host;
+    if (vulkan->device) {
+        vulkan->api.vkDeviceWaitIdle(vulkan->device);
+        vulkan_forget_framebuffers(vulkan, VK_NULL_HANDLE);
+        vulkan_frames_destroy(vulkan);
+        vulkan_pipelines_destroy(vulkan);
+        for (size_t i = 0; i < vulkan->render_passes.count; i++)
+            vulkan->api.vkDestroyRenderPass(vulkan->device, vulkan->render_passes.data[i].handle, NULL);
+        for (size_t i = 0; i < SAMPLER_KINDS; i++)
+            vulkan->api.vkDestroySampler(vulkan->device, vulkan->samplers[i], NULL);
+        vulkan->api.vkDestroyDescriptorPool(vulkan->device, vulkan->texture_pool, NULL);
+        vulkan->api.vkDestroyDescriptorSetLayout(vulkan->device, vulkan->texture_set_layout, NULL);
+        vmaDestroyAllocator(vulkan->allocator);
+        vulkan->api.vkDestroyDevice(vulkan->device, NULL);
+    }
+    vulkan_instance_destroy(&vulkan->instance);
+    ARRAY_FREE(&host, vulkan->render_passes);
+    id_pool_free(&host, &vulkan->texture_slots);
+    host_free(&host, vulkan);
+}
+
+static tuss_result create(const tuss_device_desc *desc, tuss_device **device) {
+    Vulkan *vulkan = host_allocate_zeroed(&desc->host, 1, sizeof *vulkan);
+    if (!vulkan)
+        return TUSS_ERROR_HOST_MEMORY;
+    vulkan->base = (tuss_device){.backend = &vulkan_backend, .host = desc->host, .frame = 1};
+    tuss_result result = open_device(vulkan, desc);
+    if (result == TUSS_OK)
+        *device = &vulkan->base;
+    else
+        destroy(&vulkan->base);
+    return result;
+}
+
+const GpuBackend vulkan_backend = {
+    .list = vulkan_list,
+    .create = create,
+    .destroy = destroy,
+    .buffer_create = vulkan_buffer_create,
+    .buffer_destroy = vulkan_buffer_destroy,
+    .buffer_write = vulkan_buffer_write,
+    .buffer_clear = vulkan_buffer_clear,
+    .buffer_copy = vulkan_buffer_copy,
+    .buffer_view = vulkan_buffer_view,
+    .texture_create = vulkan_texture_create,
+    .texture_destroy = vulkan_texture_destroy,
+    .texture_copy = vulkan_texture_copy,
+    .dispatch = vulkan_dispatch,
+    .pass_begin = vulkan_pass_begin,
+    .draw = vulkan_draw,
+    .pass_end = vulkan_pass_end,
+    .stopwatch_create = vulkan_stopwatch_create,
+    .stopwatch_destroy = vulkan_stopwatch_destroy,
+    .stopwatch_stamp = vulkan_stopwatch_stamp,
+    .stopwatch_read = vulkan_stopwatch_read,
+    .submit = vulkan_submit,
+    .retire = vulkan_retire,
+};

@@ -1,0 +1,83 @@
+/* The Vulkan instance, and what it has to say. */
+#include "gpu/vulkan/context.h"
+
+#include <string.h>
+
+tuss_result vulkan_check(const tuss_host *host, VkResult result, const char *call) {
+    if (result >= VK_SUCCESS)
+        return TUSS_OK;
+    const char *name = strstr(call, "api.");
+    name = name ? name + strlen("api.") : call;
+    int length = (int)strcspn(name, "(");
+    if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY)
+        return FAIL(host, TUSS_ERROR_GPU_MEMORY, "out of GPU memory in %.*s", length, name);
+    if (result == VK_ERROR_OUT_OF_HOST_MEMORY)
+        return FAIL(host, TUSS_ERROR_HOST_MEMORY, "out of memory in %.*s", length, name);
+    return FAIL(host, TUSS_ERROR_DEVICE_LOST, "the Vulkan driver failed in %.*s with error %d", length, name, result);
+}
+
+static VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                             VkDebugUtilsMessageTypeFlagsEXT type,
+                                             const VkDebugUtilsMessengerCallbackDataEXT *data, void *host) {
+    (void)type;
+    bool is_error = severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT;
+    host_log(host, is_error ? TUSS_LOG_ERROR : TUSS_LOG_WARNING, "validation: %s: %s",
+             data->pMessageIdName ? data->pMessageIdName : "", data->pMessage);
+    return VK_FALSE;
+}
+
+static tuss_result create_validated(const tuss_host *host, VkInstanceCreateInfo info, Instance *instance) {
+    const char *layer = "VK_LAYER_KHRONOS_validation";
+    const char *extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+    VkValidationFeatureEnableEXT synchronization = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+    VkValidationFeaturesEXT features = {
+        .sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
+        .enabledValidationFeatureCount = 1,
+        .pEnabledValidationFeatures = &synchronization,
+    };
+    info.pNext = &features;
+    info.enabledLayerCount = 1;
+    info.ppEnabledLayerNames = &layer;
+    info.enabledExtensionCount = COUNT_OF(extensions);
+    info.ppEnabledExtensionNames = extensions;
+    if (vkCreateInstance(&info, NULL, &instance->handle) != VK_SUCCESS)
+        return FAIL(host, TUSS_ERROR_UNSUPPORTED, "validate is set, but Vulkan does not start with %s", layer);
+    volkLoadInstanceOnly(instance->handle);
+
+    VkDebugUtilsMessengerCreateInfoEXT messenger = {
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .messageSeverity =
+            VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+        .pfnUserCallback = report,
+        .pUserData = (void *)host,
+    };
+    TRY_VULKAN(host, vkCreateDebugUtilsMessengerEXT(instance->handle, &messenger, NULL, &instance->messenger));
+    return TUSS_OK;
+}
+
+tuss_result vulkan_instance_create(const tuss_host *host, bool validate, Instance *instance) {
+    *instance = (Instance){0};
+    if (volkInitialize() != VK_SUCCESS)
+        return TUSS_OK;
+    VkApplicationInfo application = {
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+        .pEngineName = "Tussock",
+        .apiVersion = VK_API_VERSION_1_2,
+    };
+    VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
+    if (validate)
+        return create_validated(host, info, instance);
+    if (vkCreateInstance(&info, NULL, &instance->handle) == VK_SUCCESS)
+        volkLoadInstanceOnly(instance->handle);
+    else
+        instance->handle = VK_NULL_HANDLE;
+    return TUSS_OK;
+}
+
+void vulkan_instance_destroy(Instance *instance) {
+    if (instance->messenger)
+        vkDestroyDebugUtilsMessengerEXT(instance->handle, instance->messenger, NULL);
+    if (instance->handle)
+        vkDestroyInstance(instance->handle, NULL);
+}

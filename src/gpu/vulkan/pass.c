@@ -1,0 +1,167 @@
+/* Render passes and framebuffers, made on first use. */
+#include "gpu/vulkan/context.h"
+
+#include <string.h>
+
+/* Colours first, then depth. */
+typedef struct Attachments {
+    GpuTexture *textures[GPU_MAX_COLORS + 1];
+    uint32_t count, color_count;
+} Attachments;
+
+static VkImageLayout attachment_layout(GpuFormat format) {
+    return format == GPU_FORMAT_DEPTH32 ? VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL
+                                        : VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
+}
+
+static tuss_result create_render_pass(Vulkan *vulkan, const Attachments *attachments, RenderPass *pass) {
+    VkAttachmentDescription descriptions[GPU_MAX_COLORS + 1];
+    VkAttachmentReference references[GPU_MAX_COLORS + 1];
+    for (uint32_t i = 0; i < attachments->count; i++) {
+        references[i] = (VkAttachmentReference){i, attachment_layout(pass->formats[i])};
+        descriptions[i] = (VkAttachmentDescription){
+            .format = vulkan_format(pass->formats[i]),
+            .samples = VK_SAMPLE_COUNT_1_BIT,
+            .loadOp = pass->clears ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD,
+            .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+            .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+            .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
+            .initialLayout = references[i].layout,
+            .finalLayout = references[i].layout,
+        };
+    }
+    bool has_depth = attachments->count > attachments->color_count;
+    VkSubpassDescription subpass = {
+        .colorAttachmentCount = attachments->color_count,
+        .pColorAttachments = references,
+        .pDepthStencilAttachment = has_depth ? &references[attachments->color_count] : NULL,
+    };
+    VkRenderPassCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+        .attachmentCount = attachments->count,
+        .pAttachments = descriptions,
+        .subpassCount = 1,
+        .pSubpasses = &subpass,
+    };
+    TRY_VULKAN(&vulkan->base.host, vulkan->api.vkCreateRenderPass(vulkan->device, &info, NULL, &pass->handle));
+    return TUSS_OK;
+}
+
+static tuss_result find_render_pass(Vulkan *vulkan, const Attachments *attachments, bool clears, VkRenderPass *handle) {
+    RenderPass wanted = {.clears = clears};
+    for (uint32_t i = 0; i < attachments->count; i++)
+        wanted.formats[i] = attachments->textures[i]->desc.format;
+    for (size_t i = 0; i < vulkan->render_passes.count; i++) {
+        const RenderPass *pass = &vulkan->render_passes.data[i];
+        *handle = pass->handle;
+        if (pass->clears == clears && memcmp(pass->formats, wanted.formats, sizeof wanted.formats) == 0)
+            return TUSS_OK;
+    }
+    TRY(ARRAY_RESERVE(&vulkan->base.host, vulkan->render_passes, vulkan->render_passes.count + 1));
+    TRY(create_render_pass(vulkan, attachments, &wanted));
+    vulkan->render_passes.data[vulkan->render_passes.count++] = wanted;
+    *handle = wanted.handle;
+    return TUSS_OK;
+}
+
+static tuss_result find_framebuffer(Vulkan *vulkan, const Attachments *attachments, VkRenderPassBeginInfo *begin) {
+    VkExtent2D extent = begin->renderArea.extent;
+    Framebuffer wanted = {.next = vulkan->framebuffers, .width = extent.width, .height = extent.height};
+    for (uint32_t i = 0; i < attachments->count; i++)
+        wanted.views[i] = ((VulkanTexture *)attachments->textures[i])->handles.view;
+    for (const Framebuffer *known = vulkan->framebuffers; known; known = known->next) {
+        begin->framebuffer = known->handles.framebuffer;
+        if (known->width == wanted.width && known->height == wanted.height &&
+            memcmp(known->views, wanted.views, sizeof wanted.views) == 0)
+            return TUSS_OK;
+    }
+    Framebuffer *made = host_allocate(&vulkan->base.host, 1, sizeof *made);
+    if (!made)
+        return TUSS_ERROR_HOST_MEMORY;
+    *made = wanted;
+    made->handles.owner = made;
+    VkFramebufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+        .renderPass = begin->renderPass,
+        .attachmentCount = attachments->count,
+        .pAttachments = made->views,
+        .width = extent.width,
+        .height = extent.height,
+        .layers = 1,
+    };
+    VkResult result = vulkan->api.vkCreateFramebuffer(vulkan->device, &info, NULL, &made->handles.framebuffer);
+    begin->framebuffer = made->handles.framebuffer;
+    if (result == VK_SUCCESS)
+        vulkan->framebuffers = made;
+    else
+        host_free(&vulkan->base.host, made);
+    return vulkan_check(&vulkan->base.host, result, "vkCreateFramebuffer");
+}
+
+void vulkan_forget_framebuffers(Vulkan *vulkan, VkImageView view) {
+    for (Framebuffer **link = &vulkan->framebuffers; *link;) {
+        Framebuffer *framebuffer = *link;
+        bool uses_view = view == VK_NULL_HANDLE;
+        for (size_t i = 0; i < COUNT_OF(framebuffer->views); i++)
+            uses_view |= framebuffer->views[i] == view;
+        if (uses_view) {
+            *link = framebuffer->next;
+            vulkan_discard(vulkan, &framebuffer->handles);
+        } else {
+            link = &framebuffer->next;
+        }
+    }
+}
+
+static void use_attachment(Vulkan *vulkan, GpuTexture *texture) {
+    VkPipelineStageFlags stages = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
+    VkAccessFlags access = VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT;
+    if (texture->desc.format == GPU_FORMAT_DEPTH32) {
+        stages = VK_PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT;
+        access = VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_READ_BIT | VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT;
+    }
+    vulkan_use_texture(vulkan, texture, stages, access, attachment_layout(texture->desc.format));
+}
+
+tuss_result vulkan_pass_begin(tuss_device *device, const GpuPass *pass) {
+    Vulkan *vulkan = (Vulkan *)device;
+    Attachments attachments = {0};
+    for (size_t i = 0; i < GPU_MAX_COLORS && pass->colors[i]; i++)
+        attachments.textures[attachments.count++] = pass->colors[i];
+    attachments.color_count = attachments.count;
+    if (pass->depth)
+        attachments.textures[attachments.count++] = pass->depth;
+
+    VkClearValue clears[GPU_MAX_COLORS + 1] = {0};
+    if (attachments.color_count > 0)
+        memcpy(clears[0].color.float32, pass->clear_color, sizeof pass->clear_color);
+    VkRenderPassBeginInfo begin = {
+        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+        .renderArea = {.extent = {pass->width, pass->height}},
+        .clearValueCount = attachments.count,
+        .pClearValues = clears,
+    };
+    /* Passes that differ only in clearing are compatible, so one of them stands for both in pipelines. */
+    VkRenderPass compatible;
+    TRY(find_render_pass(vulkan, &attachments, false, &compatible));
+    TRY(find_render_pass(vulkan, &attachments, pass->clear, &begin.renderPass));
+    TRY(find_framebuffer(vulkan, &attachments, &begin));
+
+    for (uint32_t i = 0; i < attachments.count; i++)
+        use_attachment(vulkan, attachments.textures[i]);
+    vulkan_use_bindings(vulkan, pass->uses, pass->use_count,
+                        VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT);
+    VkCommandBuffer commands = vulkan_barrier(vulkan);
+    if (!commands)
+        return device->failure;
+    vulkan->api.vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+    vulkan->pass = (OpenPass){.compatible = compatible, .color_count = (uint8_t)attachments.color_count};
+    return TUSS_OK;
+}
+
+void vulkan_pass_end(tuss_device *device) {
+    Vulkan *vulkan = (Vulkan *)device;
+    if (vulkan->pass.compatible)
+        vulkan->api.vkCmdEndRenderPass(vulkan_commands(vulkan));
+    vulkan->pass.compatible = VK_NULL_HANDLE;
+}

@@ -1,0 +1,176 @@
+/* Makes a pipeline when a command first needs it, and keeps it. */
+#include "gpu/vulkan/context.h"
+
+#include <string.h>
+
+enum { PUSH_CONSTANT_BYTES = 128 };
+
+PipelineKey vulkan_pipeline_key(const GpuArguments *arguments) {
+    PipelineKey key = {.variant = arguments->variant, .indexes_textures = arguments->indexes_textures};
+    for (size_t i = 0; i < GPU_MAX_BINDINGS; i++)
+        key.accesses[i] = (uint8_t)arguments->bindings[i].access;
+    return key;
+}
+
+static tuss_result create_layout(Vulkan *vulkan, Pipeline *pipeline) {
+    const tuss_host *host = &vulkan->base.host;
+    VkDescriptorSetLayoutBinding bindings[GPU_MAX_BINDINGS];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < GPU_MAX_BINDINGS; i++)
+        if (pipeline->key.accesses[i] != GPU_UNBOUND)
+            bindings[count++] = (VkDescriptorSetLayoutBinding){
+                .binding = i,
+                .descriptorType = vulkan_descriptor_type(pipeline->key.accesses[i]),
+                .descriptorCount = 1,
+                .stageFlags = pipeline->stages,
+            };
+    VkDescriptorSetLayoutCreateInfo set = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = count, .pBindings = bindings};
+    TRY_VULKAN(host, vulkan->api.vkCreateDescriptorSetLayout(vulkan->device, &set, NULL, &pipeline->set_layout));
+    VkPipelineLayoutCreateInfo layout = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+        .setLayoutCount = pipeline->key.indexes_textures ? 2 : 1,
+        .pSetLayouts = (VkDescriptorSetLayout[]){pipeline->set_layout, vulkan->texture_set_layout},
+        .pushConstantRangeCount = 1,
+        .pPushConstantRanges = &(VkPushConstantRange){pipeline->stages, 0, PUSH_CONSTANT_BYTES},
+    };
+    TRY_VULKAN(host, vulkan->api.vkCreatePipelineLayout(vulkan->device, &layout, NULL, &pipeline->layout));
+    return TUSS_OK;
+}
+
+typedef struct VertexInput {
+    VkVertexInputBindingDescription streams[2];
+    VkVertexInputAttributeDescription attributes[GPU_MAX_ATTRIBUTES];
+    VkPipelineVertexInputStateCreateInfo state;
+} VertexInput;
+
+static void describe_vertices(const GpuVertexLayout *layout, VertexInput *input) {
+    input->state = (VkPipelineVertexInputStateCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+        .pVertexBindingDescriptions = input->streams,
+        .pVertexAttributeDescriptions = input->attributes,
+    };
+    for (uint32_t i = 0; layout && i < 2; i++)
+        input->streams[input->state.vertexBindingDescriptionCount++] = (VkVertexInputBindingDescription){
+            i, layout->strides[i], i == 0 ? VK_VERTEX_INPUT_RATE_VERTEX : VK_VERTEX_INPUT_RATE_INSTANCE};
+    for (uint32_t i = 0; layout && i < GPU_MAX_ATTRIBUTES && layout->attributes[i].format; i++)
+        input->attributes[input->state.vertexAttributeDescriptionCount++] = (VkVertexInputAttributeDescription){
+            i, layout->attributes[i].stream, vulkan_format(layout->attributes[i].format), layout->attributes[i].offset};
+}
+
+static tuss_result create_graphics(Vulkan *vulkan, const VkPipelineShaderStageCreateInfo *stages, Pipeline *pipeline) {
+    const PipelineKey *key = &pipeline->key;
+    VertexInput input;
+    describe_vertices(key->vertex_layout, &input);
+    VkPipelineInputAssemblyStateCreateInfo assembly = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+    };
+    VkPipelineViewportStateCreateInfo viewport = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
+    VkPipelineRasterizationStateCreateInfo raster = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+        .cullMode = key->two_sided ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT,
+        .frontFace = key->clockwise ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE,
+        .lineWidth = 1,
+    };
+    VkPipelineMultisampleStateCreateInfo samples = {.sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+                                                    .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+    VkPipelineDepthStencilStateCreateInfo depth = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+        .depthTestEnable = VK_TRUE,
+        .depthWriteEnable = VK_TRUE,
+        .depthCompareOp = VK_COMPARE_OP_GREATER,
+    };
+    VkPipelineColorBlendAttachmentState colors[GPU_MAX_COLORS] = {{.colorWriteMask = 0xf}, {.colorWriteMask = 0xf}};
+    VkPipelineColorBlendStateCreateInfo blend = {.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+                                                 .attachmentCount = key->color_count,
+                                                 .pAttachments = colors};
+    VkPipelineDynamicStateCreateInfo dynamic = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
+        .dynamicStateCount = 2,
+        .pDynamicStates = (VkDynamicState[]){VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR},
+    };
+    VkGraphicsPipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+        .stageCount = 2,
+        .pStages = stages,
+        .pVertexInputState = &input.state,
+        .pInputAssemblyState = &assembly,
+        .pViewportState = &viewport,
+        .pRasterizationState = &raster,
+        .pMultisampleState = &samples,
+        .pDepthStencilState = &depth,
+        .pColorBlendState = &blend,
+        .pDynamicState = &dynamic,
+        .layout = pipeline->layout,
+        .renderPass = key->render_pass,
+    };
+    TRY_VULKAN(&vulkan->base.host, vulkan->api.vkCreateGraphicsPipelines(vulkan->device, VK_NULL_HANDLE, 1, &info, NULL,
+                                                                         &pipeline->handle));
+    return TUSS_OK;
+}
+
+static tuss_result create_compute(Vulkan *vulkan, const VkPipelineShaderStageCreateInfo *stage, Pipeline *pipeline) {
+    VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = *stage, .layout = pipeline->layout};
+    TRY_VULKAN(&vulkan->base.host,
+               vulkan->api.vkCreateComputePipelines(vulkan->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline->handle));
+    return TUSS_OK;
+}
+
+/* Leaves the shader modules in `stages`, for the caller to destroy. */
+static tuss_result compile(Vulkan *vulkan, VkPipelineShaderStageCreateInfo stages[2], Pipeline *pipeline) {
+    const PipelineKey *key = &pipeline->key;
+    bool draws = key->shaders[1] != NULL;
+    VkSpecializationInfo variant = {1, &(VkSpecializationMapEntry){0, 0, sizeof key->variant}, sizeof key->variant,
+                                    &key->variant};
+    stages[0].stage = draws ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_COMPUTE_BIT;
+    stages[1].stage = VK_SHADER_STAGE_FRAGMENT_BIT;
+    for (int i = 0; i < 1 + draws; i++) {
+        VkShaderModuleCreateInfo module = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                           .codeSize = key->shaders[i]->spirv_bytes,
+                                           .pCode = key->shaders[i]->spirv};
+        TRY_VULKAN(&vulkan->base.host,
+                   vulkan->api.vkCreateShaderModule(vulkan->device, &module, NULL, &stages[i].module));
+        stages[i].sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
+        stages[i].pName = "main";
+        stages[i].pSpecializationInfo = &variant;
+        pipeline->stages |= stages[i].stage;
+    }
+    TRY(create_layout(vulkan, pipeline));
+    return draws ? create_graphics(vulkan, stages, pipeline) : create_compute(vulkan, stages, pipeline);
+}
+
+static void destroy(Vulkan *vulkan, const Pipeline *pipeline) {
+    vulkan->api.vkDestroyPipeline(vulkan->device, pipeline->handle, NULL);
+    vulkan->api.vkDestroyPipelineLayout(vulkan->device, pipeline->layout, NULL);
+    vulkan->api.vkDestroyDescriptorSetLayout(vulkan->device, pipeline->set_layout, NULL);
+}
+
+tuss_result vulkan_pipeline(Vulkan *vulkan, const PipelineKey *key, const Pipeline **pipeline) {
+    for (size_t i = 0; i < vulkan->pipelines.count; i++) {
+        *pipeline = &vulkan->pipelines.data[i];
+        if (memcmp(&(*pipeline)->key, key, sizeof *key) == 0)
+            return TUSS_OK;
+    }
+    TRY(ARRAY_RESERVE(&vulkan->base.host, vulkan->pipelines, vulkan->pipelines.count + 1));
+    Pipeline *made = &vulkan->pipelines.data[vulkan->pipelines.count];
+    *made = (Pipeline){.key = *key};
+    VkPipelineShaderStageCreateInfo stages[2] = {0};
+    tuss_result result = compile(vulkan, stages, made);
+    for (int i = 0; i < 2; i++)
+        vulkan->api.vkDestroyShaderModule(vulkan->device, stages[i].module, NULL);
+    if (result == TUSS_OK)
+        vulkan->pipelines.count++;
+    else
+        destroy(vulkan, made);
+    *pipeline = made;
+    return result;
+}
+
+void vulkan_pipelines_destroy(Vulkan *vulkan) {
+    for (size_t i = 0; i < vulkan->pipelines.count; i++)
+        destroy(vulkan, &vulkan->pipelines.data[i]);
+    ARRAY_FREE(&vulkan->base.host, vulkan->pipelines);
+}

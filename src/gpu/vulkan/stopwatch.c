@@ -1,0 +1,60 @@
+/* GPU timestamps. */
+#include "gpu/vulkan/context.h"
+
+typedef struct VulkanStopwatch {
+    GpuStopwatch base;
+    Garbage handles;
+} VulkanStopwatch;
+
+tuss_result vulkan_stopwatch_create(tuss_device *device, GpuStopwatch **stopwatch) {
+    Vulkan *vulkan = (Vulkan *)device;
+    VulkanStopwatch *self = host_allocate_zeroed(&device->host, 1, sizeof *self);
+    if (!self)
+        return TUSS_ERROR_HOST_MEMORY;
+    self->handles.owner = self;
+    VkQueryPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                  .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                  .queryCount = GPU_MAX_MARKS};
+    VkResult result = vulkan->api.vkCreateQueryPool(vulkan->device, &info, NULL, &self->handles.queries);
+    if (result == VK_SUCCESS)
+        *stopwatch = &self->base;
+    else
+        host_free(&device->host, self);
+    return vulkan_check(&device->host, result, "vkCreateQueryPool");
+}
+
+void vulkan_stopwatch_destroy(tuss_device *device, GpuStopwatch *stopwatch) {
+    vulkan_discard((Vulkan *)device, &((VulkanStopwatch *)stopwatch)->handles);
+}
+
+void vulkan_stopwatch_stamp(tuss_device *device, GpuStopwatch *stopwatch, uint32_t mark) {
+    Vulkan *vulkan = (Vulkan *)device;
+    VkQueryPool queries = ((VulkanStopwatch *)stopwatch)->handles.queries;
+    VkCommandBuffer commands = vulkan_commands(vulkan);
+    if (!commands || vulkan->adapter.timestamp_bits == 0)
+        return;
+    if (mark == 0)
+        vulkan->api.vkCmdResetQueryPool(commands, queries, 0, GPU_MAX_MARKS);
+    vulkan->api.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries, mark);
+}
+
+bool vulkan_stopwatch_read(tuss_device *device, GpuStopwatch *stopwatch, double *milliseconds) {
+    Vulkan *vulkan = (Vulkan *)device;
+    uint32_t bits = vulkan->adapter.timestamp_bits;
+    uint64_t ticks[GPU_MAX_MARKS];
+    if (bits == 0 || vulkan->api.vkGetQueryPoolResults(vulkan->device, ((VulkanStopwatch *)stopwatch)->handles.queries,
+                                                       0, stopwatch->mark_count, sizeof ticks, ticks, sizeof *ticks,
+                                                       VK_QUERY_RESULT_64_BIT) != VK_SUCCESS)
+        return false;
+    uint64_t mask = UINT64_MAX >> (64 - bits);
+    for (uint32_t i = 0; i + 1 < stopwatch->mark_count; i++) {
+        /* Some drivers let a mark overtake the one before it. A wrapped counter is told from that by the distance. */
+        uint64_t elapsed = (ticks[i + 1] - ticks[i]) & mask;
+        if (elapsed > mask / 2) {
+            ticks[i + 1] = ticks[i];
+            elapsed = 0;
+        }
+        milliseconds[i] = 1e-6 * vulkan->adapter.timestamp_period * (double)elapsed;
+    }
+    return true;
+}

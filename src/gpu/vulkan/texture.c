@@ -1,0 +1,164 @@
+/* Images with their views and samplers. */
+#include "gpu/vulkan/context.h"
+
+#include <string.h>
+
+VkFormat vulkan_format(GpuFormat format) {
+    static const VkFormat formats[] = {
+        [GPU_FORMAT_RGBA8] = VK_FORMAT_R8G8B8A8_UNORM,
+        [GPU_FORMAT_RGBA8_SRGB] = VK_FORMAT_R8G8B8A8_SRGB,
+        [GPU_FORMAT_R32_FLOAT] = VK_FORMAT_R32_SFLOAT,
+        [GPU_FORMAT_RG32_UINT] = VK_FORMAT_R32G32_UINT,
+        [GPU_FORMAT_RGBA32_UINT] = VK_FORMAT_R32G32B32A32_UINT,
+        [GPU_FORMAT_RGBA32_FLOAT] = VK_FORMAT_R32G32B32A32_SFLOAT,
+        [GPU_FORMAT_R32_UINT] = VK_FORMAT_R32_UINT,
+        [GPU_FORMAT_RGB32_FLOAT] = VK_FORMAT_R32G32B32_SFLOAT,
+        [GPU_FORMAT_DEPTH32] = VK_FORMAT_D32_SFLOAT,
+    };
+    return formats[format];
+}
+
+VkImageAspectFlags vulkan_aspect(const GpuTexture *texture) {
+    return texture->desc.format == GPU_FORMAT_DEPTH32 ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+}
+
+static VkImageUsageFlags image_usage(const GpuTextureDesc *desc) {
+    if (desc->usage == GPU_USAGE_MATERIAL)
+        return VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+    if (desc->usage == GPU_USAGE_STORAGE)
+        return usage | VK_IMAGE_USAGE_STORAGE_BIT;
+    return usage | (desc->format == GPU_FORMAT_DEPTH32 ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
+                                                       : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
+}
+
+static tuss_result find_sampler(Vulkan *vulkan, const GpuTextureDesc *desc, VkSampler *sampler) {
+    static const VkSamplerAddressMode modes[] = {
+        [GPU_WRAP_REPEAT] = VK_SAMPLER_ADDRESS_MODE_REPEAT,
+        [GPU_WRAP_CLAMP] = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+        [GPU_WRAP_MIRROR] = VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT,
+    };
+    bool filters = desc->usage == GPU_USAGE_MATERIAL;
+    bool smooth = filters && !desc->nearest;
+    VkSampler *cached = &vulkan->samplers[((filters * 2u + smooth) * 3 + desc->wrap_u) * 3 + desc->wrap_v];
+    VkSamplerCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+        .magFilter = smooth ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
+        .minFilter = filters ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
+        .mipmapMode = filters ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+        .addressModeU = modes[desc->wrap_u],
+        .addressModeV = modes[desc->wrap_v],
+        .anisotropyEnable = smooth && vulkan->adapter.anisotropy > 0,
+        .maxAnisotropy = vulkan->adapter.anisotropy,
+        .maxLod = VK_LOD_CLAMP_NONE,
+    };
+    if (!*cached)
+        TRY_VULKAN(&vulkan->base.host, vulkan->api.vkCreateSampler(vulkan->device, &info, NULL, cached));
+    *sampler = *cached;
+    return TUSS_OK;
+}
+
+static tuss_result upload(Vulkan *vulkan, VulkanTexture *texture) {
+    const GpuTextureDesc *desc = &texture->base.desc;
+    const char *pixels = desc->pixels;
+    vulkan_use_texture(vulkan, &texture->base, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
+                       VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    vulkan_barrier(vulkan);
+    for (uint32_t level = 0; level < desc->levels; level++) {
+        uint32_t width = MAX(desc->width >> level, 1);
+        uint32_t height = MAX(desc->height >> level, 1);
+        uint64_t row_bytes = (uint64_t)width * gpu_format_size(desc->format);
+        for (uint32_t row = 0; row < height;) {
+            Staging staging;
+            TRY(vulkan_stage(vulkan, (height - row) * row_bytes, row_bytes, &staging));
+            memcpy(staging.memory, pixels, staging.size);
+            VkBufferImageCopy copy = {
+                .bufferOffset = staging.offset,
+                .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, 1},
+                .imageOffset = {0, (int32_t)row, 0},
+                .imageExtent = {width, (uint32_t)(staging.size / row_bytes), 1},
+            };
+            vulkan->api.vkCmdCopyBufferToImage(vulkan_commands(vulkan), staging.buffer, texture->handles.image,
+                                               texture->layout, 1, &copy);
+            pixels += staging.size;
+            row += copy.imageExtent.height;
+        }
+    }
+    /* No pass declares a material's textures, so they are made ready for all of them now. */
+    vulkan_use_texture(vulkan, &texture->base,
+                       VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT | VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                       VK_ACCESS_SHADER_READ_BIT, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+    vulkan_barrier(vulkan);
+    return TUSS_OK;
+}
+
+static tuss_result build(Vulkan *vulkan, VulkanTexture *texture) {
+    const tuss_host *host = &vulkan->base.host;
+    const GpuTextureDesc *desc = &texture->base.desc;
+    Garbage *handles = &texture->handles;
+    VkImageCreateInfo image = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .imageType = VK_IMAGE_TYPE_2D,
+        .format = vulkan_format(desc->format),
+        .extent = {desc->width, desc->height, 1},
+        .mipLevels = desc->levels,
+        .arrayLayers = 1,
+        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .usage = image_usage(desc),
+    };
+    VmaAllocationCreateInfo memory = {.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE};
+    VmaAllocationInfo placed;
+    TRY_VULKAN(host,
+               vmaCreateImage(vulkan->allocator, &image, &memory, &handles->image, &handles->allocation, &placed));
+    texture->base.bytes = placed.size;
+    VkImageViewCreateInfo view = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .image = handles->image,
+        .viewType = VK_IMAGE_VIEW_TYPE_2D,
+        .format = image.format,
+        .subresourceRange = {vulkan_aspect(&texture->base), 0, desc->levels, 0, 1},
+    };
+    TRY_VULKAN(host, vulkan->api.vkCreateImageView(vulkan->device, &view, NULL, &handles->view));
+    TRY(find_sampler(vulkan, desc, &texture->sampler));
+    if (desc->usage != GPU_USAGE_MATERIAL)
+        return TUSS_OK;
+    TRY(upload(vulkan, texture));
+    return vulkan->base.caps.indexed_textures ? vulkan_texture_set_add(vulkan, texture) : TUSS_OK;
+}
+
+tuss_result vulkan_texture_create(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture) {
+    VulkanTexture *self = host_allocate_zeroed(&device->host, 1, sizeof *self);
+    if (!self)
+        return TUSS_ERROR_HOST_MEMORY;
+    self->base.desc = *desc;
+    self->handles.owner = self;
+    tuss_result result = build((Vulkan *)device, self);
+    if (result == TUSS_OK)
+        *texture = &self->base;
+    else
+        vulkan_discard((Vulkan *)device, &self->handles);
+    return result;
+}
+
+void vulkan_texture_destroy(tuss_device *device, GpuTexture *texture) {
+    Garbage *handles = &((VulkanTexture *)texture)->handles;
+    vulkan_forget_framebuffers((Vulkan *)device, handles->view);
+    vulkan_discard((Vulkan *)device, handles);
+}
+
+void vulkan_texture_copy(tuss_device *device, GpuTexture *texture, GpuRect rect, GpuBuffer *target) {
+    Vulkan *vulkan = (Vulkan *)device;
+    const VulkanTexture *self = (VulkanTexture *)texture;
+    vulkan_use_texture(vulkan, texture, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT,
+                       VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    vulkan_use_buffer(vulkan, target, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT);
+    VkCommandBuffer commands = vulkan_barrier(vulkan);
+    VkBufferImageCopy copy = {
+        .imageSubresource = {vulkan_aspect(texture), 0, 0, 1},
+        .imageOffset = {(int32_t)rect.x, (int32_t)rect.y, 0},
+        .imageExtent = {rect.width, rect.height, 1},
+    };
+    if (commands)
+        vulkan->api.vkCmdCopyImageToBuffer(commands, self->handles.image, self->layout, vulkan_buffer_handle(target), 1,
+                                           &copy);
+}

@@ -1,0 +1,111 @@
+/* One frame, from the views to the submitted commands. */
+#include "render/renderer.h"
+
+#include "base/platform.h"
+#include "base/shelf.h"
+
+#include <string.h>
+
+static tuss_result record_passes(tuss_renderer *renderer, bool untested) {
+    Culler *culler = &renderer->culler;
+    const BackHalf *half = renderer->half;
+
+    TRY(materials_upload(renderer->device, &renderer->materials));
+    TRY(culler_begin(culler, &(CullFrame){renderer->placed.data, renderer->placed.count, untested}));
+    TRY(half->begin(renderer));
+    gpu_mark(renderer->device, TUSS_STAGE_UPLOAD);
+
+    for (uint32_t pass = 0; pass < culler->pass_count; pass++) {
+        if (pass > 0)
+            half->build_pyramid(renderer);
+        culler_cull(culler, pass);
+        half->draw(renderer, pass);
+    }
+    if (half->shade)
+        half->shade(renderer);
+    return TUSS_OK;
+}
+
+static tuss_result check_views(const tuss_renderer *renderer, tuss_view *const *views, size_t count) {
+    const tuss_host *host = &renderer->device->host;
+    if (count > 0 && !views)
+        return FAIL(host, TUSS_ERROR_ARGUMENT, "views is NULL, but count is %zu", count);
+    size_t checked = 0;
+    while (checked < count && views[checked] && views[checked]->scene == renderer->scene && !views[checked]->is_listed)
+        views[checked++]->is_listed = true;
+    for (size_t i = 0; i < checked; i++)
+        views[i]->is_listed = false;
+    if (checked < count)
+        return FAIL(host, TUSS_ERROR_ARGUMENT, "views[%zu] is NULL, of another scene, or given twice", checked);
+    return TUSS_OK;
+}
+
+static tuss_result place_views(tuss_renderer *renderer, tuss_view *const *views, size_t count) {
+    TRY(ARRAY_RESERVE(&renderer->device->host, renderer->placed, count));
+    TRY(ARRAY_RESERVE(&renderer->device->host, renderer->drawn, count));
+    Shelf shelf = {0};
+    for (size_t i = 0; i < count; i++)
+        shelf_expect(&shelf, views[i]->desc.width, views[i]->desc.height);
+    renderer->placed.count = 0;
+    renderer->drawn.count = count;
+    for (size_t i = 0; i < count; i++) {
+        DrawnView *drawn = &renderer->drawn.data[i];
+        *drawn = (DrawnView){views[i], {.width = views[i]->desc.width, .height = views[i]->desc.height}};
+        memcpy(drawn->view_from_clip, views[i]->view_from_clip, sizeof drawn->view_from_clip);
+        if (drawn->rect.width == 0 || drawn->rect.height == 0)
+            continue;
+        shelf_place(&shelf, drawn->rect.width, drawn->rect.height, &drawn->rect.x, &drawn->rect.y);
+        renderer->placed.data[renderer->placed.count++] = (CullView){views[i], drawn->rect.x, drawn->rect.y};
+    }
+    renderer->width = shelf.width;
+    renderer->height = shelf.height;
+    return TUSS_OK;
+}
+
+static tuss_result record(tuss_renderer *renderer, bool untested, PendingStats *pending) {
+    pending->slice_count = 0;
+    if (!pending->stopwatch)
+        TRY(gpu_stopwatch_create(renderer->device, &pending->stopwatch));
+    gpu_stopwatch_start(renderer->device, pending->stopwatch);
+    if (renderer->placed.count == 0)
+        return TUSS_OK;
+    TRY(record_passes(renderer, untested));
+    TRY(culler_save_counts(&renderer->culler, &pending->counts));
+    pending->slice_count = renderer->culler.slice_count;
+    pending->pass_count = renderer->culler.pass_count;
+    return TUSS_OK;
+}
+
+tuss_result renderer_submit(tuss_renderer *renderer, tuss_view *const *views, size_t count, bool untested,
+                            PendingStats *pending) {
+    tuss_device *device = renderer->device;
+    TRY(check_views(renderer, views, count));
+    TRY(place_views(renderer, views, count));
+    tuss_result recorded = record(renderer, untested, pending);
+    pending->device_frame = device->frame;
+    tuss_result submitted = gpu_submit(device);
+    if (recorded != TUSS_OK || submitted != TUSS_OK)
+        renderer->drawn.count = 0;
+    return recorded != TUSS_OK ? recorded : submitted;
+}
+
+tuss_result tuss_renderer_draw(tuss_renderer *renderer, tuss_view *const *views, size_t count) {
+    if (!renderer)
+        return TUSS_ERROR_ARGUMENT;
+    double start = platform_seconds();
+    const GpuCounters before = renderer->device->counters;
+    if (renderer->frame_count - renderer->next_stats == STATS_KEPT)
+        renderer->next_stats++;
+    PendingStats *pending = &renderer->pending[renderer->frame_count % STATS_KEPT];
+    TRY(renderer_submit(renderer, views, count, false, pending));
+
+    const GpuCounters *after = &renderer->device->counters;
+    pending->stats = (tuss_frame_stats){
+        .frame = renderer->frame_count++,
+        .cpu_ms = 1e3 * (platform_seconds() - start - (after->waited_seconds - before.waited_seconds)),
+        .draw_calls = (uint32_t)(after->draw_calls - before.draw_calls),
+        .dispatches = (uint32_t)(after->dispatches - before.dispatches),
+        .uploaded_bytes = after->uploaded_bytes - before.uploaded_bytes,
+    };
+    return TUSS_OK;
+}

@@ -1,0 +1,65 @@
+// Lights a surface with the metallic-roughness model of glTF's appendix B, and maps the result to the display's range.
+#ifndef RENDER_LIGHTING_GLSL
+#define RENDER_LIGHTING_GLSL
+
+#include "render/surface.glsl"
+
+const float DIELECTRIC_REFLECTANCE = 0.04;
+
+float fifth_power(float x) {
+    return x * x * x * x * x;
+}
+
+// The reflectance times pi, so that a light of 1 on a white, matte surface gives 1.
+vec3 sunlight(Surface surface, vec3 diffuse, vec3 specular, vec3 toward_eye, vec3 toward_sun) {
+    vec3 halfway = safe_normalize(toward_eye + toward_sun);
+    float lit = max(dot(surface.normal, toward_sun), 0.0);
+    float seen = max(dot(surface.normal, toward_eye), 1e-3);
+    float aligned = max(dot(surface.normal, halfway), 0.0);
+    float alpha = max(surface.roughness * surface.roughness, 4e-3);
+
+    float spread = alpha / max(aligned * aligned * (alpha * alpha - 1.0) + 1.0, alpha * alpha);
+    // Hammon's approximation of the height-correlated Smith term, "PBR Diffuse Lighting for GGX+Smith", 2017.
+    float visibility = 0.5 / mix(2.0 * lit * seen, lit + seen, alpha);
+    vec3 fresnel = mix(specular, vec3(1.0), fifth_power(1.0 - clamp(dot(toward_eye, halfway), 0.0, 1.0)));
+    return lit * (diffuse * (1.0 - fresnel) + fresnel * (spread * spread * visibility));
+}
+
+// The horizon is as sharp in a reflection as the surface is smooth.
+vec3 ambient_light(Lighting lighting, Surface surface, vec3 diffuse, vec3 specular, vec3 toward_eye) {
+    float seen = clamp(dot(surface.normal, toward_eye), 0.0, 1.0);
+    float blur = surface.roughness * surface.roughness;
+    float mirrored_up = mix(2.0 * seen * surface.normal.y - toward_eye.y, surface.normal.y, blur);
+    float reflected_sky = clamp(0.5 + 0.5 * mirrored_up / max(blur, 0.03), 0.0, 1.0);
+    vec3 fresnel = mix(specular, max(specular, 1.0 - surface.roughness), fifth_power(1.0 - seen));
+    return diffuse * (1.0 - fresnel) * mix(lighting.ground.rgb, lighting.sky.rgb, 0.5 + 0.5 * surface.normal.y) +
+           fresnel * mix(lighting.ground.rgb, lighting.sky.rgb, reflected_sky);
+}
+
+// The curve of Khronos's "PBR Neutral": base colours come through as they are, less the sheen that lighting adds, and
+// only highlights are compressed and whitened.
+vec3 tone_map(vec3 light) {
+    const float KNEE = 0.8 - DIELECTRIC_REFLECTANCE;
+    const float WHITENING = 0.15;
+    float darkest = min(min(light.r, min(light.g, light.b)), 2.0 * DIELECTRIC_REFLECTANCE);
+    light -= darkest - darkest * darkest / (4.0 * DIELECTRIC_REFLECTANCE);
+    float brightest = max(light.r, max(light.g, light.b));
+    if (brightest <= KNEE)
+        return light;
+    float compressed = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (brightest + 1.0 - 2.0 * KNEE);
+    return compressed * mix(vec3(1.0), light / brightest, 1.0 / (WHITENING * (brightest - compressed) + 1.0));
+}
+
+// Linear, within 0..1.
+vec3 shade(Lighting lighting, View view, Material material, Surface surface, vec3 position) {
+    if ((material.flags & MATERIAL_UNLIT) != 0u)
+        return min(surface.color.rgb, 1.0);
+    vec3 toward_eye = safe_normalize(view.viewpoint.xyz - position * view.viewpoint.w);
+    vec3 diffuse = surface.color.rgb * (1.0 - surface.metallic);
+    vec3 specular = mix(vec3(DIELECTRIC_REFLECTANCE), surface.color.rgb, surface.metallic);
+    return tone_map(lighting.sun.rgb * sunlight(surface, diffuse, specular, toward_eye, lighting.toward_sun.xyz) +
+                    surface.occlusion * ambient_light(lighting, surface, diffuse, specular, toward_eye) +
+                    surface.emissive);
+}
+
+#endif

@@ -1,0 +1,164 @@
+/* Draws the lists that culling packed. */
+#include "render/lists/lists.h"
+
+#include "shared/lists.h"
+
+extern const GpuShader shader_lean_vertex, shader_rich_vertex;
+extern const GpuShader shader_lean_color, shader_indexed_color, shader_bound_color;
+extern const GpuShader shader_lean_data, shader_indexed_data, shader_bound_data;
+
+enum { BINDING_VIEWS, BINDING_VISIBLES, BINDING_MATERIALS, BINDING_MAPS, BINDING_TEXTURES };
+
+static const GpuVertexLayout lean_layout = {
+    .strides = {sizeof(Vertex), 8},
+    .attributes = {{GPU_FORMAT_RG32_UINT, 1, 0}, {GPU_FORMAT_RGBA32_UINT, 0, 0}},
+};
+
+static const GpuVertexLayout rich_layout = {
+    .strides = {sizeof(RichVertex), 8},
+    .attributes = {{GPU_FORMAT_RG32_UINT, 1, 0},
+                   {GPU_FORMAT_RGBA32_UINT, 0, 0},
+                   {GPU_FORMAT_RGBA32_FLOAT, 0, offsetof(RichVertex, extra.uvs)},
+                   {GPU_FORMAT_RG32_UINT, 0, offsetof(RichVertex, extra.tangent)}},
+};
+
+static tuss_result begin(tuss_renderer *renderer) {
+    Lists *lists = (Lists *)renderer->half;
+    const GpuFormat formats[] = {
+        [PLANE_COLOR] = GPU_FORMAT_RGBA8_SRGB, [PLANE_DEPTH] = GPU_FORMAT_DEPTH32, [PLANE_DATA] = GPU_FORMAT_RG32_UINT};
+    for (int plane = 0; plane <= (renderer->desc.data_outputs ? PLANE_DATA : PLANE_DEPTH); plane++)
+        TRY(gpu_texture_resize(renderer->device,
+                               &(GpuTextureDesc){GPU_USAGE_TARGET, formats[plane], renderer->width, renderer->height},
+                               &lists->images[plane]));
+    return ARRAY_RESERVE(&renderer->device->host, lists->uses, 5 + 4 * renderer->culler.slice_count);
+}
+
+static GpuDraw draw_for_bucket(const tuss_renderer *renderer, ListBucket bucket) {
+    static const GpuShader *const fragments[2][3] = {{&shader_lean_color, &shader_indexed_color, &shader_bound_color},
+                                                     {&shader_lean_data, &shader_indexed_data, &shader_bound_data}};
+    const Lists *lists = (const Lists *)renderer->half;
+    const Materials *materials = &renderer->materials;
+    bool is_rich = bucket.kind & KIND_RICH;
+    bool binds = is_rich && !renderer->device->caps.indexed_textures;
+    GpuDraw draw = {
+        .vertex = is_rich ? &shader_rich_vertex : &shader_lean_vertex,
+        .fragment = fragments[renderer->desc.data_outputs][is_rich + binds],
+        .layout = is_rich ? &rich_layout : &lean_layout,
+        .two_sided = bucket.kind & KIND_TWO_SIDED,
+        .arguments = {.bindings = {[BINDING_VIEWS] = gpu_table_binding(&renderer->culler.views),
+                                   [BINDING_MATERIALS] = gpu_table_binding(&materials->records),
+                                   [BINDING_MAPS] = gpu_table_binding(&materials->maps)},
+                      .variant = (bucket.kind & KIND_MASKED) != 0,
+                      .indexes_textures = is_rich && !binds},
+        .streams = {lists->vertices},
+        .indices = lists->indices,
+    };
+    for (size_t map = 0; binds && map < MAP_COUNT; map++)
+        draw.arguments.bindings[BINDING_TEXTURES + map] =
+            (GpuBinding){GPU_SAMPLE, .texture = materials->bound.data[bucket.material].maps[map]};
+    return draw;
+}
+
+static void draw_bucket(tuss_renderer *renderer, uint32_t pass, uint32_t bucket, bool mirrored) {
+    const Culler *culler = &renderer->culler;
+    GpuDraw draw = draw_for_bucket(renderer, ((const Lists *)renderer->half)->buckets.data[bucket]);
+    ListParameters parameters = {.lighting = renderer_lighting(renderer)};
+    draw.arguments.parameters = &parameters;
+    draw.arguments.parameter_bytes = sizeof parameters;
+    for (const Slice *slice = culler->slices.data; slice < culler->slices.data + culler->slice_count; slice++) {
+        draw.arguments.bindings[BINDING_VISIBLES] = (GpuBinding){GPU_TABLE, slice->visibles};
+        for (parameters.view = slice->first_view; parameters.view < slice->first_view + slice->view_count;
+             parameters.view++) {
+            const View *view = culler_view(culler, parameters.view);
+            if (!culler_pass_concerns(culler, pass, view))
+                continue;
+            draw.viewport = (GpuRect){view->target_x, view->target_y, view->width, view->height};
+            draw.clockwise = mirrored != ((view->flags & VIEW_FLIPPED) != 0);
+            culler_aim_draw(culler, slice, pass, parameters.view, mirrored, bucket, &draw);
+            gpu_draw(renderer->device, &draw);
+        }
+    }
+}
+
+/* There is room for these since `begin`. */
+static void list_uses(const tuss_renderer *renderer, Lists *lists) {
+    const Culler *culler = &renderer->culler;
+    GpuBinding *use = lists->uses.data;
+    *use++ = gpu_table_binding(&culler->views);
+    *use++ = gpu_table_binding(&renderer->materials.records);
+    *use++ = gpu_table_binding(&renderer->materials.maps);
+    if (lists->indices) {
+        *use++ = (GpuBinding){GPU_VERTICES, lists->vertices};
+        *use++ = (GpuBinding){GPU_VERTICES, lists->indices};
+    }
+    for (size_t i = 0; i < culler->slice_count; i++) {
+        const Slice *slice = &culler->slices.data[i];
+        *use++ = (GpuBinding){GPU_TABLE, slice->visibles};
+        *use++ = (GpuBinding){GPU_VERTICES, slice->items};
+        *use++ = (GpuBinding){GPU_COMMANDS, slice->commands};
+        *use++ = (GpuBinding){GPU_COMMANDS, slice->work};
+    }
+    lists->uses.count = (size_t)(use - lists->uses.data);
+}
+
+static void draw(tuss_renderer *renderer, uint32_t pass) {
+    Lists *lists = (Lists *)renderer->half;
+    const Catalog *catalog = &renderer->scene->catalog;
+    const float *background = renderer->lighting.background;
+    culler_pack_lists(&renderer->culler, pass);
+    list_uses(renderer, lists);
+    gpu_pass_begin(renderer->device, &(GpuPass){
+                                         .colors = {lists->images[PLANE_COLOR], lists->images[PLANE_DATA]},
+                                         .depth = lists->images[PLANE_DEPTH],
+                                         .width = renderer->width,
+                                         .height = renderer->height,
+                                         .clear = pass == 0,
+                                         .clear_color = {background[0], background[1], background[2], 1},
+                                         .uses = lists->uses.data,
+                                         .use_count = lists->uses.count,
+                                     });
+    for (uint32_t kind = 0; kind < KIND_COUNT; kind++)
+        for (int mirrored = 0; mirrored <= (renderer->scene->mirrored_count > 0); mirrored++)
+            for (uint32_t bucket = 0; bucket < catalog->buckets.count; bucket++)
+                if (lists->buckets.data[bucket].kind == kind && catalog->buckets.data[bucket].batch_count > 0)
+                    draw_bucket(renderer, pass, bucket, mirrored);
+    gpu_pass_end(renderer->device);
+    gpu_mark(renderer->device, TUSS_STAGE_DRAW);
+}
+
+static void build_pyramid(tuss_renderer *renderer) {
+    GpuTexture *depth = ((Lists *)renderer->half)->images[PLANE_DEPTH];
+    culler_build_pyramid(&renderer->culler, NULL, (GpuBinding){GPU_SAMPLE, .texture = depth});
+}
+
+static tuss_result image(tuss_renderer *renderer, Plane plane, GpuTexture **texture) {
+    *texture = ((Lists *)renderer->half)->images[plane];
+    return TUSS_OK;
+}
+
+static void destroy(tuss_renderer *renderer) {
+    Lists *lists = (Lists *)renderer->half;
+    tuss_device *device = renderer->device;
+    gpu_buffer_destroy(device, &lists->vertices);
+    gpu_buffer_destroy(device, &lists->indices);
+    for (size_t plane = 0; plane < COUNT_OF(lists->images); plane++)
+        gpu_texture_destroy(device, &lists->images[plane]);
+    ARRAY_FREE(&device->host, lists->buckets);
+    ARRAY_FREE(&device->host, lists->own_buckets);
+    ARRAY_FREE(&device->host, lists->uses);
+    host_free(&device->host, lists);
+}
+
+tuss_result lists_create(tuss_renderer *renderer) {
+    Lists *lists = host_allocate(&renderer->device->host, 1, sizeof *lists);
+    if (!lists)
+        return TUSS_ERROR_HOST_MEMORY;
+    *lists = (Lists){.half = {.destroy = destroy,
+                              .add_models = lists_add_models,
+                              .begin = begin,
+                              .draw = draw,
+                              .build_pyramid = build_pyramid,
+                              .image = image}};
+    renderer->half = &lists->half;
+    return TUSS_OK;
+}

@@ -1,0 +1,35 @@
+/* The draw-list path: one instanced indirect command for each batch, shaded in the fragment shader. */
+#ifndef RENDER_LISTS_LISTS_H
+#define RENDER_LISTS_LISTS_H
+
+#include "render/renderer.h"
+
+/* The bits that choose a pipeline. Kinds are drawn in the order of their numbers, so masks come last. */
+enum { KIND_RICH = 1, KIND_TWO_SIDED = 2, KIND_MASKED = 4, KIND_COUNT = 8 };
+
+/* What all batches of a bucket have in common. */
+typedef struct ListBucket {
+    uint32_t kind;
+    uint32_t material; /* whose textures are bound, where they cannot be indexed */
+} ListBucket;
+
+typedef struct Lists {
+    BackHalf half;
+
+    GpuBuffer *vertices; /* lean and rich ones, each at a multiple of its own size */
+    GpuBuffer *indices;
+    uint64_t vertex_bytes, index_count;
+
+    ARRAY(ListBucket) buckets;
+    uint32_t shared_buckets[KIND_COUNT]; /* 1 + the bucket of all materials that bind nothing, or 0 */
+    ARRAY(uint32_t) own_buckets;         /* likewise, by material */
+
+    GpuTexture *images[3];  /* by Plane */
+    ARRAY(GpuBinding) uses; /* of a render pass */
+} Lists;
+
+/* geometry.c */
+tuss_result lists_add_models(tuss_renderer *renderer, const PreparedMesh *meshes, const uint32_t *materials,
+                             size_t count, tuss_model *models);
+
+#endif

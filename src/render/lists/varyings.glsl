@@ -1,0 +1,24 @@
+// What both stages of a draw see. The includer defines VARYING as `in` or `out`.
+#ifndef RENDER_LISTS_VARYINGS_GLSL
+#define RENDER_LISTS_VARYINGS_GLSL
+
+#include "gpu/table.glsl"
+#include "shared/lists.h"
+
+layout(push_constant) uniform Parameters {
+    ListParameters parameters;
+};
+
+TABLE(0, View, view_at)
+
+layout(location = 0) VARYING vec3 world_position;
+layout(location = 1) VARYING vec3 world_normal;
+layout(location = 2) flat VARYING uvec2 material_and_id;
+
+#ifdef RICH
+layout(location = 3) VARYING vec4 uvs;
+layout(location = 4) VARYING vec4 world_tangent;
+layout(location = 5) VARYING vec4 vertex_color;
+#endif
+
+#endif

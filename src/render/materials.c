@@ -1,0 +1,122 @@
+#include "render/renderer.h"
+
+#include "base/check.h"
+
+#include <inttypes.h>
+
+static tuss_result check_map(const tuss_host *host, const Materials *materials, const tuss_map *map, int kind) {
+    tuss_texture texture = map->texture;
+    if (texture.index == 0 && texture.generation == 0)
+        return TUSS_OK;
+    if (!id_pool_holds(&materials->texture_ids, texture.index, texture.generation))
+        return FAIL(host, TUSS_ERROR_STALE_ID,
+                    "maps[%d].texture is {%" PRIu32 ", %" PRIu32 "}, which is not the renderer's", kind, texture.index,
+                    texture.generation);
+    if (map->uv_set > 1)
+        return FAIL(host, TUSS_ERROR_ARGUMENT, "maps[%d].uv_set is %" PRIu32 ", but must be 0 or 1", kind, map->uv_set);
+    TRY(check_floats(host, "a map's offset", map->offset, 2, -FLT_MAX, FLT_MAX));
+    TRY(check_floats(host, "a map's rotation", &map->rotation, 1, -FLT_MAX, FLT_MAX));
+    return check_floats(host, "a map's scale", map->scale, 2, -FLT_MAX, FLT_MAX);
+}
+
+static tuss_result check_desc(const tuss_host *host, const Materials *materials, const tuss_material_desc *desc) {
+    TRY(check_floats(host, "color", desc->color, 4, 0, FLT_MAX));
+    TRY(check_floats(host, "emissive", desc->emissive, 3, 0, FLT_MAX));
+    TRY(check_floats(host, "metallic", &desc->metallic, 1, 0, 1));
+    TRY(check_floats(host, "smoothness", &desc->smoothness, 1, 0, 1));
+    TRY(check_floats(host, "normal_fade", &desc->normal_fade, 1, -FLT_MAX, FLT_MAX));
+    TRY(check_floats(host, "occlusion_fade", &desc->occlusion_fade, 1, 0, 1));
+    TRY(check_floats(host, "alpha_cutoff", &desc->alpha_cutoff, 1, 0, FLT_MAX));
+    if ((unsigned)desc->alpha > TUSS_ALPHA_MASK)
+        return FAIL(host, TUSS_ERROR_ARGUMENT, "alpha is %d, which is no tuss_alpha", (int)desc->alpha);
+    for (int kind = 0; kind < TUSS_MAP_COUNT; kind++)
+        TRY(check_map(host, materials, &desc->maps[kind], kind));
+    return TUSS_OK;
+}
+
+static MaterialMap describe_map(const tuss_map *map, const GpuTexture *texture) {
+    bool is_scaled = map->scale[0] != 0 || map->scale[1] != 0;
+    float u = is_scaled ? map->scale[0] : 1;
+    float v = is_scaled ? map->scale[1] : 1;
+    float cosine = cosf(map->rotation);
+    float sine = sinf(map->rotation);
+    return (MaterialMap){make4(cosine * u, -sine * u, sine * v, cosine * v), map->offset[0], map->offset[1],
+                         map->uv_set, texture->slot};
+}
+
+static Material describe(const tuss_material_desc *desc) {
+    const float *color = desc->color;
+    bool has_color = color[0] != 0 || color[1] != 0 || color[2] != 0 || color[3] != 0;
+    return (Material){
+        .color = has_color ? make4(color[0], color[1], color[2], color[3]) : make4(1, 1, 1, 1),
+        .emissive = make4(desc->emissive[0], desc->emissive[1], desc->emissive[2], 0),
+        .metallic = desc->metallic,
+        .roughness = 1 - desc->smoothness,
+        .alpha_cutoff = desc->alpha_cutoff != 0 ? desc->alpha_cutoff : 0.5f,
+        .flags = (desc->alpha == TUSS_ALPHA_MASK ? MATERIAL_MASKED : 0) | (desc->two_sided ? MATERIAL_TWO_SIDED : 0) |
+                 (desc->unlit ? MATERIAL_UNLIT : 0),
+        .normal_scale = 1 - desc->normal_fade,
+        .occlusion_strength = 1 - desc->occlusion_fade,
+    };
+}
+
+static tuss_result add(tuss_device *device, Materials *materials, const tuss_material_desc *desc, tuss_material *id) {
+    size_t total = materials->records.count + 1;
+    TRY(id_pool_reserve(&device->host, &materials->ids, 1));
+    TRY(gpu_table_reserve(device, &materials->records, total));
+    TRY(gpu_table_reserve(device, &materials->maps, total * MAP_COUNT));
+    TRY(ARRAY_RESERVE(&device->host, materials->bound, total));
+
+    Material *record = gpu_table_append(&materials->records, 1);
+    MaterialMap *maps = gpu_table_append(&materials->maps, MAP_COUNT);
+    MaterialTextures *bound = &materials->bound.data[materials->bound.count++];
+    *record = describe(desc);
+    for (uint32_t kind = 0; kind < MAP_COUNT; kind++) {
+        const tuss_map *map = &desc->maps[kind];
+        bound->maps[kind] = materials->white;
+        if (map->texture.generation != 0) {
+            bound->maps[kind] = materials->textures.data[map->texture.index];
+            maps[kind] = describe_map(map, bound->maps[kind]);
+            record->flags |= 1u << kind;
+        }
+    }
+    uint32_t index = id_pool_take(&materials->ids, 0);
+    *id = (tuss_material){index, materials->ids.entries.data[index].generation};
+    return TUSS_OK;
+}
+
+tuss_result tuss_material_create(tuss_renderer *renderer, const tuss_material_desc *desc, tuss_material *material) {
+    if (!renderer || !material)
+        return FAIL(renderer ? &renderer->device->host : NULL, TUSS_ERROR_ARGUMENT, "material is NULL");
+    desc = desc ? desc : &(const tuss_material_desc){0};
+    TRY(check_desc(&renderer->device->host, &renderer->materials, desc));
+    return add(renderer->device, &renderer->materials, desc, material);
+}
+
+tuss_result materials_create(tuss_device *device, Materials *materials) {
+    *materials = (Materials){
+        .records = GPU_TABLE_OF(Material, "materials", GPU_ACCOUNT_MATERIALS),
+        .maps = GPU_TABLE_OF(MaterialMap, "maps of materials", GPU_ACCOUNT_MATERIALS),
+    };
+    GpuTextureDesc white = {GPU_USAGE_MATERIAL, GPU_FORMAT_RGBA8, 1, 1, .pixels = &(uint32_t){UINT32_MAX}};
+    if (!device->caps.indexed_textures)
+        TRY(gpu_texture_create(device, &white, &materials->white));
+    return add(device, materials, &(tuss_material_desc){0}, &(tuss_material){0});
+}
+
+void materials_destroy(tuss_device *device, Materials *materials) {
+    for (size_t i = 0; i < materials->textures.count; i++)
+        gpu_texture_destroy(device, &materials->textures.data[i]);
+    gpu_texture_destroy(device, &materials->white);
+    gpu_table_free(device, &materials->records);
+    gpu_table_free(device, &materials->maps);
+    id_pool_free(&device->host, &materials->texture_ids);
+    id_pool_free(&device->host, &materials->ids);
+    ARRAY_FREE(&device->host, materials->textures);
+    ARRAY_FREE(&device->host, materials->bound);
+}
+
+tuss_result materials_upload(tuss_device *device, Materials *materials) {
+    TRY(gpu_table_upload(device, &materials->records));
+    return gpu_table_upload(device, &materials->maps);
+}

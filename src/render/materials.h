@@ -1,0 +1,39 @@
+/* A renderer's textures and materials. */
+#ifndef RENDER_MATERIALS_H
+#define RENDER_MATERIALS_H
+
+#include "base/id_pool.h"
+#include "gpu/table.h"
+#include "shared/material.h"
+
+#include <tussock/material.h>
+
+typedef struct MaterialTextures {
+    GpuTexture *maps[MAP_COUNT]; /* white where there is none */
+} MaterialTextures;
+
+/* Material 0 is the default one. */
+typedef struct Materials {
+    IdPool texture_ids;
+    ARRAY(GpuTexture *) textures;
+    GpuTexture *white;
+
+    IdPool ids;
+    GpuTable records, maps;
+    ARRAY(MaterialTextures) bound; /* for devices that cannot index textures */
+} Materials;
+
+/* After a failure, too, materials_destroy is due. */
+tuss_result materials_create(tuss_device *device, Materials *materials);
+void materials_destroy(tuss_device *device, Materials *materials);
+tuss_result materials_upload(tuss_device *device, Materials *materials);
+
+static inline const Material *material_at(const Materials *materials, uint32_t index) {
+    return (const Material *)materials->records.records + index;
+}
+
+static inline const MaterialMap *material_map_at(const Materials *materials, uint32_t index, uint32_t kind) {
+    return (const MaterialMap *)materials->maps.records + index * MAP_COUNT + kind;
+}
+
+#endif

@@ -1,0 +1,104 @@
+/* Creates models: their meshes are grouped into parts by material, prepared, and handed to the back half. */
+#include "render/renderer.h"
+
+#include <inttypes.h>
+
+typedef struct ModelWork {
+    MeshSource *sources;
+    MeshUsage *usages;        /* of all models' meshes */
+    uint32_t *part_materials; /* of all models' parts */
+    size_t part_count;
+    uint32_t *last_parts; /* by material: 1 + the last entry of `part_materials` that holds it */
+    PreparedMesh *prepared;
+} ModelWork;
+
+static tuss_result check_descs(const tuss_renderer *renderer, const tuss_model_desc *descs, size_t count,
+                               size_t *mesh_count) {
+    const tuss_host *host = &renderer->device->host;
+    for (size_t model = 0; model < count; model++) {
+        if (descs[model].mesh_count > 0 && !descs[model].meshes)
+            return FAIL(host, TUSS_ERROR_ARGUMENT, "the meshes of model %zu are NULL", model);
+        for (size_t mesh = 0; mesh < descs[model].mesh_count; mesh++) {
+            tuss_material id = descs[model].meshes[mesh].material;
+            if ((id.index != 0 || id.generation != 0) &&
+                !id_pool_holds(&renderer->materials.ids, id.index, id.generation))
+                return FAIL(host, TUSS_ERROR_STALE_ID,
+                            "the material of model %zu, mesh %zu is {%" PRIu32 ", %" PRIu32
+                            "}, which is not the renderer's",
+                            model, mesh, id.index, id.generation);
+        }
+        *mesh_count += descs[model].mesh_count;
+    }
+    return TUSS_OK;
+}
+
+static MeshUsage usage_of(const Materials *materials, uint32_t material, uint32_t part) {
+    uint32_t flags = material_at(materials, material)->flags;
+    MeshUsage usage = {
+        .part = part,
+        .tangents = flags & 1u << MAP_NORMAL,
+        .two_sided = flags & MATERIAL_TWO_SIDED,
+        .masked = flags & MATERIAL_MASKED,
+    };
+    for (uint32_t kind = 0; kind < MAP_COUNT; kind++)
+        if (flags & 1u << kind)
+            usage.uv_sets[material_map_at(materials, material, kind)->uv_set] = true;
+    return usage;
+}
+
+static MeshSource group_into_parts(const Materials *materials, const tuss_model_desc *desc, MeshUsage *usages,
+                                   ModelWork *work) {
+    size_t first_part = work->part_count;
+    for (size_t mesh = 0; mesh < desc->mesh_count; mesh++) {
+        uint32_t material = desc->meshes[mesh].material.index;
+        if (work->last_parts[material] <= first_part) {
+            work->part_materials[work->part_count++] = material;
+            work->last_parts[material] = (uint32_t)work->part_count;
+        }
+        usages[mesh] = usage_of(materials, material, work->last_parts[material] - 1 - (uint32_t)first_part);
+    }
+    return (MeshSource){desc->meshes, usages, desc->mesh_count, (uint32_t)(work->part_count - first_part)};
+}
+
+static tuss_result add_prepared(tuss_renderer *renderer, const ModelWork *work, size_t count, tuss_model *models) {
+    size_t level_count = 0;
+    for (size_t i = 0; i < count; i++)
+        level_count += work->prepared[i].chain.level_count;
+    TRY(catalog_reserve(renderer->device, &renderer->scene->catalog, count, work->part_count, level_count));
+    return renderer->half->add_models(renderer, work->prepared, work->part_materials, count, models);
+}
+
+static tuss_result create(tuss_renderer *renderer, const tuss_model_desc *descs, size_t count, ModelWork *work,
+                          tuss_model *models) {
+    const tuss_host *host = &renderer->device->host;
+    size_t mesh_count = 0;
+    TRY(check_descs(renderer, descs, count, &mesh_count));
+    if (!(work->sources = host_allocate(host, count, sizeof *work->sources)) ||
+        !(work->prepared = host_allocate(host, count, sizeof *work->prepared)) ||
+        !(work->usages = host_allocate(host, mesh_count, sizeof *work->usages)) ||
+        !(work->part_materials = host_allocate(host, mesh_count, sizeof *work->part_materials)) ||
+        !(work->last_parts = host_allocate_zeroed(host, renderer->materials.records.count, sizeof *work->last_parts)))
+        return TUSS_ERROR_HOST_MEMORY;
+    for (size_t i = 0, first_mesh = 0; i < count; first_mesh += descs[i++].mesh_count)
+        work->sources[i] = group_into_parts(&renderer->materials, &descs[i], work->usages + first_mesh, work);
+
+    TRY(mesh_prepare(host, &renderer->desc.cache, renderer->desc.path, work->sources, count, work->prepared));
+    tuss_result result = add_prepared(renderer, work, count, models);
+    for (size_t i = 0; i < count; i++)
+        mesh_free(host, &work->prepared[i]);
+    return result;
+}
+
+tuss_result tuss_model_create(tuss_renderer *renderer, const tuss_model_desc *descs, size_t count, tuss_model *models) {
+    if (!renderer || (count > 0 && (!descs || !models)))
+        return FAIL(renderer ? &renderer->device->host : NULL, TUSS_ERROR_ARGUMENT, "descs or models is NULL");
+    const tuss_host *host = &renderer->device->host;
+    ModelWork work = {0};
+    tuss_result result = create(renderer, descs, count, &work, models);
+    host_free(host, work.sources);
+    host_free(host, work.prepared);
+    host_free(host, work.usages);
+    host_free(host, work.part_materials);
+    host_free(host, work.last_parts);
+    return result;
+}

@@ -1,0 +1,150 @@
+/* Brings the last frame's images to the CPU: for the host, and to check culling against no culling. */
+#include "render/renderer.h"
+
+#include "shared/packing.h"
+
+#include <string.h>
+
+typedef struct DataPixel {
+    uint32_t id, normal;
+} DataPixel;
+
+static size_t pixels_in(GpuRect rect) {
+    return (size_t)rect.width * rect.height;
+}
+
+/* The pixels last until the next call. */
+static tuss_result fetch(tuss_renderer *renderer, Plane plane, GpuRect rect, const void **pixels) {
+    tuss_device *device = renderer->device;
+    GpuTexture *image;
+    TRY(renderer->half->image(renderer, plane, &image));
+    TRY(gpu_buffer_reserve(device, &renderer->readback, GPU_ACCOUNT_READBACK,
+                           pixels_in(rect) * gpu_format_size(image->desc.format), 0, 0));
+    gpu_texture_copy(device, image, rect, renderer->readback);
+    TRY(tuss_device_wait(device));
+    *pixels = gpu_buffer_view(device, renderer->readback);
+    return TUSS_OK;
+}
+
+static void convert_depths(const DrawnView *drawn, const float *depths, float *metres) {
+    const double *inverse = drawn->view_from_clip;
+    for (uint32_t row = 0; row < drawn->rect.height; row++) {
+        double y = (2.0 * row + 1) / drawn->rect.height - 1;
+        for (uint32_t column = 0; column < drawn->rect.width; column++) {
+            double x = (2.0 * column + 1) / drawn->rect.width - 1;
+            double depth = *depths++;
+            double z = inverse[2] * x + inverse[6] * y + inverse[10] * depth + inverse[14];
+            double w = inverse[3] * x + inverse[7] * y + inverse[11] * depth + inverse[15];
+            *metres++ = depth > 0 ? (float)(-z / w) : 0;
+        }
+    }
+}
+
+static void convert(const DrawnView *drawn, tuss_output output, const void *fetched, void *pixels) {
+    const DataPixel *data = fetched;
+    size_t count = pixels_in(drawn->rect);
+    if (output == TUSS_OUTPUT_COLOR)
+        memcpy(pixels, fetched, count * tuss_output_pixel_size(output));
+    if (output == TUSS_OUTPUT_DEPTH)
+        convert_depths(drawn, fetched, pixels);
+    for (size_t i = 0; output == TUSS_OUTPUT_ID && i < count; i++)
+        ((uint32_t *)pixels)[i] = data[i].id;
+    for (size_t i = 0; output == TUSS_OUTPUT_NORMAL && i < count; i++)
+        ((float3 *)pixels)[i] = data[i].normal == NO_DIRECTION ? make3(0, 0, 0) : unpack_direction(data[i].normal);
+}
+
+size_t tuss_output_pixel_size(tuss_output output) {
+    return output == TUSS_OUTPUT_NORMAL ? 3 * sizeof(float) : 4;
+}
+
+tuss_result tuss_renderer_read(tuss_renderer *renderer, const tuss_view *view, tuss_output output, void *pixels,
+                               size_t size) {
+    if (!renderer)
+        return TUSS_ERROR_ARGUMENT;
+    const tuss_host *host = &renderer->device->host;
+    if ((unsigned)output > TUSS_OUTPUT_ID)
+        return FAIL(host, TUSS_ERROR_ARGUMENT, "output is %d, which is no tuss_output", (int)output);
+    Plane plane = output == TUSS_OUTPUT_COLOR ? PLANE_COLOR : output == TUSS_OUTPUT_DEPTH ? PLANE_DEPTH : PLANE_DATA;
+    if (plane == PLANE_DATA && !renderer->desc.data_outputs)
+        return FAIL(host, TUSS_ERROR_ARGUMENT, "normals and ids need a renderer with data_outputs");
+    size_t index = 0;
+    while (index < renderer->drawn.count && renderer->drawn.data[index].view != view)
+        index++;
+    if (index == renderer->drawn.count)
+        return FAIL(host, TUSS_ERROR_ARGUMENT, "the view was not in the last frame");
+
+    const DrawnView *drawn = &renderer->drawn.data[index];
+    size_t needed = pixels_in(drawn->rect) * tuss_output_pixel_size(output);
+    if (needed == 0)
+        return TUSS_OK;
+    if (!pixels || size < needed)
+        return FAIL(host, TUSS_ERROR_ARGUMENT, "pixels has %zu bytes, but the image needs %zu", pixels ? size : 0,
+                    needed);
+    const void *fetched;
+    TRY(fetch(renderer, plane, drawn->rect, &fetched));
+    convert(drawn, output, fetched, pixels);
+    return TUSS_OK;
+}
+
+/* Copies the first word of every pixel of a plane into `words`, or counts the pixels where the two differ. */
+static tuss_result visit_plane(tuss_renderer *renderer, Plane plane, uint32_t *words, uint64_t *differences) {
+    GpuRect all = {0, 0, renderer->width, renderer->height};
+    const void *fetched;
+    TRY(fetch(renderer, plane, all, &fetched));
+    size_t step = plane == PLANE_DATA ? sizeof(DataPixel) / sizeof *words : 1;
+    for (size_t i = 0; i < renderer->drawn.count; i++) {
+        GpuRect rect = renderer->drawn.data[i].rect;
+        for (size_t y = rect.y; y < rect.y + rect.height; y++)
+            for (size_t at = y * all.width + rect.x, x = 0; x < rect.width; x++, at++) {
+                uint32_t word = ((const uint32_t *)fetched)[at * step];
+                if (differences)
+                    *differences += words[at] != word;
+                words[at] = word;
+            }
+    }
+    return TUSS_OK;
+}
+
+static tuss_result visit_planes(tuss_renderer *renderer, uint32_t *words, tuss_verification *differences) {
+    size_t count = (size_t)renderer->width * renderer->height;
+    if (count > 0)
+        TRY(visit_plane(renderer, PLANE_DEPTH, words, differences ? &differences->different_depths : NULL));
+    if (count > 0 && renderer->desc.data_outputs)
+        TRY(visit_plane(renderer, PLANE_DATA, words + count, differences ? &differences->different_ids : NULL));
+    return tuss_device_wait(renderer->device);
+}
+
+/* The unculled frame goes first, so that the culled one is what the renderer is left with. */
+static tuss_result verify(tuss_renderer *renderer, tuss_view *const *views, size_t count, PendingStats *unculled,
+                          uint32_t **words, tuss_verification *verification) {
+    TRY(renderer_submit(renderer, views, count, true, unculled));
+    *words = host_allocate(&renderer->device->host, (size_t)renderer->width * renderer->height, 2 * sizeof **words);
+    if (!*words)
+        return TUSS_ERROR_HOST_MEMORY;
+    TRY(visit_planes(renderer, *words, NULL));
+    TRY(tuss_renderer_draw(renderer, views, count));
+    tuss_verification found = {0};
+    TRY(visit_planes(renderer, *words, &found));
+
+    PendingStats culled = renderer->pending[(renderer->frame_count - 1) % STATS_KEPT];
+    stats_collect_counts(renderer->device, &culled);
+    stats_collect_counts(renderer->device, unculled);
+    found.instances_culled = culled.stats.visible_instances;
+    found.instances_unculled = unculled->stats.visible_instances;
+    for (size_t i = 0; i < renderer->drawn.count; i++)
+        found.pixels += pixels_in(renderer->drawn.data[i].rect);
+    *verification = found;
+    return TUSS_OK;
+}
+
+tuss_result tuss_renderer_verify(tuss_renderer *renderer, tuss_view *const *views, size_t count,
+                                 tuss_verification *verification) {
+    if (!renderer || !verification)
+        return FAIL(renderer ? &renderer->device->host : NULL, TUSS_ERROR_ARGUMENT, "verification is NULL");
+    PendingStats unculled = {0};
+    uint32_t *words = NULL;
+    tuss_result result = verify(renderer, views, count, &unculled, &words, verification);
+    host_free(&renderer->device->host, words);
+    stats_free(renderer->device, &unculled);
+    return result;
+}

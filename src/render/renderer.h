@@ -1,0 +1,87 @@
+/* The renderer's state, and the interface between it and its two back halves. */
+#ifndef RENDER_RENDERER_H
+#define RENDER_RENDERER_H
+
+#include "cull/culler.h"
+#include "mesh/mesh.h"
+#include "render/materials.h"
+
+#include <tussock/tussock.h>
+
+/* One of a frame's images. */
+typedef enum Plane {
+    PLANE_COLOR, /* 4 bytes, sRGB */
+    PLANE_DEPTH, /* a float, as the projection gives it */
+    PLANE_DATA   /* the id and the packed normal */
+} Plane;
+
+/* What draws the instances that survive culling. */
+typedef struct BackHalf {
+    void (*destroy)(tuss_renderer *renderer);
+
+    /* Uploads the meshes and adds them to the catalog, which has room. `materials` has one entry for each part. */
+    tuss_result (*add_models)(tuss_renderer *renderer, const PreparedMesh *meshes, const uint32_t *materials,
+                              size_t count, tuss_model *models);
+
+    tuss_result (*begin)(tuss_renderer *renderer);
+    void (*draw)(tuss_renderer *renderer, uint32_t pass);
+    void (*build_pyramid)(tuss_renderer *renderer);
+    void (*shade)(tuss_renderer *renderer); /* NULL if drawing has done it */
+
+    /* The last frame's image. It may take commands to make. */
+    tuss_result (*image)(tuss_renderer *renderer, Plane plane, GpuTexture **image);
+} BackHalf;
+
+/* A frame's figures, while the GPU still owes some of them. */
+typedef struct PendingStats {
+    tuss_frame_stats stats;
+    uint64_t device_frame;
+    GpuStopwatch *stopwatch;
+    GpuBuffer *counts;
+    size_t slice_count;
+    uint32_t pass_count;
+} PendingStats;
+
+enum { STATS_KEPT = 16 };
+
+/* What reading needs to know of a view as it was drawn. */
+typedef struct DrawnView {
+    const tuss_view *view; /* only compared: it may be gone */
+    GpuRect rect;
+    double view_from_clip[16];
+} DrawnView;
+
+struct tuss_renderer {
+    tuss_device *device;
+    tuss_scene *scene;
+    tuss_renderer_desc desc;
+    tuss_lighting lighting;
+    Materials materials;
+    Culler culler;
+    BackHalf *half;
+
+    /* The last frame. All its views lie side by side in one set of images. */
+    ARRAY(CullView) placed;
+    ARRAY(DrawnView) drawn; /* those with no pixels too */
+    uint32_t width, height;
+    GpuBuffer *readback;
+
+    PendingStats pending[STATS_KEPT];
+    uint64_t frame_count, next_stats;
+};
+
+/* renderer.c */
+Lighting renderer_lighting(const tuss_renderer *renderer);
+
+/* frame.c: records and submits a frame, whose times and counters will come to `pending`. */
+tuss_result renderer_submit(tuss_renderer *renderer, tuss_view *const *views, size_t count, bool untested,
+                            PendingStats *pending);
+
+/* stats.c: adds what the GPU counted to `pending->stats`, once the frame has finished. */
+void stats_collect_counts(tuss_device *device, PendingStats *pending);
+void stats_free(tuss_device *device, PendingStats *pending);
+
+/* lists/lists.c */
+tuss_result lists_create(tuss_renderer *renderer);
+
+#endif

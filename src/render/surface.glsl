@@ -1,0 +1,99 @@
+// Evaluates a glTF material at a point. The includer declares `map_at` and defines read_texture.
+#ifndef RENDER_SURFACE_GLSL
+#define RENDER_SURFACE_GLSL
+
+#include "render/vertex.glsl"
+#include "shared/material.h"
+
+// The interpolated vertex, and how it changes from one pixel to the next.
+struct SurfacePoint {
+    vec3 position, position_dx, position_dy;
+    vec3 normal;
+    vec4 tangent; // zero if the mesh has none
+    vec4 uvs, uvs_dx, uvs_dy;
+    vec4 color;
+    bool is_front;
+    bool is_rich; // otherwise it has only a position and a normal
+};
+
+struct Surface {
+    vec4 color;
+    vec3 normal;
+    vec3 emissive;
+    float metallic, roughness, occlusion;
+};
+
+struct MapPoint {
+    uint kind, texture_slot;
+    vec2 uv, uv_dx, uv_dy;
+};
+
+vec4 read_texture(MapPoint point);
+
+SurfacePoint lean_point(vec3 position, vec3 normal, bool is_front) {
+    return SurfacePoint(position, vec3(0.0), vec3(0.0), normal, vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(1.0),
+                        is_front, false);
+}
+
+bool has_map(Material material, SurfacePoint point, uint kind) {
+    return point.is_rich && (material.flags & 1u << kind) != 0u;
+}
+
+MapPoint locate_in_map(uint material_index, uint kind, SurfacePoint point) {
+    MaterialMap map = map_at(material_index * MAP_COUNT + kind);
+    mat2 transform = mat2(map.transform);
+    bool is_first = map.uv_set == 0u;
+    return MapPoint(kind, map.texture_slot,
+                    transform * (is_first ? point.uvs.xy : point.uvs.zw) + vec2(map.offset_u, map.offset_v),
+                    transform * (is_first ? point.uvs_dx.xy : point.uvs_dx.zw),
+                    transform * (is_first ? point.uvs_dy.xy : point.uvs_dy.zw));
+}
+
+vec4 read_map(Material material, uint material_index, uint kind, SurfacePoint point) {
+    return has_map(material, point, kind) ? read_texture(locate_in_map(material_index, kind, point)) : vec4(1.0);
+}
+
+vec4 surface_color(Material material, uint material_index, SurfacePoint point) {
+    return material.color * point.color * read_map(material, material_index, MAP_COLOR, point);
+}
+
+// In glTF, a normal map's x follows u, and its y goes against v.
+vec3 mapped_normal(Material material, uint material_index, SurfacePoint point, vec3 normal) {
+    MapPoint at = locate_in_map(material_index, MAP_NORMAL, point);
+    vec3 bump = (2.0 * read_texture(at).xyz - 1.0) * vec3(material.normal_scale, material.normal_scale, 1.0);
+    vec3 tangent = point.tangent.xyz;
+    float handedness = point.tangent.w;
+    if (handedness == 0.0) {
+        float orientation = sign(at.uv_dx.x * at.uv_dy.y - at.uv_dx.y * at.uv_dy.x);
+        tangent = safe_normalize(point.position_dx * at.uv_dy.y - point.position_dy * at.uv_dx.y) * orientation;
+        vec3 against_v = safe_normalize(point.position_dx * at.uv_dy.x - point.position_dy * at.uv_dx.x) * orientation;
+        handedness = dot(cross(normal, tangent), against_v);
+    }
+    tangent = safe_normalize(tangent - normal * dot(normal, tangent));
+    vec3 bitangent = handedness < 0.0 ? cross(tangent, normal) : cross(normal, tangent);
+    return safe_normalize(mat3(tangent, bitangent, normal) * bump);
+}
+
+Surface evaluate_surface(Material material, uint material_index, SurfacePoint point) {
+    Surface surface;
+    surface.color = surface_color(material, material_index, point);
+    surface.normal = safe_normalize(point.normal);
+    if (has_map(material, point, MAP_NORMAL))
+        surface.normal = mapped_normal(material, material_index, point, surface.normal);
+    if (!point.is_front)
+        surface.normal = -surface.normal;
+    surface.emissive = material.emissive.rgb * read_map(material, material_index, MAP_EMISSIVE, point).rgb;
+    vec4 metallic_roughness = read_map(material, material_index, MAP_METALLIC_ROUGHNESS, point);
+    surface.metallic = material.metallic * metallic_roughness.b;
+    surface.roughness = material.roughness * metallic_roughness.g;
+    surface.occlusion =
+        mix(1.0, read_map(material, material_index, MAP_OCCLUSION, point).r, material.occlusion_strength);
+    return surface;
+}
+
+// A zero normal, which only a degenerate transform leaves, still needs a direction.
+uint pack_surface_normal(Surface surface) {
+    return pack_direction(surface.normal == vec3(0.0) ? vec3(0.0, 1.0, 0.0) : surface.normal);
+}
+
+#endif

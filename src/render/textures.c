@@ -1,0 +1,99 @@
+/* Creates textures in batches, whose mips are made in parallel. */
+#include "render/mips.h"
+#include "render/renderer.h"
+
+#include <inttypes.h>
+
+enum { BATCH_TEXTURES = 256, BATCH_BYTES = 512 << 20 };
+
+typedef struct TextureBatch {
+    const tuss_texture_desc *descs;
+    size_t count;
+    size_t offsets[BATCH_TEXTURES + 1];
+    uint8_t *levels;
+    SrgbTables tables;
+} TextureBatch;
+
+static tuss_result check_desc(const tuss_device *device, const tuss_texture_desc *desc, size_t index) {
+    const tuss_host *host = &device->host;
+    if (!desc->pixels || desc->width == 0 || desc->height == 0)
+        return FAIL(host, TUSS_ERROR_ARGUMENT, "texture %zu has no pixels", index);
+    if (MAX(desc->width, desc->height) > device->caps.texture_limit)
+        return FAIL(host, TUSS_ERROR_LIMIT,
+                    "texture %zu is %" PRIu32 " x %" PRIu32 ", past the device's limit of %" PRIu32 " a side", index,
+                    desc->width, desc->height, device->caps.texture_limit);
+    if ((unsigned)desc->wrap_u > TUSS_WRAP_MIRROR || (unsigned)desc->wrap_v > TUSS_WRAP_MIRROR)
+        return FAIL(host, TUSS_ERROR_ARGUMENT, "texture %zu wraps by %d and %d, which must be tuss_wrap values", index,
+                    (int)desc->wrap_u, (int)desc->wrap_v);
+    return TUSS_OK;
+}
+
+static void build_mips(void *context, size_t index) {
+    const TextureBatch *batch = context;
+    mips_build(&batch->descs[index], &batch->tables, batch->levels + batch->offsets[index]);
+}
+
+static tuss_result upload_batch(tuss_renderer *renderer, const TextureBatch *batch) {
+    Materials *materials = &renderer->materials;
+    for (size_t i = 0; i < batch->count; i++) {
+        const tuss_texture_desc *desc = &batch->descs[i];
+        GpuTextureDesc texture = {
+            .usage = GPU_USAGE_MATERIAL,
+            .format = desc->is_data ? GPU_FORMAT_RGBA8 : GPU_FORMAT_RGBA8_SRGB,
+            .width = desc->width,
+            .height = desc->height,
+            .levels = mips_level_count(desc),
+            .nearest = desc->nearest,
+            .wrap_u = (GpuWrap)desc->wrap_u,
+            .wrap_v = (GpuWrap)desc->wrap_v,
+            .pixels = batch->levels + batch->offsets[i],
+        };
+        TRY(gpu_texture_create(renderer->device, &texture, &materials->textures.data[materials->textures.count]));
+        materials->textures.count++;
+    }
+    return TUSS_OK;
+}
+
+static tuss_result append_textures(tuss_renderer *renderer, const tuss_texture_desc *descs, size_t count) {
+    const tuss_host *host = &renderer->device->host;
+    TextureBatch batch = {0};
+    srgb_tables_fill(&batch.tables);
+    for (size_t done = 0; done < count; done += batch.count) {
+        batch.descs = descs + done;
+        for (batch.count = 0;
+             batch.count < MIN(count - done, BATCH_TEXTURES) && batch.offsets[batch.count] < BATCH_BYTES; batch.count++)
+            batch.offsets[batch.count + 1] = batch.offsets[batch.count] + mips_size(&batch.descs[batch.count]);
+        if (!(batch.levels = host_allocate(host, batch.offsets[batch.count], 1)))
+            return TUSS_ERROR_HOST_MEMORY;
+        host_run_jobs(host, build_mips, &batch, batch.count);
+        tuss_result result = upload_batch(renderer, &batch);
+        host_free(host, batch.levels);
+        TRY(result);
+    }
+    return TUSS_OK;
+}
+
+tuss_result tuss_texture_create(tuss_renderer *renderer, const tuss_texture_desc *descs, size_t count,
+                                tuss_texture *textures) {
+    if (!renderer || (count > 0 && (!descs || !textures)))
+        return FAIL(renderer ? &renderer->device->host : NULL, TUSS_ERROR_ARGUMENT, "descs or textures is NULL");
+    tuss_device *device = renderer->device;
+    Materials *materials = &renderer->materials;
+    size_t first = materials->textures.count;
+    if (count > GPU_MAX_INDEXED_TEXTURES - first)
+        return FAIL(&device->host, TUSS_ERROR_LIMIT, "%zu more textures are past the limit of %d", count,
+                    GPU_MAX_INDEXED_TEXTURES);
+    for (size_t i = 0; i < count; i++)
+        TRY(check_desc(device, &descs[i], i));
+    TRY(id_pool_reserve(&device->host, &materials->texture_ids, count));
+    TRY(ARRAY_RESERVE(&device->host, materials->textures, first + count));
+
+    tuss_result result = append_textures(renderer, descs, count);
+    while (result != TUSS_OK && materials->textures.count > first)
+        gpu_texture_destroy(device, &materials->textures.data[--materials->textures.count]);
+    for (size_t i = 0; result == TUSS_OK && i < count; i++) {
+        uint32_t index = id_pool_take(&materials->texture_ids, 0);
+        textures[i] = (tuss_texture){index, materials->texture_ids.entries.data[index].generation};
+    }
+    return result;
+}

@@ -1,0 +1,134 @@
+/* Models, their parts and levels, and the batches in which the levels are drawn. */
+#include "scene/scene.h"
+
+#include <stdlib.h>
+
+/* A level on its way to becoming a batch. */
+typedef struct Ranked {
+    uint32_t bucket;
+    float coarseness; /* its error over its model's radius */
+    uint32_t level, material;
+} Ranked;
+
+void catalog_create(Catalog *catalog) {
+    *catalog = (Catalog){
+        .models = GPU_TABLE_OF(Model, "models", GPU_ACCOUNT_MODELS),
+        .parts = GPU_TABLE_OF(Part, "parts", GPU_ACCOUNT_MODELS),
+        .levels = GPU_TABLE_OF(Level, "levels of detail", GPU_ACCOUNT_MODELS),
+        .batches = GPU_TABLE_OF(Batch, "batches", GPU_ACCOUNT_MODELS),
+        .chunks = GPU_TABLE_OF(BatchChunk, "buckets", GPU_ACCOUNT_MODELS),
+    };
+}
+
+void catalog_free_tables(tuss_device *device, Catalog *catalog) {
+    gpu_table_free(device, &catalog->models);
+    gpu_table_free(device, &catalog->parts);
+    gpu_table_free(device, &catalog->levels);
+    gpu_table_free(device, &catalog->batches);
+    gpu_table_free(device, &catalog->chunks);
+    ARRAY_FREE(&device->host, catalog->ranges);
+    ARRAY_FREE(&device->host, catalog->buckets);
+}
+
+tuss_result catalog_reserve(tuss_device *device, Catalog *catalog, size_t models, size_t parts, size_t levels) {
+    if (models > INSTANCE_MODEL_MASK + 1 - catalog->models.count)
+        return FAIL(&device->host, TUSS_ERROR_LIMIT, "%zu more models are past the limit of %u", models,
+                    INSTANCE_MODEL_MASK + 1);
+    TRY(id_pool_reserve(&device->host, &catalog->ids, models));
+    TRY(gpu_table_reserve(device, &catalog->models, catalog->models.count + models));
+    TRY(gpu_table_reserve(device, &catalog->parts, catalog->parts.count + parts));
+    TRY(gpu_table_reserve(device, &catalog->levels, catalog->levels.count + levels));
+    return ARRAY_RESERVE(&device->host, catalog->ranges, catalog->levels.count + levels);
+}
+
+tuss_model catalog_add_model(Catalog *catalog, float4 sphere, float4 box_center, float4 box_extent) {
+    *(Model *)gpu_table_append(&catalog->models, 1) = (Model){
+        .sphere = sphere,
+        .box_center = box_center,
+        .box_extent = box_extent,
+        .first_part = (uint32_t)catalog->parts.count,
+    };
+    uint32_t index = id_pool_take(&catalog->ids, 0);
+    return (tuss_model){index, catalog->ids.entries.data[index].generation};
+}
+
+void catalog_add_part(Catalog *catalog, uint32_t material, uint32_t bucket, const SceneLevel *levels, uint32_t count) {
+    ((Model *)gpu_table_edit(&catalog->models, catalog->models.count - 1, 1))->part_count++;
+    *(Part *)gpu_table_append(&catalog->parts, 1) = (Part){(uint32_t)catalog->levels.count, count, material, bucket};
+    for (uint32_t i = 0; i < count; i++) {
+        *(Level *)gpu_table_append(&catalog->levels, 1) = (Level){.error = levels[i].error, .batch = NO_BATCH};
+        catalog->ranges.data[catalog->ranges.count++] = levels[i];
+        catalog->has_new_levels = true;
+    }
+}
+
+/* Fine levels are chosen for near things, so drawing them first hides more of the rest. */
+static int compare_ranked(const void *first, const void *second) {
+    const Ranked *a = first;
+    const Ranked *b = second;
+    if (a->bucket != b->bucket)
+        return a->bucket < b->bucket ? -1 : 1;
+    if (a->coarseness != b->coarseness)
+        return a->coarseness < b->coarseness ? -1 : 1;
+    return a->level < b->level ? -1 : 1;
+}
+
+static size_t rank_levels(const Catalog *catalog, Ranked *ranked) {
+    size_t count = 0;
+    for (size_t index = 0; index < catalog->models.count; index++) {
+        const Model *model = (const Model *)catalog->models.records + index;
+        for (uint32_t i = 0; i < model->part_count; i++) {
+            const Part *part = (const Part *)catalog->parts.records + model->first_part + i;
+            for (uint32_t level = part->first_level; level < part->first_level + part->level_count; level++) {
+                const SceneLevel *range = &catalog->ranges.data[level];
+                float coarseness = range->error > 0 ? range->error / model->sphere.w : 0;
+                if (range->index_count > 0)
+                    ranked[count++] = (Ranked){part->bucket, coarseness, level, part->material};
+            }
+        }
+    }
+    qsort(ranked, count, sizeof *ranked, compare_ranked);
+    return count;
+}
+
+static tuss_result fill_batches(tuss_device *device, Catalog *catalog, const Ranked *ranked, size_t count) {
+    size_t bucket_count = count > 0 ? ranked[count - 1].bucket + 1 : 0;
+    TRY(gpu_table_reserve(device, &catalog->batches, count));
+    TRY(gpu_table_reserve(device, &catalog->chunks, bucket_count + count / CHUNK_BATCHES));
+    TRY(ARRAY_RESERVE(&device->host, catalog->buckets, bucket_count));
+    catalog->batches.count = catalog->chunks.count = catalog->buckets.count = 0;
+
+    for (uint32_t batch = 0; batch < count; batch++) {
+        const Ranked *level = &ranked[batch];
+        const SceneLevel *range = &catalog->ranges.data[level->level];
+        ((Level *)gpu_table_edit(&catalog->levels, level->level, 1))->batch = batch;
+        *(Batch *)gpu_table_append(&catalog->batches, 1) =
+            (Batch){range->index_count, range->first_index, range->first_vertex, level->material};
+
+        while (catalog->buckets.count <= level->bucket)
+            catalog->buckets.data[catalog->buckets.count++] = (Bucket){.first_batch = batch};
+        Bucket *bucket = &catalog->buckets.data[level->bucket];
+        if (bucket->batch_count++ % CHUNK_BATCHES == 0)
+            *(BatchChunk *)gpu_table_append(&catalog->chunks, 1) =
+                (BatchChunk){batch, 0, level->bucket, bucket->first_batch};
+        ((BatchChunk *)gpu_table_edit(&catalog->chunks, catalog->chunks.count - 1, 1))->batch_count++;
+    }
+    catalog->has_new_levels = false;
+    return TUSS_OK;
+}
+
+tuss_result catalog_upload(tuss_device *device, Catalog *catalog) {
+    if (catalog->has_new_levels) {
+        Ranked *ranked = host_allocate(&device->host, catalog->levels.count, sizeof *ranked);
+        if (!ranked)
+            return TUSS_ERROR_HOST_MEMORY;
+        tuss_result result = fill_batches(device, catalog, ranked, rank_levels(catalog, ranked));
+        host_free(&device->host, ranked);
+        TRY(result);
+    }
+    TRY(gpu_table_upload(device, &catalog->models));
+    TRY(gpu_table_upload(device, &catalog->parts));
+    TRY(gpu_table_upload(device, &catalog->levels));
+    TRY(gpu_table_upload(device, &catalog->batches));
+    return gpu_table_upload(device, &catalog->chunks);
+}

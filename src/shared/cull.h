@@ -1,0 +1,75 @@
+/* What the stages of culling hand to each other, and to the back halves. */
+#ifndef SHARED_CULL_H
+#define SHARED_CULL_H
+
+#include "shared/view.h"
+
+#define CULL_MAX_PASSES 4u
+#define CULL_GROUP_SIZE 64u
+#define CULL_MAX_GROUPS 65535u /* all that a device must allow; shaders loop over the rest */
+
+/* A run of a producer's cells that may be in a view. */
+RECORD(CellRun) {
+    uint view;
+    uint first_cell;
+    uint cell_count; /* at most CULL_GROUP_SIZE */
+    uint unused_0;
+};
+
+/* An instance that survived, from whichever producer. It is all that drawing needs to know. */
+RECORD(Visible) {
+    Affine world_from_model;
+    uint id;
+    uint model_and_flags; /* as in Instance */
+    uint view;
+    float stretch; /* affine_stretch */
+};
+
+/* The counters of one pass. They start at 0. */
+RECORD(PassCounts) {
+    uint pick_groups_x; /* the dispatch over the picks */
+    uint pick_groups_y;
+    uint pick_groups_z;
+    uint picks;
+    uint visibles;
+    uint items;
+    uint tested_cells;
+    uint unused_0;
+    uint triangles_low;
+    uint triangles_high;
+    uint unused_1;
+    uint unused_2;
+};
+
+/* A job's queue of cells starts with the three counts of the dispatch over it and its length, once for each pass.
+ * An entry is a cell, its view, and the two words of its history. */
+#define QUEUE_HEAD_WORDS 4u
+#define QUEUE_ENTRY_WORDS 4u
+
+/* The fields that end in `_at` are places among the words of the slice's work buffer. */
+RECORD(CullParameters) {
+    uint pass;
+    uint last_pass;
+
+    /* A view without history draws large things first. Each pass takes those whose radius, as a share of the view's
+     * height, is at least `least_size` and below `drawn_size`. */
+    float least_size;
+    float drawn_size;
+
+    uint first_run; /* of cells, or of batches when lists are packed */
+    uint run_count;
+    uint queue_head_at;
+    uint queue_at;
+
+    uint history_stride; /* words a view */
+    uint first_view;     /* of the slice */
+    uint batch_count;    /* 0 if no draw lists are wanted */
+    uint bucket_count;
+
+    uint command_counts_at; /* this pass's, by view, winding and bucket */
+    uint item_counts_at;    /* by view, winding and batch */
+    uint first_items_at;    /* likewise */
+    uint unused_0;
+};
+
+#endif

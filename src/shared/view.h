@@ -1,0 +1,69 @@
+/* One view of one frame. Its world space has the eye at the origin, which keeps floats precise anywhere. */
+#ifndef SHARED_VIEW_H
+#define SHARED_VIEW_H
+
+#include "shared/instance.h"
+
+#define VIEW_FRUSTUM 1u       /* tests against the frustum */
+#define VIEW_OCCLUSION 2u     /* tests against the depth pyramid */
+#define VIEW_KEEPS_HISTORY 4u /* the last pass records what is visible */
+#define VIEW_WARM 8u          /* the first pass draws what was visible */
+#define VIEW_CASTERS_ONLY 16u
+#define VIEW_FLIPPED 32u /* the projection mirrors the picture */
+
+/* The rows of a 4 x 4 matrix. */
+RECORD(Projective) {
+    float4 x;
+    float4 y;
+    float4 z;
+    float4 w;
+};
+
+RECORD(View) {
+    Projective clip_from_world;
+
+    /* The eye's point on the grid, and how far past that it is. */
+    int grid_x;
+    int grid_y;
+    int grid_z;
+    uint flags;
+    float4 grid_offset;
+
+    /* Where the lines of sight meet: a point with w = 1, or with w = 0 the direction toward an orthographic camera. */
+    float4 viewpoint;
+
+    /* A pixel spans max(pixel_growth * distance + pixel_base, least_pixel) metres. */
+    float pixel_growth;
+    float pixel_base;
+    float least_pixel;
+    float lod_error; /* pixels */
+
+    /* The view's place in the frame's images, and in the depth pyramid's. */
+    uint target_x;
+    uint target_y;
+    uint width;
+    uint height;
+    uint pyramid_x;
+    uint pyramid_y;
+
+    uint history_slot;
+    uint unused_0;
+};
+
+FUNCTION float3 view_grid_point(View view, int x, int y, int z) {
+    float3 steps = make3(to_float(x - view.grid_x), to_float(y - view.grid_y), to_float(z - view.grid_z));
+    return sub3(scale3(steps, GRID_STEP), xyz(view.grid_offset));
+}
+
+/* The size of a pixel, in metres. It follows distance, not depth, so that turning the camera changes no LOD. */
+FUNCTION float view_pixel_size(View view, float eye_distance) {
+    return fmaxf(view.pixel_growth * eye_distance + view.pixel_base, view.least_pixel);
+}
+
+/* The largest error, in the model's units, that the view allows anywhere in a sphere of the model. */
+FUNCTION float view_allowed_error(View view, Affine world_from_model, float stretch, float4 sphere) {
+    float nearest = length3(affine_point(world_from_model, xyz(sphere))) - sphere.w * stretch;
+    return view.lod_error * view_pixel_size(view, nearest) / stretch;
+}
+
+#endif
