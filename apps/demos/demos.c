@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-const Demo *const demos[] = {&demo_debris, &demo_metropolis, &demo_crags, NULL};
+const Demo *const demos[] = {&demo_town, &demo_debris, &demo_metropolis, &demo_crags, NULL};
 
 const Demo *demo_find(const char *name, size_t length) {
     for (const Demo *const *demo = demos; *demo; demo++)

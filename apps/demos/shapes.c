@@ -50,18 +50,18 @@ void shape_relief(Workshop *workshop, vec3s low, vec3s high) {
     draw_box_faces(workshop, low, high, 5);
 }
 
-void shape_lathe(Workshop *workshop, const vec2s *outline, uint32_t count, uint32_t sides) {
+void shape_lathe(Workshop *workshop, const float (*outline)[2], size_t count, uint32_t sides) {
     float step = TURN / (float)sides;
     for (uint32_t side = 0; side < sides; side++)
         for (uint32_t i = 0; i + 1 < count; i++) {
             vec3s corners[4];
             uint32_t used = 0;
             for (uint32_t corner = 0; corner < 4; corner++) {
-                vec2s point = outline[i + corner / 2];
+                const float *point = outline[i + corner / 2];
                 float angle = ((float)((side + (corner == 1 || corner == 2)) % sides) - 0.5f) * step;
-                float radius = point.x / cosf(step / 2);
+                float radius = point[0] / cosf(step / 2);
                 if (radius > 0 || corner % 2 == 0)
-                    corners[used++] = xyz(radius * sinf(angle), point.y, radius * cosf(angle));
+                    corners[used++] = xyz(radius * sinf(angle), point[1], radius * cosf(angle));
             }
             shape_polygon(workshop, corners, NULL, used);
         }
@@ -78,6 +78,20 @@ void shape_grid(Workshop *workshop, uint32_t columns, uint32_t rows, Surface *su
             workshop_triangle(workshop, below - 1, below, corner);
             workshop_triangle(workshop, below - 1, corner, corner - 1);
         }
+}
+
+typedef struct Card {
+    vec3s centre, right, up, normal;
+} Card;
+
+static Vertex card_vertex(const void *context, float u, float v) {
+    const Card *card = context;
+    vec3s position = plus(card->centre, plus(times(card->right, 2 * u - 1), times(card->up, 2 * v - 1)));
+    return (Vertex){position, card->normal, {{u, 1 - v}}, grey(1)};
+}
+
+void shape_card(Workshop *workshop, vec3s centre, vec3s right, vec3s up, vec3s normal) {
+    shape_grid(workshop, 1, 1, card_vertex, &(Card){centre, right, up, normal});
 }
 
 typedef struct Tube {

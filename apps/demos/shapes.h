@@ -12,6 +12,9 @@ void shape_quad(Workshop *workshop, vec3s a, vec3s b, vec3s c, vec3s d);
 /* A rectangle that faces +Z, from `left` to `right` and `bottom` to `top`. */
 void shape_panel(Workshop *workshop, float left, float right, float bottom, float top, float z);
 
+/* A rectangle that shows a texture once. `right` and `up` reach from its centre to its edges. */
+void shape_card(Workshop *workshop, vec3s centre, vec3s right, vec3s up, vec3s normal);
+
 /* Undersides are drawn darker, as they get little light. */
 void shape_box(Workshop *workshop, vec3s low, vec3s high);
 
@@ -23,7 +26,10 @@ void shape_tube(Workshop *workshop, vec3s from, vec3s to, float from_radius, flo
 
 /* Turns an outline of (radius, y) points, the lowest first, about the Y axis into flat faces. A radius is measured to
  * the middle of a side, and one side faces +Z. */
-void shape_lathe(Workshop *workshop, const vec2s *outline, uint32_t count, uint32_t sides);
+void shape_lathe(Workshop *workshop, const float (*outline)[2], size_t count, uint32_t sides);
+
+#define LATHE(workshop, sides, ...) \
+    shape_lathe(workshop, (const float[][2]){__VA_ARGS__}, COUNT_OF(((const float[][2]){__VA_ARGS__})), sides)
 
 /* u and v run from 0 to 1: rightward and upward, seen from the front. */
 typedef Vertex Surface(const void *context, float u, float v);

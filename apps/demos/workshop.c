@@ -95,6 +95,12 @@ void pen_move(Workshop *workshop, vec3s offset, float yaw) {
     workshop->pen.model_from_pen = glms_rotate_y(glms_translate(workshop->pen.model_from_pen, offset), yaw);
 }
 
+float pen_face_side(Workshop *workshop, int side, float half_width, float half_depth) {
+    pen_move(workshop, grey(0), TURN * (float)side / 4);
+    pen_move(workshop, xyz(0, 0, side % 2 ? half_width : half_depth), 0);
+    return side % 2 ? half_depth : half_width;
+}
+
 static Part *current_part(Workshop *workshop) {
     Part *parts = workshop->parts.data;
     Model model = (Model)workshop->models.count;

@@ -60,6 +60,10 @@ void pen_use(Workshop *workshop, tuss_material material, vec3s color);
 /* Moves the pen's origin, and then turns it about its Y axis. */
 void pen_move(Workshop *workshop, vec3s offset, float yaw);
 
+/* Moves the pen from the middle of a rectangle to that of one of its sides, facing out, and returns half that side's
+ * length. Side 0 faces +Z. */
+float pen_face_side(Workshop *workshop, int side, float half_width, float half_depth);
+
 /* Vertices are numbered within the pen's material in the current model. */
 uint32_t workshop_vertex(Workshop *workshop, Vertex vertex);
 void workshop_triangle(Workshop *workshop, uint32_t a, uint32_t b, uint32_t c);
