@@ -18,27 +18,29 @@ typedef struct tuss_gltf_info {
     uint32_t scenes, animations; /* in the file */
     uint32_t nodes, models, materials, textures, cameras;
     uint64_t instances;
-    uint64_t model_triangles;    /* each model counted once */
-    uint64_t instance_triangles; /* each instance counted */
-    double duration;             /* the time of the first animation's last key; 0 without one */
-    double bounds_min[3], bounds_max[3];
+    uint64_t model_triangles;            /* each model counted once */
+    uint64_t instance_triangles;         /* each instance counted */
+    double duration;                     /* the time of the first animation's last key; 0 without one */
+    double bounds_min[3], bounds_max[3]; /* around the boxes of all instances; zero if there is none */
 } tuss_gltf_info;
 
-/* Reads and checks the file and all that it refers to. No device is needed. */
+/* Reads and checks all that the chosen scene uses. No device is needed. Large files are mapped, and must not be cut
+ * short or rewritten in place before tuss_gltf_close. docs/gltf.md says what is read, and gives the limits. */
 TUSS_API tuss_result tuss_gltf_open(const tuss_gltf_desc *desc, tuss_gltf **gltf);
 TUSS_API void tuss_gltf_close(tuss_gltf *gltf);
 
 TUSS_API tuss_gltf_info tuss_gltf_get_info(const tuss_gltf *gltf);
 
 /* Adds the chosen scene, in its rest pose, to the renderer's scene. Instances get the ids 1, 2, 3 and so on, walking
- * the nodes depth first and an instanced node's copies in order. A failure may leave a part of the file in the scene.
- */
+ * the nodes depth first and an instanced node's copies in order; a node with no triangles takes no id. A failure may
+ * leave a part of the file in the scene. The file may be closed afterwards. */
 TUSS_API tuss_result tuss_gltf_import(const tuss_gltf *gltf, tuss_renderer *renderer);
 
-/* Cameras count from 0 in the order of that walk. The name is the node's, else the camera's, else empty. */
+/* Cameras count from 0 in the order of that walk. The name is the node's, else the camera's, else empty; it is NULL
+ * past the last camera. */
 TUSS_API const char *tuss_gltf_get_camera_name(const tuss_gltf *gltf, uint32_t index);
 
-/* The camera `seconds` into the file's first animation. */
+/* The camera `seconds` into the file's first animation, whose first and last keys hold outside it. */
 TUSS_API tuss_result tuss_gltf_get_camera(const tuss_gltf *gltf, uint32_t index, double seconds, tuss_camera *camera);
 
 #endif

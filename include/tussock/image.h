@@ -5,14 +5,15 @@
 #include <tussock/renderer.h>
 
 typedef struct tuss_image {
-    tuss_output output; /* says what the pixels are */
-    uint32_t width, height;
+    tuss_output output;     /* says what the pixels are */
+    uint32_t width, height; /* from 1 to TUSS_VIEW_SIZE_LIMIT */
     const void *pixels;
 } tuss_image;
 
 /* A path that ends in ".npy" gets the exact values as a NumPy array, the top row first. One that ends in ".png" gets a
- * picture: depth as grey, normals as colours, and a colour for each id. The file appears whole or not at all.
- * `host` may be NULL. */
+ * picture: colour as it is, depth from white at the nearest to dark grey at the farthest, normals as colours, and a
+ * colour for each id, with black where nothing is. The ending may be in either case. The file appears whole or not at
+ * all. `host` may be NULL. */
 TUSS_API tuss_result tuss_image_save(const tuss_host *host, const tuss_image *image, const char *path);
 
 #endif

@@ -43,7 +43,7 @@ static tuss_result save_array(const tuss_host *host, const tuss_image *image, co
 }
 
 static uint8_t to_byte(double value) {
-    return value > 0 ? (uint8_t)(MIN(value, 1) * 255 + 0.5) : 0;
+    return (uint8_t)(value > 0 ? MIN(value, 1) * 255 + 0.5 : 0);
 }
 
 /* Each painter fills up to four bytes a pixel, and returns libpng's name for what it wrote. */

@@ -10,6 +10,9 @@
 
 #define INSTANCE_LIMIT (UINT64_C(1) << 31)
 
+/* What tuss_instance_add takes. Refused here, the message can name the place. */
+#define SCALE_LIMIT 1e12
+
 enum { INSTANCES_PER_JOB = 1 << 16, INSTANCES_PER_BATCH = 128 };
 
 typedef struct Survey {
@@ -138,17 +141,28 @@ static bool is_finite(const tuss_transform *transform) {
     return isfinite(sum);
 }
 
+static bool is_within_limits(const tuss_transform *transform) {
+    for (int i = 0; i < 3; i++)
+        if (fabsf(transform->scale[i]) > SCALE_LIMIT || fabsf(transform->shear[i]) > SCALE_LIMIT)
+            return false;
+    return is_in_world(transform->position);
+}
+
 static void refuse_instance(Reader *reader, uint64_t instance, const tuss_transform *transform) {
     const Placement *placement = find_placement(reader->gltf, instance);
     char copy[48] = "";
     if (placement->copies)
         (void)snprintf(copy, sizeof copy, ", copy %" PRIu64 ",", instance - placement->first_instance);
     const double *at = transform->position;
-    if (is_finite(transform))
-        reader_fail(reader, TUSS_ERROR_LIMIT, "nodes[%u]%s is at %g, %g, %g, past the limit of %.0f m from the origin",
-                    placement->node, copy, at[0], at[1], at[2], TUSS_WORLD_LIMIT);
-    else
+    if (!is_finite(transform))
         reader_fail(reader, TUSS_ERROR_FORMAT, "nodes[%u]%s has a NaN or infinite transform", placement->node, copy);
+    else if (is_in_world(at))
+        reader_fail(reader, TUSS_ERROR_LIMIT, "nodes[%u]%s has a scale past the limit of %g", placement->node, copy,
+                    SCALE_LIMIT);
+    else
+        reader_fail(reader, TUSS_ERROR_LIMIT,
+                    "nodes[%u]%s is at %.9g, %.9g, %.9g, past the limit of %.0f m from the origin", placement->node,
+                    copy, at[0], at[1], at[2], TUSS_WORLD_LIMIT);
 }
 
 static void add_bounds(const Box *model, const tuss_transform *transform, Box *bounds) {
@@ -180,7 +194,7 @@ static void survey_job(void *context, size_t job) {
         size_t count = (size_t)MIN(end - first, INSTANCES_PER_BATCH);
         instances_describe(gltf, first, count, descs);
         for (size_t i = 0; i < count; i++) {
-            if (!is_finite(&descs[i].transform) || !is_in_world(descs[i].transform.position)) {
+            if (!is_finite(&descs[i].transform) || !is_within_limits(&descs[i].transform)) {
                 refuse_instance(survey->reader, first + i, &descs[i].transform);
                 return;
             }

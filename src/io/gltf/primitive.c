@@ -4,6 +4,9 @@
 #include <math.h>
 #include <stdio.h>
 
+/* What tuss_model_create takes. Refused here, the message can name the place. */
+#define POSITION_LIMIT 1e15
+
 enum { MODE_TRIANGLES = 4, MODE_STRIP = 5, MODE_FAN = 6 };
 
 static const char DRACO[] = "KHR_draco_mesh_compression";
@@ -230,4 +233,10 @@ void primitive_finish(Reader *reader, Primitive *primitive) {
     if (primitive->pose && pose_apply(source, primitive) != TUSS_OK)
         return;
     primitive->box = measure(primitive);
+    for (int axis = 0; axis < 3; axis++) {
+        double reach = MAX(-primitive->box.min[axis], primitive->box.max[axis]);
+        if (reach > POSITION_LIMIT)
+            field_fail(source, TUSS_ERROR_LIMIT, "has a vertex %g from its origin, past the limit of %g", reach,
+                       POSITION_LIMIT);
+    }
 }

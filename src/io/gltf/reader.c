@@ -34,7 +34,7 @@ void reader_log(const Reader *reader, tuss_log_level level, const char *format, 
 
 void *reader_allocate(Reader *reader, size_t count, size_t size) {
     uint64_t limit = MIN(DECODED_BYTE_LIMIT, (uint64_t)PTRDIFF_MAX);
-    if (count > limit / size || (reader->decoded_bytes += count * size) > limit) {
+    if (count > limit / size || atomic_fetch_add(&reader->decoded_bytes, count * size) + count * size > limit) {
         reader_fail(reader, TUSS_ERROR_LIMIT, "its decoded data is past the limit of %d GiB",
                     (int)(DECODED_BYTE_LIMIT / GIBIBYTE));
         return NULL;

@@ -152,9 +152,8 @@ tuss_result uri_load(const Reader *reader, const json_t *uri, Contents *contents
         return REFUSE(problem, TUSS_ERROR_UNSUPPORTED, "\"%.300s\" is not a relative path, and is never fetched", text);
     if (json_string_length(uri) >= PATH_CAPACITY)
         return REFUSE(problem, TUSS_ERROR_FORMAT, "is too long for a path");
-    char name[PATH_CAPACITY];
+    char name[PATH_CAPACITY] = "";
     size_t length = unescape(text, (uint8_t *)name);
-    name[length] = '\0';
     if (strlen(name) != length || strlen(text) != json_string_length(uri))
         return REFUSE(problem, TUSS_ERROR_FORMAT, "holds a zero byte");
 

@@ -1,0 +1,146 @@
+#include "io/recorder.h"
+
+#include "base/transform.h"
+
+#include <math.h>
+
+/* Ids differ from the reader's own numbers, so that one that was not translated shows. */
+enum { FIRST_ID = 1000, GENERATION = 7 };
+
+Recorded recorded;
+
+static size_t place_of(uint32_t index, uint32_t generation, size_t count) {
+    assert_int_equal(generation, GENERATION);
+    assert_in_range(index, FIRST_ID, FIRST_ID + count - 1);
+    return index - FIRST_ID;
+}
+
+tuss_scene *tuss_renderer_get_scene(const tuss_renderer *renderer) {
+    return (tuss_scene *)renderer;
+}
+
+tuss_result tuss_texture_create(tuss_renderer *renderer, const tuss_texture_desc *descs, size_t count,
+                                tuss_texture *textures) {
+    assert_ptr_equal(renderer, &recorded);
+    recorded.texture_calls++;
+    for (size_t i = 0; i < count; i++) {
+        textures[i] = (tuss_texture){FIRST_ID + (uint32_t)recorded.textures.count, GENERATION};
+        TRY(ARRAY_PUSH(NULL, recorded.textures, descs[i]));
+    }
+    return TUSS_OK;
+}
+
+tuss_result tuss_material_create(tuss_renderer *renderer, const tuss_material_desc *desc, tuss_material *material) {
+    assert_ptr_equal(renderer, &recorded);
+    *material = (tuss_material){FIRST_ID + (uint32_t)recorded.materials.count, GENERATION};
+    return ARRAY_PUSH(NULL, recorded.materials, *desc);
+}
+
+/* What the core would refuse must have been refused, or mended, on opening. */
+static void check_mesh(const tuss_mesh_desc *mesh) {
+    place_of(mesh->material.index, mesh->material.generation, recorded.materials.count);
+    assert_true(corner_count(mesh) > 0 && corner_count(mesh) % 3 == 0);
+    for (size_t i = 0; mesh->indices && i < mesh->index_count; i++)
+        assert_true(mesh->indices[i] < mesh->vertex_count);
+    const tuss_attribute attributes[] = {mesh->positions, mesh->normals, mesh->tangents,
+                                         mesh->uvs[0],    mesh->uvs[1],  mesh->colors};
+    const size_t widths[] = {3, 3, 4, 2, 2, 4};
+    for (size_t which = 0; which < COUNT_OF(attributes); which++)
+        for (size_t i = 0; attributes[which].data && i < mesh->vertex_count * widths[which]; i++)
+            assert_true(isfinite(at_vertex(attributes[which], i / widths[which])[i % widths[which]]));
+}
+
+tuss_result tuss_model_create(tuss_renderer *renderer, const tuss_model_desc *descs, size_t count, tuss_model *models) {
+    assert_ptr_equal(renderer, &recorded);
+    recorded.model_calls++;
+    for (size_t i = 0; i < count; i++) {
+        models[i] = (tuss_model){FIRST_ID + (uint32_t)recorded.models.count, GENERATION};
+        TRY(ARRAY_PUSH(NULL, recorded.models, (RecordedModel){recorded.meshes.count, descs[i].mesh_count}));
+        for (size_t j = 0; j < descs[i].mesh_count; j++) {
+            check_mesh(&descs[i].meshes[j]);
+            TRY(ARRAY_PUSH(NULL, recorded.meshes, descs[i].meshes[j]));
+        }
+    }
+    return recorded.model_result;
+}
+
+tuss_result tuss_instance_add(tuss_scene *scene, const tuss_instance_desc *descs, size_t stride, size_t count,
+                              tuss_instance *instances) {
+    assert_ptr_equal(scene, &recorded);
+    assert_null(instances);
+    recorded.largest_instance_call = MAX(recorded.largest_instance_call, count);
+    for (size_t i = 0; i < count; i++) {
+        const tuss_instance_desc *desc = strided_at(descs, stride, sizeof *descs, i);
+        place_of(desc->model.index, desc->model.generation, recorded.models.count);
+        assert_int_equal(desc->id, recorded.instances.count + 1);
+        TRY(ARRAY_PUSH(NULL, recorded.instances, *desc));
+    }
+    return TUSS_OK;
+}
+
+void record_clear(void) {
+    tuss_gltf_close(recorded.gltf);
+    ARRAY_FREE(NULL, recorded.textures);
+    ARRAY_FREE(NULL, recorded.materials);
+    ARRAY_FREE(NULL, recorded.meshes);
+    ARRAY_FREE(NULL, recorded.models);
+    ARRAY_FREE(NULL, recorded.instances);
+    recorded = (Recorded){0};
+}
+
+tuss_result record_import(void) {
+    recorded.instances.count = 0;
+    return tuss_gltf_import(recorded.gltf, (tuss_renderer *)&recorded);
+}
+
+tuss_result record_file(tuss_gltf_desc desc) {
+    record_clear();
+    forget_log();
+    desc.host = test_host;
+    TRY(tuss_gltf_open(&desc, &recorded.gltf));
+    recorded.info = tuss_gltf_get_info(recorded.gltf);
+    TRY(record_import());
+    assert_int_equal(recorded.instances.count, recorded.info.instances);
+    assert_int_equal(recorded.textures.count, recorded.info.textures);
+    return TUSS_OK;
+}
+
+const tuss_mesh_desc *mesh_of(size_t instance) {
+    assert_true(instance < recorded.instances.count);
+    tuss_model model = recorded.instances.data[instance].model;
+    return &recorded.meshes.data[recorded.models.data[model.index - FIRST_ID].first_mesh];
+}
+
+const tuss_material_desc *material_of(size_t instance) {
+    return &recorded.materials.data[mesh_of(instance)->material.index - FIRST_ID];
+}
+
+const tuss_texture_desc *texture_of(size_t instance, tuss_map_kind kind) {
+    tuss_texture texture = material_of(instance)->maps[kind].texture;
+    return &recorded.textures.data[place_of(texture.index, texture.generation, recorded.textures.count)];
+}
+
+size_t corner_count(const tuss_mesh_desc *mesh) {
+    return mesh->indices ? mesh->index_count : mesh->vertex_count;
+}
+
+const float *at_vertex(tuss_attribute attribute, size_t vertex) {
+    assert_true(attribute.data && attribute.stride > 0);
+    return strided_at(attribute.data, attribute.stride, 0, vertex);
+}
+
+const float *at_corner(const tuss_mesh_desc *mesh, tuss_attribute attribute, size_t corner) {
+    assert_true(corner < corner_count(mesh));
+    return at_vertex(attribute, mesh->indices ? mesh->indices[corner] : corner);
+}
+
+const double *world_corner(size_t instance, size_t corner) {
+    static double world[3];
+    const float *local = at_corner(mesh_of(instance), mesh_of(instance)->positions, corner);
+    const tuss_transform *transform = &recorded.instances.data[instance].transform;
+    double axes[3][3];
+    basis_from_transform(transform, axes);
+    for (int i = 0; i < 3; i++)
+        world[i] = transform->position[i] + axes[0][i] * local[0] + axes[1][i] * local[1] + axes[2][i] * local[2];
+    return world;
+}
