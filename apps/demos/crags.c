@@ -40,7 +40,7 @@ static void build(Workshop *workshop, uint32_t count) {
 }
 
 static const DemoCamera cameras[] = {
-    {"flight", 60, 5000, 3, {{{0, 13, 35}, {0, 5, 10}}, {{-6, 12, 0}, {0, 3, -30}}, {{10, 19, -35}, {40, 9, -55}}}},
+    {"flight", 60, 5000, 3, {{{0, 15, 35}, {0, 6, 10}}, {{-6, 14, 0}, {0, 3, -30}}, {{10, 19, -35}, {40, 9, -55}}}},
 };
 
 const Demo demo_crags = {

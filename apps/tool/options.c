@@ -279,11 +279,16 @@ bool options_parse(Console *console, int count, char **arguments, Options *optio
     return options->help || options->version || check_usage(console, given, options);
 }
 
+/* `width` characters of the row have been printed. */
+static void finish_row(int width, const char *help) {
+    printf("%*s%s\n", 34 - width, "", help);
+}
+
 static void print_option(const Option *option) {
     int width = option->alias ? printf("  %s, %s", option->alias, option->name) : printf("  %s", option->name);
     if (option->value)
         width += printf(" %s", option->value);
-    printf("%*s%s\n", 34 - width, "", option->help);
+    finish_row(width, option->help);
 }
 
 void options_print_help(Command command) {
@@ -293,7 +298,7 @@ void options_print_help(Command command) {
             printf("  tussock %-6s %-17s%s\n", commands[each].name, commands[each].operands, commands[each].help);
     puts("\nSCENE is a .gltf or .glb file, or one of these:");
     for (const Demo *const *demo = demos; *demo; demo++)
-        printf("%*s%s\n", 34 - printf("  demo:%s[:COUNT]", (*demo)->name), "", (*demo)->summary);
+        finish_row(printf("  demo:%s[:COUNT]", (*demo)->name), (*demo)->summary);
     puts("\nOptions, with their defaults:");
     for (const Option *option = table; option < table + OPTION_COUNT; option++)
         if (command == COMMAND_NONE || option->commands & 1u << command)

@@ -56,11 +56,11 @@ static Building make_stall(Town *town, uint32_t color) {
             pen_use(workshop, town->materials.plaster, times(linear(WOOD), roll(dice, 0.7f, 1.3f)));
             shape_box(workshop, xyz(x - 0.47f, -0.4f, 0.1f), xyz(x + 0.47f, 0.85f, 0.95f));
             pen_use(workshop, town->materials.paint, linear(produce[roll_below(dice, COUNT_OF(produce))]));
-            for (int k = 0; k < 14; k++) {
+            for (int k = 0; k < 16; k++) {
                 Pen table = workshop->pen;
                 pen_move(workshop,
                          plus(xyz(x, 0.92f, 0.52f), glms_vec3_mul(roll_point(dice), xyz(0.37f, 0.05f, 0.33f))), 0);
-                LATHE(workshop, 6, {0, -0.1f}, {0.1f, -0.04f}, {0.1f, 0.05f}, {0, 0.1f});
+                LATHE(workshop, 8, {0.05f, -0.08f}, {0.09f, -0.03f}, {0.09f, 0.03f}, {0.05f, 0.08f}, {0, 0.09f});
                 workshop->pen = table;
             }
         }

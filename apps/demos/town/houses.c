@@ -274,9 +274,10 @@ void make_houses(Town *town) {
     static const uint32_t washes[] = {0xf6e7c6, 0xf3c766, 0xf0ac8c, 0xb9d3dd, 0xfaf3e4, 0xe89660,
                                       0xc6d4a4, 0xf5d9a0, 0xe9b4ae, 0xf8eedb, 0xd97d62};
     static const uint32_t infills[] = {0xfbf4e2, 0xf9e9c0, 0xf5d488, 0xfbf4e2, 0xf3c5a8};
-    static const uint32_t timbers[] = {0x54382a, 0x80382a, 0x463830, 0x6b4a30};
+    static const uint32_t timbers[] = {0x5c4638, 0x84483a, 0x4c423c, 0x745840};
     static const uint32_t accents[] = {0x3c7358, 0x3b6690, 0x9c3a30, 0x4f8a8c, 0x7a5232, 0x6d8a48};
-    static const uint32_t roofs[] = {0xd9693c, 0xc85a38, 0xe4834a, 0xb04e36, 0xd06e48, 0x9c523c, 0xdb7440, 0x737c8c};
+    static const uint32_t roofs[] = {0xd47c52, 0xc46c4c, 0xe0935e, 0xae624a, 0xcc8260,
+                                     0x98644e, 0xd68858, 0xba7654, 0x7c8490};
     static const uint32_t flowers[] = {0xe8323c, 0xf06a9c, 0xd83a30, 0xf0a828};
     static const Style styles[] = {PLASTER, TIMBER, PLASTER, BRICK, TIMBER, PLASTER, TIMBER};
     Dice *dice = &town->workshop->dice;

@@ -21,7 +21,7 @@ vec3s plan_point(float radius, float angle) {
 }
 
 float haze_at(float past_wall) {
-    return 0.42f * powf(fmaxf(past_wall, 0) / COUNTRY_WIDTH, 1.3f);
+    return 0.5f * powf(fmaxf(past_wall, 0) / COUNTRY_WIDTH, 1.3f);
 }
 
 typedef struct Field {
@@ -88,8 +88,10 @@ static Texel paint_streets(const void *context, float u, float v) {
     vec3s point = plot_point(&town->streets, u, v);
     PlotCell cell = plot_at(&town->streets, point);
     float wear = noise(point.x / 3, point.z / 3, 51, 0);
-    vec3s color =
-        mix(mix(srgb(0x688c3c), srgb(0x8ca44c), wear), mix(srgb(0xbcac94), srgb(0xcfbd9e), wear), cell.paving);
+    vec3s grass = mix(srgb(0x688c3c), srgb(0x8ca44c), wear);
+    vec3s stone = mix(srgb(0xb0a490), srgb(0xc4b49a), wear);
+    /* Nothing grows in the narrow gaps between buildings. */
+    vec3s color = mix(grass, stone, fmaxf(cell.paving, ease(0.25f, 0.5f, cell.crowding)));
     return (Texel){.color = shaded(color, cell)};
 }
 
@@ -104,7 +106,7 @@ static Texel paint_country(const void *context, float u, float v) {
     size_t crop = (size_t)(field.crop * 1024) % COUNT_OF(crops);
     vec3s color = times(srgb(crops[crop]), 1 + 0.025f * field.furrow);
     color = mix(color, srgb(0x587c38), fmaxf(ease(4.5f, 1.5f, field.to_hedge), field.woods));
-    color = mix(color, srgb(0x80a448), ease(75, 50, past_wall));
+    color = mix(color, srgb(0x80a448), ease(45, 35, past_wall));
     color = times(color, 0.93f + 0.12f * noise(point.x / 30, point.z / 30, 52, 0));
     color = shaded(mix(color, srgb(0xd8c8a4), cell.paving), cell);
     return (Texel){.color = mix(color, srgb(HAZE), 1.25f * haze_at(past_wall))};

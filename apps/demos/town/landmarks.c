@@ -1,9 +1,9 @@
 /* The church, the town wall with its towers, and the windmills. */
 #include "demos/town/town.h"
 
-#define SANDSTONE 0xecd6ac
-#define COPPER 0x62ab98
-#define ROOF_RED 0xc85a38
+#define SANDSTONE 0xe6d0ac
+#define COPPER 0x78ad9e
+#define ROOF_RED 0xc46c4c
 #define SHADOW 0x2a2c36
 
 static void use_stone(Town *town, float shade) {
@@ -67,7 +67,7 @@ static void draw_steeple_side(Town *town) {
         draw_lancets(town, xyz(2 * (float)side, 39, 5.5f), 1.25f, 8);
     Pen middle = workshop->pen;
     pen_move(workshop, xyz(5.2f, 0, 5.2f), 0);
-    use_stone(town, 0.92f);
+    use_stone(town, 1.1f);
     LATHE(workshop, 4, {1.6f, -2}, {1.6f, 12}, {1.3f, 13.5f}, {1.3f, 26}, {1, 27.5f}, {1, 50});
     LATHE(workshop, 8, {1.1f, 50}, {1.1f, 53.5f}, {1.35f, 53.8f});
     pen_use(workshop, town->materials.plaster, linear(COPPER));
@@ -77,9 +77,9 @@ static void draw_steeple_side(Town *town) {
 
 static void draw_steeple(Town *town) {
     Workshop *workshop = town->workshop;
-    use_stone(town, 1);
+    use_stone(town, 0.74f);
     LATHE(workshop, 4, {5.5f, -2}, {5.5f, 7}, {5.5f, 49}, {6.2f, 49.8f}, {6.2f, 51}, {0, 51});
-    use_stone(town, 0.8f);
+    use_stone(town, 1.2f);
     for (int i = 0; i < 3; i++) {
         float y = (const float[]){12, 27, 36.5f}[i];
         shape_box(workshop, xyz(-5.9f, y, -5.9f), xyz(5.9f, y + 0.6f, 5.9f));
@@ -100,7 +100,7 @@ static void draw_hall(Town *town, float half_width, float half_length, int bays)
     Workshop *workshop = town->workshop;
     const float eaves = 20;
     const float rise = 13;
-    use_stone(town, 1);
+    use_stone(town, 0.74f);
     shape_box(workshop, xyz(-half_width, -3, -half_length), xyz(half_width, eaves, half_length));
     Pen middle = workshop->pen;
     for (int side = 0; side < 4; side++) {
@@ -108,14 +108,14 @@ static void draw_hall(Town *town, float half_width, float half_length, int bays)
         int count = side % 2 ? bays : 1;
         for (int i = 0; i <= count; i++) {
             float x = (half - 0.6f) * (2 * (float)i / (float)count - 1);
-            use_stone(town, 0.9f);
+            use_stone(town, 1.1f);
             shape_relief(workshop, xyz(x - 0.6f, -3, 0), xyz(x + 0.6f, 10, 2.2f));
             shape_relief(workshop, xyz(x - 0.6f, 10, 0), xyz(x + 0.6f, 17, 1.2f));
             if (i < count)
                 draw_lancets(town, xyz(x + (half - 0.6f) / (float)count, 6, 0), side % 2 ? 1.5f : 2.6f, 11.5f);
         }
         pen_move(workshop, xyz(0, eaves, 0), 0);
-        use_stone(town, 1);
+        use_stone(town, 0.74f);
         if (side % 2 == 0)
             draw_shaded_gable(workshop, half, rise);
         workshop->pen = middle;

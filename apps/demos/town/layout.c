@@ -80,25 +80,28 @@ static void line_with_houses(Town *town, const Street *street, float side) {
         }
         erect(town, house, site, 1);
         site.centre = beside(street, distance + half, side * setback).centre;
-        site.footprint.half_depth = 1.5f;
+        site.footprint = (Footprint){.half_width = half + 1, .half_depth = 3};
         plot_pave(&town->streets, site);
         distance += 2 * half;
     }
 }
 
-/* Puts something every `spacing` metres from `first`, on alternate sides. */
-static void furnish(Town *town, const Street *street, const Building *kinds, size_t kind_count, float first,
-                    float spacing, float aside) {
-    for (size_t i = 0; first + spacing * (float)i < street_length(street); i++) {
-        Site site = beside(street, first + spacing * (float)i, i % 2 ? aside : -aside);
-        erect(town, &kinds[i % kind_count], site, 1);
+/* Puts the kinds in turn, on alternate sides, every `spacing` metres. It leaves the mouths of other streets clear. */
+static void furnish(Town *town, const Street *street, const Building *kinds, size_t kind_count, float spacing) {
+    for (size_t i = 1; spacing * (float)i < street_length(street); i++) {
+        const Building *kind = &kinds[i % kind_count];
+        float side = i % 2 ? 1 : -1;
+        float distance = spacing * (float)i;
+        if (plot_at(&town->streets, beside(street, distance, side * (street->half_width + 3)).centre).height > 0)
+            erect(town, kind, beside(street, distance, side * (street->half_width - 0.6f - kind->footprint.half_depth)),
+                  1);
     }
 }
 
 static void furnish_high_street(Town *town, const Street *street) {
-    furnish(town, street, town->trees, 1, 12, 23, street->half_width - 2.4f);
-    furnish(town, street, &town->planter, 1, 3, 5.3f, street->half_width - 0.5f);
-    furnish(town, street, town->stalls, STALL_COUNT, 21, 27, 2.2f - street->half_width);
+    const Building kinds[] = {town->lamp, town->planter, town->stalls[0], town->trees[0], town->planter,
+                              town->lamp, town->planter, town->stalls[1], town->planter};
+    furnish(town, street, kinds, COUNT_OF(kinds), 4.3f);
     for (int i = 0; i < 5 && 24 * (float)i + 6 < street_length(street); i++) {
         Site site = beside(street, 24 * (float)i + 6, 0);
         workshop_place_upright(town->workshop, town->bunting, site.centre, site.yaw + TURN / 4, grey(1));
@@ -168,8 +171,8 @@ static void lay_out_roads(Town *town) {
         float angle = TURN * (float)i / SPOKE_COUNT;
         Street road = {{{town->radius - 10, angle}}, {{town->radius + 0.7f * COUNTRY_WIDTH, angle}}, 3.5f};
         pave_street(town, &road);
-        road.to.x = town->radius + 420;
-        furnish(town, &road, &town->trees[TREE_COUNT - 1], 1, 34, 8, 7);
+        for (int k = 0; k < 40; k++)
+            erect(town, &town->trees[TREE_COUNT - 1], beside(&road, 34 + 8 * (float)k, k % 2 ? 7 : -7), 1);
     }
 }
 
@@ -199,8 +202,8 @@ void lay_out_town(Town *town) {
         line_with_houses(town, &streets[i], 1);
         line_with_houses(town, &streets[i], -1);
     }
-    for (int i = 0; i < count; i++)
-        furnish(town, &streets[i], &town->lamp, 1, 16, i ? 19 : 11, streets[i].half_width - (i ? 0.8f : 2));
+    for (int i = 1; i < count; i++)
+        furnish(town, &streets[i], &town->lamp, 1, 14);
     furnish_high_street(town, &streets[0]);
     plant_gardens(town);
 }

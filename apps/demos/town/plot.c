@@ -94,11 +94,11 @@ void plot_bake(Plot *plot) {
     if (!plot->cells)
         return;
     int side = plot->side;
-    float drop = SUN_SLOPE * GLM_SQRT2f * cell_width(plot);
+    float drop = SUN_RISE * cell_width(plot);
     for (int row = side - 2; row >= 0; row--)
         for (int column = 1; column < side; column++) {
             PlotCell *cell = &plot->cells[row * side + column];
-            cell->height = fmaxf(cell->height, cell[side - 1].height - drop);
+            cell->height = fmaxf(cell->height, glm_lerp(cell[-1].height, cell[side - 1].height, SUN_DRIFT) - drop);
         }
     for (int i = 0; i < side * side; i++)
         plot->cells[i].height = fminf(plot->cells[i].height / drop, 1);

@@ -5,8 +5,9 @@
 
 #include "demos/workshop.h"
 
-/* The sun lies along the plot's diagonal, toward -X and +Z, and rises this much for each metre of ground. */
-#define SUN_SLOPE 0.9f
+/* The way to the sun is (-1, SUN_RISE, SUN_DRIFT). The drift is from 0 to 1. */
+#define SUN_RISE 1.2f
+#define SUN_DRIFT 0.55f
 
 /* A box under a roof that falls from `top` to `eaves`. */
 typedef struct Footprint {

@@ -12,8 +12,8 @@ static vec3s sky_direction(float u, float v) {
 }
 
 static float cloud_density(vec3s direction) {
-    float distance = 1.7f / (direction.y + 0.22f);
-    return fractal(direction.x * distance + 7, direction.z * distance + 3, 61, 0, 6);
+    float distance = 2.6f / (direction.y + 0.22f);
+    return fractal(direction.x * distance, direction.z * distance, 66, 0, 6);
 }
 
 static Texel paint_sky(const void *context, float u, float v) {
@@ -25,7 +25,7 @@ static Texel paint_sky(const void *context, float u, float v) {
     float cover = ease(0.54f, 0.62f, density) * ease(0.97f, 0.8f, v);
     if (cover > 0) {
         float above = cloud_density(glms_normalize(plus(direction, xyz(-0.008f, 0.016f, 0.008f))));
-        vec3s cloud = mix(srgb(0xfffcf4), srgb(0xbccbe2), ease(0.52f, 0.74f, above));
+        vec3s cloud = mix(srgb(0xfffcf4), srgb(0xbccbe2), ease(0.54f, 0.84f, above));
         color = mix(color, cloud, cover);
     }
     return (Texel){.color = mix(color, srgb(HORIZON), expf(-11 * direction.y))};
@@ -48,7 +48,7 @@ static Vertex range_vertex(const void *context, float u, float v) {
     float height = range->height * v * peak;
     vec3s outward = sky_direction(u, 0);
     vec3s position = plus(times(outward, range->distance * (0.8f + 0.2f * v)), xyz(0, v > 0 ? height : -300, 0));
-    vec3s color = mix(linear(HORIZON), linear(range->color), ease(-0.3f, 0.9f, height / range->height));
+    vec3s color = mix(linear(HORIZON), linear(range->color), ease(-0.6f, 0.8f, height / range->height));
     return (Vertex){position, times(outward, -1), .color = color};
 }
 
@@ -59,7 +59,7 @@ void place_sky(Town *town) {
     workshop->pen.material = workshop_material(workshop, &desc);
     for (size_t i = 0; i < COUNT_OF(ranges); i++)
         shape_grid(workshop, 1024, 4, range_vertex, &ranges[i]);
-    uint32_t width = (uint32_t)town->streets.side;
+    uint32_t width = (uint32_t)fminf(1.5f * (float)town->streets.side, 4096);
     desc.maps[TUSS_MAP_COLOR].texture = paint(workshop, (Painting){width, width / 4, paint_sky, NULL}, NULL);
     workshop->pen.material = workshop_material(workshop, &desc);
     shape_grid(workshop, 96, 32, dome_vertex, NULL);

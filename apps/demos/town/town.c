@@ -5,10 +5,10 @@
 static void light(Workshop *workshop) {
     vec3s background = linear(HAZE);
     tuss_lighting lighting = {
-        .toward_sun = {-1, SUN_SLOPE * GLM_SQRT2f, 1},
-        .sun = {1.35f, 1.15f, 0.88f},
-        .sky = {0.42f, 0.5f, 0.66f},
-        .ground = {0.4f, 0.33f, 0.26f},
+        .toward_sun = {-1, SUN_RISE, SUN_DRIFT},
+        .sun = {1.45f, 1.24f, 0.92f},
+        .sky = {0.45f, 0.54f, 0.72f},
+        .ground = {0.46f, 0.38f, 0.3f},
         .background = {background.x, background.y, background.z},
     };
     workshop_light(workshop, &lighting);
@@ -36,14 +36,15 @@ static void build(Workshop *workshop, uint32_t count) {
 
 static const DemoCamera cameras[] = {
     {"flight",
-     55,
+     52,
      INFINITY,
-     4,
-     {{{4, 21.6, 166}, {0, 42, 40}},
-      {{3, 22, 140}, {0, 42, 20}},
-      {{0, 60, 140}, {0, 50, 0}},
-      {{70, 85, 130}, {-10, 48, -10}}}},
-    {"square", 60, INFINITY, 1, {{{-22, 26, 50}, {2, 42, 10}}}},
+     5,
+     {{{3.6, 21.3, 167.5}, {1.5, 43, 40}},
+      {{5, 22.5, 145}, {2, 42, 20}},
+      {{14, 45, 125}, {0, 46, 10}},
+      {{-10, 72, 150}, {0, 50, 0}},
+      {{-105, 72, 135}, {12, 48, -16}}}},
+    {"square", 60, INFINITY, 1, {{{-20, 25.9, 53}, {8, 36, 14}}}},
     {"roofs", 42, INFINITY, 1, {{{70, 68, 235}, {-22, 46, 0}}}},
     {"aerial", 42, INFINITY, 1, {{{180, 210, 760}, {0, 10, 60}}}},
 };
