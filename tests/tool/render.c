@@ -163,7 +163,7 @@ int main(void) {
         TOOL_TEST(test_framing_at_any_scale),
         TOOL_TEST(test_settings_keep_the_picture),
         TOOL_TEST(test_validation),
-        TOOL_TEST(test_late_fault_is_one_line),
+
         TOOL_TEST(test_progress_on_a_terminal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

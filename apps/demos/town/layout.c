@@ -102,8 +102,8 @@ static void furnish_high_street(Town *town, const Street *street) {
     const Building kinds[] = {town->lamp, town->planter, town->stalls[0], town->trees[0], town->planter,
                               town->lamp, town->planter, town->stalls[1], town->planter};
     furnish(town, street, kinds, COUNT_OF(kinds), 4.3f);
-    for (int i = 0; i < 5 && 24 * (float)i + 6 < street_length(street); i++) {
-        Site site = beside(street, 24 * (float)i + 6, 0);
+    for (int i = 0; i < 5 && 24 * (float)i + 4.6f < street_length(street); i++) {
+        Site site = beside(street, 24 * (float)i + 4.6f, 0);
         workshop_place_upright(town->workshop, town->bunting, site.centre, site.yaw + TURN / 4, grey(1));
     }
 }
