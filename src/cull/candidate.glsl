@@ -28,16 +28,11 @@ Candidate make_candidate(Affine world_from_model, uint model_and_flags) {
                      model_at(model_and_flags & INSTANCE_MODEL_MASK));
 }
 
-bool can_be_hidden(View view, Candidate candidate) {
-    return has(view, VIEW_OCCLUSION) &&
-           (candidate.model_and_flags & (INSTANCE_ALWAYS_VISIBLE | INSTANCE_SKIP_OCCLUSION)) == 0u;
-}
-
 // Each instance is due in exactly one pass. All passes run the same code on the same numbers, so they agree on which.
 bool is_due(View view, Candidate candidate, bool was_visible) {
-    if (!can_be_hidden(view, candidate))
+    if (!view_tests_occlusion(view, candidate.model_and_flags))
         return is_first_pass();
-    if (has(view, VIEW_WARM))
+    if (view_has(view, VIEW_WARM))
         return was_visible ? is_first_pass() : is_last_pass();
     float eye_distance = length(affine_point(candidate.world_from_model, candidate.model.box_center.xyz));
     float size = size_in_view(view, candidate.model.sphere.w * candidate.stretch, eye_distance);
@@ -45,7 +40,7 @@ bool is_due(View view, Candidate candidate, bool was_visible) {
 }
 
 bool may_be_seen(View view, Candidate candidate) {
-    if (!has(view, VIEW_FRUSTUM) || (candidate.model_and_flags & INSTANCE_ALWAYS_VISIBLE) != 0u)
+    if (!view_tests_frustum(view, candidate.model_and_flags))
         return true;
     Model model = candidate.model;
     Clipper clipper =
@@ -53,7 +48,7 @@ bool may_be_seen(View view, Candidate candidate) {
     if (is_outside_frustum(clipper, sphere_volume(model.sphere)) ||
         is_outside_frustum(clipper, box_volume(model.box_center.xyz, model.box_extent.xyz)))
         return false;
-    if (is_first_pass() || !can_be_hidden(view, candidate))
+    if (is_first_pass() || !view_tests_occlusion(view, candidate.model_and_flags))
         return true;
     return !is_hidden(view, intersect(sphere_footprint(view, clipper, model.sphere),
                                       box_footprint(view, clipper, model.box_center.xyz, model.box_extent.xyz)));

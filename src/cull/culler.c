@@ -20,11 +20,11 @@ void culler_destroy(Culler *culler) {
     for (size_t i = 0; i < culler->slices.count; i++) {
         Slice *slice = &culler->slices.data[i];
         gpu_buffer_destroy(device, &slice->work);
-        gpu_buffer_destroy(device, &slice->visibles);
         gpu_buffer_destroy(device, &slice->picks);
         gpu_buffer_destroy(device, &slice->items);
         gpu_buffer_destroy(device, &slice->commands);
     }
+    gpu_buffer_destroy(device, &culler->visibles);
     gpu_texture_destroy(device, &culler->pyramid);
     gpu_table_free(device, &culler->views);
     gpu_table_free(device, &culler->runs);
@@ -71,6 +71,15 @@ tuss_result culler_begin(Culler *culler, const CullFrame *frame) {
     return TUSS_OK;
 }
 
+GpuRect culler_largest_view(const Culler *culler) {
+    GpuRect largest = {0};
+    for (size_t i = 0; i < culler->views.count; i++) {
+        largest.width = MAX(largest.width, culler_view(culler, i)->width);
+        largest.height = MAX(largest.height, culler_view(culler, i)->height);
+    }
+    return largest;
+}
+
 CullParameters culler_parameters(const Culler *culler, const Slice *slice, uint32_t pass) {
     const Catalog *catalog = &culler->scene->catalog;
     uint32_t bucket_count = (uint32_t)catalog->buckets.count;
@@ -100,7 +109,7 @@ void culler_cull(Culler *culler, uint32_t pass) {
         parameters.queue_head_at = (job->number_in_slice * CULL_MAX_PASSES + pass) * QUEUE_HEAD_WORDS;
         GpuArguments arguments = {
             .bindings = {[CULL_BINDING_WORK] = {GPU_WRITE, slice->work},
-                         [CULL_BINDING_VISIBLES] = {GPU_WRITE, slice->visibles},
+                         [CULL_BINDING_VISIBLES] = culler_visibles(culler, slice, GPU_WRITE),
                          [CULL_BINDING_PICKS] = {GPU_WRITE, slice->picks},
                          [CULL_BINDING_VIEWS] = gpu_table_binding(&culler->views),
                          [CULL_BINDING_RUNS] = gpu_table_binding(&culler->runs),
@@ -129,6 +138,7 @@ void culler_add_counts(const PassCounts *counts, size_t slice_count, uint32_t pa
         stats->tested_instances += (uint64_t)counts[pass_count - 1].tested_cells * CELL_INSTANCES;
         for (uint32_t pass = 0; pass < pass_count; pass++) {
             stats->visible_instances += counts[pass].visibles;
+            stats->clusters += counts[pass].clusters;
             stats->triangles += (uint64_t)counts[pass].triangles_high << 32 | counts[pass].triangles_low;
         }
     }

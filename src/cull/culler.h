@@ -38,15 +38,15 @@ typedef struct Slice {
     uint32_t first_view, view_count;
     uint32_t job_count;
     uint64_t cell_capacity, part_capacity;
+    uint64_t first_visible;
 
     /* Places among the work buffer's words. All before `first_items_at` are cleared for each frame. */
     uint32_t command_counts_at, item_counts_at, first_items_at, queue_at;
     uint64_t command_bytes; /* a pass */
 
-    GpuBuffer *work;     /* PassCounts for each pass, then words */
-    GpuBuffer *visibles; /* of all passes */
-    GpuBuffer *picks;    /* of one pass: a visible's number and a batch, in no order */
-    GpuBuffer *items;    /* of all passes: a visible's number and a material, by batch */
+    GpuBuffer *work;  /* PassCounts for each pass, then words */
+    GpuBuffer *picks; /* of one pass: a visible's number and a batch, in no order */
+    GpuBuffer *items; /* of all passes: a visible's number and a material, by batch */
     GpuBuffer *commands;
 } Slice;
 
@@ -72,6 +72,8 @@ struct Culler {
     ARRAY(CullJob) jobs;
     ARRAY(Slice) slices; /* the buffers of those past `slice_count` wait for a larger frame */
     size_t slice_count;
+    GpuBuffer *visibles; /* of all slices; within a slice, pass after pass */
+    uint64_t visible_capacity;
     GpuTexture *pyramid;
 };
 
@@ -94,6 +96,11 @@ static inline const View *culler_view(const Culler *culler, size_t index) {
     return (const View *)culler->views.records + index;
 }
 
+static inline GpuBinding culler_visibles(const Culler *culler, const Slice *slice, GpuAccess access) {
+    GpuRange range = {slice->first_visible * sizeof(Visible), slice->cell_capacity * CELL_INSTANCES * sizeof(Visible)};
+    return (GpuBinding){access, culler->visibles, range};
+}
+
 /* Whether a pass can draw anything in a view. */
 static inline bool culler_pass_concerns(const Culler *culler, uint32_t pass, const View *view) {
     if (pass == 0 || !(view->flags & VIEW_OCCLUSION))
@@ -108,6 +115,9 @@ void culler_destroy(Culler *culler);
 
 /* Commits the scene, plans the frame, and sets `pass_count`. */
 tuss_result culler_begin(Culler *culler, const CullFrame *frame);
+
+/* As wide as the widest view, and as high as the highest. */
+GpuRect culler_largest_view(const Culler *culler);
 
 /* Fills each slice's visibles, and its picks if it makes lists. A pass after the first needs the pyramid. */
 void culler_cull(Culler *culler, uint32_t pass);
@@ -134,8 +144,16 @@ void history_attach(tuss_view *view, View *record);
 
 tuss_result culler_place_pyramids(Culler *culler);
 
-/* `shader` includes pyramid.glsl, and reads `depth` at binding 2. NULL takes one that reads a depth texture. */
-void culler_build_pyramid(Culler *culler, const GpuShader *shader, GpuBinding depth);
+/* The depths that have been drawn: a texture, or a buffer that `shader`, which includes pyramid.glsl, knows how to
+ * read. */
+typedef struct DepthSource {
+    GpuTexture *texture;
+    const GpuShader *shader;
+    GpuBuffer *buffer;
+    uint32_t pitch;
+} DepthSource;
+
+void culler_build_pyramid(Culler *culler, DepthSource depth);
 
 /* lists.c */
 

@@ -12,10 +12,6 @@ layout(binding = 6) uniform sampler2D pyramid;
 
 #include "cull/occlusion.glsl"
 
-bool has(View view, uint flag) {
-    return (view.flags & flag) != 0u;
-}
-
 bool is_first_pass() {
     return parameters.pass == 0u;
 }

@@ -54,5 +54,5 @@ void history_attach(tuss_view *view, View *record) {
     if (view->history_epoch == view->scene->history_epoch && !view_has_cut(view))
         record->flags |= VIEW_WARM;
     view->history_epoch = view->scene->history_epoch;
-    view_remember_camera(view);
+    view_advance(view, record);
 }

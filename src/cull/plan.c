@@ -58,11 +58,13 @@ static uint64_t views_per_slice(const Culler *culler) {
     return MIN(culler->scene->device->caps.binding_limit / MAX(MAX(commands, 2 * counters), 1), CULL_MAX_GROUPS / 2);
 }
 
-static tuss_result reserve_slice(const Culler *culler, Slice *slice) {
+static tuss_result reserve_slice(Culler *culler, Slice *slice) {
     tuss_device *device = culler->scene->device;
     const Catalog *catalog = &culler->scene->catalog;
     uint32_t lists = 2 * slice->view_count;
     uint32_t batches = lists * (uint32_t)catalog->batches.count;
+    slice->first_visible = culler->visible_capacity;
+    culler->visible_capacity += slice->cell_capacity * CELL_INSTANCES;
     slice->command_counts_at = slice->job_count * CULL_MAX_PASSES * QUEUE_HEAD_WORDS;
     slice->item_counts_at = slice->command_counts_at + culler->pass_count * lists * (uint32_t)catalog->buckets.count;
     slice->first_items_at = slice->item_counts_at + batches;
@@ -76,7 +78,6 @@ static tuss_result reserve_slice(const Culler *culler, Slice *slice) {
         uint64_t size;
     } needs[] = {
         {&slice->work, CULL_MAX_PASSES * sizeof(PassCounts) + words * sizeof(uint32_t)},
-        {&slice->visibles, slice->cell_capacity * CELL_INSTANCES * sizeof(Visible)},
         {&slice->picks, parts * PICK_BYTES},
         {&slice->items, parts * ITEM_BYTES},
         {&slice->commands, culler->pass_count * slice->command_bytes},
@@ -98,7 +99,9 @@ tuss_result culler_plan(Culler *culler) {
         TRY(culler->stored.plan(&culler->stored, culler, first, count));
         culler->slice_count -= culler->slices.data[culler->slice_count - 1].job_count == 0;
     }
+    culler->visible_capacity = 0;
     for (size_t i = 0; i < culler->slice_count; i++)
         TRY(reserve_slice(culler, &culler->slices.data[i]));
-    return TUSS_OK;
+    return gpu_buffer_reserve(culler->scene->device, &culler->visibles, GPU_ACCOUNT_LISTS,
+                              culler->visible_capacity * sizeof(Visible), LIST_HEADROOM, 0);
 }

@@ -33,27 +33,30 @@ tuss_result culler_place_pyramids(Culler *culler) {
     return gpu_texture_resize(culler->scene->device, &desc, &culler->pyramid);
 }
 
-void culler_build_pyramid(Culler *culler, const GpuShader *shader, GpuBinding depth) {
+void culler_build_pyramid(Culler *culler, DepthSource depth) {
     tuss_device *device = culler->scene->device;
-    uint32_t width = 1;
-    uint32_t height = 1;
-    for (size_t i = 0; i < culler->views.count; i++) {
-        width = MAX(width, culler_view(culler, i)->width);
-        height = MAX(height, culler_view(culler, i)->height);
-    }
+    uint32_t width = culler_largest_view(culler).width;
+    uint32_t height = culler_largest_view(culler).height;
     for (uint32_t level = 0; level <= pyramid_top_level(width, height); level += PYRAMID_STEP_LEVELS) {
         uint32_t tile_level = level + PYRAMID_STEP_LEVELS - 1;
+        uint64_t address = depth.buffer ? depth.buffer->address : 0;
+        PyramidParameters parameters = {(uint32_t)address, (uint32_t)(address >> 32), depth.pitch, level};
+        GpuBinding buffer = {GPU_READ, depth.buffer};
         GpuDispatch dispatch = {
             .shader = &shader_pyramid_top,
             .arguments = {.bindings = {{GPU_IMAGE, .texture = culler->pyramid}, gpu_table_binding(&culler->views)},
-                          .parameters = &(PyramidParameters){.first_level = level},
+                          .parameters = &parameters,
                           .parameter_bytes = sizeof(PyramidParameters)},
             .groups = {pyramid_side(width, tile_level), pyramid_side(height, tile_level),
                        (uint32_t)culler->views.count},
         };
-        if (level == 0) {
-            dispatch.shader = shader ? shader : &shader_pyramid_base;
-            dispatch.arguments.bindings[2] = depth;
+        if (level == 0 && depth.texture) {
+            dispatch.shader = &shader_pyramid_base;
+            dispatch.arguments.bindings[2] = (GpuBinding){GPU_SAMPLE, .texture = depth.texture};
+        } else if (level == 0) {
+            dispatch.shader = depth.shader;
+            dispatch.addressed = &buffer;
+            dispatch.addressed_count = 1;
         }
         gpu_dispatch(device, &dispatch);
     }

@@ -49,12 +49,12 @@ float reduce_source(View view, uvec2 source_size, uvec2 texel) {
 }
 
 void main() {
-    View view = view_at(parameters.first_view + gl_WorkGroupID.z);
+    View view = view_at(gl_WorkGroupID.z);
     uint level = parameters.first_level;
     uint top_level = pyramid_top_level(view.width, view.height);
     uvec2 source_size = level == 0u ? uvec2(view.width, view.height) : level_size(view, level - 1u);
     uvec2 texel = gl_GlobalInvocationID.xy;
-    if ((view.flags & VIEW_OCCLUSION) == 0u || level > top_level ||
+    if (!view_has(view, VIEW_OCCLUSION) || level > top_level ||
         any(greaterThanEqual(32u * gl_WorkGroupID.xy, source_size)))
         return;
 

@@ -10,11 +10,11 @@ layout(binding = 3, std430) restrict buffer History {
 TABLE(10, Cell, cell_at)
 
 bool has_work(View view, Cell cell, uvec2 was_visible) {
-    if (!has(view, VIEW_OCCLUSION))
+    if (!view_has(view, VIEW_OCCLUSION))
         return is_first_pass();
-    if (is_last_pass() || (is_first_pass() && (cell.flags & (INSTANCE_ALWAYS_VISIBLE | INSTANCE_SKIP_OCCLUSION)) != 0u))
+    if (is_last_pass() || (is_first_pass() && !view_tests_occlusion(view, cell.flags)))
         return true;
-    if (has(view, VIEW_WARM))
+    if (view_has(view, VIEW_WARM))
         return is_first_pass() && was_visible != uvec2(0u);
     // The margins keep this above any instance's own size, however the two are rounded.
     Volume box = cell_volume(view, cell);
@@ -50,7 +50,7 @@ void cull_cell(CellRun run, uint index) {
     View view = view_at(run.view);
     Cell cell = cell_at(index);
     uint history_at = view.history_slot * parameters.history_stride / 2u + index;
-    uvec2 was_visible = has(view, VIEW_KEEPS_HISTORY) ? history[history_at] : uvec2(0u);
+    uvec2 was_visible = view_has(view, VIEW_KEEPS_HISTORY) ? history[history_at] : uvec2(0u);
     if (!has_work(view, cell, was_visible))
         return;
     if (may_be_seen(view, cell))

@@ -24,13 +24,14 @@ Affine place_in_view(View view, Instance instance) {
 void cull_instance(uint view_index, uint slot, bool was_visible) {
     View view = view_at(view_index);
     Instance instance = instance_at(slot);
-    uint unwanted = has(view, VIEW_CASTERS_ONLY) ? INSTANCE_NO_CAST_SHADOW : 0u;
+    uint unwanted = view_has(view, VIEW_CASTERS_ONLY) ? INSTANCE_NO_CAST_SHADOW : 0u;
     if ((instance.model_and_flags & (INSTANCE_LIVE | unwanted)) != INSTANCE_LIVE)
         return;
 
     Candidate candidate = make_candidate(place_in_view(view, instance), instance.model_and_flags);
     bool due = is_due(view, candidate, was_visible);
-    bool refreshes = is_last_pass() && has(view, VIEW_KEEPS_HISTORY) && can_be_hidden(view, candidate);
+    bool refreshes =
+        is_last_pass() && view_has(view, VIEW_KEEPS_HISTORY) && view_tests_occlusion(view, candidate.model_and_flags);
     if (!due && !refreshes)
         return;
 

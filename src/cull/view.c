@@ -174,10 +174,18 @@ bool view_has_cut(const tuss_view *view) {
     return sqrt(MIN(moved, swerved)) > CUT_RADII * view->scene->typical_radius || sqrt(turned) > CUT_TURN * angle;
 }
 
-void view_remember_camera(tuss_view *view) {
+void view_advance(tuss_view *view, View *record) {
+    double *step = view->last_step;
     for (int i = 0; i < 3; i++)
-        view->last_step[i] = view->desc.camera.position[i] - view->last_camera.position[i];
+        step[i] = view->desc.camera.position[i] - view->last_camera.position[i];
+    float3 eye = make3((float)step[0], (float)step[1], (float)step[2]);
+    Projective *last = &record->last_clip_from_world;
+    *last = view->last_clip_from_world;
+    float4 *rows[4] = {&last->x, &last->y, &last->z, &last->w};
+    for (int i = 0; i < 4; i++)
+        rows[i]->w = row_times_point(*rows[i], eye);
     view->last_camera = view->desc.camera;
+    view->last_clip_from_world = record->clip_from_world;
 }
 
 static float4 rotate(double basis[3][3], double x, double y, double z, double w) {

@@ -18,6 +18,7 @@ struct tuss_view {
     uint32_t history_slot;  /* 1 + the slot, from the first frame that keeps history; else 0 */
     uint64_t history_epoch; /* the scene's, if the history is good; 0 after a reset */
     tuss_camera last_camera;
+    Projective last_clip_from_world;
     double last_step[3]; /* how far the camera moved into the last frame */
 };
 
@@ -26,6 +27,7 @@ View view_make_record(const tuss_view *view);
 
 /* Whether the camera has jumped or swung so far since the last frame that its history would mislead. */
 bool view_has_cut(const tuss_view *view);
-void view_remember_camera(tuss_view *view);
+/* Fills the record's `last_clip_from_world`, and makes this frame the last. */
+void view_advance(tuss_view *view, View *record);
 
 #endif

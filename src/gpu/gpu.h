@@ -27,7 +27,7 @@ typedef struct GpuCaps {
     uint32_t texture_limit; /* pixels a side */
     bool indexed_textures;  /* shaders can pick a material's texture by its slot */
     bool wide_atomics;      /* 64-bit atomics and buffer addresses, in compute and fragment shaders */
-    bool mesh_shaders;
+    bool mesh_shaders;      /* with 8 bits or more below a pixel, and viewports of 16,384 pixels */
 } GpuCaps;
 
 /* What memory is counted under; see tuss_memory_stats. */
@@ -224,11 +224,13 @@ typedef struct GpuDrawCommand {
 
 typedef struct GpuDraw {
     const GpuShader *vertex, *fragment;
-    const GpuVertexLayout *layout;
+    const GpuVertexLayout *layout; /* NULL if `vertex` is a mesh shader; `commands` then holds its three counts */
     bool two_sided;
     bool clockwise; /* front faces, as the picture shows them */
     GpuArguments arguments;
     GpuRect viewport;
+    GpuRect scissor;          /* no pixels means the viewport */
+    uint32_t viewport_margin; /* moves the viewport left and up, past the edge of the pass */
     GpuBuffer *streams[2];
     GpuBuffer *indices; /* 32 bits each */
     GpuBuffer *commands;

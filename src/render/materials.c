@@ -40,8 +40,13 @@ static MaterialMap describe_map(const tuss_map *map, const GpuTexture *texture) 
     float v = is_scaled ? map->scale[1] : 1;
     float cosine = cosf(map->rotation);
     float sine = sinf(map->rotation);
-    return (MaterialMap){make4(cosine * u, -sine * u, sine * v, cosine * v), map->offset[0], map->offset[1],
-                         map->uv_set, texture->slot};
+    return (MaterialMap){make4(cosine * u, -sine * u, sine * v, cosine * v),
+                         map->offset[0],
+                         map->offset[1],
+                         map->uv_set,
+                         texture->slot,
+                         (float)texture->desc.width,
+                         (float)texture->desc.height};
 }
 
 static Material describe(const tuss_material_desc *desc) {

@@ -16,8 +16,7 @@ static size_t pixels_in(GpuRect rect) {
 /* The pixels last until the next call. */
 static tuss_result fetch(tuss_renderer *renderer, Plane plane, GpuRect rect, const void **pixels) {
     tuss_device *device = renderer->device;
-    GpuTexture *image;
-    TRY(renderer->half->image(renderer, plane, &image));
+    GpuTexture *image = renderer->images[plane];
     TRY(gpu_buffer_reserve(device, &renderer->readback, GPU_ACCOUNT_READBACK,
                            pixels_in(rect) * gpu_format_size(image->desc.format), 0, 0));
     gpu_texture_copy(device, image, rect, renderer->readback);

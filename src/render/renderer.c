@@ -19,16 +19,21 @@ static tuss_result check_desc(const tuss_scene *scene, const tuss_renderer_desc 
         return FAIL(host, TUSS_ERROR_ARGUMENT, "path is %d, which is no tuss_path", (int)desc->path);
     if ((unsigned)desc->raster > TUSS_RASTER_COMPUTE)
         return FAIL(host, TUSS_ERROR_ARGUMENT, "raster is %d, which is no tuss_raster", (int)desc->raster);
-    if (desc->path == TUSS_PATH_CLUSTERS)
-        return FAIL(host, TUSS_ERROR_UNSUPPORTED, "the cluster path is not available");
+    if (desc->path == TUSS_PATH_CLUSTERS && !scene->device->info.has_clusters)
+        return FAIL(host, TUSS_ERROR_UNSUPPORTED,
+                    "the cluster path needs 64-bit atomics and indexable textures, which %s lacks",
+                    scene->device->info.name);
     return TUSS_OK;
 }
 
 static tuss_result start(tuss_renderer *renderer) {
-    renderer->desc.path = TUSS_PATH_LISTS;
+    /* A driver on the CPU has a far better rasteriser of its own than it can make of a compute shader. */
+    const tuss_device_info *info = &renderer->device->info;
+    if (renderer->desc.path == TUSS_PATH_AUTO)
+        renderer->desc.path = info->has_clusters && !info->is_software ? TUSS_PATH_CLUSTERS : TUSS_PATH_LISTS;
     culler_create(&renderer->culler, renderer->scene, renderer->desc.path == TUSS_PATH_LISTS);
     TRY(materials_create(renderer->device, &renderer->materials));
-    return lists_create(renderer);
+    return renderer->desc.path == TUSS_PATH_LISTS ? lists_create(renderer) : clusters_create(renderer);
 }
 
 tuss_result tuss_renderer_create(tuss_scene *scene, const tuss_renderer_desc *desc, tuss_renderer **renderer) {
@@ -59,6 +64,8 @@ void tuss_renderer_destroy(tuss_renderer *renderer) {
     materials_destroy(device, &renderer->materials);
     for (size_t i = 0; i < STATS_KEPT; i++)
         stats_free(device, &renderer->pending[i]);
+    for (size_t plane = 0; plane < PLANE_COUNT; plane++)
+        gpu_texture_destroy(device, &renderer->images[plane]);
     gpu_buffer_destroy(device, &renderer->readback);
     ARRAY_FREE(&device->host, renderer->placed);
     ARRAY_FREE(&device->host, renderer->drawn);

@@ -13,6 +13,8 @@ typedef enum Plane {
     PLANE_COLOR, /* 4 bytes, sRGB */
     PLANE_DEPTH, /* a float, as the projection gives it */
     PLANE_DATA   /* the id and the packed normal */
+    ,
+    PLANE_COUNT
 } Plane;
 
 /* What draws the instances that survive culling. */
@@ -27,9 +29,6 @@ typedef struct BackHalf {
     void (*draw)(tuss_renderer *renderer, uint32_t pass);
     void (*build_pyramid)(tuss_renderer *renderer);
     void (*shade)(tuss_renderer *renderer); /* NULL if drawing has done it */
-
-    /* The last frame's image. It may take commands to make. */
-    tuss_result (*image)(tuss_renderer *renderer, Plane plane, GpuTexture **image);
 } BackHalf;
 
 /* A frame's figures, while the GPU still owes some of them. */
@@ -64,6 +63,7 @@ struct tuss_renderer {
     ARRAY(CullView) placed;
     ARRAY(DrawnView) drawn; /* those with no pixels too */
     uint32_t width, height;
+    GpuTexture *images[PLANE_COUNT]; /* the back half makes them */
     GpuBuffer *readback;
 
     PendingStats pending[STATS_KEPT];
@@ -81,7 +81,8 @@ tuss_result renderer_submit(tuss_renderer *renderer, tuss_view *const *views, si
 void stats_collect_counts(tuss_device *device, PendingStats *pending);
 void stats_free(tuss_device *device, PendingStats *pending);
 
-/* lists/lists.c */
+/* Each sets `renderer->half`. */
 tuss_result lists_create(tuss_renderer *renderer);
+tuss_result clusters_create(tuss_renderer *renderer);
 
 #endif

@@ -25,6 +25,7 @@ struct Surface {
 
 struct MapPoint {
     uint kind, texture_slot;
+    vec2 texture_size;
     vec2 uv, uv_dx, uv_dy;
 };
 
@@ -39,14 +40,19 @@ bool has_map(Material material, SurfacePoint point, uint kind) {
     return point.is_rich && (material.flags & 1u << kind) != 0u;
 }
 
+// Exact, like all else on the way to alpha, so that every rasteriser cuts a mask in the same place.
+vec2 transform_uv(MaterialMap map, vec2 uv, vec2 offset) {
+    EXACT vec2 moved = multiply_add(map.transform.xy, uv.xx, multiply_add(map.transform.zw, uv.yy, offset));
+    return moved;
+}
+
 MapPoint locate_in_map(uint material_index, uint kind, SurfacePoint point) {
     MaterialMap map = map_at(material_index * MAP_COUNT + kind);
-    mat2 transform = mat2(map.transform);
     bool is_first = map.uv_set == 0u;
-    return MapPoint(kind, map.texture_slot,
-                    transform * (is_first ? point.uvs.xy : point.uvs.zw) + vec2(map.offset_u, map.offset_v),
-                    transform * (is_first ? point.uvs_dx.xy : point.uvs_dx.zw),
-                    transform * (is_first ? point.uvs_dy.xy : point.uvs_dy.zw));
+    return MapPoint(kind, map.texture_slot, vec2(map.width, map.height),
+                    transform_uv(map, is_first ? point.uvs.xy : point.uvs.zw, vec2(map.offset_u, map.offset_v)),
+                    transform_uv(map, is_first ? point.uvs_dx.xy : point.uvs_dx.zw, vec2(0.0)),
+                    transform_uv(map, is_first ? point.uvs_dy.xy : point.uvs_dy.zw, vec2(0.0)));
 }
 
 vec4 read_map(Material material, uint material_index, uint kind, SurfacePoint point) {
@@ -54,7 +60,8 @@ vec4 read_map(Material material, uint material_index, uint kind, SurfacePoint po
 }
 
 vec4 surface_color(Material material, uint material_index, SurfacePoint point) {
-    return material.color * point.color * read_map(material, material_index, MAP_COLOR, point);
+    EXACT vec4 color = material.color * point.color * read_map(material, material_index, MAP_COLOR, point);
+    return color;
 }
 
 // In glTF, a normal map's x follows u, and its y goes against v.

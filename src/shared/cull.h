@@ -34,11 +34,11 @@ RECORD(PassCounts) {
     uint visibles;
     uint items;
     uint tested_cells;
-    uint unused_0;
+    uint clusters;
     uint triangles_low;
     uint triangles_high;
+    uint unused_0;
     uint unused_1;
-    uint unused_2;
 };
 
 /* A job's queue of cells starts with the three counts of the dispatch over it and its length, once for each pass.

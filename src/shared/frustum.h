@@ -97,7 +97,7 @@ FUNCTION bool is_outside_frustum(Clipper clipper, Volume volume) {
 FUNCTION bool is_cell_in_view(View view, Cell cell) {
     if ((cell.flags & CELL_LIVE) == 0u)
         return false;
-    if ((view.flags & VIEW_FRUSTUM) == 0u || (cell.flags & (INSTANCE_ALWAYS_VISIBLE | CELL_UNBOUNDED)) != 0u)
+    if (!view_tests_frustum(view, cell.flags) || (cell.flags & CELL_UNBOUNDED) != 0u)
         return true;
     Volume box = cell_volume(view, cell);
     return !is_outside_frustum(clipper_for_cell(view, box), box);

@@ -37,6 +37,10 @@ RECORD(MaterialMap) {
     float offset_v;
     uint uv_set;
     uint texture_slot;
+    float width; /* of the texture */
+    float height;
+    uint unused_0;
+    uint unused_1;
 };
 
 RECORD(Lighting) {

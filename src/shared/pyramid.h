@@ -39,10 +39,10 @@ FUNCTION uint pyramid_top_level(uint width, uint height) {
 }
 
 RECORD(PyramidParameters) {
+    uint buffer_low; /* the address of a buffer of depths, if that is the source */
+    uint buffer_high;
+    uint buffer_pitch;
     uint first_level;
-    uint first_view;
-    uint unused_0;
-    uint unused_1;
 };
 
 #endif

@@ -21,6 +21,7 @@ RECORD(Projective) {
 
 RECORD(View) {
     Projective clip_from_world;
+    Projective last_clip_from_world; /* with VIEW_WARM: what the pyramid was made with, until this frame makes one */
 
     /* The eye's point on the grid, and how far past that it is. */
     int grid_x;
@@ -50,6 +51,20 @@ RECORD(View) {
     uint unused_0;
 };
 
+FUNCTION bool view_has(View view, uint flag) {
+    return (view.flags & flag) != 0u;
+}
+
+/* Whether an instance with these flags is tested against the frustum, and against the pyramid. */
+FUNCTION bool view_tests_frustum(View view, uint instance_flags) {
+    return view_has(view, VIEW_FRUSTUM) && (instance_flags & INSTANCE_ALWAYS_VISIBLE) == 0u;
+}
+
+FUNCTION bool view_tests_occlusion(View view, uint instance_flags) {
+    return view_has(view, VIEW_OCCLUSION) &&
+           (instance_flags & (INSTANCE_ALWAYS_VISIBLE | INSTANCE_SKIP_OCCLUSION)) == 0u;
+}
+
 FUNCTION float3 view_grid_point(View view, int x, int y, int z) {
     float3 steps = make3(to_float(x - view.grid_x), to_float(y - view.grid_y), to_float(z - view.grid_z));
     return sub3(scale3(steps, GRID_STEP), xyz(view.grid_offset));
@@ -57,13 +72,15 @@ FUNCTION float3 view_grid_point(View view, int x, int y, int z) {
 
 /* The size of a pixel, in metres. It follows distance, not depth, so that turning the camera changes no LOD. */
 FUNCTION float view_pixel_size(View view, float eye_distance) {
-    return fmaxf(view.pixel_growth * eye_distance + view.pixel_base, view.least_pixel);
+    EXACT float size = multiply_add(view.pixel_growth, eye_distance, view.pixel_base);
+    return fmaxf(size, view.least_pixel);
 }
 
 /* The largest error, in the model's units, that the view allows anywhere in a sphere of the model. */
 FUNCTION float view_allowed_error(View view, Affine world_from_model, float stretch, float4 sphere) {
-    float nearest = length3(affine_point(world_from_model, xyz(sphere))) - sphere.w * stretch;
-    return view.lod_error * view_pixel_size(view, nearest) / stretch;
+    EXACT float nearest = length3(affine_point(world_from_model, xyz(sphere))) - sphere.w * stretch;
+    EXACT float error = view.lod_error * view_pixel_size(view, nearest) / stretch;
+    return error;
 }
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_ADAPTERS = 32, MAX_QUEUE_FAMILIES = 16 };
+enum { MAX_ADAPTERS = 32, MAX_QUEUE_FAMILIES = 16, MAX_EXTENSIONS = 512 };
 
 typedef struct Offer {
     VkPhysicalDeviceProperties2 properties;
@@ -113,6 +113,28 @@ static bool choose_wide_atomics(const Offer *offer, Adapter *adapter) {
     return true;
 }
 
+static bool has_extension(VkPhysicalDevice handle, const char *name) {
+    VkExtensionProperties extensions[MAX_EXTENSIONS];
+    uint32_t count = MAX_EXTENSIONS;
+    if (vkEnumerateDeviceExtensionProperties(handle, NULL, &count, extensions) < VK_SUCCESS)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(extensions[i].extensionName, name) == 0)
+            return true;
+    return false;
+}
+
+static bool choose_mesh_shaders(const VkPhysicalDeviceLimits *limits, Adapter *adapter) {
+    if (limits->subPixelPrecisionBits < 8 ||
+        MIN(limits->maxViewportDimensions[0], limits->maxViewportDimensions[1]) < 16384 ||
+        !has_extension(adapter->handle, VK_EXT_MESH_SHADER_EXTENSION_NAME))
+        return false;
+    adapter->mesh_features = (VkPhysicalDeviceMeshShaderFeaturesEXT){
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT, .meshShader = VK_TRUE};
+    adapter->features_1_2.pNext = &adapter->mesh_features;
+    return true;
+}
+
 static void examine(VkPhysicalDevice handle, uint32_t number, Adapter *adapter) {
     Offer offer;
     query(handle, &offer);
@@ -137,6 +159,7 @@ static void examine(VkPhysicalDevice handle, uint32_t number, Adapter *adapter) 
     choose_basics(&offer, adapter);
     adapter->caps.indexed_textures = choose_indexed_textures(&offer, &adapter->features_1_2);
     adapter->caps.wide_atomics = adapter->caps.indexed_textures && choose_wide_atomics(&offer, adapter);
+    adapter->caps.mesh_shaders = adapter->caps.wide_atomics && choose_mesh_shaders(limits, adapter);
     info->has_clusters = info->tier == 0 && adapter->caps.wide_atomics;
 }
 

@@ -77,10 +77,18 @@ tuss_result vulkan_draw(tuss_device *device, const GpuDraw *draw) {
     TRY(bind_for_draw(vulkan, draw));
     VkCommandBuffer commands = vulkan_commands(vulkan);
     GpuRect rect = draw->viewport;
-    VkViewport viewport = {(float)rect.x, (float)rect.y, (float)rect.width, (float)rect.height, 0, 1};
+    float margin = (float)draw->viewport_margin;
+    VkViewport viewport = {(float)rect.x - margin, (float)rect.y - margin, (float)rect.width, (float)rect.height, 0, 1};
+    if (draw->scissor.width > 0)
+        rect = draw->scissor;
     VkRect2D scissor = {{(int32_t)rect.x, (int32_t)rect.y}, {rect.width, rect.height}};
     vulkan->api.vkCmdSetViewport(commands, 0, 1, &viewport);
     vulkan->api.vkCmdSetScissor(commands, 0, 1, &scissor);
+    if (!draw->layout) {
+        vulkan->api.vkCmdDrawMeshTasksIndirectEXT(commands, vulkan_buffer_handle(draw->commands), draw->command_offset,
+                                                  1, 0);
+        return TUSS_OK;
+    }
 
     VkBuffer streams[] = {vulkan_buffer_handle(draw->streams[0]), vulkan_buffer_handle(draw->streams[1])};
     vulkan->api.vkCmdBindVertexBuffers(commands, 0, 2, streams, (VkDeviceSize[]){0, 0});

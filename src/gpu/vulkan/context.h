@@ -119,6 +119,7 @@ typedef struct Adapter {
     float anisotropy;       /* 0 without it */
     VkPhysicalDeviceFeatures2 features;
     VkPhysicalDeviceVulkan12Features features_1_2;
+    VkPhysicalDeviceMeshShaderFeaturesEXT mesh_features;
 } Adapter;
 
 typedef struct Instance {

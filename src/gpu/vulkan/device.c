@@ -15,6 +15,8 @@ static tuss_result create_logical_device(Vulkan *vulkan) {
         .pNext = &adapter->features,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queue,
+        .enabledExtensionCount = adapter->caps.mesh_shaders,
+        .ppEnabledExtensionNames = &(const char *){VK_EXT_MESH_SHADER_EXTENSION_NAME},
     };
     TRY_VULKAN(&vulkan->base.host, vkCreateDevice(adapter->handle, &info, NULL, &vulkan->device));
     volkLoadDeviceTable(&vulkan->api, vulkan->device);

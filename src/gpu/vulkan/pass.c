@@ -150,7 +150,8 @@ tuss_result vulkan_pass_begin(tuss_device *device, const GpuPass *pass) {
     for (uint32_t i = 0; i < attachments.count; i++)
         use_attachment(vulkan, attachments.textures[i]);
     vulkan_use_bindings(vulkan, pass->uses, pass->use_count,
-                        VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT);
+                        VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT |
+                            (device->caps.mesh_shaders ? VK_PIPELINE_STAGE_MESH_SHADER_BIT_EXT : 0u));
     VkCommandBuffer commands = vulkan_barrier(vulkan);
     if (!commands)
         return device->failure;

@@ -125,7 +125,8 @@ static tuss_result compile(Vulkan *vulkan, VkPipelineShaderStageCreateInfo stage
     bool draws = key->shaders[1] != NULL;
     VkSpecializationInfo variant = {1, &(VkSpecializationMapEntry){0, 0, sizeof key->variant}, sizeof key->variant,
                                     &key->variant};
-    stages[0].stage = draws ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_COMPUTE_BIT;
+    VkShaderStageFlagBits geometry = key->vertex_layout ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_MESH_BIT_EXT;
+    stages[0].stage = draws ? geometry : VK_SHADER_STAGE_COMPUTE_BIT;
     stages[1].stage = VK_SHADER_STAGE_FRAGMENT_BIT;
     for (int i = 0; i < 1 + draws; i++) {
         VkShaderModuleCreateInfo module = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,

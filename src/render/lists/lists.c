@@ -29,7 +29,7 @@ static tuss_result begin(tuss_renderer *renderer) {
     for (int plane = 0; plane <= (renderer->desc.data_outputs ? PLANE_DATA : PLANE_DEPTH); plane++)
         TRY(gpu_texture_resize(renderer->device,
                                &(GpuTextureDesc){GPU_USAGE_TARGET, formats[plane], renderer->width, renderer->height},
-                               &lists->images[plane]));
+                               &renderer->images[plane]));
     return ARRAY_RESERVE(&renderer->device->host, lists->uses, 5 + 4 * renderer->culler.slice_count);
 }
 
@@ -66,7 +66,7 @@ static void draw_bucket(tuss_renderer *renderer, uint32_t pass, uint32_t bucket,
     draw.arguments.parameters = &parameters;
     draw.arguments.parameter_bytes = sizeof parameters;
     for (const Slice *slice = culler->slices.data; slice < culler->slices.data + culler->slice_count; slice++) {
-        draw.arguments.bindings[BINDING_VISIBLES] = (GpuBinding){GPU_TABLE, slice->visibles};
+        draw.arguments.bindings[BINDING_VISIBLES] = culler_visibles(culler, slice, GPU_TABLE);
         for (parameters.view = slice->first_view; parameters.view < slice->first_view + slice->view_count;
              parameters.view++) {
             const View *view = culler_view(culler, parameters.view);
@@ -93,7 +93,7 @@ static void list_uses(const tuss_renderer *renderer, Lists *lists) {
     }
     for (size_t i = 0; i < culler->slice_count; i++) {
         const Slice *slice = &culler->slices.data[i];
-        *use++ = (GpuBinding){GPU_TABLE, slice->visibles};
+        *use++ = culler_visibles(culler, slice, GPU_TABLE);
         *use++ = (GpuBinding){GPU_VERTICES, slice->items};
         *use++ = (GpuBinding){GPU_COMMANDS, slice->commands};
         *use++ = (GpuBinding){GPU_COMMANDS, slice->work};
@@ -108,8 +108,8 @@ static void draw(tuss_renderer *renderer, uint32_t pass) {
     culler_pack_lists(&renderer->culler, pass);
     list_uses(renderer, lists);
     gpu_pass_begin(renderer->device, &(GpuPass){
-                                         .colors = {lists->images[PLANE_COLOR], lists->images[PLANE_DATA]},
-                                         .depth = lists->images[PLANE_DEPTH],
+                                         .colors = {renderer->images[PLANE_COLOR], renderer->images[PLANE_DATA]},
+                                         .depth = renderer->images[PLANE_DEPTH],
                                          .width = renderer->width,
                                          .height = renderer->height,
                                          .clear = pass == 0,
@@ -127,13 +127,8 @@ static void draw(tuss_renderer *renderer, uint32_t pass) {
 }
 
 static void build_pyramid(tuss_renderer *renderer) {
-    GpuTexture *depth = ((Lists *)renderer->half)->images[PLANE_DEPTH];
-    culler_build_pyramid(&renderer->culler, NULL, (GpuBinding){GPU_SAMPLE, .texture = depth});
-}
-
-static tuss_result image(tuss_renderer *renderer, Plane plane, GpuTexture **texture) {
-    *texture = ((Lists *)renderer->half)->images[plane];
-    return TUSS_OK;
+    GpuTexture *depth = renderer->images[PLANE_DEPTH];
+    culler_build_pyramid(&renderer->culler, (DepthSource){.texture = depth});
 }
 
 static void destroy(tuss_renderer *renderer) {
@@ -141,8 +136,6 @@ static void destroy(tuss_renderer *renderer) {
     tuss_device *device = renderer->device;
     gpu_buffer_destroy(device, &lists->vertices);
     gpu_buffer_destroy(device, &lists->indices);
-    for (size_t plane = 0; plane < COUNT_OF(lists->images); plane++)
-        gpu_texture_destroy(device, &lists->images[plane]);
     ARRAY_FREE(&device->host, lists->buckets);
     ARRAY_FREE(&device->host, lists->own_buckets);
     ARRAY_FREE(&device->host, lists->uses);
@@ -153,12 +146,7 @@ tuss_result lists_create(tuss_renderer *renderer) {
     Lists *lists = host_allocate(&renderer->device->host, 1, sizeof *lists);
     if (!lists)
         return TUSS_ERROR_HOST_MEMORY;
-    *lists = (Lists){.half = {.destroy = destroy,
-                              .add_models = lists_add_models,
-                              .begin = begin,
-                              .draw = draw,
-                              .build_pyramid = build_pyramid,
-                              .image = image}};
+    *lists = (Lists){.half = {destroy, lists_add_models, begin, draw, build_pyramid}};
     renderer->half = &lists->half;
     return TUSS_OK;
 }

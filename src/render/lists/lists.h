@@ -24,7 +24,6 @@ typedef struct Lists {
     uint32_t shared_buckets[KIND_COUNT]; /* 1 + the bucket of all materials that bind nothing, or 0 */
     ARRAY(uint32_t) own_buckets;         /* likewise, by material */
 
-    GpuTexture *images[3];  /* by Plane */
     ARRAY(GpuBinding) uses; /* of a render pass */
 } Lists;
 

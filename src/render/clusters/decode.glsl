@@ -1,0 +1,144 @@
+// Reads a cluster's vertices, and interpolates them at a pixel.
+#ifndef RENDER_CLUSTERS_DECODE_GLSL
+#define RENDER_CLUSTERS_DECODE_GLSL
+
+#include "render/clusters/memory.glsl"
+
+#include "render/surface.glsl"
+
+#ifndef TEXTURE_TAPS
+#define TEXTURE_TAPS 1
+#endif
+
+layout(set = 1, binding = 0) uniform sampler2D textures[];
+
+// Drivers on the CPU share one pair of gradients among neighbouring threads, which here may hold unrelated triangles.
+// A level of detail is each thread's own, so masks always take one, and so do those drivers' anisotropic taps.
+vec4 read_texture(MapPoint point) {
+    uint slot = point.texture_slot;
+    if ((VARIANT & VARIANT_GRADIENTS) != 0u)
+        return textureGrad(textures[nonuniformEXT(slot)], point.uv, point.uv_dx, point.uv_dy);
+
+    precise vec2 across = point.uv_dx * point.texture_size;
+    precise vec2 down = point.uv_dy * point.texture_size;
+    precise vec2 squares = vec2(across.x * across.x + across.y * across.y, down.x * down.x + down.y * down.y);
+    float longer = max(max(squares.x, squares.y), 1e-9);
+    precise float width = max(min(squares.x, squares.y), longer * (1.0 / float(TEXTURE_TAPS * TEXTURE_TAPS)));
+    precise float level = 0.5 * log2(width);
+    precise vec2 line =
+        (squares.x > squares.y ? point.uv_dx : point.uv_dy) * (1.0 - sqrt(max(width, 1.0) / max(longer, 1.0)));
+    precise vec4 sum = vec4(0.0);
+    [[unroll]] for (int i = 0; i < TEXTURE_TAPS; i++) {
+        precise vec2 uv =
+            point.uv + line * ((float(i) - 0.5 * float(TEXTURE_TAPS - 1)) / float(max(TEXTURE_TAPS - 1, 1)));
+        sum += textureLod(textures[nonuniformEXT(slot)], uv, level) * (1.0 / float(TEXTURE_TAPS));
+    }
+    return sum;
+}
+
+uint word_of(ClusterDraw draw, uint index) {
+    return ConstantWordPointer(element(geometry(draw.words_at), index, 4u)).value;
+}
+
+uvec3 corners_of(ClusterDraw draw, uint triangle) {
+    return uvec3(word_of(draw, 2u * vertex_count(draw) + triangle)) >> uvec3(0u, 8u, 16u) & 0xffu;
+}
+
+vec3 world_position(Drawn drawn, uint vertex) {
+    uvec2 bits = ConstantPairPointer(element(geometry(drawn.draw.words_at), vertex, 8u)).value;
+    uvec3 point = uvec3(bits.x, bits.x >> 21 | bits.y << 11, bits.y >> 10) & (1u << CLUSTER_POSITION_BITS) - 1u;
+    vec4 grid = cluster_model_of(drawn.visible).grid;
+    precise vec3 position = fma(vec3(point), grid.www, grid.xyz);
+    return place_position(drawn.visible, position);
+}
+
+vec4 clip_position(Drawn drawn, uint vertex) {
+    return project(drawn.view.clip_from_world, world_position(drawn, vertex));
+}
+
+// A triangle's attributes, a corner to a column.
+struct Corners {
+    mat3 positions;
+    mat3 clips; // x, y and w
+    mat3 normals;
+    mat3x4 uvs, tangents, colors;
+};
+
+bool is_rich(ClusterDraw draw) {
+    return (VARIANT & VARIANT_RICH) != 0u && draw_has(draw, DRAW_RICH);
+}
+
+Corners load_corners(Drawn drawn, uint triangle) {
+    ClusterDraw draw = drawn.draw;
+    uvec3 vertices = corners_of(draw, triangle);
+    uint normals_at = 2u * vertex_count(draw) + triangle_count(draw);
+    Corners corners = Corners(mat3(0.0), mat3(0.0), mat3(0.0), mat3x4(0.0), mat3x4(0.0), mat3x4(0.0));
+    [[unroll]] for (int i = 0; i < 3; i++) {
+        corners.positions[i] = world_position(drawn, vertices[i]);
+        corners.clips[i] = project(drawn.view.clip_from_world, corners.positions[i]).xyw;
+        corners.normals[i] = place_normal(drawn.visible, unpack_direction(word_of(draw, normals_at + vertices[i])));
+        if (!is_rich(draw))
+            continue;
+        uint at = normals_at + vertex_count(draw) + CLUSTER_EXTRA_WORDS * vertices[i];
+        corners.uvs[i] = uintBitsToFloat(
+            uvec4(word_of(draw, at), word_of(draw, at + 1u), word_of(draw, at + 2u), word_of(draw, at + 3u)));
+        corners.tangents[i] = place_tangent(drawn.visible, unpack_tangent(word_of(draw, at + 4u)));
+        corners.colors[i] = unpack_color(word_of(draw, at + 5u));
+    }
+    return corners;
+}
+
+// The perspective-correct weights of the corners at a pixel, and their derivatives.
+struct Weights {
+    vec3 at, dx, dy;
+    bool is_clockwise;
+};
+
+// With the pixel as the origin, each weight is the area between the other two corners, in homogeneous coordinates. That
+// needs no division by w, so it holds for a triangle that reaches behind the eye.
+Weights weigh(View view, mat3 clips, ivec2 pixel) {
+    precise vec2 pixel_size = 2.0 / vec2(view.width, view.height);
+    precise vec2 center = (vec2(pixel) + 0.5) * pixel_size - 1.0;
+    mat3 rows = transpose(clips);
+    precise vec3 x = fma(rows[2], -center.xxx, rows[0]);
+    precise vec3 y = fma(rows[2], -center.yyy, rows[1]);
+    precise vec3 areas = exact_cross(x, y);
+    precise vec3 areas_dx = exact_cross(y, rows[2]) * pixel_size.x;
+    precise vec3 areas_dy = exact_cross(rows[2], x) * pixel_size.y;
+    precise float total = areas.x + areas.y + areas.z;
+    precise float share = abs(total) > 1e-36 ? 1.0 / total : 0.0;
+    precise vec3 at = areas * share;
+    precise vec3 dx = (areas_dx - at * (areas_dx.x + areas_dx.y + areas_dx.z)) * share;
+    precise vec3 dy = (areas_dy - at * (areas_dy.x + areas_dy.y + areas_dy.z)) * share;
+
+    // Snapping can give a sliver a pixel that lies well outside it.
+    precise vec3 inside = clamp(at, 1e-9, 1.0);
+    precise vec3 weights = inside * (1.0 / (inside.x + inside.y + inside.z));
+    return Weights(weights, dx, dy, total > 0.0);
+}
+
+vec4 blend(mat3x4 values, vec3 weights) {
+    precise vec4 sum = fma(values[0], weights.xxxx, fma(values[1], weights.yyyy, values[2] * weights.z));
+    return sum;
+}
+
+SurfacePoint interpolate(Drawn drawn, Corners corners, ivec2 pixel) {
+    Weights weights = weigh(drawn.view, corners.clips, pixel);
+    bool is_front =
+        !draw_has(drawn.draw, DRAW_TWO_SIDED) || weights.is_clockwise == draw_has(drawn.draw, DRAW_CLOCKWISE);
+    SurfacePoint point = lean_point(corners.positions * weights.at, corners.normals * weights.at, is_front);
+    if (!is_rich(drawn.draw))
+        return point;
+    mat2x3 sides = mat2x3(corners.positions[1] - corners.positions[0], corners.positions[2] - corners.positions[0]);
+    point.is_rich = true;
+    point.position_dx = sides * weights.dx.yz;
+    point.position_dy = sides * weights.dy.yz;
+    point.tangent = blend(corners.tangents, weights.at);
+    point.uvs = blend(corners.uvs, weights.at);
+    point.uvs_dx = blend(corners.uvs, weights.dx);
+    point.uvs_dy = blend(corners.uvs, weights.dy);
+    point.color = blend(corners.colors, weights.at);
+    return point;
+}
+
+#endif

@@ -1,0 +1,109 @@
+// Sends a cluster to a rasteriser's list, or puts it off until the last pass.
+#ifndef RENDER_CLUSTERS_EMIT_GLSL
+#define RENDER_CLUSTERS_EMIT_GLSL
+
+#include "render/clusters/choose.glsl"
+#include "render/clusters/triangle.glsl"
+
+// Gives each active thread the next number of a counter, with one atomic a subgroup. A counter that is full stays put,
+// so that it cannot wrap.
+#define TAKE_NEXT(counter, capacity, number)                                               \
+    {                                                                                      \
+        uvec4 takers = subgroupBallot(true);                                               \
+        number = 0u;                                                                       \
+        if (subgroupElect()) {                                                             \
+            number = atomicAdd(counter, subgroupBallotBitCount(takers));                   \
+            if (number > capacity)                                                         \
+                atomicMin(counter, capacity);                                              \
+        }                                                                                  \
+        number = subgroupBroadcastFirst(number) + subgroupBallotExclusiveBitCount(takers); \
+    }
+
+// Raises a dispatch's count of groups to what the active threads need.
+#define NEED_GROUPS(groups, wanted)                        \
+    {                                                      \
+        uint most = subgroupMax(wanted);                   \
+        if (subgroupElect())                               \
+            atomicMax(groups, min(most, CULL_MAX_GROUPS)); \
+    }
+
+void spill(uint visible) {
+    if ((atomicOr(visible_pointer(visible).value.model_and_flags, VISIBLE_SPILLED) & VISIBLE_SPILLED) != 0u)
+        return;
+    uint number = atomicAdd(counts[parameters.pass].spills.count, 1u);
+    uint index = list_starts(parameters.pass).spill + number;
+    spill_pointer(index).value = visible;
+    atomicMax(counts[parameters.pass].spills.groups_y, min(number + 1u, CULL_MAX_GROUPS));
+    atomicMax(counts[CULL_MAX_PASSES].spills.groups_y, min(index + 1u, CULL_MAX_GROUPS));
+}
+
+bool is_inside(vec4 plane, float error, vec4 sphere) {
+    return is_behind(-plane, 4.0 * error, sphere_volume(sphere));
+}
+
+// The hardware would clip and filter in its own way, so it gets only clusters that need no clipping and have no mask.
+bool suits_hardware(Subject subject, ClusterDraw draw, vec4 sphere) {
+    View view = subject.view;
+    float pixel = view_pixel_size(view, length(affine_point(subject.visible.world_from_model, sphere.xyz)));
+    if (parameters.memory.hardware_capacity == 0u || draw_has(draw, DRAW_MASKED) ||
+        max(view.width, view.height) > HARDWARE_VIEW_LIMIT ||
+        sphere.w * subject.visible.stretch < parameters.hardware_radius * pixel)
+        return false;
+    Clipper clipper = clipper_for(subject, view.clip_from_world);
+    Projective rows = clipper.clip_from_model;
+    vec4 edge = GUARD_BAND * rows.w;
+    float error = dot(clipper.error, vec4(1.0));
+    return is_inside(rows.w - rows.z, error, sphere) && is_inside(edge - rows.x, error, sphere) &&
+           is_inside(edge + rows.x, error, sphere) && is_inside(edge - rows.y, error, sphere) &&
+           is_inside(edge + rows.y, error, sphere);
+}
+
+bool list_for_hardware(ClusterDraw draw) {
+    uint start = list_starts(parameters.pass).hardware;
+    uint room = parameters.memory.hardware_capacity - start;
+    uint number;
+    TAKE_NEXT(counts[parameters.pass].hardware_draws.count, room, number);
+    NEED_GROUPS(counts[parameters.pass].hardware_draws.groups_y, min(number, room) / MESH_ROW + 1u);
+    if (number < room)
+        draw_pointer(parameters.memory.compute_capacity + start + number).value = draw;
+    return number < room;
+}
+
+bool list_for_compute(ClusterDraw draw) {
+    uint start = list_starts(parameters.pass).compute;
+    uint room = parameters.memory.compute_capacity - start;
+    uint number;
+    TAKE_NEXT(counts[parameters.pass].compute_draws.count, room, number);
+    NEED_GROUPS(counts[parameters.pass].compute_draws.groups_x, min(number + 1u, room));
+    if (number < room)
+        draw_pointer(start + number).value = draw;
+    return number < room;
+}
+
+bool defer(uint visible, uint cluster) {
+    uint number;
+    TAKE_NEXT(counts[0].deferred, parameters.deferred_capacity, number);
+    if (number < parameters.deferred_capacity)
+        deferred_pointer(number).value = uvec2(visible, cluster);
+    return number < parameters.deferred_capacity;
+}
+
+// In the first pass, the last frame's pyramid says what is probably hidden. That waits for this frame's.
+void consider_cluster(Subject subject, uint index) {
+    Cluster cluster = cluster_at(subject.model, index);
+    ClusterDraw draw;
+    if (!is_wanted(subject, cluster, draw))
+        return;
+    bool is_first = parameters.pass == 0u;
+    if (!is_first || view_has(subject.view, VIEW_WARM)) {
+        Projective camera = is_first ? subject.view.last_clip_from_world : subject.view.clip_from_world;
+        if (is_behind_pyramid(subject, camera, cluster.bounds) && (!is_first || defer(subject.index, index)))
+            return;
+    }
+    if ((suits_hardware(subject, draw, cluster.bounds) && list_for_hardware(draw)) || list_for_compute(draw))
+        count_drawn(draw);
+    else
+        spill(subject.index);
+}
+
+#endif
