@@ -43,14 +43,9 @@ static double sum_roots(const Space *space, const Surface *surface) {
     return sum;
 }
 
-static float typical_length(double root_sum, size_t triangle_count) {
-    double root = root_sum / (double)triangle_count;
-    return (float)MAX(root * root, 1e-7);
-}
-
 static uint32_t target_of(const Build *build, const Group *group, size_t model_triangles) {
-    bool is_shared = build->path == TUSS_PATH_CLUSTERS && build->locks;
-    float share = is_shared ? GROUP_STEP : model_triangles > DENSE_TRIANGLES ? DENSE_STEP : STEP;
+    float share =
+        model_triangles > DENSE_TRIANGLES || (build->path == TUSS_PATH_CLUSTERS && build->locks) ? LONG_STEP : STEP;
     uint32_t target = (uint32_t)(share * (float)group->member_triangles);
     if (build->path == TUSS_PATH_CLUSTERS && group->member_triangles > CLUSTER_TRIANGLES) {
         uint32_t clusters = (target + CLUSTER_TRIANGLES / 2) / CLUSTER_TRIANGLES;
@@ -70,7 +65,7 @@ static tuss_result gather_members(const Build *build, const Group *group, Surfac
     return result;
 }
 
-static Reduction plan_reduction(const Build *build, const Group *group, const Surface *fine) {
+static Reduction plan_reduction(const Build *build, const Group *group) {
     size_t model_triangles = build->levels.data[build->levels.count - 2].triangle_count;
     Reduction reduction = {.model = &build->model,
                            .locks = build->locks,
@@ -78,17 +73,18 @@ static Reduction plan_reduction(const Build *build, const Group *group, const Su
                            .target = target_of(build, group, model_triangles),
                            .cost_limit = build->cost_limit,
                            .length = build->length};
-    if (build->path == TUSS_PATH_CLUSTERS && build->locks)
-        reduction.length = typical_length(sum_roots(&build->model.space, fine), group->member_triangles);
-    if (build->cost_limit < INFINITY)
+    /* A level of a chain has one error, so there the cost decides more than the count. */
+    if (build->path == TUSS_PATH_LISTS && build->cost_limit < INFINITY)
         reduction.target /= 2;
+    if (build->path == TUSS_PATH_CLUSTERS)
+        reduction.cost_limit *= GROUP_COST_SPREAD;
     for (size_t i = 0; i < group->member_count; i++)
         reduction.drift = MAX(reduction.drift, build->patches.data[group->first_member + i].drift);
     return reduction;
 }
 
 size_t build_probe_count(const Build *build) {
-    return build->path == TUSS_PATH_LISTS && build->locks ? MIN(build_level(build)->group_count, MOST_PROBES) : 0;
+    return build->locks ? MIN(build_level(build)->group_count, MOST_PROBES) : 0;
 }
 
 static Group *probed_group(const Build *build, size_t index) {
@@ -100,7 +96,7 @@ tuss_result build_probe(Build *build, size_t index) {
     Surface fine = {0};
     tuss_result result = gather_members(build, group, &fine);
     if (result == TUSS_OK) {
-        Reduction reduction = plan_reduction(build, group, &fine);
+        Reduction reduction = plan_reduction(build, group);
         result = reduce_probe(build->host, &reduction, &fine, &group->probed_cost);
     }
     surface_free(build->host, &fine);
@@ -126,7 +122,7 @@ static tuss_result reduce_members(const Build *build, Group *group) {
     Surface fine = {0};
     tuss_result result = gather_members(build, group, &fine);
     if (result == TUSS_OK) {
-        Reduction reduction = plan_reduction(build, group, &fine);
+        Reduction reduction = plan_reduction(build, group);
         result = reduce_surface(build->host, &reduction, &fine, &group->surface, &group->loss);
     }
     surface_free(build->host, &fine);
@@ -161,7 +157,8 @@ static tuss_result close_level(Build *build) {
             TRY(ARRAY_PUSH(build->host, build->patches, patch));
         }
     }
-    build->length = typical_length(root_sum, MAX(level->triangle_count, 1));
+    double root = root_sum / (double)MAX(level->triangle_count, 1);
+    build->length = (float)MAX(root * root, 1e-7);
     build->cost_limit = INFINITY;
     surface_free(build->host, &build->source);
     if (build->levels.count > 1)

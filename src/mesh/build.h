@@ -67,8 +67,8 @@ typedef struct Build {
 /* Welds the source and plans level 0. `build` starts zeroed but for its host and path. */
 tuss_result build_start(Build *build, const MeshSource *source);
 
-/* A level of a chain has one error, so all its groups should stop at the same cost. Some of them are probed for it,
- * each in a job of its own, and then the cost is settled. */
+/* A group that has little to spare should wait, or its error would hold up all that it is joined with later. So some
+ * groups are probed for what a step usually costs, each in a job of its own, and that settles a limit for all. */
 size_t build_probe_count(const Build *build);
 tuss_result build_probe(Build *build, size_t index);
 void build_settle_cost(Build *build);

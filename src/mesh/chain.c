@@ -67,6 +67,8 @@ tuss_result chain_add_group(const Build *build, Group *group) {
 static void add_loss(Loss *sum, const Loss *loss) {
     sum->deviation = MAX(sum->deviation, loss->deviation);
     sum->distortion += loss->distortion;
+    sum->area += loss->area;
+    sum->distance += loss->distance;
     sum->removed += loss->removed;
 }
 

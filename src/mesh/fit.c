@@ -74,7 +74,7 @@ static void add_residual(Quadric *quadric, float3 gradient, float mass, float mi
 
 /* The best step for a point whose normal then takes its best value too. */
 static float3 best_step(const Work *work, const Moments *moments, const Point *point) {
-    double weight = FIT_NORMAL_WEIGHT * work->length * FIT_NORMAL_WEIGHT * work->length;
+    double weight = FIT_NORMAL_WEIGHT * work->normal_length * FIT_NORMAL_WEIGHT * work->normal_length;
     Quadric quadric = {0};
     Linear sums[3] = {0};
     double mass = 0;
@@ -161,11 +161,11 @@ static void turn_normal(Work *work, Moments *moments, uint32_t first) {
 }
 
 /* `turned_in` holds for each wedge the last sweep that turned it. */
-static void relax(Work *work, Moments *moments, uint32_t *turned_in, uint32_t sweep, bool moves) {
+static void relax(Work *work, Moments *moments, uint32_t *turned_in, uint32_t sweep) {
     for (Point *point = work->points; point < work->points + work->point_count; point++) {
         if (point->is_locked || point->first_corner == NONE)
             continue;
-        if (moves && is_movable(work, point))
+        if (is_movable(work, point))
             move_point(work, moments, point);
         for (uint32_t at = point->first_corner; at != NONE; at = work->corners[at].ring_next)
             if (turned_in[work->corners[at].wedge] != sweep) {
@@ -182,11 +182,9 @@ tuss_result work_fit(Work *work, int rounds) {
     TRY(SCRATCH_NEW(work->scratch, turned_in, work->wedge_count));
     uint32_t sweep = 0;
     for (int round = 0; round < rounds; round++) {
-        if (round < FLIP_ROUNDS)
-            TRY(work_flip_edges(work));
         gather_moments(work, moments);
         for (int i = 0; i < FIT_SWEEPS; i++)
-            relax(work, moments, turned_in, ++sweep, i < FIT_MOVES);
+            relax(work, moments, turned_in, ++sweep);
         work_update_frames(work);
         work_settle_samples(work);
     }

@@ -16,7 +16,7 @@ static float misfit(const Work *work, const Sample *sample, const Frame *frame, 
     float height = dot3(sub3(sample->position, frame->origin), frame->normal);
     float squared_turn = squared3(sub3(unit3(normal), sample->normal));
     float turn_cost = 2 * OUTLIER_TURN * sqrtf(OUTLIER_TURN * OUTLIER_TURN + squared_turn);
-    float length = FIT_NORMAL_WEIGHT * work->length;
+    float length = FIT_NORMAL_WEIGHT * work->normal_length;
     return sample->weight * (height * height + length * length * turn_cost);
 }
 
@@ -112,7 +112,7 @@ tuss_result work_flip_edges(Work *work) {
             continue;
         Quad quad = {{corner, next_corner(corner), previous_corner(corner), previous_corner(twin)},
                      {corner / 3, twin / 3}};
-        float limit = FLIP_MARGIN * (misfits[quad.faces[0]] + misfits[quad.faces[1]]);
+        float limit = 0.999f * (misfits[quad.faces[0]] + misfits[quad.faces[1]]);
         Frame frames[2];
         if (can_flip(work, &quad, frames) && flipped_misfit(work, &quad, frames, limit) < limit) {
             quads[count++] = quad;

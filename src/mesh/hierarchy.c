@@ -2,28 +2,37 @@
 #include "mesh/build.h"
 
 #include "mesh/scratch.h"
+#include "mesh/sphere.h"
+#include "mesh/tuning.h"
 
 #include <float.h>
-#include <meshoptimizer.h>
 #include <string.h>
 
-/* A sphere that holds others is this much larger than it need be, so that rounding on the GPU cannot undo that. */
-#define SPHERE_SLACK (1 + 1.0f / 8192)
-
-static float reach_from(float3 center, const float4 *spheres, size_t count) {
-    float radius = 0;
-    for (size_t i = 0; i < count; i++)
-        radius = fmaxf(radius, distance3(center, xyz(spheres[i])) + spheres[i].w);
-    return radius;
+/* Makes a sphere that holds others a little larger, so that rounding on the GPU cannot undo that. */
+static float4 with_slack(float4 sphere) {
+    sphere.w += sphere.w / 8192 + 4 * FLT_EPSILON * distance3(xyz(sphere), make3(0, 0, 0));
+    return sphere;
 }
 
 static float4 enclose(const float4 *spheres, size_t count) {
-    struct meshopt_Bounds bounds =
-        meshopt_computeSphereBounds(&spheres->x, count, sizeof *spheres, &spheres->w, sizeof *spheres);
-    float3 center = make3(bounds.center[0], bounds.center[1], bounds.center[2]);
-    float radius = reach_from(center, spheres, count);
-    /* Rounding grows with the distance from the origin too. */
-    return extend(center, radius * SPHERE_SLACK + 4 * FLT_EPSILON * distance3(center, make3(0, 0, 0)));
+    return with_slack(sphere_around(spheres, count));
+}
+
+/* Tight spheres around spheres would bulge farther out of the model with each level, and so seem nearer than the
+ * surface is. This one leans toward the model's centre, as far as that pays. */
+static float4 enclose_inward(float3 model_center, const float4 *spheres, size_t count) {
+    enum { STEPS = 16 };
+    float4 best = sphere_around(spheres, count);
+    float3 start = xyz(best);
+    float least = INFINITY;
+    for (int step = 0; step <= STEPS; step++) {
+        float share = (float)(step * step) / (STEPS * STEPS);
+        float4 sphere = sphere_from(add_scaled3(start, sub3(model_center, start), share), spheres, count);
+        float cost = distance3(model_center, xyz(sphere)) + (1 + SPHERE_RADIUS_WEIGHT) * sphere.w;
+        best = cost < least ? sphere : best;
+        least = MIN(least, cost);
+    }
+    return with_slack(best);
 }
 
 /* The normals are those of the grid's whole numbers, which doubles hold exactly. */
@@ -46,7 +55,7 @@ static float4 normal_cone(const uint32_t *corners, uint32_t triangle_count, doub
     }
     if (count == 0)
         return too_wide;
-    float3 axis = unit3(xyz(enclose(normals, count)));
+    float3 axis = unit3(xyz(sphere_around(normals, count)));
     float sine = 0;
     for (size_t i = 0; i < count; i++) {
         if (dot3(axis, xyz(normals[i])) <= 0)
@@ -133,7 +142,7 @@ static tuss_result adopt_members(Scratch *scratch, const Build *build, const Gro
         spheres[i] = members[i].cluster->lod_sphere;
         before = MAX(before, members[i].cluster->error);
     }
-    parent->lod_sphere = enclose(spheres, group->member_count);
+    parent->lod_sphere = enclose_inward(xyz(build->model.space.sphere), spheres, group->member_count);
     parent->error = loss_error(&build->model.space, &group->loss, before);
     for (size_t i = 0; i < group->member_count; i++) {
         members[i].cluster->parent_sphere = parent->lod_sphere;
@@ -242,8 +251,8 @@ static tuss_result assemble(Scratch *scratch, const Build *build, Block **block)
         /* The coarsest level is one group, or else a few that ran out of levels. */
         float4 sphere = assembly.clusters[0].lod_sphere;
         for (uint32_t i = 1; i < levels[0].cluster_count; i++)
-            sphere.w = fmaxf(sphere.w, reach_from(xyz(sphere), &assembly.clusters[i].lod_sphere, 1));
-        (*block)->lod_sphere = enclose(&sphere, 1);
+            sphere.w = fmaxf(sphere.w, sphere_from(xyz(sphere), &assembly.clusters[i].lod_sphere, 1).w);
+        (*block)->lod_sphere = with_slack(sphere);
     }
     return TUSS_OK;
 }

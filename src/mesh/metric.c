@@ -75,7 +75,7 @@ static void add_face_shape(Metric *metric, uint32_t face) {
     float3 b = corner_normal(work, 3 * face + 1);
     float3 c = corner_normal(work, 3 * face + 2);
     const float values[3][3] = {{a.x, b.x, c.x}, {a.y, b.y, c.y}, {a.z, b.z, c.z}};
-    double normal_length = NORMAL_WEIGHT * work->length;
+    double normal_length = NORMAL_WEIGHT * work->normal_length;
     Family sum = {0};
     quadric_add_square(&sum.quadric, linear_through(frame->normal, frame->origin, 0),
                        frame->area + LEAST_AREA * work->length * work->length);
@@ -243,19 +243,20 @@ float metric_plan(Metric *metric, Collapse *collapse) {
     collapse->position = to->position;
     double cost = quadric_at(&quadric, to->position);
     double squared_length = squared3(sub3(from->position, to->position));
+    double bias = SHORT_EDGE_BIAS * squared_length * squared_length;
     if (!to->is_locked) {
-        /* The ends are tried too: where a corner is exact, the spring must not round it off. */
+        /* The ends win a tie, so that what is exact stays so. */
         float3 middle = scale3(add3(from->position, to->position), 0.5f);
         float3 step = quadric_step(&quadric, middle, COLLAPSE_STIFFNESS, sqrt(squared_length));
         const float3 choices[2] = {from->position, work_confine(metric->work, add3(middle, step))};
         for (int k = 0; k < 2; k++) {
-            double other = quadric_at(&quadric, choices[k]);
+            double other = quadric_at(&quadric, choices[k]) + k * bias;
             collapse->position = other < cost ? choices[k] : collapse->position;
             cost = MIN(cost, other);
         }
     }
     /* On a plane, where all is free, short edges go first. */
-    return (float)(MIN(MAX(cost, 0), 1e30) + SHORT_EDGE_BIAS * squared_length * squared_length);
+    return (float)(MIN(MAX(cost, 0), 1e30) + bias);
 }
 
 static double channel_at(const Channel *channel, float3 position, float fallback) {
@@ -286,8 +287,9 @@ static double paint_drift(const Metric *metric, const Collapse *collapse) {
         add_attributes(&quadric, metric->paints[at].channels, PAINT_CHANNELS, metric->work->wedges[at].paint);
         area += metric->paints[at].area;
     }
-    /* Paint cannot be wrong over more than the faces that carry it. */
-    return area > 0 ? MIN(quadric_at(&quadric, collapse->position) / area, area) : 0;
+    /* A speck is averaged over a usual ring, and paint cannot be wrong over more than the faces that carry it. */
+    double ring_area = 3.0 * metric->work->length * metric->work->length;
+    return MIN(quadric_at(&quadric, collapse->position) / MAX(area, ring_area), area);
 }
 
 float metric_apply(Metric *metric, const Collapse *collapse) {

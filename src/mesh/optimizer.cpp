@@ -29,10 +29,9 @@ tuss_result optimizer_order_for_cache(const tuss_host *host, uint32_t *indices, 
 tuss_result optimizer_build_meshlets(const tuss_host *host, const uint32_t *indices, size_t index_count,
                                      const float3 *positions, size_t vertex_count, Meshlets *meshlets) {
     return guarded(host, [&] {
-        meshlets->count =
-            meshopt_buildMeshlets(meshlets->list, meshlets->vertices, meshlets->corners, indices, index_count,
-                                  reinterpret_cast<const float *>(positions), vertex_count, position_size,
-                                  meshlets->most_vertices, meshlets->most_triangles, meshlets->cone_weight);
+        meshlets->count = meshopt_buildMeshlets(meshlets->list, meshlets->vertices, meshlets->corners, indices,
+                                                index_count, reinterpret_cast<const float *>(positions), vertex_count,
+                                                position_size, meshlets->most_vertices, meshlets->most_triangles, 0);
     });
 }
 

@@ -10,7 +10,6 @@ struct float3;
 /* The arrays have the sizes that meshopt_buildMeshlets asks for. */
 typedef struct Meshlets {
     size_t most_vertices, most_triangles;
-    float cone_weight;
     struct meshopt_Meshlet *list;
     uint32_t *vertices;
     uint8_t *corners;

@@ -9,12 +9,13 @@ static tuss_result reduce_work(Work *work, const Reduction *reduction, Surface *
     Collapsed collapsed;
     TRY(work_collapse(work, reduction->target, reduction->cost_limit, &collapsed));
     work_settle_samples(work);
+    TRY(work_flip_edges(work));
     bool is_dense = reduction->model_triangles > DENSE_TRIANGLES;
     TRY(work_fit(work, is_dense ? DENSE_FIT_ROUNDS : FIT_ROUNDS));
     /* Steps slide in unrelated directions, so their drifts add like noise. */
     loss->drift = sqrtf(reduction->drift * reduction->drift + collapsed.drift * collapsed.drift);
     TRY(work_find_deviation(work, loss->drift, &loss->deviation));
-    loss->distortion = work_measure_distortion(work);
+    work_measure(work, loss);
     loss->removed = surface_triangle_count(work->surface) - work->face_count;
     TRY(work_close(work, coarse));
     return work_close_samples(work, is_dense ? DENSE_FACE_SAMPLES : FACE_SAMPLES, coarse);
@@ -44,9 +45,11 @@ tuss_result reduce_probe(const tuss_host *host, const Reduction *reduction, cons
 /* Distortion on screen grows with the square of the scale, and triangles do not. So a picture has the least of it for
  * its triangles when every step is taken at the same ratio of the two, which the root turns into a length. */
 float loss_error(const Space *space, const Loss *loss, float before) {
-    double per_triangle = MAX(loss->distortion, 0) / (double)MAX(loss->removed, 1);
-    float shading = SHADING_SCALE * (float)sqrt(per_triangle);
-    float error = MAX(DEVIATION_SCALE * loss->deviation, shading) * space->sphere.w + space->grid.w;
+    double shading = SHADING_SCALE * sqrt(MAX(loss->distortion, 0) / (double)MAX(loss->removed, 1));
+    double silhouette = loss->area > 0 ? SILHOUETTE_SCALE * loss->distance / loss->area : 0;
+    double seen = MAX(shading, silhouette);
+    seen /= sqrt(1 + seen / SMALL_MODEL_ERROR);
+    float error = (float)MAX(seen, DEVIATION_SCALE * loss->deviation) * space->sphere.w + space->grid.w;
     float least = MAX(1e-6f * space->sphere.w, 1e-30f);
     return MAX(error, MAX(before * (1 + 1.0f / 1024), least));
 }

@@ -173,25 +173,22 @@ void work_sort_samples(Work *work) {
             work->face_samples[starts[work->homes[sample].face + 1]++] = sample;
 }
 
-/* In radians: the turn of the normal, and what a moved outline is worth beside that. */
-static float distortion_of(const Work *work, const Sample *sample, const Home *home) {
-    float turn = length3(sub3(unit3(home_normal(work, home)), sample->normal));
-    float squared = squared_distance(work, home, sample->position);
-    const Frame *frame = &work->frames[home->face];
-    float height = dot3(sub3(sample->position, frame->origin), frame->normal);
-    bool is_uncovered = squared > 2 * height * height + 1e-4f * work->length * work->length;
-    return MIN(turn, GREATEST_TURN) + DISTANCE_DISTORTION * sqrtf(squared) + (is_uncovered ? UNCOVERED_DISTORTION : 0);
-}
-
-double work_measure_distortion(Work *work) {
-    double growth = 0;
+void work_measure(Work *work, Loss *loss) {
     for (uint32_t index = 0; index < work->sample_count; index++) {
         Sample *sample = &work->samples[index];
-        float distortion = distortion_of(work, sample, &work->homes[index]);
-        growth += sample->weight * (distortion - sample->distortion);
+        const Home *home = &work->homes[index];
+        const Frame *frame = &work->frames[home->face];
+        float squared = squared_distance(work, home, sample->position);
+        float height = dot3(sub3(sample->position, frame->origin), frame->normal);
+        /* It lies beside its face more than above it. */
+        bool is_uncovered = squared > 2 * height * height + 1e-4f * work->length * work->length;
+        float turn = length3(sub3(unit3(home_normal(work, home)), sample->normal));
+        float distortion = turn + (is_uncovered ? UNCOVERED_DISTORTION : 0);
+        loss->area += sample->weight;
+        loss->distance += sample->weight * sqrtf(squared);
+        loss->distortion += sample->weight * (distortion - sample->distortion);
         sample->distortion = distortion;
     }
-    return growth;
 }
 
 /* Picks at even steps of weight, so that every mean is kept. The farthest stays too, and with it the deviation. */

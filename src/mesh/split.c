@@ -2,7 +2,6 @@
 
 #include "mesh/optimizer.h"
 #include "mesh/scratch.h"
-#include "mesh/tuning.h"
 #include "shared/cluster.h"
 
 #include <stdlib.h>
@@ -151,8 +150,7 @@ static tuss_result cluster_part(Scratch *scratch, Clustering *clustering, Stretc
         clustering->next_triangles[i] = clustering->first_triangles[clustering->indices[3 * i]];
         clustering->first_triangles[clustering->indices[3 * i]] = i + 1;
     }
-    Meshlets meshlets = {
-        .most_vertices = CLUSTER_VERTICES, .most_triangles = CLUSTER_TRIANGLES, .cone_weight = CONE_WEIGHT};
+    Meshlets meshlets = {.most_vertices = CLUSTER_VERTICES, .most_triangles = CLUSTER_TRIANGLES};
     TRY(SCRATCH_NEW(scratch, meshlets.list,
                     meshopt_buildMeshletsBound(index_count, CLUSTER_VERTICES, CLUSTER_TRIANGLES)));
     TRY(SCRATCH_NEW(scratch, meshlets.vertices, index_count));

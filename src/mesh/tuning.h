@@ -1,56 +1,66 @@
-/* Every number that was chosen by measurement. A length is a multiple of the typical edge of the level at hand. */
+/* Every number that was chosen by measurement. Distances are in unit space, where the model's radius is 1. */
 #ifndef MESH_TUNING_H
 #define MESH_TUNING_H
 
 /* Part of every cache key. Raise it with any change to what is prepared. */
-#define FORMAT_VERSION 2
+#define FORMAT_VERSION 3
 
-/* ---- The error: these trade triangles for quality ---- */
+/* ---- The error. These trade triangles for quality; docs/lod.md gives the formula. ---- */
 
-#define SHADING_SCALE 2.55f
-#define DEVIATION_SCALE 1.0f
-#define GREATEST_TURN 2.0f
-#define DISTANCE_DISTORTION 0.0f
-#define UNCOVERED_DISTORTION 1.0f
+#define SHADING_SCALE 4.9f        /* holds the mean angle between normals */
+#define SILHOUETTE_SCALE 29.0f    /* holds the share of pixels whose depth moves */
+#define DEVIATION_SCALE 1.25f     /* samples miss the very farthest spot by a little */
+#define SMALL_MODEL_ERROR 0.045f  /* past it the first two count less: what is small on screen is mostly hidden */
+#define UNCOVERED_DISTORTION 7.0f /* in radians: what it counts that a spot has no face over it any more */
 
-#define STEP 0.7f
-#define DENSE_STEP 0.5f
-#define GROUP_STEP 0.5f
-#define LAST_TRIANGLES 4u
-#define LEAST_ERROR_STEP 1.05f
-#define DENSE_TRIANGLES 65536u
-#define SMALL_TRIANGLES 8192u
-#define BATCH_TRIANGLES 8000000u
-#define LEAST_CACHED_TRIANGLES 64u
-#define PIECE_TRIANGLES 16384u
+/* ---- Levels ---- */
+
+#define STEP 0.7f              /* the share of triangles that a level keeps */
+#define LONG_STEP 0.5f         /* the same for dense levels, and for clusters whose group has locked borders */
+#define DENSE_TRIANGLES 65536u /* a level with more is dense, and gets less time and memory a triangle */
+#define LAST_TRIANGLES 4u      /* a level with no more is the last */
+#define LEAST_ERROR_STEP 1.05f /* between the levels of a chain */
+
+/* ---- Groups and jobs, in triangles ---- */
+
+#define HIERARCHY_GROUP_TRIANGLES 4096u
 #define CHAIN_GROUP_TRIANGLES 16384u
 #define CHAIN_PATCH_TRIANGLES 1024u
-#define HIERARCHY_GROUP_TRIANGLES 4096u
-#define CONE_WEIGHT 0.0f
-#define SOFT_CREASE_COSINE 0.87f
-#define KNIFE_EDGE_COSINE (-0.5f)
-#define NORMAL_WEIGHT 1.5f
+#define PIECE_TRIANGLES 16384u   /* a job's share of level 0; a whole number of clusters */
+#define SMALL_TRIANGLES 8192u    /* a model with no more is built in one job */
+#define BATCH_TRIANGLES 8000000u /* larger models are built together until they have this many */
+#define LEAST_CACHED_TRIANGLES 64u
+
+#define GROUP_COST_SPREAD 16.0f    /* a group of clusters stops at this many times the usual cost */
+#define SPHERE_RADIUS_WEIGHT 0.35f /* a group's radius, against its reach from the model's centre */
+
+/* ---- Collapses. Weights are against that of a face's plane. ---- */
+
+#define NORMAL_WEIGHT 1.0f
+#define COARSE_LENGTH 0.015f /* with longer edges the shape counts ever more, and normals less */
 #define COLOR_WEIGHT 1.0f
-#define LONGEST_UV_UNIT 8.0f
-#define LEAST_AREA 0.25f
+#define LONGEST_UV_UNIT 4.0f /* the most that a texture is taken to stretch */
+#define LEAST_AREA 0.25f     /* added to each face's, in squared typical edges, so that thin things count */
 #define BORDER_WEIGHT 4.0f
 #define SEAM_WEIGHT 1.0f
-#define COLLAPSE_STIFFNESS 0.001f
-#define SHORT_EDGE_BIAS 0.000001f
 #define FOLD_WEIGHT 16.0f
-#define TIP_WEIGHT 1.0f
+#define TIP_WEIGHT 8.0f
+#define SHORT_EDGE_BIAS 1e-6f
+#define COLLAPSE_STIFFNESS 0.001f
+#define SOFT_CREASE_COSINE 0.87f  /* normals closer than this may merge */
+#define KNIFE_EDGE_COSINE (-0.5f) /* an edge between faces further apart than this is kept like a seam */
+
+/* ---- Fitting ---- */
+
 #define FIT_ROUNDS 3
-#define DENSE_FIT_ROUNDS 1
-#define FLIP_ROUNDS 9
-#define FIT_SWEEPS 2
-#define FIT_MOVES 2
+#define DENSE_FIT_ROUNDS 2
+#define FIT_SWEEPS 2 /* a round */
 #define FACE_SAMPLES 24u
-#define DENSE_FACE_SAMPLES 6u
-#define OUTLIER_TURN 0.15f
-#define FIT_INERTIA 0.01f
+#define DENSE_FACE_SAMPLES 8u
 #define FIT_NORMAL_WEIGHT 1.5f
+#define OUTLIER_TURN 0.15f /* in radians: past it, a sample's pull on the normal stops growing */
+#define FIT_INERTIA 0.01f
 #define FIT_STIFFNESS 0.02f
-#define FIT_REACH 0.35f
-#define FLIP_MARGIN 0.999f
+#define FIT_REACH 0.35f /* the longest step, as a share of the point's shortest edge */
 
 #endif

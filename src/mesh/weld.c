@@ -1,5 +1,6 @@
 #include "mesh/source.h"
 
+#include "mesh/sphere.h"
 #include "shared/packing.h"
 
 #include <float.h>
@@ -12,7 +13,7 @@ typedef struct Weld {
     const MeshSource *source;
     Model *model;
     Surface *surface;
-    ARRAY(float3) points;
+    ARRAY(float4) points; /* as spheres of radius 0 */
     Welder point_welder, vertex_welder;
     SourceAttribute attributes[SOURCE_ATTRIBUTES]; /* of the mesh at hand */
     uint32_t *welded;                              /* for each of its vertices that has a normal, or NONE */
@@ -116,7 +117,8 @@ static tuss_result weld_corner(Weld *weld, uint32_t part, size_t index, const fl
         vertex.vertex =
             (Vertex){position.x, position.y, position.z, is_flat ? flat_normal(corners) : vertex.vertex.normal};
         vertex.part = part;
-        vertex.point = welder_add(&weld->point_welder, weld->points.data, &weld->points.count, &position);
+        float4 point = extend(position, 0);
+        vertex.point = welder_add(&weld->point_welder, weld->points.data, &weld->points.count, &point);
         welded = welder_add(&weld->vertex_welder, surface->vertices.data, &surface->vertices.count, &vertex);
         weld->welded[index] = is_flat ? NONE : welded;
         weld->model->parts[part].is_rich |= vertex.color != WHITE;
@@ -143,36 +145,14 @@ static tuss_result weld_mesh(Weld *weld, size_t index) {
     return TUSS_OK;
 }
 
-static size_t farthest_point(const float3 *points, size_t count, float3 from, float *distance) {
-    size_t farthest = 0;
-    *distance = 0;
-    for (size_t i = 0; i < count; i++) {
-        float reach = distance3(points[i], from);
-        if (reach > *distance) {
-            *distance = reach;
-            farthest = i;
-        }
-    }
-    return farthest;
-}
-
-/* The centre takes ever shorter steps toward the farthest point, after Badoiu and Clarkson, "Smaller Core-Sets for
- * Balls", 2003. The best one seen stands, so the box's own centre does where the model is symmetric. */
-static void bound_points(const float3 *points, size_t count, Space *space) {
-    enum { STEPS = 12, FIRST_DIVISOR = 12 };
-    space->box = count > 0 ? EMPTY_BOX : (Box){0};
+static void bound_points(const float4 *points, size_t count, Space *space) {
+    if (count == 0)
+        return;
+    space->box = EMPTY_BOX;
     for (size_t i = 0; i < count; i++)
-        box_add(&space->box, points[i]);
-    float3 center = box_center(space->box);
-    space->sphere = extend(center, count > 0 ? INFINITY : 0);
-    for (int step = 0; count > 0 && step < STEPS; step++) {
-        float radius;
-        float3 farthest = points[farthest_point(points, count, center, &radius)];
-        if (radius < space->sphere.w)
-            space->sphere = extend(center, radius);
-        center = add_scaled3(center, sub3(farthest, center), 1.0f / (float)(FIRST_DIVISOR + 4 * step));
-    }
-    space->sphere.w = MAX(space->sphere.w * (1 + 4 * FLT_EPSILON), FLT_MIN);
+        box_add(&space->box, xyz(points[i]));
+    space->sphere = sphere_around(points, count);
+    space->sphere.w = MAX(space->sphere.w, FLT_MIN);
     space->unit_box = (Box){space_to_unit(space, space->box.low), space_to_unit(space, space->box.high)};
 }
 
@@ -190,7 +170,7 @@ static tuss_result weld_meshes(Weld *weld) {
     TRY(ARRAY_RESERVE(weld->host, weld->points, most_points));
     TRY(ARRAY_RESERVE(weld->host, weld->surface->vertices, most_points + 1));
     TRY(ARRAY_RESERVE(weld->host, weld->surface->indices, corner_count));
-    TRY(welder_create(weld->host, most_points, sizeof(float3), &weld->point_welder));
+    TRY(welder_create(weld->host, most_points, sizeof(float4), &weld->point_welder));
     TRY(welder_create(weld->host, corner_count, sizeof(SurfaceVertex), &weld->vertex_welder));
     weld->welded = host_allocate(weld->host, most_vertices, sizeof *weld->welded);
     if (!weld->welded)

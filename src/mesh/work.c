@@ -1,5 +1,6 @@
 #include "mesh/work.h"
 
+#include "mesh/tuning.h"
 #include "shared/packing.h"
 
 #include <string.h>
@@ -65,6 +66,7 @@ static tuss_result open_vertices(Work *work, const bool *locks) {
 }
 
 tuss_result work_open(Work *work, const bool *locks) {
+    work->normal_length = work->length / sqrtf(1 + work->length / COARSE_LENGTH);
     work->wedge_count = (uint32_t)work->surface->vertices.count;
     work->face_count = (uint32_t)surface_triangle_count(work->surface);
     TRY(SCRATCH_NEW(work->scratch, work->points, work->wedge_count));

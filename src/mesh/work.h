@@ -2,8 +2,8 @@
 #ifndef MESH_WORK_H
 #define MESH_WORK_H
 
+#include "mesh/reduce.h"
 #include "mesh/scratch.h"
-#include "mesh/source.h"
 
 /* Paint is what is interpolated besides the normal: both UV sets, and then the colour. */
 enum { PAINT_COLOR = 4, PAINT_CHANNELS = 8 };
@@ -50,7 +50,8 @@ typedef struct Work {
     Scratch *scratch;
     const Model *model;
     const Surface *surface; /* what it was opened from */
-    float length;           /* of a typical edge, against which normals and colours are weighed */
+    float length;           /* of a typical edge */
+    float normal_length;    /* the distance that a turn of the normal by one radian is weighed against */
 
     Point *points;
     Wedge *wedges;
@@ -101,9 +102,10 @@ tuss_result work_collapse(Work *work, uint32_t target, float cost_limit, Collaps
 
 /* ---- fit.c and flip.c ---- */
 
-/* Moves points, turns normals and flips edges to fit the samples better. The samples have homes before and after. */
-tuss_result work_fit(Work *work, int rounds);
+/* These fit the samples better: one by flipping edges, the other by moving points and turning normals. The samples are
+ * settled before and after. */
 tuss_result work_flip_edges(Work *work);
+tuss_result work_fit(Work *work, int rounds);
 
 /* ---- samples.c ---- */
 
@@ -119,8 +121,8 @@ tuss_result work_find_deviation(Work *work, float known, float *deviation);
 
 void work_sort_samples(Work *work);
 
-/* Notes each sample's new distortion, and returns by how much their weighted sum has grown. */
-double work_measure_distortion(Work *work);
+/* Adds up the loss's integrals, and notes each sample's new distortion. */
+void work_measure(Work *work, Loss *loss);
 
 /* Gives the surface up to `per_face` samples for each face, which stand for all. */
 tuss_result work_close_samples(Work *work, uint32_t per_face, Surface *surface);
