@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-enum { PICK_BYTES = 8, ITEM_BYTES = 8 };
+enum { PICK_BYTES = 8, ITEM_BYTES = 8, LEAST_RUNS = 64 };
 
 /* Lists follow the camera, so they get room to grow before they must be made again. */
 #define LIST_HEADROOM 0.5
@@ -87,6 +87,25 @@ static tuss_result reserve_slice(Culler *culler, Slice *slice) {
     return TUSS_OK;
 }
 
+/* Gives the last job empty runs, and the last slice all the room that there is. The frame's commands then stay the same
+ * while the camera moves, and the device can reuse them. */
+static tuss_result pad_plan(Culler *culler) {
+    tuss_device *device = culler->scene->device;
+    Slice *slice = &culler->slices.data[culler->slice_count - 1];
+    uint64_t room = MIN(culler->visibles->size - slice->first_visible * sizeof(Visible), device->caps.binding_limit);
+    slice->cell_capacity = room / (CELL_INSTANCES * sizeof(Visible));
+    culler->visible_capacity = slice->first_visible + slice->cell_capacity * CELL_INSTANCES;
+
+    size_t padded = LEAST_RUNS;
+    while (padded < culler->runs.count)
+        padded *= 2;
+    padded = MIN(padded, device->caps.binding_limit / sizeof(CellRun));
+    TRY(gpu_table_reserve(device, &culler->runs, padded));
+    culler->jobs.data[culler->jobs.count - 1].run_count += (uint32_t)(padded - culler->runs.count);
+    gpu_table_append(&culler->runs, padded - culler->runs.count);
+    return TUSS_OK;
+}
+
 tuss_result culler_plan(Culler *culler) {
     culler->runs.count = culler->jobs.count = culler->slice_count = 0;
     uint32_t step = (uint32_t)views_per_slice(culler);
@@ -102,6 +121,7 @@ tuss_result culler_plan(Culler *culler) {
     culler->visible_capacity = 0;
     for (size_t i = 0; i < culler->slice_count; i++)
         TRY(reserve_slice(culler, &culler->slices.data[i]));
-    return gpu_buffer_reserve(culler->scene->device, &culler->visibles, GPU_ACCOUNT_LISTS,
-                              culler->visible_capacity * sizeof(Visible), LIST_HEADROOM, 0);
+    TRY(gpu_buffer_reserve(culler->scene->device, &culler->visibles, GPU_ACCOUNT_LISTS,
+                           culler->visible_capacity * sizeof(Visible), LIST_HEADROOM, 0));
+    return culler->slice_count > 0 ? pad_plan(culler) : TUSS_OK;
 }

@@ -93,8 +93,8 @@ tuss_result gpu_submit(tuss_device *device) {
     return failure != TUSS_OK ? failure : submitted;
 }
 
-bool gpu_has_finished(tuss_device *device, uint64_t frame) {
-    return device->backend->retire(device, frame, false) == TUSS_OK && device->finished_frame >= frame;
+bool gpu_has_finished(tuss_device *device, uint64_t frame, bool wait) {
+    return device->backend->retire(device, frame, wait) == TUSS_OK && device->finished_frame >= frame;
 }
 
 void gpu_dispatch(tuss_device *device, const GpuDispatch *dispatch) {

@@ -249,8 +249,8 @@ void gpu_pass_end(tuss_device *device);
 /* Ends the frame and stops the stopwatch. */
 tuss_result gpu_submit(tuss_device *device);
 
-/* Whether a submitted frame is done. It does not wait. */
-bool gpu_has_finished(tuss_device *device, uint64_t frame);
+/* Whether a submitted frame is done, after waiting for it if `wait`. */
+bool gpu_has_finished(tuss_device *device, uint64_t frame, bool wait);
 
 tuss_result gpu_stopwatch_create(tuss_device *device, GpuStopwatch **stopwatch);
 void gpu_stopwatch_destroy(tuss_device *device, GpuStopwatch **stopwatch);

@@ -82,7 +82,6 @@ tuss_result renderer_submit(tuss_renderer *renderer, tuss_view *const *views, si
     TRY(check_views(renderer, views, count));
     TRY(place_views(renderer, views, count));
     tuss_result recorded = record(renderer, untested, pending);
-    pending->device_frame = device->frame;
     tuss_result submitted = gpu_submit(device);
     if (recorded != TUSS_OK || submitted != TUSS_OK)
         renderer->drawn.count = 0;
@@ -94,11 +93,11 @@ tuss_result tuss_renderer_draw(tuss_renderer *renderer, tuss_view *const *views,
         return TUSS_ERROR_ARGUMENT;
     double start = platform_seconds();
     const GpuCounters before = renderer->device->counters;
-    if (renderer->frame_count - renderer->next_stats == STATS_KEPT)
-        renderer->next_stats++;
-    PendingStats *pending = &renderer->pending[renderer->frame_count % STATS_KEPT];
+    PendingStats *pending = &renderer->pending[renderer->device->frame % GPU_FRAMES_IN_FLIGHT];
+    stats_collect(renderer, pending, true);
     TRY(renderer_submit(renderer, views, count, false, pending));
 
+    pending->device_frame = renderer->device->frame - 1;
     const GpuCounters *after = &renderer->device->counters;
     pending->stats = (tuss_frame_stats){
         .frame = renderer->frame_count++,

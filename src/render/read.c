@@ -125,10 +125,10 @@ static tuss_result verify(tuss_renderer *renderer, tuss_view *const *views, size
     tuss_verification found = {0};
     TRY(visit_planes(renderer, *words, &found));
 
-    PendingStats culled = renderer->pending[(renderer->frame_count - 1) % STATS_KEPT];
-    stats_collect_counts(renderer->device, &culled);
-    stats_collect_counts(renderer->device, unculled);
-    found.instances_culled = culled.stats.visible_instances;
+    for (size_t i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
+        stats_collect(renderer, &renderer->pending[i], true);
+    stats_complete(renderer->device, unculled);
+    found.instances_culled = renderer->finished[(renderer->frame_count - 1) % STATS_KEPT].visible_instances;
     found.instances_unculled = unculled->stats.visible_instances;
     for (size_t i = 0; i < renderer->drawn.count; i++)
         found.pixels += pixels_in(renderer->drawn.data[i].rect);

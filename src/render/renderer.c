@@ -62,7 +62,7 @@ void tuss_renderer_destroy(tuss_renderer *renderer) {
         renderer->half->destroy(renderer);
     culler_destroy(&renderer->culler);
     materials_destroy(device, &renderer->materials);
-    for (size_t i = 0; i < STATS_KEPT; i++)
+    for (size_t i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
         stats_free(device, &renderer->pending[i]);
     for (size_t plane = 0; plane < PLANE_COUNT; plane++)
         gpu_texture_destroy(device, &renderer->images[plane]);

@@ -34,7 +34,7 @@ typedef struct BackHalf {
 /* A frame's figures, while the GPU still owes some of them. */
 typedef struct PendingStats {
     tuss_frame_stats stats;
-    uint64_t device_frame;
+    uint64_t device_frame; /* 0 if the figures have been collected */
     GpuStopwatch *stopwatch;
     GpuBuffer *counts;
     size_t slice_count;
@@ -66,7 +66,8 @@ struct tuss_renderer {
     GpuTexture *images[PLANE_COUNT]; /* the back half makes them */
     GpuBuffer *readback;
 
-    PendingStats pending[STATS_KEPT];
+    PendingStats pending[GPU_FRAMES_IN_FLIGHT]; /* by the device's frame, so that each records the same commands */
+    tuss_frame_stats finished[STATS_KEPT];      /* by the renderer's */
     uint64_t frame_count, next_stats;
 };
 
@@ -77,8 +78,13 @@ Lighting renderer_lighting(const tuss_renderer *renderer);
 tuss_result renderer_submit(tuss_renderer *renderer, tuss_view *const *views, size_t count, bool untested,
                             PendingStats *pending);
 
-/* stats.c: adds what the GPU counted to `pending->stats`, once the frame has finished. */
-void stats_collect_counts(tuss_device *device, PendingStats *pending);
+/* stats.c */
+
+/* Adds what the GPU measured to `pending->stats`, once the frame has finished. */
+void stats_complete(tuss_device *device, PendingStats *pending);
+
+/* Moves a frame's figures to `finished` if they are ready, or can be waited for. */
+void stats_collect(tuss_renderer *renderer, PendingStats *pending, bool wait);
 void stats_free(tuss_device *device, PendingStats *pending);
 
 /* Each sets `renderer->half`. */

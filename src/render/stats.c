@@ -10,10 +10,24 @@ const char *tuss_stage_name(tuss_stage stage) {
     return (unsigned)stage < TUSS_STAGE_COUNT ? names[stage] : "unknown";
 }
 
-void stats_collect_counts(tuss_device *device, PendingStats *pending) {
+void stats_complete(tuss_device *device, PendingStats *pending) {
+    tuss_frame_stats *stats = &pending->stats;
     if (pending->slice_count > 0)
-        culler_add_counts(gpu_buffer_view(device, pending->counts), pending->slice_count, pending->pass_count,
-                          &pending->stats);
+        culler_add_counts(gpu_buffer_view(device, pending->counts), pending->slice_count, pending->pass_count, stats);
+    double *stage_ms = stats->stage_ms;
+    gpu_stopwatch_read(device, pending->stopwatch, stage_ms);
+    for (size_t stage = 0; stage < TUSS_STAGE_COUNT; stage++)
+        stats->gpu_ms += stage_ms[stage];
+    stats->visibility_ms = stage_ms[TUSS_STAGE_CULL] + stage_ms[TUSS_STAGE_LISTS] + stage_ms[TUSS_STAGE_PYRAMID];
+}
+
+void stats_collect(tuss_renderer *renderer, PendingStats *pending, bool wait) {
+    if (pending->device_frame == 0 || !gpu_has_finished(renderer->device, pending->device_frame, wait))
+        return;
+    stats_complete(renderer->device, pending);
+    if (renderer->frame_count - pending->stats.frame <= STATS_KEPT)
+        renderer->finished[pending->stats.frame % STATS_KEPT] = pending->stats;
+    pending->device_frame = 0;
 }
 
 void stats_free(tuss_device *device, PendingStats *pending) {
@@ -22,16 +36,17 @@ void stats_free(tuss_device *device, PendingStats *pending) {
 }
 
 bool tuss_renderer_take_stats(tuss_renderer *renderer, tuss_frame_stats *stats) {
-    PendingStats *pending = &renderer->pending[renderer->next_stats % STATS_KEPT];
-    if (renderer->next_stats == renderer->frame_count || !gpu_has_finished(renderer->device, pending->device_frame))
+    uint64_t frame = MAX(renderer->next_stats, renderer->frame_count - MIN(renderer->frame_count, STATS_KEPT));
+    if (frame == renderer->frame_count)
         return false;
-    renderer->next_stats++;
-    stats_collect_counts(renderer->device, pending);
-    *stats = pending->stats;
-    double *stage_ms = stats->stage_ms;
-    gpu_stopwatch_read(renderer->device, pending->stopwatch, stage_ms);
-    for (size_t stage = 0; stage < TUSS_STAGE_COUNT; stage++)
-        stats->gpu_ms += stage_ms[stage];
-    stats->visibility_ms = stage_ms[TUSS_STAGE_CULL] + stage_ms[TUSS_STAGE_LISTS] + stage_ms[TUSS_STAGE_PYRAMID];
+    for (PendingStats *pending = renderer->pending; pending < renderer->pending + GPU_FRAMES_IN_FLIGHT; pending++) {
+        if (pending->stats.frame != frame)
+            continue;
+        stats_collect(renderer, pending, false);
+        if (pending->device_frame != 0)
+            return false;
+    }
+    *stats = renderer->finished[frame % STATS_KEPT];
+    renderer->next_stats = frame + 1;
     return true;
 }

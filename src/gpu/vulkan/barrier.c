@@ -1,6 +1,8 @@
 /* Derives barriers from what each command says that it reads and writes. */
 #include "gpu/vulkan/context.h"
 
+#include <string.h>
+
 #define WRITES                                                                                          \
     (VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT | \
      VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT)
@@ -45,17 +47,15 @@ void vulkan_use_texture(Vulkan *vulkan, GpuTexture *texture, VkPipelineStageFlag
     }
     barrier->source_stages |= hazards->write_stages | hazards->read_stages | VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT;
     barrier->target_stages |= stages;
-    barrier->images[barrier->image_count++] = (VkImageMemoryBarrier){
-        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-        .srcAccessMask = hazards->write_access,
-        .dstAccessMask = access,
-        .oldLayout = self->layout,
-        .newLayout = layout,
-        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .image = self->handles.image,
-        .subresourceRange = {vulkan_aspect(texture), 0, texture->desc.levels, 0, 1},
-    };
+    VkImageMemoryBarrier *image = &barrier->images[barrier->image_count++]; /* its padding stays 0 */
+    image->sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER;
+    image->srcAccessMask = hazards->write_access;
+    image->dstAccessMask = access;
+    image->oldLayout = self->layout;
+    image->newLayout = layout;
+    image->srcQueueFamilyIndex = image->dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED;
+    image->image = self->handles.image;
+    image->subresourceRange = (VkImageSubresourceRange){vulkan_aspect(texture), 0, texture->desc.levels, 0, 1};
     self->layout = layout;
 
     /* The change of layout is itself a write, which so far only `stages` have waited for. */
@@ -101,20 +101,21 @@ void vulkan_use_bindings(Vulkan *vulkan, const GpuBinding *bindings, size_t coun
         use_binding(vulkan, &bindings[i], shader_stages);
 }
 
-VkCommandBuffer vulkan_barrier(Vulkan *vulkan) {
-    VkCommandBuffer commands = vulkan_commands(vulkan);
+static void replay_barrier(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
+    const Barrier *barrier = arguments;
+    VkMemoryBarrier memory = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+        .srcAccessMask = barrier->source_access,
+        .dstAccessMask = barrier->target_access,
+    };
+    vulkan->api.vkCmdPipelineBarrier(commands, barrier->source_stages, barrier->target_stages, 0, 1, &memory, 0, NULL,
+                                     (uint32_t)barrier->image_count, barrier->images);
+}
+
+void vulkan_barrier(Vulkan *vulkan) {
     Barrier *barrier = &vulkan->barrier;
-    if (commands && barrier->source_stages) {
-        VkMemoryBarrier memory = {
-            .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-            .srcAccessMask = barrier->source_access,
-            .dstAccessMask = barrier->target_access,
-        };
-        vulkan->api.vkCmdPipelineBarrier(commands, barrier->source_stages, barrier->target_stages, 0, 1, &memory, 0,
-                                         NULL, barrier->image_count, barrier->images);
-    }
-    barrier->source_stages = barrier->target_stages = 0;
-    barrier->source_access = barrier->target_access = 0;
-    barrier->image_count = 0;
-    return commands;
+    size_t size = offsetof(Barrier, images) + barrier->image_count * sizeof *barrier->images;
+    if (barrier->source_stages)
+        vulkan_record(vulkan, replay_barrier, barrier, size);
+    memset(barrier, 0, size);
 }

@@ -10,6 +10,34 @@ enum {
     COPIES_PER_COMMAND = 256,
 };
 
+typedef struct Copy {
+    VkBuffer source, target;
+    uint64_t count;
+    VkBufferCopy regions[COPIES_PER_COMMAND];
+} Copy;
+
+typedef struct Clear {
+    VkBuffer buffer;
+    GpuRange range;
+} Clear;
+
+static void replay_copy(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
+    const Copy *copy = arguments;
+    vulkan->api.vkCmdCopyBuffer(commands, copy->source, copy->target, (uint32_t)copy->count, copy->regions);
+}
+
+static void record_copy(Vulkan *vulkan, Copy *copy, VkBuffer source, const GpuBuffer *target, size_t count) {
+    copy->source = source;
+    copy->target = vulkan_buffer_handle(target);
+    copy->count = count;
+    vulkan_record(vulkan, replay_copy, copy, offsetof(Copy, regions) + count * sizeof *copy->regions);
+}
+
+static void replay_clear(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
+    const Clear *clear = arguments;
+    vulkan->api.vkCmdFillBuffer(commands, clear->buffer, clear->range.offset, clear->range.size, 0);
+}
+
 static tuss_result allocate(Vulkan *vulkan, uint64_t size, VkBufferUsageFlags usage,
                             VmaAllocationCreateFlags host_access, VulkanBuffer **buffer) {
     const tuss_host *host = &vulkan->base.host;
@@ -65,8 +93,7 @@ void vulkan_buffer_destroy(tuss_device *device, GpuBuffer *buffer) {
 static tuss_result take_staging_buffer(Vulkan *vulkan) {
     if (vulkan_frame(vulkan)->staging_in_use == STAGING_BUFFERS) {
         TRY(vulkan_submit(&vulkan->base));
-        if (!vulkan_commands(vulkan))
-            return vulkan->base.failure;
+        TRY(vulkan_begin(vulkan));
     }
     Frame *frame = vulkan_frame(vulkan);
     if (frame->staging_in_use == frame->staging.count) {
@@ -82,8 +109,7 @@ static tuss_result take_staging_buffer(Vulkan *vulkan) {
 }
 
 tuss_result vulkan_stage(Vulkan *vulkan, uint64_t wanted, uint64_t unit, Staging *staging) {
-    if (!vulkan_commands(vulkan))
-        return vulkan->base.failure;
+    TRY(vulkan_begin(vulkan));
     Frame *frame = vulkan_frame(vulkan);
     if (frame->staging_in_use == 0 || STAGING_BYTES - frame->staging_taken < unit) {
         TRY(take_staging_buffer(vulkan));
@@ -113,12 +139,12 @@ tuss_result vulkan_buffer_write(tuss_device *device, GpuBuffer *buffer, uint64_t
         Staging staging = {0};
         TRY(vulkan_stage(vulkan, wanted - done, 1, &staging));
 
-        VkBufferCopy copies[COPIES_PER_COMMAND];
-        uint32_t copy_count = 0;
+        Copy copy;
+        size_t copy_count = 0;
         for (uint64_t filled = 0; filled < staging.size;) {
             uint64_t size = MIN(ranges->size - done, staging.size - filled);
             memcpy(staging.memory + filled, (const char *)data + ranges->offset + done, size);
-            copies[copy_count++] = (VkBufferCopy){staging.offset + filled, offset + ranges->offset + done, size};
+            copy.regions[copy_count++] = (VkBufferCopy){staging.offset + filled, offset + ranges->offset + done, size};
             filled += size;
             done += size;
             if (done == ranges->size) {
@@ -127,8 +153,7 @@ tuss_result vulkan_buffer_write(tuss_device *device, GpuBuffer *buffer, uint64_t
                 done = 0;
             }
         }
-        vulkan->api.vkCmdCopyBuffer(vulkan_commands(vulkan), staging.buffer, vulkan_buffer_handle(buffer), copy_count,
-                                    copies);
+        record_copy(vulkan, &copy, staging.buffer, buffer, copy_count);
     }
     return TUSS_OK;
 }
@@ -136,19 +161,18 @@ tuss_result vulkan_buffer_write(tuss_device *device, GpuBuffer *buffer, uint64_t
 void vulkan_buffer_clear(tuss_device *device, GpuBuffer *buffer, GpuRange range) {
     Vulkan *vulkan = (Vulkan *)device;
     vulkan_use_buffer(vulkan, buffer, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT);
-    VkCommandBuffer commands = vulkan_barrier(vulkan);
-    if (commands)
-        vulkan->api.vkCmdFillBuffer(commands, vulkan_buffer_handle(buffer), range.offset, range.size, 0);
+    vulkan_barrier(vulkan);
+    vulkan_record(vulkan, replay_clear, &(Clear){vulkan_buffer_handle(buffer), range}, sizeof(Clear));
 }
 
 void vulkan_buffer_copy(tuss_device *device, GpuBuffer *source, GpuRange range, GpuBuffer *target, uint64_t offset) {
     Vulkan *vulkan = (Vulkan *)device;
     vulkan_use_buffer(vulkan, source, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT);
     vulkan_use_buffer(vulkan, target, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT);
-    VkCommandBuffer commands = vulkan_barrier(vulkan);
-    VkBufferCopy copy = {range.offset, offset, range.size};
-    if (commands)
-        vulkan->api.vkCmdCopyBuffer(commands, vulkan_buffer_handle(source), vulkan_buffer_handle(target), 1, &copy);
+    vulkan_barrier(vulkan);
+    Copy copy;
+    copy.regions[0] = (VkBufferCopy){range.offset, offset, range.size};
+    record_copy(vulkan, &copy, vulkan_buffer_handle(source), target, 1);
 }
 
 const void *vulkan_buffer_view(tuss_device *device, GpuBuffer *buffer) {

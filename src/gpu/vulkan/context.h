@@ -50,6 +50,14 @@ typedef struct VulkanTexture {
     VkSampler sampler;
 } VulkanTexture;
 
+/* A longer frame is recorded piece by piece, and never submitted again. */
+enum { SCRIPT_WORDS = 8192, PUSH_CONSTANT_BYTES = 128 };
+
+typedef struct Script {
+    size_t count;
+    uint64_t words[SCRIPT_WORDS];
+} Script;
+
 typedef struct Frame {
     VkCommandPool command_pool;
     VkCommandBuffer commands;
@@ -59,14 +67,16 @@ typedef struct Frame {
     ARRAY(VulkanBuffer *) staging;
     size_t staging_in_use;  /* buffers; all but the last are full */
     uint64_t staging_taken; /* bytes of the last */
+    bool is_open;           /* `commands` holds the start of this frame */
+    Script script;          /* what `commands` was recorded from, if it can be submitted again */
 } Frame;
 
 /* The dependencies that the next command has gathered. */
 typedef struct Barrier {
     VkPipelineStageFlags source_stages, target_stages;
     VkAccessFlags source_access, target_access;
+    uint64_t image_count;
     VkImageMemoryBarrier images[GPU_MAX_BINDINGS + GPU_MAX_COLORS + 1];
-    uint32_t image_count;
 } Barrier;
 
 /* All that tells pipelines apart. Keys are compared as bytes, so they have no padding. */
@@ -100,13 +110,21 @@ typedef struct Framebuffer {
     uint32_t width, height;
 } Framebuffer;
 
-/* The pass that is being recorded, and what is bound in it. */
+/* The pass that is being recorded. */
 typedef struct OpenPass {
     VkRenderPass compatible; /* null outside a pass */
     uint8_t color_count;
-    VkPipeline pipeline;
-    GpuBinding bindings[GPU_MAX_BINDINGS];
 } OpenPass;
+
+/* A pipeline and its set 0. */
+typedef struct Bound {
+    uint32_t pipeline; /* 1 + its index, or 0 */
+    uint32_t count;
+    union {
+        VkDescriptorBufferInfo buffer;
+        VkDescriptorImageInfo image;
+    } descriptors[GPU_MAX_BINDINGS];
+} Bound;
 
 /* What a physical device offers, with the features to enable. The feature structs point to each other. */
 typedef struct Adapter {
@@ -141,7 +159,9 @@ typedef struct Vulkan {
     Frame frames[GPU_FRAMES_IN_FLIGHT];
     bool is_recording;
     bool is_lost;
+    tuss_result replay_failure; /* it turns the rest of the frame's dispatches and draws off */
     Barrier barrier;
+    Bound bound;
     OpenPass pass;
     Garbage *oldest_garbage, *newest_garbage;
 
@@ -154,6 +174,7 @@ typedef struct Vulkan {
     VkDescriptorPool texture_pool;
     VkDescriptorSet texture_set;
     IdPool texture_slots;
+    Script script;
 } Vulkan;
 
 /* instance.c */
@@ -170,19 +191,27 @@ tuss_result vulkan_choose_adapter(const tuss_device_desc *desc, VkInstance insta
 tuss_result vulkan_frames_create(Vulkan *vulkan);
 void vulkan_frames_destroy(Vulkan *vulkan);
 Frame *vulkan_frame(Vulkan *vulkan);
-/* The frame's command buffer, begun if need be. NULL if that fails, which fails the frame. */
-VkCommandBuffer vulkan_commands(Vulkan *vulkan);
+/* Waits until the current frame's memory is free, unless it has begun. It fails only if the device is lost. */
+tuss_result vulkan_begin(Vulkan *vulkan);
 void vulkan_discard(Vulkan *vulkan, Garbage *garbage);
 tuss_result vulkan_submit(tuss_device *device);
 tuss_result vulkan_retire(tuss_device *device, uint64_t frame, bool wait);
+
+/* script.c */
+typedef void Replay(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments);
+/* Adds a step, with a copy of its arguments. They are compared as bytes, so they have no padding and no pointers. */
+void vulkan_record(Vulkan *vulkan, Replay *replay, const void *arguments, size_t size);
+tuss_result vulkan_finish_commands(Vulkan *vulkan);
+/* For when a handle is destroyed, since its value may come back. */
+void vulkan_forget_scripts(Vulkan *vulkan);
 
 /* barrier.c */
 void vulkan_use_buffer(Vulkan *vulkan, GpuBuffer *buffer, VkPipelineStageFlags stages, VkAccessFlags access);
 void vulkan_use_texture(Vulkan *vulkan, GpuTexture *texture, VkPipelineStageFlags stages, VkAccessFlags access,
                         VkImageLayout layout);
 void vulkan_use_bindings(Vulkan *vulkan, const GpuBinding *bindings, size_t count, VkPipelineStageFlags shader_stages);
-/* Records what the uses since the last call need, and returns the command buffer as vulkan_commands does. */
-VkCommandBuffer vulkan_barrier(Vulkan *vulkan);
+/* Records what the uses since the last call need. */
+void vulkan_barrier(Vulkan *vulkan);
 
 /* buffer.c */
 typedef struct Staging {
@@ -201,7 +230,7 @@ void vulkan_buffer_copy(tuss_device *device, GpuBuffer *source, GpuRange range, 
 const void *vulkan_buffer_view(tuss_device *device, GpuBuffer *buffer);
 
 static inline VkBuffer vulkan_buffer_handle(const GpuBuffer *buffer) {
-    return ((const VulkanBuffer *)buffer)->handles.buffer;
+    return buffer ? ((const VulkanBuffer *)buffer)->handles.buffer : VK_NULL_HANDLE;
 }
 
 /* texture.c */
@@ -215,7 +244,7 @@ void vulkan_texture_copy(tuss_device *device, GpuTexture *texture, GpuRect rect,
 VkDescriptorType vulkan_descriptor_type(GpuAccess access);
 tuss_result vulkan_texture_set_create(Vulkan *vulkan);
 tuss_result vulkan_texture_set_add(Vulkan *vulkan, VulkanTexture *texture);
-tuss_result vulkan_bind(Vulkan *vulkan, const Pipeline *pipeline, const GpuBinding *bindings);
+void vulkan_bind(Vulkan *vulkan, const Pipeline *pipeline, const GpuBinding *bindings);
 
 /* pipeline.c */
 PipelineKey vulkan_pipeline_key(const GpuArguments *arguments);

@@ -1,6 +1,8 @@
 /* Set 0 holds a command's bindings, and lasts a frame. Set 1 is the array of all material textures. */
 #include "gpu/vulkan/context.h"
 
+#include <string.h>
+
 enum { SETS_PER_POOL = 128 };
 
 VkDescriptorType vulkan_descriptor_type(GpuAccess access) {
@@ -56,8 +58,10 @@ tuss_result vulkan_texture_set_create(Vulkan *vulkan) {
     return TUSS_OK;
 }
 
-static VkDescriptorImageInfo describe_image(const VulkanTexture *texture) {
-    return (VkDescriptorImageInfo){texture->sampler, texture->handles.view, texture->layout};
+static void describe_image(const VulkanTexture *texture, VkDescriptorImageInfo *image) {
+    image->sampler = texture->sampler;
+    image->imageView = texture->handles.view;
+    image->imageLayout = texture->layout;
 }
 
 tuss_result vulkan_texture_set_add(Vulkan *vulkan, VulkanTexture *texture) {
@@ -67,7 +71,8 @@ tuss_result vulkan_texture_set_add(Vulkan *vulkan, VulkanTexture *texture) {
     TRY(id_pool_reserve(host, &vulkan->texture_slots, 1));
     texture->base.slot = id_pool_take(&vulkan->texture_slots, 0);
     texture->handles.texture_slot = texture->base.slot + 1;
-    VkDescriptorImageInfo image = describe_image(texture);
+    VkDescriptorImageInfo image;
+    describe_image(texture, &image);
     VkWriteDescriptorSet write = {
         .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
         .dstSet = vulkan->texture_set,
@@ -100,46 +105,62 @@ static tuss_result add_pool(Vulkan *vulkan, Frame *frame) {
     return TUSS_OK;
 }
 
-tuss_result vulkan_bind(Vulkan *vulkan, const Pipeline *pipeline, const GpuBinding *bindings) {
+static tuss_result take_set(Vulkan *vulkan, VkDescriptorSetLayout layout, VkDescriptorSet *set) {
     Frame *frame = vulkan_frame(vulkan);
     size_t pool = frame->descriptor_sets / SETS_PER_POOL;
     if (pool == frame->descriptor_pools.count)
         TRY(add_pool(vulkan, frame));
-    VkDescriptorSet sets[2] = {VK_NULL_HANDLE, vulkan->texture_set};
-    TRY_VULKAN(&vulkan->base.host,
-               allocate_set(vulkan, frame->descriptor_pools.data[pool], pipeline->set_layout, sets));
     frame->descriptor_sets++;
+    TRY_VULKAN(&vulkan->base.host, allocate_set(vulkan, frame->descriptor_pools.data[pool], layout, set));
+    return TUSS_OK;
+}
 
+static void replay_bind(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
+    const Bound *bound = arguments;
+    const Pipeline *pipeline = &vulkan->pipelines.data[bound->pipeline - 1];
+    VkDescriptorSet sets[2] = {VK_NULL_HANDLE, vulkan->texture_set};
+    if (vulkan->replay_failure != TUSS_OK ||
+        (vulkan->replay_failure = take_set(vulkan, pipeline->set_layout, sets)) != TUSS_OK)
+        return;
     VkWriteDescriptorSet writes[GPU_MAX_BINDINGS];
-    VkDescriptorBufferInfo buffers[GPU_MAX_BINDINGS];
-    VkDescriptorImageInfo images[GPU_MAX_BINDINGS];
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < GPU_MAX_BINDINGS; i++) {
-        const GpuBinding *binding = &bindings[i];
-        if (binding->access == GPU_UNBOUND)
-            continue;
-        if (binding->texture) {
-            images[i] = describe_image((const VulkanTexture *)binding->texture);
-        } else {
-            GpuRange range = binding->range;
-            uint64_t rest = MIN(binding->buffer->size - range.offset, vulkan->base.caps.binding_limit);
-            buffers[i] = (VkDescriptorBufferInfo){vulkan_buffer_handle(binding->buffer), range.offset,
-                                                  range.size ? range.size : rest};
-        }
-        writes[count++] = (VkWriteDescriptorSet){
+    for (uint32_t i = 0, binding = 0; i < bound->count; i++, binding++) {
+        while (pipeline->key.accesses[binding] == GPU_UNBOUND)
+            binding++;
+        writes[i] = (VkWriteDescriptorSet){
             .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
             .dstSet = sets[0],
-            .dstBinding = i,
+            .dstBinding = binding,
             .descriptorCount = 1,
-            .descriptorType = vulkan_descriptor_type(binding->access),
-            .pImageInfo = &images[i],
-            .pBufferInfo = &buffers[i],
+            .descriptorType = vulkan_descriptor_type(pipeline->key.accesses[binding]),
+            .pImageInfo = &bound->descriptors[i].image,
+            .pBufferInfo = &bound->descriptors[i].buffer,
         };
     }
-    vulkan->api.vkUpdateDescriptorSets(vulkan->device, count, writes, 0, NULL);
+    vulkan->api.vkUpdateDescriptorSets(vulkan->device, bound->count, writes, 0, NULL);
     VkPipelineBindPoint point =
         pipeline->key.shaders[1] ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE;
-    vulkan->api.vkCmdBindDescriptorSets(frame->commands, point, pipeline->layout, 0,
-                                        pipeline->key.indexes_textures ? 2 : 1, sets, 0, NULL);
-    return TUSS_OK;
+    vulkan->api.vkCmdBindPipeline(commands, point, pipeline->handle);
+    vulkan->api.vkCmdBindDescriptorSets(commands, point, pipeline->layout, 0, pipeline->key.indexes_textures ? 2 : 1,
+                                        sets, 0, NULL);
+}
+
+void vulkan_bind(Vulkan *vulkan, const Pipeline *pipeline, const GpuBinding *bindings) {
+    Bound bound;
+    memset(&bound, 0, sizeof bound);
+    bound.pipeline = (uint32_t)(pipeline - vulkan->pipelines.data) + 1;
+    for (const GpuBinding *binding = bindings; binding < bindings + GPU_MAX_BINDINGS; binding++) {
+        if (binding->texture) {
+            describe_image((const VulkanTexture *)binding->texture, &bound.descriptors[bound.count++].image);
+        } else if (binding->buffer) {
+            GpuRange range = binding->range;
+            uint64_t rest = MIN(binding->buffer->size - range.offset, vulkan->base.caps.binding_limit);
+            bound.descriptors[bound.count++].buffer = (VkDescriptorBufferInfo){
+                vulkan_buffer_handle(binding->buffer), range.offset, range.size ? range.size : rest};
+        }
+    }
+    size_t size = offsetof(Bound, descriptors) + bound.count * sizeof *bound.descriptors;
+    if (vulkan_begin(vulkan) != TUSS_OK || memcmp(&bound, &vulkan->bound, size) == 0)
+        return;
+    memcpy(&vulkan->bound, &bound, size);
+    vulkan_record(vulkan, replay_bind, &bound, size);
 }

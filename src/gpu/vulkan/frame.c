@@ -46,6 +46,7 @@ static void collect_garbage(Vulkan *vulkan, uint64_t finished_frame) {
     while (vulkan->oldest_garbage && vulkan->oldest_garbage->frame <= finished_frame) {
         Garbage *garbage = vulkan->oldest_garbage;
         vulkan->oldest_garbage = garbage->next;
+        vulkan_forget_scripts(vulkan);
         vulkan->api.vkDestroyFramebuffer(vulkan->device, garbage->framebuffer, NULL);
         vulkan->api.vkDestroyQueryPool(vulkan->device, garbage->queries, NULL);
         vulkan->api.vkDestroyImageView(vulkan->device, garbage->view, NULL);
@@ -83,6 +84,10 @@ static tuss_result lose_on_failure(Vulkan *vulkan, VkResult result, const char *
     return vulkan_check(&vulkan->base.host, result, call);
 }
 
+static tuss_result check_not_lost(const Vulkan *vulkan) {
+    return vulkan->is_lost ? FAIL(&vulkan->base.host, TUSS_ERROR_DEVICE_LOST, "the device was lost") : TUSS_OK;
+}
+
 tuss_result vulkan_retire(tuss_device *device, uint64_t frame, bool wait) {
     Vulkan *vulkan = (Vulkan *)device;
     while (!vulkan->is_lost && device->finished_frame < MIN(frame, device->frame - 1)) {
@@ -96,51 +101,43 @@ tuss_result vulkan_retire(tuss_device *device, uint64_t frame, bool wait) {
         device->finished_frame++;
     }
     collect_garbage(vulkan, device->finished_frame);
-    return vulkan->is_lost ? FAIL(&device->host, TUSS_ERROR_DEVICE_LOST, "the device was lost") : TUSS_OK;
+    return check_not_lost(vulkan);
 }
 
-static tuss_result begin_frame(Vulkan *vulkan) {
+tuss_result vulkan_begin(Vulkan *vulkan) {
+    if (vulkan->is_recording)
+        return TUSS_OK;
     tuss_device *device = &vulkan->base;
+    if (vulkan->is_lost ||
+        vulkan_retire(device, device->frame - MIN(device->frame, GPU_FRAMES_IN_FLIGHT), true) != TUSS_OK)
+        return TUSS_ERROR_DEVICE_LOST;
     Frame *frame = vulkan_frame(vulkan);
-    TRY(vulkan_retire(device, device->frame - MIN(device->frame, GPU_FRAMES_IN_FLIGHT), true));
-    TRY_VULKAN(&device->host, vulkan->api.vkResetFences(vulkan->device, 1, &frame->fence));
-    TRY_VULKAN(&device->host, vulkan->api.vkResetCommandPool(vulkan->device, frame->command_pool, 0));
-    for (size_t i = 0; i < frame->descriptor_pools.count; i++)
-        vulkan->api.vkResetDescriptorPool(vulkan->device, frame->descriptor_pools.data[i], 0);
-    frame->descriptor_sets = 0;
     trim_staging(vulkan, frame, MAX(frame->staging_in_use, 1));
     frame->staging_in_use = 0;
-    VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    TRY_VULKAN(&device->host, vulkan->api.vkBeginCommandBuffer(frame->commands, &begin));
+    vulkan->bound.pipeline = 0;
     vulkan->is_recording = true;
     return TUSS_OK;
 }
 
-VkCommandBuffer vulkan_commands(Vulkan *vulkan) {
-    if (!vulkan->is_recording && vulkan->base.failure == TUSS_OK)
-        vulkan->base.failure = begin_frame(vulkan);
-    return vulkan->is_recording ? vulkan_frame(vulkan)->commands : NULL;
-}
-
+/* The frame holds uploads that cannot be repeated, so if it cannot be submitted the device is lost. */
 tuss_result vulkan_submit(tuss_device *device) {
     Vulkan *vulkan = (Vulkan *)device;
     if (!vulkan->is_recording)
-        return TUSS_OK;
+        return check_not_lost(vulkan);
     Frame *frame = vulkan_frame(vulkan);
-    VkMemoryBarrier to_host = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-        .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
-        .dstAccessMask = VK_ACCESS_HOST_READ_BIT,
-    };
-    vulkan->api.vkCmdPipelineBarrier(frame->commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
-                                     &to_host, 0, NULL, 0, NULL);
+    vulkan->barrier = (Barrier){VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT,
+                                VK_ACCESS_TRANSFER_WRITE_BIT, VK_ACCESS_HOST_READ_BIT};
+    vulkan_barrier(vulkan);
+    vulkan->is_lost |= vulkan_finish_commands(vulkan) != TUSS_OK;
     vulkan->is_recording = false;
     device->frame++;
+    TRY(check_not_lost(vulkan));
 
-    /* The frame held uploads that cannot be repeated, so any failure from here on loses the device. */
-    TRY(lose_on_failure(vulkan, vulkan->api.vkEndCommandBuffer(frame->commands), "vkEndCommandBuffer"));
     VkSubmitInfo submit = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &frame->commands};
-    return lose_on_failure(vulkan, vulkan->api.vkQueueSubmit(vulkan->queue, 1, &submit, frame->fence), "vkQueueSubmit");
+    TRY(lose_on_failure(vulkan, vulkan->api.vkResetFences(vulkan->device, 1, &frame->fence), "vkResetFences"));
+    TRY(lose_on_failure(vulkan, vulkan->api.vkQueueSubmit(vulkan->queue, 1, &submit, frame->fence), "vkQueueSubmit"));
+    tuss_result failure = vulkan->replay_failure;
+    vulkan->replay_failure = TUSS_OK;
+    return failure;
 }

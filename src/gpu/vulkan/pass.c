@@ -9,6 +9,13 @@ typedef struct Attachments {
     uint32_t count, color_count;
 } Attachments;
 
+typedef struct Begin {
+    VkRenderPass render_pass;
+    VkFramebuffer framebuffer;
+    VkExtent2D extent;
+    VkClearValue clears[GPU_MAX_COLORS + 1];
+} Begin;
+
 static VkImageLayout attachment_layout(GpuFormat format) {
     return format == GPU_FORMAT_DEPTH32 ? VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL
                                         : VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
@@ -64,8 +71,8 @@ static tuss_result find_render_pass(Vulkan *vulkan, const Attachments *attachmen
     return TUSS_OK;
 }
 
-static tuss_result find_framebuffer(Vulkan *vulkan, const Attachments *attachments, VkRenderPassBeginInfo *begin) {
-    VkExtent2D extent = begin->renderArea.extent;
+static tuss_result find_framebuffer(Vulkan *vulkan, const Attachments *attachments, Begin *begin) {
+    VkExtent2D extent = begin->extent;
     Framebuffer wanted = {.next = vulkan->framebuffers, .width = extent.width, .height = extent.height};
     for (uint32_t i = 0; i < attachments->count; i++)
         wanted.views[i] = ((VulkanTexture *)attachments->textures[i])->handles.view;
@@ -82,7 +89,7 @@ static tuss_result find_framebuffer(Vulkan *vulkan, const Attachments *attachmen
     made->handles.owner = made;
     VkFramebufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
-        .renderPass = begin->renderPass,
+        .renderPass = begin->render_pass,
         .attachmentCount = attachments->count,
         .pAttachments = made->views,
         .width = extent.width,
@@ -123,6 +130,24 @@ static void use_attachment(Vulkan *vulkan, GpuTexture *texture) {
     vulkan_use_texture(vulkan, texture, stages, access, attachment_layout(texture->desc.format));
 }
 
+static void replay_begin(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
+    const Begin *begin = arguments;
+    VkRenderPassBeginInfo info = {
+        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+        .renderPass = begin->render_pass,
+        .framebuffer = begin->framebuffer,
+        .renderArea = {.extent = begin->extent},
+        .clearValueCount = COUNT_OF(begin->clears),
+        .pClearValues = begin->clears,
+    };
+    vulkan->api.vkCmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
+}
+
+static void replay_end(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
+    (void)arguments;
+    vulkan->api.vkCmdEndRenderPass(commands);
+}
+
 tuss_result vulkan_pass_begin(tuss_device *device, const GpuPass *pass) {
     Vulkan *vulkan = (Vulkan *)device;
     Attachments attachments = {0};
@@ -132,19 +157,13 @@ tuss_result vulkan_pass_begin(tuss_device *device, const GpuPass *pass) {
     if (pass->depth)
         attachments.textures[attachments.count++] = pass->depth;
 
-    VkClearValue clears[GPU_MAX_COLORS + 1] = {0};
+    Begin begin = {.extent = {pass->width, pass->height}};
     if (attachments.color_count > 0)
-        memcpy(clears[0].color.float32, pass->clear_color, sizeof pass->clear_color);
-    VkRenderPassBeginInfo begin = {
-        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-        .renderArea = {.extent = {pass->width, pass->height}},
-        .clearValueCount = attachments.count,
-        .pClearValues = clears,
-    };
+        memcpy(begin.clears[0].color.float32, pass->clear_color, sizeof pass->clear_color);
     /* Passes that differ only in clearing are compatible, so one of them stands for both in pipelines. */
     VkRenderPass compatible;
     TRY(find_render_pass(vulkan, &attachments, false, &compatible));
-    TRY(find_render_pass(vulkan, &attachments, pass->clear, &begin.renderPass));
+    TRY(find_render_pass(vulkan, &attachments, pass->clear, &begin.render_pass));
     TRY(find_framebuffer(vulkan, &attachments, &begin));
 
     for (uint32_t i = 0; i < attachments.count; i++)
@@ -152,10 +171,8 @@ tuss_result vulkan_pass_begin(tuss_device *device, const GpuPass *pass) {
     vulkan_use_bindings(vulkan, pass->uses, pass->use_count,
                         VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT |
                             (device->caps.mesh_shaders ? VK_PIPELINE_STAGE_MESH_SHADER_BIT_EXT : 0u));
-    VkCommandBuffer commands = vulkan_barrier(vulkan);
-    if (!commands)
-        return device->failure;
-    vulkan->api.vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+    vulkan_barrier(vulkan);
+    vulkan_record(vulkan, replay_begin, &begin, sizeof begin);
     vulkan->pass = (OpenPass){.compatible = compatible, .color_count = (uint8_t)attachments.color_count};
     return TUSS_OK;
 }
@@ -163,6 +180,6 @@ tuss_result vulkan_pass_begin(tuss_device *device, const GpuPass *pass) {
 void vulkan_pass_end(tuss_device *device) {
     Vulkan *vulkan = (Vulkan *)device;
     if (vulkan->pass.compatible)
-        vulkan->api.vkCmdEndRenderPass(vulkan_commands(vulkan));
+        vulkan_record(vulkan, replay_end, NULL, 0);
     vulkan->pass.compatible = VK_NULL_HANDLE;
 }

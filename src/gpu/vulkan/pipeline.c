@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-enum { PUSH_CONSTANT_BYTES = 128 };
-
 PipelineKey vulkan_pipeline_key(const GpuArguments *arguments) {
     PipelineKey key = {.variant = arguments->variant, .indexes_textures = arguments->indexes_textures};
     for (size_t i = 0; i < GPU_MAX_BINDINGS; i++)

@@ -27,15 +27,24 @@ void vulkan_stopwatch_destroy(tuss_device *device, GpuStopwatch *stopwatch) {
     vulkan_discard((Vulkan *)device, &((VulkanStopwatch *)stopwatch)->handles);
 }
 
+typedef struct Stamp {
+    VkQueryPool queries;
+    uint64_t mark;
+} Stamp;
+
+static void replay_stamp(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
+    const Stamp *stamp = arguments;
+    if (stamp->mark == 0)
+        vulkan->api.vkCmdResetQueryPool(commands, stamp->queries, 0, GPU_MAX_MARKS);
+    vulkan->api.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, stamp->queries,
+                                    (uint32_t)stamp->mark);
+}
+
 void vulkan_stopwatch_stamp(tuss_device *device, GpuStopwatch *stopwatch, uint32_t mark) {
     Vulkan *vulkan = (Vulkan *)device;
-    VkQueryPool queries = ((VulkanStopwatch *)stopwatch)->handles.queries;
-    VkCommandBuffer commands = vulkan_commands(vulkan);
-    if (!commands || vulkan->adapter.timestamp_bits == 0)
-        return;
-    if (mark == 0)
-        vulkan->api.vkCmdResetQueryPool(commands, queries, 0, GPU_MAX_MARKS);
-    vulkan->api.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries, mark);
+    if (vulkan->adapter.timestamp_bits > 0)
+        vulkan_record(vulkan, replay_stamp, &(Stamp){((VulkanStopwatch *)stopwatch)->handles.queries, mark},
+                      sizeof(Stamp));
 }
 
 bool vulkan_stopwatch_read(tuss_device *device, GpuStopwatch *stopwatch, double *milliseconds) {

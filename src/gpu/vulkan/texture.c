@@ -58,6 +58,24 @@ static tuss_result find_sampler(Vulkan *vulkan, const GpuTextureDesc *desc, VkSa
     return TUSS_OK;
 }
 
+typedef struct Transfer {
+    VkBuffer buffer;
+    VkImage image;
+    VkBufferImageCopy region;
+} Transfer;
+
+static void replay_upload(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
+    const Transfer *transfer = arguments;
+    vulkan->api.vkCmdCopyBufferToImage(commands, transfer->buffer, transfer->image,
+                                       VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &transfer->region);
+}
+
+static void replay_download(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
+    const Transfer *transfer = arguments;
+    vulkan->api.vkCmdCopyImageToBuffer(commands, transfer->image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                                       transfer->buffer, 1, &transfer->region);
+}
+
 static tuss_result upload(Vulkan *vulkan, VulkanTexture *texture) {
     const GpuTextureDesc *desc = &texture->base.desc;
     const char *pixels = desc->pixels;
@@ -78,8 +96,8 @@ static tuss_result upload(Vulkan *vulkan, VulkanTexture *texture) {
                 .imageOffset = {0, (int32_t)row, 0},
                 .imageExtent = {width, (uint32_t)(staging.size / row_bytes), 1},
             };
-            vulkan->api.vkCmdCopyBufferToImage(vulkan_commands(vulkan), staging.buffer, texture->handles.image,
-                                               texture->layout, 1, &copy);
+            vulkan_record(vulkan, replay_upload, &(Transfer){staging.buffer, texture->handles.image, copy},
+                          sizeof(Transfer));
             pixels += staging.size;
             row += copy.imageExtent.height;
         }
@@ -152,13 +170,12 @@ void vulkan_texture_copy(tuss_device *device, GpuTexture *texture, GpuRect rect,
     vulkan_use_texture(vulkan, texture, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT,
                        VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
     vulkan_use_buffer(vulkan, target, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT);
-    VkCommandBuffer commands = vulkan_barrier(vulkan);
+    vulkan_barrier(vulkan);
     VkBufferImageCopy copy = {
         .imageSubresource = {vulkan_aspect(texture), 0, 0, 1},
         .imageOffset = {(int32_t)rect.x, (int32_t)rect.y, 0},
         .imageExtent = {rect.width, rect.height, 1},
     };
-    if (commands)
-        vulkan->api.vkCmdCopyImageToBuffer(commands, self->handles.image, self->layout, vulkan_buffer_handle(target), 1,
-                                           &copy);
+    vulkan_record(vulkan, replay_download, &(Transfer){vulkan_buffer_handle(target), self->handles.image, copy},
+                  sizeof(Transfer));
 }

@@ -8,11 +8,6 @@ layout(binding = 6) uniform sampler2D pyramid;
 
 #include "cull/occlusion.glsl"
 
-// The slice whose visibles are being chosen from; otherwise the first, which keeps the statistics.
-layout(binding = 7, std430) buffer CullWork {
-    PassCounts cull_counts[CULL_MAX_PASSES];
-};
-
 CONSTANT_POINTER(LevelPointer, ClusterLevel, 16);
 CONSTANT_POINTER(NodePointer, ClusterNode, 16);
 
@@ -54,11 +49,14 @@ bool may_hold_cut(float least_error, float greatest_parent_error, vec2 range) {
 uvec2 cluster_range(Subject subject) {
     vec2 errors = error_range(subject, subject.model.lod_sphere);
     uvec2 range = uvec2(~0u, 0u);
-    for (uint i = 0u; i < subject.model.level_count; i++) {
-        ClusterLevel level = LevelPointer(element(geometry(subject.model.levels_at), i, 16u)).value;
-        if (may_hold_cut(level.least_error, level.greatest_parent_error, errors))
-            range = uvec2(min(range.x, level.first_cluster), level.first_cluster + level.cluster_count);
-    }
+    // Eight loads are in flight at once. Reading the last level again does no harm.
+    for (uint first = 0u; first < subject.model.level_count; first += 8u)
+        [[unroll]] for (uint i = 0u; i < 8u; i++) {
+            uint index = min(first + i, subject.model.level_count - 1u);
+            ClusterLevel level = LevelPointer(element(geometry(subject.model.levels_at), index, 16u)).value;
+            if (may_hold_cut(level.least_error, level.greatest_parent_error, errors))
+                range = uvec2(min(range.x, level.first_cluster), level.first_cluster + level.cluster_count);
+        }
     return uvec2(min(range.x, range.y), range.y);
 }
 
@@ -107,16 +105,6 @@ bool is_wanted(Subject subject, Cluster cluster, out ClusterDraw draw) {
     draw = make_draw(subject.index, subject.visible, subject.view, subject.model, cluster);
     return (draw_has(draw, DRAW_TWO_SIDED) || !faces_away(subject, cluster)) &&
            !is_out_of_view(subject, cluster.bounds);
-}
-
-void count_drawn(ClusterDraw draw) {
-    uint clusters = subgroupAdd(1u);
-    uint triangles = subgroupAdd(triangle_count(draw));
-    if (!subgroupElect())
-        return;
-    atomicAdd(cull_counts[parameters.pass].clusters, clusters);
-    if (atomicAdd(cull_counts[parameters.pass].triangles_low, triangles) > ~triangles)
-        atomicAdd(cull_counts[parameters.pass].triangles_high, 1u);
 }
 
 #endif

@@ -10,13 +10,16 @@ const uint DIRECT_CLUSTERS = 3u;
 
 void queue_spans(uint visible, uvec2 range) {
     uint count = (range.y - range.x + SPAN_CLUSTERS - 1u) / SPAN_CLUSTERS;
-    uint first = atomicAdd(counts[parameters.pass].spans.count, count);
+    uint first;
+    TAKE_NUMBERS(counts[parameters.pass].spans.count, count, first);
     if (first + count > parameters.span_capacity) {
-        atomicMin(counts[parameters.pass].spans.count, parameters.span_capacity);
+        atomicMin(counts[parameters.pass].spans.count, parameters.span_capacity); // so that it cannot wrap
         spill(visible);
         range.y = range.x;
     }
-    NEED_GROUPS(counts[parameters.pass].spans.groups_x, min(first + count, parameters.span_capacity));
+    uint groups = (first + count + GROUP_STEP - 1u) / GROUP_STEP * GROUP_STEP;
+    if (groups - GROUP_STEP >= first && first < CULL_MAX_GROUPS)
+        atomicMax(counts[parameters.pass].spans.groups_x, min(groups, CULL_MAX_GROUPS));
     for (uint i = 0u; i < count && first + i < parameters.span_capacity; i++) {
         uint cluster = min(range.x + i * SPAN_CLUSTERS, range.y);
         span_pointer(first + i).value =

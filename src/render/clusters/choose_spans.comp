@@ -8,6 +8,8 @@ layout(local_size_x = CULL_GROUP_SIZE) in;
 void main() {
     uint count = min(counts[parameters.pass].spans.count, parameters.span_capacity);
     uint index = gl_WorkGroupID.x;
+    if (index >= count)
+        return;
     do {
         ClusterSpan span = span_pointer(index).value;
         for (uint i = gl_LocalInvocationID.x; i < span.cluster_count; i += CULL_GROUP_SIZE) {

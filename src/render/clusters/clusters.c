@@ -240,7 +240,7 @@ static void resolve_spills(tuss_renderer *renderer) {
 
 static void shade(tuss_renderer *renderer) {
     const Clusters *clusters = (const Clusters *)renderer->half;
-    if (clusters->can_spill)
+    if (clusters->can_spill && renderer->culler.slice_count > 0)
         resolve_spills(renderer);
     const float *background = renderer->lighting.background;
     ShadeParameters parameters = {clusters->parameters.memory, renderer_lighting(renderer),

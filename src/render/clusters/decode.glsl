@@ -28,7 +28,8 @@ vec4 read_texture(MapPoint point) {
     precise vec2 line =
         (squares.x > squares.y ? point.uv_dx : point.uv_dy) * (1.0 - sqrt(max(width, 1.0) / max(longer, 1.0)));
     precise vec4 sum = vec4(0.0);
-    [[unroll]] for (int i = 0; i < TEXTURE_TAPS; i++) {
+    // The optimiser loses nonuniformEXT when it unrolls a loop.
+    for (int i = 0; i < TEXTURE_TAPS; i++) {
         precise vec2 uv =
             point.uv + line * ((float(i) - 0.5 * float(TEXTURE_TAPS - 1)) / float(max(TEXTURE_TAPS - 1, 1)));
         sum += textureLod(textures[nonuniformEXT(slot)], uv, level) * (1.0 / float(TEXTURE_TAPS));

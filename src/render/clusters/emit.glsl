@@ -5,27 +5,19 @@
 #include "render/clusters/choose.glsl"
 #include "render/clusters/triangle.glsl"
 
-// Gives each active thread the next number of a counter, with one atomic a subgroup. A counter that is full stays put,
-// so that it cannot wrap.
-#define TAKE_NEXT(counter, capacity, number)                                               \
-    {                                                                                      \
-        uvec4 takers = subgroupBallot(true);                                               \
-        number = 0u;                                                                       \
-        if (subgroupElect()) {                                                             \
-            number = atomicAdd(counter, subgroupBallotBitCount(takers));                   \
-            if (number > capacity)                                                         \
-                atomicMin(counter, capacity);                                              \
-        }                                                                                  \
-        number = subgroupBroadcastFirst(number) + subgroupBallotExclusiveBitCount(takers); \
+// Gives each active thread the first of `wanted` numbers from a counter. Atomics on one address queue up, and would
+// be most of this stage's time, so a subgroup shares one.
+#define TAKE_NUMBERS(counter, wanted, first)                                  \
+    {                                                                         \
+        uint total = subgroupAdd(wanted);                                     \
+        first = 0u;                                                           \
+        if (subgroupElect())                                                  \
+            first = atomicAdd(counter, total);                                \
+        first = subgroupBroadcastFirst(first) + subgroupExclusiveAdd(wanted); \
     }
 
-// Raises a dispatch's count of groups to what the active threads need.
-#define NEED_GROUPS(groups, wanted)                        \
-    {                                                      \
-        uint most = subgroupMax(wanted);                   \
-        if (subgroupElect())                               \
-            atomicMax(groups, min(most, CULL_MAX_GROUPS)); \
-    }
+// For the same reason, dispatches grow in steps of this many workgroups.
+const uint GROUP_STEP = 256u;
 
 void spill(uint visible) {
     if ((atomicOr(visible_pointer(visible).value.model_and_flags, VISIBLE_SPILLED) & VISIBLE_SPILLED) != 0u)
@@ -62,10 +54,15 @@ bool list_for_hardware(ClusterDraw draw) {
     uint start = list_starts(parameters.pass).hardware;
     uint room = parameters.memory.hardware_capacity - start;
     uint number;
-    TAKE_NEXT(counts[parameters.pass].hardware_draws.count, room, number);
-    NEED_GROUPS(counts[parameters.pass].hardware_draws.groups_y, min(number, room) / MESH_ROW + 1u);
-    if (number < room)
+    TAKE_NUMBERS(counts[parameters.pass].hardware_draws.count, 1u, number);
+    if (number < room && number % MESH_ROW == 0u)
+        atomicMax(counts[parameters.pass].hardware_draws.groups_y, number / MESH_ROW + 1u);
+    if (number < room) {
         draw_pointer(parameters.memory.compute_capacity + start + number).value = draw;
+        uvec2 drawn = subgroupAdd(uvec2(1u, triangle_count(draw)));
+        if (subgroupElect())
+            count_drawn(drawn.x, drawn.y);
+    }
     return number < room;
 }
 
@@ -73,8 +70,9 @@ bool list_for_compute(ClusterDraw draw) {
     uint start = list_starts(parameters.pass).compute;
     uint room = parameters.memory.compute_capacity - start;
     uint number;
-    TAKE_NEXT(counts[parameters.pass].compute_draws.count, room, number);
-    NEED_GROUPS(counts[parameters.pass].compute_draws.groups_x, min(number + 1u, room));
+    TAKE_NUMBERS(counts[parameters.pass].compute_draws.count, 1u, number);
+    if (number < room && number % GROUP_STEP == 0u)
+        atomicMax(counts[parameters.pass].compute_draws.groups_x, min(number + GROUP_STEP, CULL_MAX_GROUPS));
     if (number < room)
         draw_pointer(start + number).value = draw;
     return number < room;
@@ -82,7 +80,7 @@ bool list_for_compute(ClusterDraw draw) {
 
 bool defer(uint visible, uint cluster) {
     uint number;
-    TAKE_NEXT(counts[0].deferred, parameters.deferred_capacity, number);
+    TAKE_NUMBERS(counts[0].deferred, 1u, number);
     if (number < parameters.deferred_capacity)
         deferred_pointer(number).value = uvec2(visible, cluster);
     return number < parameters.deferred_capacity;
@@ -100,9 +98,7 @@ void consider_cluster(Subject subject, uint index) {
         if (is_behind_pyramid(subject, camera, cluster.bounds) && (!is_first || defer(subject.index, index)))
             return;
     }
-    if ((suits_hardware(subject, draw, cluster.bounds) && list_for_hardware(draw)) || list_for_compute(draw))
-        count_drawn(draw);
-    else
+    if (!(suits_hardware(subject, draw, cluster.bounds) && list_for_hardware(draw)) && !list_for_compute(draw))
         spill(subject.index);
 }
 

@@ -9,13 +9,16 @@ layout(location = 0) perprimitiveEXT flat in uvec4 plane;
 layout(location = 1) perprimitiveEXT flat in ivec4 limit;
 
 void main() {
-    View view = (VARIANT & VARIANT_ONE_VIEW) != 0u ? view_at(0u)
-                                                   : expand(draw_pointer(plane.w >> PIXEL_TRIANGLE_BITS).value).view;
     uvec2 pixel = uvec2(gl_FragCoord.xy);
-    if (pixel.x >= view.width || pixel.y >= view.height)
-        return;
+    uint index = pixel.y * parameters.memory.pitch + pixel.x;
+    if ((VARIANT & VARIANT_ONE_VIEW) == 0u) {
+        View view = expand(draw_pointer(plane.w >> PIXEL_TRIANGLE_BITS).value).view;
+        if (pixel.x >= view.width || pixel.y >= view.height)
+            return;
+        index = pixel_index(view, pixel);
+    }
     vec3 depth = uintBitsToFloat(plane.xyz);
     Triangle triangle = Triangle(limit.x, limit.y, 0, 0, 0, 0, depth.x, depth.y, depth.z, limit.z, limit.w, 0u);
     uvec2 word_and_depth = uvec2(plane.w, depth_bits(triangle, vec2(offset_to(triangle, ivec2(pixel)))));
-    atomicMax(pixel_pointer(pixel_index(view, pixel)).value, packUint2x32(word_and_depth));
+    atomicMax(pixel_pointer(index).value, packUint2x32(word_and_depth));
 }

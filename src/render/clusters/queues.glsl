@@ -4,13 +4,35 @@
 
 #include "render/clusters/memory.glsl"
 
-#ifndef COUNTS_ACCESS
+#ifdef COUNTS_ARE_CONSTANT
+#define COUNTS_ACCESS readonly
+#else
 #define COUNTS_ACCESS
 #endif
 
 layout(binding = 5, std430) COUNTS_ACCESS buffer Counts {
     ClusterCounts counts[CULL_MAX_PASSES + 1u];
 };
+
+#ifndef COUNTS_ARE_CONSTANT
+// The slice whose visibles are being chosen from; otherwise the first. Any of them can keep the statistics.
+layout(binding = 7, std430) buffer CullWork {
+    PassCounts cull_counts[CULL_MAX_PASSES];
+};
+
+layout(binding = 7, std430) buffer WideCullWork {
+    uint64_t wide_cull_counts[];
+};
+
+void count_drawn(uint clusters, uint triangles) {
+    const uint COUNTS_SIZE = 6u;
+    const uint TRIANGLES_AT = 4u;
+    if (clusters > 0u)
+        atomicAdd(cull_counts[parameters.pass].clusters, clusters);
+    if (triangles > 0u)
+        atomicAdd(wide_cull_counts[parameters.pass * COUNTS_SIZE + TRIANGLES_AT], uint64_t(triangles));
+}
+#endif
 
 POINTER(SpanPointer, ClusterSpan, 16);
 POINTER(LargePointer, LargeTriangle, 16);
@@ -35,7 +57,7 @@ WordPointer spill_pointer(uint index) {
 }
 
 // Loops over these lists test at the bottom. A driver on the CPU runs a loop's body once more with every thread off,
-// and still follows the pointers that all threads share. No dispatch has more workgroups than entries.
+// and still follows the pointers that all threads share.
 
 // Draws and spills stay for the whole frame, so each pass appends to those before it.
 struct ListStarts {

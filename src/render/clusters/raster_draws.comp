@@ -7,8 +7,13 @@ void main() {
     uint first = list_starts(parameters.pass).compute;
     uint end = min(first + counts[parameters.pass].compute_draws.count, parameters.memory.compute_capacity);
     uint index = first + gl_WorkGroupID.x;
+    if (index >= end)
+        return;
     do {
-        raster_cluster(draw_pointer(index).value, index << PIXEL_TRIANGLE_BITS, 0u);
+        ClusterDraw draw = draw_pointer(index).value;
+        if (gl_LocalInvocationID.x == 0u)
+            count_drawn(index == first ? end - first : 0u, triangle_count(draw));
+        raster_cluster(draw, index << PIXEL_TRIANGLE_BITS, 0u);
         index += gl_NumWorkGroups.x;
     } while (index < end);
 }

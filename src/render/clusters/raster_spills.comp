@@ -21,7 +21,7 @@ void choose(Subject subject, uint index) {
     chosen_draws[place] = draw;
     chosen_clusters[place] = index;
     if ((VARIANT & VARIANT_RESOLVE) == 0u)
-        count_drawn(draw);
+        count_drawn(1u, triangle_count(draw));
 }
 
 void draw_instance(uint visible) {

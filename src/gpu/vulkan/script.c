@@ -1,0 +1,80 @@
+/* A frame's commands are first written down as a script. When the GPU makes the decisions, the script hardly changes
+ * from frame to frame, and if it equals the one that a command buffer was recorded from, that buffer is submitted
+ * again. Recording is most of what a frame would otherwise cost the CPU. */
+#include "gpu/vulkan/context.h"
+
+#include <string.h>
+
+typedef struct Step {
+    Replay *replay;
+    uint64_t size; /* of the arguments that follow, in words */
+} Step;
+
+enum { STEP_WORDS = sizeof(Step) / sizeof(uint64_t) };
+
+static tuss_result open_commands(Vulkan *vulkan, Frame *frame) {
+    const tuss_host *host = &vulkan->base.host;
+    frame->script.count = 0;
+    TRY_VULKAN(host, vulkan->api.vkResetCommandPool(vulkan->device, frame->command_pool, 0));
+    for (size_t i = 0; i < frame->descriptor_pools.count; i++)
+        vulkan->api.vkResetDescriptorPool(vulkan->device, frame->descriptor_pools.data[i], 0);
+    frame->descriptor_sets = 0;
+    VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    TRY_VULKAN(host, vulkan->api.vkBeginCommandBuffer(frame->commands, &begin));
+    frame->is_open = true;
+    return TUSS_OK;
+}
+
+static void play(Vulkan *vulkan, Frame *frame) {
+    Script *script = &vulkan->script;
+    if (!frame->is_open && open_commands(vulkan, frame) != TUSS_OK)
+        vulkan->is_lost = true;
+    for (size_t at = 0; at < script->count && !vulkan->is_lost;) {
+        Step step;
+        memcpy(&step, script->words + at, sizeof step);
+        step.replay(vulkan, frame->commands, script->words + at + STEP_WORDS);
+        at += STEP_WORDS + step.size;
+    }
+    script->count = 0;
+}
+
+void vulkan_record(Vulkan *vulkan, Replay *replay, const void *arguments, size_t size) {
+    Script *script = &vulkan->script;
+    Step step = {replay, DIVIDE_UP(size, sizeof(uint64_t))};
+    if (vulkan_begin(vulkan) != TUSS_OK)
+        return;
+    if (script->count + STEP_WORDS + step.size > SCRIPT_WORDS)
+        play(vulkan, vulkan_frame(vulkan));
+    uint64_t *words = script->words + script->count;
+    script->count += STEP_WORDS + step.size;
+    script->words[script->count - 1] = 0;
+    memcpy(words, &step, sizeof step);
+    if (size > 0)
+        memcpy(words + STEP_WORDS, arguments, size);
+}
+
+tuss_result vulkan_finish_commands(Vulkan *vulkan) {
+    Frame *frame = vulkan_frame(vulkan);
+    Script *script = &vulkan->script;
+    size_t count = script->count;
+    if (!frame->is_open && frame->script.count == count &&
+        memcmp(frame->script.words, script->words, count * sizeof(uint64_t)) == 0) {
+        script->count = 0;
+        return TUSS_OK;
+    }
+    bool is_whole = !frame->is_open;
+    play(vulkan, frame);
+    frame->is_open = false;
+    if (vulkan->is_lost)
+        return TUSS_ERROR_DEVICE_LOST;
+    if (is_whole && vulkan->replay_failure == TUSS_OK) {
+        frame->script.count = count;
+        memcpy(frame->script.words, script->words, count * sizeof(uint64_t));
+    }
+    return vulkan_check(&vulkan->base.host, vulkan->api.vkEndCommandBuffer(frame->commands), "vkEndCommandBuffer");
+}
+
+void vulkan_forget_scripts(Vulkan *vulkan) {
+    for (size_t i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
+        vulkan->frames[i].script.count = 0;
+}
