@@ -131,13 +131,14 @@ static void lay_out_wall(Town *town) {
                        {{town->radius, TURN * (float)(gate + 2) / SPOKE_COUNT - gap}},
                        0};
         int towers = 1 + (int)(street_length(&wall) / 110);
-        int pieces = towers * (int)ceilf(1.12f * street_length(&wall) / WALL_LENGTH / (float)towers);
+        int pieces_between = 1 + (int)(1.12f * street_length(&wall) / WALL_LENGTH / (float)towers);
+        int pieces = towers * pieces_between;
         float step = street_length(&wall) / (float)pieces;
         for (int i = 0; i <= pieces; i++) {
             if (i < pieces)
                 erect(town, &town->wall, beside(&wall, step * ((float)i + 0.5f), -0.01f), 1);
-            if (i % (pieces / towers) == 0)
-                erect(town, &town->tower, beside(&wall, step * (float)i, 0), i % pieces ? 0.9f : 1.15f);
+            if (i % pieces_between == 0)
+                erect(town, &town->tower, beside(&wall, step * (float)i, 0), i > 0 && i < pieces ? 0.9f : 1.15f);
         }
     }
 }
