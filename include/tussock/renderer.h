@@ -28,8 +28,15 @@ typedef struct tuss_renderer_desc {
     tuss_path path;
     tuss_raster raster;
     tuss_cache cache;
-    bool data_outputs; /* also keeps TUSS_OUTPUT_NORMAL and TUSS_OUTPUT_ID, at some cost in time */
+    bool data_outputs; /* keeps depths, normals and ids as well as colours, at some cost in time */
     bool plain;        /* only the sun and a constant ambient light, the mean of sky and ground */
+
+    /* The longest side of a view's depth pyramid; by default half the view's. Phones do well to start at 512. */
+    uint32_t pyramid_limit;
+
+    /* On tier 2, for drivers whose indirect draws are broken: plain instanced draws, sized from an earlier frame's
+     * counts with some to spare. A frame can come up short, which tuss_frame_stats.missed_parts counts. */
+    bool late_counts;
 } tuss_renderer_desc;
 
 /* A scene has at most one renderer. `desc` may be NULL. */

@@ -24,7 +24,7 @@ TUSS_API const char *tuss_stage_name(tuss_stage stage);
 typedef struct tuss_frame_stats {
     uint64_t frame;       /* the renderer's frames count from 0 */
     double gpu_ms;        /* between timestamps around the whole frame */
-    double visibility_ms; /* culling, lists and the pyramid */
+    double visibility_ms; /* culling, lists and the pyramid; on tier 3, the CPU's time for them */
     double stage_ms[TUSS_STAGE_COUNT];
     double cpu_ms;       /* updating, recording and submitting, without waiting */
     uint32_t draw_calls; /* calls to the graphics API */
@@ -34,6 +34,7 @@ typedef struct tuss_frame_stats {
     uint64_t visible_instances; /* drawn in all */
     uint64_t clusters;
     uint64_t triangles;
+    uint64_t missed_parts; /* of instances, that `late_counts` failed to draw */
     uint64_t uploaded_bytes;
 } tuss_frame_stats;
 

@@ -2,8 +2,10 @@
 
 #include "base/host.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -40,4 +42,16 @@ void platform_run_jobs(tuss_job *job, void *context, size_t count) {
     drain(&queue);
     while (started > 0)
         pthread_join(threads[--started], NULL);
+}
+
+PlatformFunction *platform_find_function(const char *library, int version, const char *name) {
+    char file[64];
+#ifdef __ANDROID__
+    (void)version;
+    (void)snprintf(file, sizeof file, "lib%s.so", library);
+#else
+    (void)snprintf(file, sizeof file, "lib%s.so.%d", library, version);
+#endif
+    void *handle = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+    return handle ? (PlatformFunction *)dlsym(handle, name) : NULL;
 }

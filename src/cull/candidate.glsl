@@ -4,9 +4,7 @@
 
 #include "cull/culling.glsl"
 
-layout(binding = 1, std430) restrict writeonly buffer Visibles {
-    Visible visibles[];
-};
+OUTPUT_TABLE(1, Visible, put_visible)
 
 layout(binding = 2, std430) restrict writeonly buffer Picks {
     uvec2 picks[];
@@ -43,10 +41,8 @@ bool may_be_seen(View view, Candidate candidate) {
     if (!view_tests_frustum(view, candidate.model_and_flags))
         return true;
     Model model = candidate.model;
-    Clipper clipper =
-        clipper_for_model(view.clip_from_world, candidate.world_from_model, candidate.stretch, model.sphere);
-    if (is_outside_frustum(clipper, sphere_volume(model.sphere)) ||
-        is_outside_frustum(clipper, box_volume(model.box_center.xyz, model.box_extent.xyz)))
+    Clipper clipper = clipper_for_model(view, candidate.world_from_model, candidate.stretch, model.sphere);
+    if (is_model_outside_frustum(clipper, model.sphere, model.box_center.xyz, model.box_extent.xyz))
         return false;
     if (is_first_pass() || !view_tests_occlusion(view, candidate.model_and_flags))
         return true;
@@ -54,13 +50,11 @@ bool may_be_seen(View view, Candidate candidate) {
                                       box_footprint(view, clipper, model.box_center.xyz, model.box_extent.xyz)));
 }
 
-// The coarsest level whose error is allowed.
-Level choose_level(Part part, float allowed_error) {
-    uint first = part.first_level;
-    for (uint count = part.level_count; count > 1u; count -= count / 2u)
-        if (level_at(first + count / 2u).error <= allowed_error)
-            first += count / 2u;
-    return level_at(first);
+uint choose_level(Part part, float allowed_error) {
+    LevelSearch search = start_level_search(part);
+    while (search.count > 1u)
+        search = narrow_level_search(search, level_at(level_to_try(search)).error, allowed_error);
+    return search.first;
 }
 
 void pick_levels(View view, uint view_index, Candidate candidate, uint visible) {
@@ -68,7 +62,7 @@ void pick_levels(View view, uint view_index, Candidate candidate, uint visible) 
     float allowed_error = view_allowed_error(view, candidate.world_from_model, candidate.stretch, model.sphere);
     uint list = 2u * (view_index - parameters.first_view) + uint((candidate.model_and_flags & INSTANCE_MIRRORED) != 0u);
     for (uint i = 0u; i < model.part_count; i++) {
-        uint batch = choose_level(part_at(model.first_part + i), allowed_error).batch;
+        uint batch = level_at(choose_level(part_at(model.first_part + i), allowed_error)).batch;
         if (batch == NO_BATCH)
             continue;
         batch += list * parameters.batch_count;
@@ -81,8 +75,8 @@ void draw_candidate(View view, uint view_index, Candidate candidate, uint id) {
     uint visible = atomicAdd(counts[parameters.pass].visibles, 1u);
     for (uint pass = 0u; pass < parameters.pass; pass++)
         visible += counts[pass].visibles;
-    visibles[visible] =
-        Visible(candidate.world_from_model, id, candidate.model_and_flags, view_index, candidate.stretch);
+    put_visible(visible,
+                Visible(candidate.world_from_model, id, candidate.model_and_flags, view_index, candidate.stretch));
     if (parameters.batch_count > 0u)
         pick_levels(view, view_index, candidate, visible);
 }

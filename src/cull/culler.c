@@ -5,10 +5,11 @@ enum { VIEW_LIMIT = 65535 };
 /* The least radius that each pass but the last draws for a view without history, as a share of the view's height. */
 static const float cold_sizes[CULL_MAX_PASSES] = {1.0f / 10, 1.0f / 32, 1.0f / 80, 0};
 
-void culler_create(Culler *culler, tuss_scene *scene, bool makes_lists) {
+void culler_create(Culler *culler, tuss_scene *scene, CullerDesc desc) {
     *culler = (Culler){
         .scene = scene,
-        .makes_lists = makes_lists,
+        .desc = desc,
+        .is_on_cpu = !gpu_can(scene->device, TUSS_CAPABILITY_COMPUTE),
         .stored = stored_producer(),
         .views = GPU_TABLE_OF(View, "views", GPU_ACCOUNT_LISTS),
         .runs = GPU_TABLE_OF(CellRun, "runs of cells in view", GPU_ACCOUNT_LISTS),
@@ -20,6 +21,8 @@ void culler_destroy(Culler *culler) {
     for (size_t i = 0; i < culler->slices.count; i++) {
         Slice *slice = &culler->slices.data[i];
         gpu_buffer_destroy(device, &slice->work);
+        gpu_buffer_destroy(device, &slice->visibles);
+        gpu_buffer_destroy(device, &slice->ranges);
         gpu_buffer_destroy(device, &slice->picks);
         gpu_buffer_destroy(device, &slice->items);
         gpu_buffer_destroy(device, &slice->commands);
@@ -28,6 +31,10 @@ void culler_destroy(Culler *culler) {
     gpu_texture_destroy(device, &culler->pyramid);
     gpu_table_free(device, &culler->views);
     gpu_table_free(device, &culler->runs);
+    cpu_lists_free(culler);
+    gpu_buffer_destroy(device, &culler->late.readback);
+    ARRAY_FREE(&device->host, culler->late.counts);
+    ARRAY_FREE(&device->host, culler->cpu_commands);
     ARRAY_FREE(&device->host, culler->jobs);
     ARRAY_FREE(&device->host, culler->slices);
 }
@@ -38,7 +45,8 @@ static tuss_result describe_views(Culler *culler, const CullFrame *frame) {
         return FAIL(&device->host, TUSS_ERROR_LIMIT, "%zu views are past the limit of %d", frame->view_count,
                     VIEW_LIMIT);
     TRY(gpu_table_reserve(device, &culler->views, frame->view_count));
-    TRY(history_reserve(culler->scene, frame));
+    if (!culler->is_on_cpu)
+        TRY(history_reserve(culler->scene, frame));
     culler->views.count = 0;
     culler->pass_count = 1;
     for (size_t i = 0; i < frame->view_count; i++) {
@@ -48,20 +56,27 @@ static tuss_result describe_views(Culler *culler, const CullFrame *frame) {
         record->target_y = frame->views[i].y;
         if (frame->untested)
             record->flags &= ~(VIEW_FRUSTUM | VIEW_OCCLUSION);
+        else if (culler->is_on_cpu)
+            record->flags &= ~VIEW_OCCLUSION;
         else
             history_attach(frame->views[i].view, record);
         if (record->flags & VIEW_OCCLUSION)
             culler->pass_count = MAX(culler->pass_count, record->flags & VIEW_WARM ? 2 : CULL_MAX_PASSES);
     }
-    return culler_place_pyramids(culler);
+    return culler->is_on_cpu ? TUSS_OK : culler_place_pyramids(culler, frame);
 }
 
 tuss_result culler_begin(Culler *culler, const CullFrame *frame) {
     tuss_device *device = culler->scene->device;
     TRY(tuss_scene_commit(culler->scene));
+    culler->is_untested = frame->untested;
     TRY(describe_views(culler, frame));
     TRY(culler_plan(culler));
     TRY(gpu_table_upload(device, &culler->views));
+    if (culler->is_on_cpu)
+        return cpu_lists_build(culler);
+    if (culler->desc.late_counts)
+        TRY(late_counts_begin(culler));
     TRY(gpu_table_upload(device, &culler->runs));
     for (size_t i = 0; i < culler->slice_count; i++) {
         const Slice *slice = &culler->slices.data[i];
@@ -98,9 +113,15 @@ CullParameters culler_parameters(const Culler *culler, const Slice *slice, uint3
     };
 }
 
+static GpuBinding bind_visibles(const Culler *culler, const Slice *slice) {
+    GpuRange range = {slice->first_visible * sizeof(Visible), slice->cell_capacity * CELL_INSTANCES * sizeof(Visible)};
+    return culler->desc.makes_lists ? gpu_write_table(slice->visibles)
+                                    : (GpuBinding){GPU_WRITE, culler->visibles, range};
+}
+
 void culler_cull(Culler *culler, uint32_t pass) {
     const Catalog *catalog = &culler->scene->catalog;
-    for (size_t i = 0; i < culler->jobs.count; i++) {
+    for (size_t i = 0; i < culler->jobs.count && !culler->is_on_cpu; i++) {
         const CullJob *job = &culler->jobs.data[i];
         const Slice *slice = &culler->slices.data[job->slice];
         CullParameters parameters = culler_parameters(culler, slice, pass);
@@ -109,7 +130,7 @@ void culler_cull(Culler *culler, uint32_t pass) {
         parameters.queue_head_at = (job->number_in_slice * CULL_MAX_PASSES + pass) * QUEUE_HEAD_WORDS;
         GpuArguments arguments = {
             .bindings = {[CULL_BINDING_WORK] = {GPU_WRITE, slice->work},
-                         [CULL_BINDING_VISIBLES] = culler_visibles(culler, slice, GPU_WRITE),
+                         [CULL_BINDING_VISIBLES] = bind_visibles(culler, slice),
                          [CULL_BINDING_PICKS] = {GPU_WRITE, slice->picks},
                          [CULL_BINDING_VIEWS] = gpu_table_binding(&culler->views),
                          [CULL_BINDING_RUNS] = gpu_table_binding(&culler->runs),
@@ -121,25 +142,4 @@ void culler_cull(Culler *culler, uint32_t pass) {
         job->producer->record(job->producer, culler, job, &parameters, &arguments);
     }
     gpu_mark(culler->scene->device, TUSS_STAGE_CULL);
-}
-
-tuss_result culler_save_counts(Culler *culler, GpuBuffer **readback) {
-    tuss_device *device = culler->scene->device;
-    const uint64_t size = CULL_MAX_PASSES * sizeof(PassCounts);
-    TRY(gpu_buffer_reserve(device, readback, GPU_ACCOUNT_READBACK, culler->slice_count * size, 1, 0));
-    for (size_t i = 0; i < culler->slice_count; i++)
-        gpu_buffer_copy(device, culler->slices.data[i].work, (GpuRange){0, size}, *readback, i * size);
-    return TUSS_OK;
-}
-
-void culler_add_counts(const PassCounts *counts, size_t slice_count, uint32_t pass_count, tuss_frame_stats *stats) {
-    for (size_t slice = 0; slice < slice_count; slice++, counts += CULL_MAX_PASSES) {
-        stats->early_instances += counts[0].visibles;
-        stats->tested_instances += (uint64_t)counts[pass_count - 1].tested_cells * CELL_INSTANCES;
-        for (uint32_t pass = 0; pass < pass_count; pass++) {
-            stats->visible_instances += counts[pass].visibles;
-            stats->clusters += counts[pass].clusters;
-            stats->triangles += (uint64_t)counts[pass].triangles_high << 32 | counts[pass].triangles_low;
-        }
-    }
 }

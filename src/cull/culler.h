@@ -23,6 +23,8 @@ typedef struct Producer {
     /* Records a job's part of a pass. It completes the parameters, and the bindings of culling.glsl. */
     void (*record)(struct Producer *producer, Culler *culler, const CullJob *job, CullParameters *parameters,
                    GpuArguments *arguments);
+    /* On a device without compute, culls a run and passes the survivors to cpu_lists_add. */
+    void (*cull_on_cpu)(struct Producer *producer, Culler *culler, uint32_t page, CellRun run);
 } Producer;
 
 /* Runs in a row that one dispatch can take. */
@@ -38,16 +40,19 @@ typedef struct Slice {
     uint32_t first_view, view_count;
     uint32_t job_count;
     uint64_t cell_capacity, part_capacity;
-    uint64_t first_visible;
+    uint64_t first_visible; /* without draw lists */
+    size_t first_cpu_command;
 
     /* Places among the work buffer's words. All before `first_items_at` are cleared for each frame. */
     uint32_t command_counts_at, item_counts_at, first_items_at, queue_at;
     uint64_t command_bytes; /* a pass */
 
-    GpuBuffer *work;  /* PassCounts for each pass, then words */
-    GpuBuffer *picks; /* of one pass: a visible's number and a batch, in no order */
-    GpuBuffer *items; /* of all passes: a visible's number and a material, by batch */
-    GpuBuffer *commands;
+    GpuBuffer *work;     /* PassCounts for each pass, then words */
+    GpuBuffer *visibles; /* with draw lists: those of all passes */
+    GpuBuffer *picks;    /* of one pass: a visible's number and a batch, in no order */
+    GpuBuffer *items;    /* of all passes, by batch */
+    GpuBuffer *ranges;   /* of one pass, beside its commands */
+    GpuBuffer *commands; /* by pass, view, winding and batch */
 } Slice;
 
 /* A view and its place in the depth image. It has at least one pixel. */
@@ -62,9 +67,50 @@ typedef struct CullFrame {
     bool untested; /* every test is off, and history is left alone */
 } CullFrame;
 
+typedef struct CullerDesc {
+    bool makes_lists; /* and not just visibles */
+    bool late_counts; /* the CPU sizes the draws from an earlier frame's counts */
+    uint32_t pyramid_limit;
+} CullerDesc;
+
+typedef struct Pick {
+    uint32_t visible, batch; /* the batch counts on through the views and windings */
+} Pick;
+
+/* One slice's lists as the CPU builds them. */
+typedef struct CpuLists {
+    const Slice *slice;
+    ARRAY(Visible) visibles;
+    ARRAY(Pick) picks;
+    ARRAY(Item) items;
+    ARRAY(ItemRange) ranges;
+    tuss_frame_stats stats; /* of the whole frame */
+} CpuLists;
+
+/* The instance counts of the latest frame that has finished, by slice, pass, view, winding and batch. */
+typedef struct LateCounts {
+    ARRAY(uint32_t) counts;
+    uint32_t pass_count;
+    uint64_t frame;
+    bool waits;          /* they do not fit this frame, which must wait for its own, ... */
+    GpuBuffer *readback; /* ... in this */
+} LateCounts;
+
+/* What a frame counted, on its way back from the GPU. */
+typedef struct CullReport {
+    GpuBuffer *readback; /* each slice's PassCounts, then with late counts its commands */
+    size_t slice_count;
+    uint32_t pass_count;
+    uint64_t frame;
+    ARRAY(GpuDrawCommand) drawn; /* with late counts */
+    tuss_frame_stats cpu_stats;
+} CullReport;
+
 struct Culler {
     tuss_scene *scene;
-    bool makes_lists; /* and not just visibles */
+    CullerDesc desc;
+    bool is_on_cpu;
+    bool is_untested; /* this frame */
     Producer stored;
 
     uint32_t pass_count;
@@ -72,9 +118,14 @@ struct Culler {
     ARRAY(CullJob) jobs;
     ARRAY(Slice) slices; /* the buffers of those past `slice_count` wait for a larger frame */
     size_t slice_count;
-    GpuBuffer *visibles; /* of all slices; within a slice, pass after pass */
+    GpuBuffer *visibles; /* without draw lists: slice after slice, and within one, pass after pass */
     uint64_t visible_capacity;
     GpuTexture *pyramid;
+    uint64_t pyramid_frame; /* the device's frame that last built it, or 0 */
+
+    CpuLists cpu;
+    LateCounts late;
+    ARRAY(GpuDrawCommand) cpu_commands; /* for either of those: each slice's, laid out like its `commands` */
 };
 
 /* The bindings of culling.glsl. Those that are written come first, since weak devices have only four. */
@@ -96,9 +147,14 @@ static inline const View *culler_view(const Culler *culler, size_t index) {
     return (const View *)culler->views.records + index;
 }
 
-static inline GpuBinding culler_visibles(const Culler *culler, const Slice *slice, GpuAccess access) {
-    GpuRange range = {slice->first_visible * sizeof(Visible), slice->cell_capacity * CELL_INSTANCES * sizeof(Visible)};
-    return (GpuBinding){access, culler->visibles, range};
+/* A slice's batches, over all its views and both windings. */
+static inline uint32_t culler_slice_batches(const Culler *culler, const Slice *slice) {
+    return 2 * slice->view_count * (uint32_t)culler->scene->catalog.batches.count;
+}
+
+/* Whether draws find their items through a slice's `ranges`. */
+static inline bool culler_has_ranges(const Culler *culler) {
+    return !gpu_can(culler->scene->device, TUSS_CAPABILITY_FIRST_INSTANCE);
 }
 
 /* Whether a pass can draw anything in a view. */
@@ -110,10 +166,10 @@ static inline bool culler_pass_concerns(const Culler *culler, uint32_t pass, con
 
 /* culler.c */
 
-void culler_create(Culler *culler, tuss_scene *scene, bool makes_lists);
+void culler_create(Culler *culler, tuss_scene *scene, CullerDesc desc);
 void culler_destroy(Culler *culler);
 
-/* Commits the scene, plans the frame, and sets `pass_count`. */
+/* Commits the scene, plans the frame, and sets `pass_count`. Without compute, it also does all the culling. */
 tuss_result culler_begin(Culler *culler, const CullFrame *frame);
 
 /* As wide as the widest view, and as high as the highest. */
@@ -123,9 +179,11 @@ GpuRect culler_largest_view(const Culler *culler);
 void culler_cull(Culler *culler, uint32_t pass);
 CullParameters culler_parameters(const Culler *culler, const Slice *slice, uint32_t pass);
 
-/* Copies every slice's counters into a readback buffer, and adds them up once the frame has finished. */
-tuss_result culler_save_counts(Culler *culler, GpuBuffer **readback);
-void culler_add_counts(const PassCounts *counts, size_t slice_count, uint32_t pass_count, tuss_frame_stats *stats);
+/* report.c: a report is saved at the end of a frame, and read once that has finished. */
+
+tuss_result culler_save_report(Culler *culler, CullReport *report);
+void culler_read_report(Culler *culler, const CullReport *report, tuss_frame_stats *stats);
+void culler_free_report(tuss_device *device, CullReport *report);
 
 /* plan.c */
 
@@ -142,7 +200,7 @@ void history_attach(tuss_view *view, View *record);
 
 /* pyramid.c */
 
-tuss_result culler_place_pyramids(Culler *culler);
+tuss_result culler_place_pyramids(Culler *culler, const CullFrame *frame);
 
 /* The depths that have been drawn: a texture, or a buffer that `shader`, which includes pyramid.glsl, knows how to
  * read. */
@@ -160,9 +218,30 @@ void culler_build_pyramid(Culler *culler, DepthSource depth);
 /* Packs a pass's picks into items and indirect commands. */
 void culler_pack_lists(Culler *culler, uint32_t pass);
 
-/* Points `draw` at the commands and items of one view, winding and bucket. */
-void culler_aim_draw(const Culler *culler, const Slice *slice, uint32_t pass, uint32_t view, bool mirrored,
-                     uint32_t bucket, GpuDraw *draw);
+/* Points `draw` at the commands of one view, winding and bucket, and returns the first one's ItemRange. */
+uint32_t culler_aim_draw(const Culler *culler, const Slice *slice, uint32_t pass, uint32_t view, bool mirrored,
+                         uint32_t bucket, GpuDraw *draw);
+
+/* Sizes `cpu_commands` for the frame, and fills in all but their instance counts. */
+tuss_result culler_reset_cpu_commands(Culler *culler);
+
+/* late_counts.c */
+
+tuss_result late_counts_begin(Culler *culler);
+void late_counts_size_pass(Culler *culler, uint32_t pass);
+
+/* Learns from a finished frame's commands, and returns how many instances it failed to draw. */
+uint64_t late_counts_learn(Culler *culler, const CullReport *report, const GpuDrawCommand *commands);
+
+/* cpu_lists.c */
+
+tuss_result cpu_lists_build(Culler *culler);
+void cpu_lists_add(Culler *culler, const Visible *visible, float allowed_error);
+void cpu_lists_free(Culler *culler);
+
+/* stored_cpu.c */
+
+void stored_cull_on_cpu(Producer *producer, Culler *culler, uint32_t page_number, CellRun run);
 
 /* stored.c */
 

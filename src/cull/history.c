@@ -13,7 +13,7 @@ static bool wants_history(const tuss_view *view) {
 /* The first page is the largest. Views past what a binding can hold of it go without. */
 static uint64_t slot_limit(const tuss_scene *scene) {
     uint64_t stride = scene->pages.count > 0 ? scene->pages.data[0].history_stride : 1;
-    return scene->device->caps.binding_limit / (stride * sizeof(uint32_t));
+    return scene->device->limits.binding_bytes / (stride * sizeof(uint32_t));
 }
 
 static tuss_result reserve_page(tuss_scene *scene, Page *page) {

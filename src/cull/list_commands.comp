@@ -10,12 +10,15 @@ const uint COMMAND_WORDS = 5u;
 
 layout(local_size_x = THREADS) in;
 
+layout(constant_id = 0) const uint VARIANT = 0u;
+
 layout(binding = 1, std430) restrict writeonly buffer Commands {
     uint commands[];
 };
 
-TABLE(2, BatchChunk, chunk_at)
+OUTPUT_TABLE(2, ItemRange, put_range)
 TABLE(3, Batch, batch_at)
+TABLE(4, BatchChunk, chunk_at)
 
 // Pairs count items and commands.
 shared uvec2 sums[THREADS];
@@ -58,8 +61,11 @@ void write_command(uint command, Batch batch, uint first_item, uint item_count) 
     commands[at + 1u] = item_count;
     commands[at + 2u] = batch.first_index;
     commands[at + 3u] = batch.first_vertex;
-    commands[at + 4u] = first_item;
-    count_triangles(item_count, batch.index_count / 3u);
+    commands[at + 4u] = (VARIANT & COMMANDS_HAVE_RANGES) != 0u ? 0u : first_item;
+    if ((VARIANT & COMMANDS_HAVE_RANGES) != 0u)
+        put_range(command, ItemRange(first_item, item_count, 0u, 0u));
+    if (item_count > 0u)
+        count_triangles(item_count, batch.index_count / 3u);
 }
 
 void main() {
@@ -83,11 +89,13 @@ void main() {
         chunk_start = sum.y > 0u ? allocate(chunk, sum) : uvec2(0u);
     barrier();
 
+    const bool IS_COUNTED = (VARIANT & COMMANDS_ARE_COUNTED) != 0u;
     uvec2 next = chunk_start + sum - own;
     for (uint i = 0u; i < THREAD_BATCHES; i++)
-        if (item_counts[i] > 0u) {
+        if (IS_COUNTED ? item_counts[i] > 0u : first + i < chunk.batch_count) {
             work[parameters.first_items_at + first_in_list + i] = next.x;
-            write_command(next.y, batch_at(chunk.first_batch + first + i), next.x, item_counts[i]);
+            write_command(IS_COUNTED ? next.y : first_in_list + i, batch_at(chunk.first_batch + first + i), next.x,
+                          item_counts[i]);
             next += uvec2(item_counts[i], 1u);
         }
 }

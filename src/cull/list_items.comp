@@ -5,9 +5,7 @@
 
 layout(local_size_x = CULL_GROUP_SIZE) in;
 
-layout(binding = 1, std430) restrict writeonly buffer Items {
-    uvec2 items[];
-};
+OUTPUT_TABLE(1, Item, put_item)
 
 layout(binding = 2, std430) restrict readonly buffer Picks {
     uvec2 picks[];
@@ -22,6 +20,6 @@ void main() {
         uint batch = picks[i].y;
         uint remaining = atomicAdd(work[parameters.item_counts_at + batch], ~0u);
         uint material = batch_at(batch % parameters.batch_count).material;
-        items[work[parameters.first_items_at + batch] + remaining - 1u] = uvec2(visible, material);
+        put_item(work[parameters.first_items_at + batch] + remaining - 1u, Item(visible, material, 0u, 0u));
     }
 }

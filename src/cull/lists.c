@@ -11,8 +11,11 @@ static void pack_slice(Culler *culler, const Slice *slice, uint32_t pass) {
     GpuArguments arguments = {
         .bindings = {{GPU_WRITE, slice->work},
                      {GPU_WRITE, slice->commands, {pass * slice->command_bytes, slice->command_bytes}},
-                     gpu_table_binding(&catalog->chunks),
-                     gpu_table_binding(&catalog->batches)},
+                     gpu_write_table(slice->ranges),
+                     gpu_table_binding(&catalog->batches),
+                     gpu_table_binding(&catalog->chunks)},
+        .variant = (gpu_can(device, TUSS_CAPABILITY_INDIRECT_COUNT) ? COMMANDS_ARE_COUNTED : 0) |
+                   (culler_has_ranges(culler) ? COMMANDS_HAVE_RANGES : 0),
         .parameters = &parameters,
         .parameter_bytes = sizeof parameters,
     };
@@ -21,29 +24,55 @@ static void pack_slice(Culler *culler, const Slice *slice, uint32_t pass) {
         gpu_dispatch(device, &(GpuDispatch){&shader_list_commands, arguments, {chunks, 2 * slice->view_count}});
     }
 
-    arguments.bindings[1] = (GpuBinding){GPU_WRITE, slice->items};
+    arguments.bindings[1] = gpu_write_table(slice->items);
     arguments.bindings[2] = (GpuBinding){GPU_READ, slice->picks};
     gpu_dispatch(device, &(GpuDispatch){&shader_list_items, arguments, .indirect = slice->work,
                                         .indirect_offset = pass * sizeof(PassCounts)});
 }
 
 void culler_pack_lists(Culler *culler, uint32_t pass) {
-    for (size_t i = 0; i < culler->slice_count && culler->scene->catalog.batches.count > 0; i++)
+    if (culler->is_on_cpu || culler->scene->catalog.batches.count == 0)
+        return;
+    for (size_t i = 0; i < culler->slice_count; i++)
         pack_slice(culler, &culler->slices.data[i], pass);
     gpu_mark(culler->scene->device, TUSS_STAGE_LISTS);
+    if (culler->desc.late_counts)
+        late_counts_size_pass(culler, pass);
 }
 
-void culler_aim_draw(const Culler *culler, const Slice *slice, uint32_t pass, uint32_t view, bool mirrored,
-                     uint32_t bucket, GpuDraw *draw) {
+tuss_result culler_reset_cpu_commands(Culler *culler) {
+    const GpuTable *table = &culler->scene->catalog.batches;
+    size_t count = 0;
+    for (size_t i = 0; i < culler->slice_count; i++) {
+        culler->slices.data[i].first_cpu_command = count;
+        count += (size_t)culler->pass_count * culler_slice_batches(culler, &culler->slices.data[i]);
+    }
+    TRY(ARRAY_RESERVE(&culler->scene->device->host, culler->cpu_commands, count));
+    for (culler->cpu_commands.count = 0; culler->cpu_commands.count < count;)
+        for (const Batch *batch = table->records; batch < (const Batch *)table->records + table->count; batch++)
+            culler->cpu_commands.data[culler->cpu_commands.count++] =
+                (GpuDrawCommand){batch->index_count, 0, batch->first_index, (int32_t)batch->first_vertex};
+    return TUSS_OK;
+}
+
+uint32_t culler_aim_draw(const Culler *culler, const Slice *slice, uint32_t pass, uint32_t view, bool mirrored,
+                         uint32_t bucket, GpuDraw *draw) {
     CullParameters parameters = culler_parameters(culler, slice, pass);
     Bucket batches = culler->scene->catalog.buckets.data[bucket];
-    uint64_t list = (view - slice->first_view) * 2 + mirrored;
-    uint64_t count_at = parameters.command_counts_at + list * parameters.bucket_count + bucket;
-    draw->streams[1] = slice->items;
+    uint32_t list = (view - slice->first_view) * 2 + mirrored;
+    uint32_t first = list * parameters.batch_count + batches.first_batch;
+    draw->command_count = batches.batch_count;
+    if (culler->is_on_cpu || culler->desc.late_counts) {
+        draw->cpu_commands =
+            culler->cpu_commands.data + slice->first_cpu_command + pass * culler_slice_batches(culler, slice) + first;
+        return first;
+    }
     draw->commands = slice->commands;
-    draw->command_offset =
-        pass * slice->command_bytes + (list * parameters.batch_count + batches.first_batch) * sizeof(GpuDrawCommand);
-    draw->command_capacity = batches.batch_count;
-    draw->count = slice->work;
-    draw->count_offset = CULL_MAX_PASSES * sizeof(PassCounts) + count_at * sizeof(uint32_t);
+    draw->command_offset = pass * slice->command_bytes + first * sizeof(GpuDrawCommand);
+    if (gpu_can(culler->scene->device, TUSS_CAPABILITY_INDIRECT_COUNT)) {
+        uint64_t count_at = parameters.command_counts_at + list * parameters.bucket_count + bucket;
+        draw->count = slice->work;
+        draw->count_offset = CULL_MAX_PASSES * sizeof(PassCounts) + count_at * sizeof(uint32_t);
+    }
+    return first;
 }

@@ -87,10 +87,11 @@ bool is_hidden(View view, Footprint footprint) {
     vec2 last_pixel = 2.0 * center - 1.0;
     uvec2 first = uvec2(clamp(footprint.low.xy + center, vec2(0.0), last_pixel));
     uvec2 last = max(uvec2(clamp(footprint.high.xy + center, vec2(0.0), last_pixel)), first);
-    uint level = pyramid_level_for(max(last.x - first.x, last.y - first.y));
-    uint shift = level + 1u;
-    uvec2 origin = uvec2(view.pyramid_x + pyramid_level_x(view.width, level),
-                         view.pyramid_y + pyramid_level_y(view.height, level));
+    uvec2 span = (last >> view.pyramid_shift) - (first >> view.pyramid_shift);
+    uint level = pyramid_level_for(max(span.x, span.y));
+    uint shift = level + 1u + view.pyramid_shift;
+    uvec2 origin = uvec2(view.pyramid_x + pyramid_level_x(view.pyramid_width, level),
+                         view.pyramid_y + pyramid_level_y(view.pyramid_height, level));
 
     uvec2 window_end = min(last >> shift, (first >> shift) + PYRAMID_WINDOW - 1u);
     for (uint y = first.y >> shift; y <= window_end.y; y++) {

@@ -3,14 +3,15 @@
 
 #include <inttypes.h>
 
-enum { PICK_BYTES = 8, ITEM_BYTES = 8, LEAST_RUNS = 64 };
+enum { LEAST_RUNS = 64 };
 
 /* Lists follow the camera, so they get room to grow before they must be made again. */
 #define LIST_HEADROOM 0.5
 
 bool culler_fits_in_slice(const Culler *culler, uint64_t cells, uint64_t parts) {
-    uint64_t limit = culler->scene->device->caps.binding_limit;
-    return cells * CELL_INSTANCES * sizeof(Visible) <= limit && (!culler->makes_lists || parts * PICK_BYTES <= limit);
+    uint64_t limit = culler->scene->device->limits.binding_bytes;
+    return cells * CELL_INSTANCES * sizeof(Visible) <= limit &&
+           (!culler->desc.makes_lists || parts * sizeof(Item) <= limit);
 }
 
 static tuss_result open_slice(Culler *culler, uint32_t first_view, uint32_t view_count) {
@@ -55,14 +56,14 @@ static uint64_t views_per_slice(const Culler *culler) {
     const Catalog *catalog = &culler->scene->catalog;
     uint64_t commands = 2 * catalog->batches.count * sizeof(GpuDrawCommand);
     uint64_t counters = 2 * (2 * catalog->batches.count + CULL_MAX_PASSES * catalog->buckets.count) * sizeof(uint32_t);
-    return MIN(culler->scene->device->caps.binding_limit / MAX(MAX(commands, 2 * counters), 1), CULL_MAX_GROUPS / 2);
+    return MIN(culler->scene->device->limits.binding_bytes / MAX(MAX(commands, 2 * counters), 1), CULL_MAX_GROUPS / 2);
 }
 
 static tuss_result reserve_slice(Culler *culler, Slice *slice) {
     tuss_device *device = culler->scene->device;
     const Catalog *catalog = &culler->scene->catalog;
     uint32_t lists = 2 * slice->view_count;
-    uint32_t batches = lists * (uint32_t)catalog->batches.count;
+    uint32_t batches = culler_slice_batches(culler, slice);
     slice->first_visible = culler->visible_capacity;
     culler->visible_capacity += slice->cell_capacity * CELL_INSTANCES;
     slice->command_counts_at = slice->job_count * CULL_MAX_PASSES * QUEUE_HEAD_WORDS;
@@ -72,34 +73,50 @@ static tuss_result reserve_slice(Culler *culler, Slice *slice) {
     slice->command_bytes = ROUND_UP(batches * sizeof(GpuDrawCommand), GPU_ALIGNMENT);
 
     uint64_t words = slice->queue_at + slice->cell_capacity * QUEUE_ENTRY_WORDS;
-    uint64_t parts = culler->makes_lists ? slice->part_capacity : 0;
+    uint64_t parts = culler->desc.makes_lists ? slice->part_capacity : 0;
+    uint64_t visibles = culler->desc.makes_lists ? slice->cell_capacity * CELL_INSTANCES : 0;
     const struct {
         GpuBuffer **buffer;
         uint64_t size;
+        bool is_table;
     } needs[] = {
-        {&slice->work, CULL_MAX_PASSES * sizeof(PassCounts) + words * sizeof(uint32_t)},
-        {&slice->picks, parts * PICK_BYTES},
-        {&slice->items, parts * ITEM_BYTES},
-        {&slice->commands, culler->pass_count * slice->command_bytes},
+        {&slice->work, CULL_MAX_PASSES * sizeof(PassCounts) + words * sizeof(uint32_t), false},
+        {&slice->picks, parts * sizeof(Pick), false},
+        {&slice->commands, culler->pass_count * slice->command_bytes, false},
+        {&slice->visibles, visibles * sizeof(Visible), true},
+        {&slice->items, parts * sizeof(Item), true},
+        {&slice->ranges, culler_has_ranges(culler) ? batches * sizeof(ItemRange) : 0, true},
     };
     for (size_t i = 0; i < COUNT_OF(needs); i++)
-        TRY(gpu_buffer_reserve(device, needs[i].buffer, GPU_ACCOUNT_LISTS, needs[i].size, LIST_HEADROOM, 0));
+        if (needs[i].is_table)
+            TRY(gpu_table_buffer_reserve(device, needs[i].buffer, GPU_ACCOUNT_LISTS, needs[i].size, LIST_HEADROOM));
+        else if (!culler->is_on_cpu)
+            TRY(gpu_buffer_reserve(device, needs[i].buffer, GPU_ACCOUNT_LISTS, needs[i].size, LIST_HEADROOM, 0));
     return TUSS_OK;
 }
 
-/* Gives the last job empty runs, and the last slice all the room that there is. The frame's commands then stay the same
- * while the camera moves, and the device can reuse them. */
-static tuss_result pad_plan(Culler *culler) {
+/* These two pad the plan. The frame's commands then stay the same while the camera moves, and the device can reuse
+ * them. The last slice takes all the room that there is, ... */
+static tuss_result reserve_shared_visibles(Culler *culler) {
     tuss_device *device = culler->scene->device;
+    TRY(gpu_buffer_reserve(device, &culler->visibles, GPU_ACCOUNT_LISTS, culler->visible_capacity * sizeof(Visible),
+                           LIST_HEADROOM, 0));
+    if (culler->slice_count == 0)
+        return TUSS_OK;
     Slice *slice = &culler->slices.data[culler->slice_count - 1];
-    uint64_t room = MIN(culler->visibles->size - slice->first_visible * sizeof(Visible), device->caps.binding_limit);
+    uint64_t room = MIN(culler->visibles->size - slice->first_visible * sizeof(Visible), device->limits.binding_bytes);
     slice->cell_capacity = room / (CELL_INSTANCES * sizeof(Visible));
     culler->visible_capacity = slice->first_visible + slice->cell_capacity * CELL_INSTANCES;
+    return TUSS_OK;
+}
 
+/* ... and the last job gets empty runs. */
+static tuss_result pad_runs(Culler *culler) {
+    tuss_device *device = culler->scene->device;
     size_t padded = LEAST_RUNS;
     while (padded < culler->runs.count)
         padded *= 2;
-    padded = MIN(padded, device->caps.binding_limit / sizeof(CellRun));
+    padded = MIN(padded, device->limits.binding_bytes / sizeof(CellRun));
     TRY(gpu_table_reserve(device, &culler->runs, padded));
     culler->jobs.data[culler->jobs.count - 1].run_count += (uint32_t)(padded - culler->runs.count);
     gpu_table_append(&culler->runs, padded - culler->runs.count);
@@ -121,7 +138,7 @@ tuss_result culler_plan(Culler *culler) {
     culler->visible_capacity = 0;
     for (size_t i = 0; i < culler->slice_count; i++)
         TRY(reserve_slice(culler, &culler->slices.data[i]));
-    TRY(gpu_buffer_reserve(culler->scene->device, &culler->visibles, GPU_ACCOUNT_LISTS,
-                           culler->visible_capacity * sizeof(Visible), LIST_HEADROOM, 0));
-    return culler->slice_count > 0 ? pad_plan(culler) : TUSS_OK;
+    if (!culler->desc.makes_lists)
+        TRY(reserve_shared_visibles(culler));
+    return culler->slice_count > 0 ? pad_runs(culler) : TUSS_OK;
 }

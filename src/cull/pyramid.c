@@ -4,23 +4,42 @@
 #include "base/shelf.h"
 #include "shared/pyramid.h"
 
+#include <string.h>
+
 extern const GpuShader shader_pyramid_base, shader_pyramid_top;
 
 static GpuRect pyramid_extent(const View *view) {
-    uint32_t top = MAX(pyramid_top_level(view->width, view->height), 1);
+    uint32_t top = MAX(pyramid_top_level(view->pyramid_width, view->pyramid_height), 1);
     return (GpuRect){
-        .width = pyramid_side(view->width, 0) + pyramid_side(view->width, 1),
-        .height = MAX(pyramid_side(view->height, 0), pyramid_level_y(view->height, top + 1)),
+        .width = pyramid_side(view->pyramid_width, 0) + pyramid_side(view->pyramid_width, 1),
+        .height = MAX(pyramid_side(view->pyramid_height, 0), pyramid_level_y(view->pyramid_height, top + 1)),
     };
 }
 
-tuss_result culler_place_pyramids(Culler *culler) {
+static void size_pyramid(View *view, uint32_t limit) {
+    while (limit > 0 && pyramid_side(MAX(view->width, view->height), view->pyramid_shift) > limit)
+        view->pyramid_shift++;
+    view->pyramid_width = DIVIDE_UP(view->width, 1u << view->pyramid_shift);
+    view->pyramid_height = DIVIDE_UP(view->height, 1u << view->pyramid_shift);
+}
+
+static void note_place(const Culler *culler, tuss_view *view, View *record) {
+    GpuRect place = {record->pyramid_x, record->pyramid_y, record->width, record->height};
+    if ((record->flags & VIEW_WARM) && culler->pyramid_frame != 0 && view->pyramid_frame == culler->pyramid_frame &&
+        memcmp(&place, &view->pyramid_place, sizeof place) == 0)
+        record->flags |= VIEW_HAS_PYRAMID;
+    view->pyramid_frame = culler->scene->device->frame;
+    view->pyramid_place = place;
+}
+
+tuss_result culler_place_pyramids(Culler *culler, const CullFrame *frame) {
     View *views = culler->views.records;
     Shelf shelf = {0};
     for (int is_placing = 0; is_placing < 2; is_placing++)
         for (size_t i = 0; i < culler->views.count; i++) {
             if (!(views[i].flags & VIEW_OCCLUSION))
                 continue;
+            size_pyramid(&views[i], culler->desc.pyramid_limit);
             GpuRect extent = pyramid_extent(&views[i]);
             if (is_placing)
                 shelf_place(&shelf, extent.width, extent.height, &views[i].pyramid_x, &views[i].pyramid_y);
@@ -29,14 +48,29 @@ tuss_result culler_place_pyramids(Culler *culler) {
         }
     if (shelf.area == 0 && culler->pyramid)
         return TUSS_OK;
+
+    const GpuTexture *old = culler->pyramid;
     GpuTextureDesc desc = {GPU_USAGE_STORAGE, GPU_FORMAT_R32_FLOAT, MAX(shelf.width, 1), MAX(shelf.height, 1)};
-    return gpu_texture_resize(culler->scene->device, &desc, &culler->pyramid);
+    TRY(gpu_texture_resize(culler->scene->device, &desc, &culler->pyramid));
+    if (culler->pyramid != old)
+        culler->pyramid_frame = 0;
+    for (size_t i = 0; i < culler->views.count; i++)
+        if (views[i].flags & VIEW_OCCLUSION)
+            note_place(culler, frame->views[i].view, &views[i]);
+    culler->pyramid_frame = culler->scene->device->frame;
+    return TUSS_OK;
 }
 
 void culler_build_pyramid(Culler *culler, DepthSource depth) {
     tuss_device *device = culler->scene->device;
-    uint32_t width = culler_largest_view(culler).width;
-    uint32_t height = culler_largest_view(culler).height;
+    uint32_t width = 1;
+    uint32_t height = 1;
+    bool is_capped = false;
+    for (size_t i = 0; i < culler->views.count; i++) {
+        width = MAX(width, culler_view(culler, i)->pyramid_width);
+        height = MAX(height, culler_view(culler, i)->pyramid_height);
+        is_capped |= culler_view(culler, i)->pyramid_shift > 0;
+    }
     for (uint32_t level = 0; level <= pyramid_top_level(width, height); level += PYRAMID_STEP_LEVELS) {
         uint32_t tile_level = level + PYRAMID_STEP_LEVELS - 1;
         uint64_t address = depth.buffer ? depth.buffer->address : 0;
@@ -50,6 +84,7 @@ void culler_build_pyramid(Culler *culler, DepthSource depth) {
             .groups = {pyramid_side(width, tile_level), pyramid_side(height, tile_level),
                        (uint32_t)culler->views.count},
         };
+        dispatch.arguments.variant = level == 0 && is_capped ? PYRAMID_IS_CAPPED : 0;
         if (level == 0 && depth.texture) {
             dispatch.shader = &shader_pyramid_base;
             dispatch.arguments.bindings[2] = (GpuBinding){GPU_SAMPLE, .texture = depth.texture};

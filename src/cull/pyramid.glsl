@@ -9,9 +9,9 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-layout(push_constant) uniform Parameters {
-    PyramidParameters parameters;
-};
+PARAMETERS(PyramidParameters)
+
+layout(constant_id = 0) const uint VARIANT = 0u;
 
 layout(binding = 0, r32f) uniform image2D pyramid;
 TABLE(1, View, view_at)
@@ -27,12 +27,12 @@ float farthest(float a, float b, float c, float d) {
 }
 
 uvec2 level_size(View view, uint level) {
-    return uvec2(pyramid_side(view.width, level), pyramid_side(view.height, level));
+    return uvec2(pyramid_side(view.pyramid_width, level), pyramid_side(view.pyramid_height, level));
 }
 
 ivec2 level_texel(View view, uint level, uvec2 texel) {
-    return ivec2(texel + uvec2(view.pyramid_x + pyramid_level_x(view.width, level),
-                               view.pyramid_y + pyramid_level_y(view.height, level)));
+    return ivec2(texel + uvec2(view.pyramid_x + pyramid_level_x(view.pyramid_width, level),
+                               view.pyramid_y + pyramid_level_y(view.pyramid_height, level)));
 }
 
 void store(View view, uint level, uint top_level, uvec2 texel, float depth) {
@@ -44,15 +44,22 @@ void store(View view, uint level, uint top_level, uvec2 texel, float depth) {
 float reduce_source(View view, uvec2 source_size, uvec2 texel) {
     uvec2 first = min(2u * texel, source_size - 1u);
     uvec2 last = min(2u * texel + 1u, source_size - 1u);
-    return farthest(source_depth(view, first), source_depth(view, uvec2(last.x, first.y)),
-                    source_depth(view, uvec2(first.x, last.y)), source_depth(view, last));
+    if (VARIANT != PYRAMID_IS_CAPPED)
+        return farthest(source_depth(view, first), source_depth(view, uvec2(last.x, first.y)),
+                        source_depth(view, uvec2(first.x, last.y)), source_depth(view, last));
+    uvec2 end = min(last + 1u << view.pyramid_shift, uvec2(view.width, view.height));
+    float depth = 1.0;
+    for (uint y = first.y << view.pyramid_shift; y < end.y; y++)
+        for (uint x = first.x << view.pyramid_shift; x < end.x; x++)
+            depth = min(depth, source_depth(view, uvec2(x, y)));
+    return depth;
 }
 
 void main() {
     View view = view_at(gl_WorkGroupID.z);
     uint level = parameters.first_level;
-    uint top_level = pyramid_top_level(view.width, view.height);
-    uvec2 source_size = level == 0u ? uvec2(view.width, view.height) : level_size(view, level - 1u);
+    uint top_level = pyramid_top_level(view.pyramid_width, view.pyramid_height);
+    uvec2 source_size = level == 0u ? uvec2(view.pyramid_width, view.pyramid_height) : level_size(view, level - 1u);
     uvec2 texel = gl_GlobalInvocationID.xy;
     if (!view_has(view, VIEW_OCCLUSION) || level > top_level ||
         any(greaterThanEqual(32u * gl_WorkGroupID.xy, source_size)))

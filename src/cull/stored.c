@@ -68,5 +68,5 @@ static void record(Producer *producer, Culler *culler, const CullJob *job, CullP
 }
 
 Producer stored_producer(void) {
-    return (Producer){plan, record};
+    return (Producer){plan, record, stored_cull_on_cpu};
 }

@@ -13,19 +13,13 @@ TABLE(13, Affine, affine_at)
 
 Affine place_in_view(View view, Instance instance) {
     bool is_packed = (instance.model_and_flags & INSTANCE_AFFINE) == 0u;
-    Affine affine = is_packed ? instance_affine(instance) : affine_at(instance.rotation_low);
-    vec3 origin = view_grid_point(view, instance.x, instance.y, instance.z);
-    affine.x.w += origin.x;
-    affine.y.w += origin.y;
-    affine.z.w += origin.z;
-    return affine;
+    return view_place(view, instance, is_packed ? instance_affine(instance) : affine_at(instance.rotation_low));
 }
 
 void cull_instance(uint view_index, uint slot, bool was_visible) {
     View view = view_at(view_index);
     Instance instance = instance_at(slot);
-    uint unwanted = view_has(view, VIEW_CASTERS_ONLY) ? INSTANCE_NO_CAST_SHADOW : 0u;
-    if ((instance.model_and_flags & (INSTANCE_LIVE | unwanted)) != INSTANCE_LIVE)
+    if (!view_takes(view, instance.model_and_flags))
         return;
 
     Candidate candidate = make_candidate(place_in_view(view, instance), instance.model_and_flags);

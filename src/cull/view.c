@@ -8,6 +8,9 @@
 #define PI 3.14159265358979323846
 #define DEFAULT_ORTHOGRAPHIC_DEPTH 10000.0
 
+/* Without clip control a depth passes through -1..1, where floats are 2^-24 apart. This allows for eight roundings. */
+#define HALVED_DEPTH_ROUNDING 0x1p-21f
+
 /* A cut is a move of this many typical instances' radii, or a turn by this share of the view's height. */
 #define CUT_RADII 8.0
 #define CUT_TURN 0.3
@@ -22,7 +25,7 @@ static tuss_result refuse(const tuss_host *host, const char *field, double value
 static tuss_result check_desc(const tuss_scene *scene, const tuss_view_desc *desc) {
     const tuss_host *host = &scene->device->host;
     const tuss_camera *camera = &desc->camera;
-    uint32_t size_limit = MIN(TUSS_VIEW_SIZE_LIMIT, scene->device->caps.texture_limit);
+    uint32_t size_limit = MIN(TUSS_VIEW_SIZE_LIMIT, scene->device->limits.texture_side);
     if (MAX(desc->width, desc->height) > size_limit)
         return FAIL(host, TUSS_ERROR_LIMIT,
                     "a view of %" PRIu32 " x %" PRIu32 " is past the limit of %" PRIu32 " a side", desc->width,
@@ -230,6 +233,7 @@ View view_make_record(const tuss_view *view) {
                  (desc->culling == TUSS_CULLING_FULL ? VIEW_OCCLUSION : 0) |
                  (desc->casters_only ? VIEW_CASTERS_ONLY : 0) | (view->is_flipped ? VIEW_FLIPPED : 0),
         .lod_error = desc->lod_error == 0 ? 1 : MAX(desc->lod_error, 0),
+        .depth_rounding = gpu_can(view->scene->device, TUSS_CAPABILITY_CLIP_CONTROL) ? 0 : HALVED_DEPTH_ROUNDING,
         .width = desc->width,
         .height = desc->height,
     };

@@ -19,7 +19,9 @@ struct tuss_view {
     uint64_t history_epoch; /* the scene's, if the history is good; 0 after a reset */
     tuss_camera last_camera;
     Projective last_clip_from_world;
-    double last_step[3]; /* how far the camera moved into the last frame */
+    uint64_t pyramid_frame; /* the device's frame that last built its pyramid, ... */
+    GpuRect pyramid_place;  /* ... there, and for a view of that size */
+    double last_step[3];    /* how far the camera moved into the last frame */
 };
 
 /* The view for the shaders, without its places in the images and the flags of its history. */

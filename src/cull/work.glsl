@@ -6,9 +6,7 @@
 #include "shared/cull.h"
 #include "shared/model.h"
 
-layout(push_constant) uniform Parameters {
-    CullParameters parameters;
-};
+PARAMETERS(CullParameters)
 
 layout(binding = 0, std430) restrict buffer Work {
     PassCounts counts[CULL_MAX_PASSES];

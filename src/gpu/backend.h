@@ -4,9 +4,22 @@
 
 #include "gpu/gpu.h"
 
+enum { GPU_MAX_DEVICES = 16 };
+
+/* A back end's devices, with all that they offer. `missing` is filled only for one that it cannot drive. */
+typedef struct GpuSurvey {
+    size_t count;
+    tuss_device_info infos[GPU_MAX_DEVICES];
+} GpuSurvey;
+
 typedef struct GpuBackend {
-    tuss_result (*list)(const tuss_host *host, tuss_device_info *infos, size_t capacity, size_t *count);
-    tuss_result (*create)(const tuss_device_desc *desc, tuss_device **device);
+    int first_tier;    /* of its two */
+    uint32_t inherent; /* capabilities that cannot be switched off */
+
+    /* Loads the API. Where there is none, it succeeds and finds no devices. */
+    tuss_result (*open)(const tuss_device_desc *desc, tuss_device **device, GpuSurvey *survey);
+    /* Takes up one of the devices, with the tier and capabilities in `device->info`, and sets the limits. */
+    tuss_result (*start)(tuss_device *device, size_t index);
     void (*destroy)(tuss_device *device);
 
     tuss_result (*buffer_create)(tuss_device *device, GpuAccount account, uint64_t size, GpuBuffer **buffer);
@@ -19,11 +32,12 @@ typedef struct GpuBackend {
 
     tuss_result (*texture_create)(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture);
     void (*texture_destroy)(tuss_device *device, GpuTexture *texture);
+    tuss_result (*texture_write)(tuss_device *device, GpuTexture *texture, GpuRect rect, const void *pixels);
     void (*texture_copy)(tuss_device *device, GpuTexture *texture, GpuRect rect, GpuBuffer *target);
 
     tuss_result (*dispatch)(tuss_device *device, const GpuDispatch *dispatch);
     tuss_result (*pass_begin)(tuss_device *device, const GpuPass *pass);
-    tuss_result (*draw)(tuss_device *device, const GpuDraw *draw);
+    tuss_result (*draw)(tuss_device *device, const GpuDraw *draw); /* it counts its own calls */
     void (*pass_end)(tuss_device *device); /* also called after a pass_begin that failed or was skipped */
 
     tuss_result (*stopwatch_create)(tuss_device *device, GpuStopwatch **stopwatch);
@@ -37,10 +51,16 @@ typedef struct GpuBackend {
     tuss_result (*retire)(tuss_device *device, uint64_t frame, bool wait);
 } GpuBackend;
 
-extern const GpuBackend vulkan_backend;
+static inline uint64_t gpu_binding_size(const tuss_device *device, const GpuBinding *binding) {
+    GpuRange range = binding->range;
+    return range.size ? range.size : MIN(binding->buffer->size - range.offset, device->limits.binding_bytes);
+}
 
-/* The number of the device to use: the one asked for, or else the best. */
-tuss_result gpu_choose_device(const tuss_device_desc *desc, const tuss_device_info *infos, size_t count,
-                              uint32_t *number);
+GpuRect gpu_level_rect(const GpuTextureDesc *desc, uint32_t level);
+
+/* The bytes of all levels before this one. */
+uint64_t gpu_level_offset(const GpuTextureDesc *desc, uint32_t level);
+
+extern const GpuBackend vulkan_backend, gles_backend;
 
 #endif

@@ -1,61 +1,7 @@
-/* Opens a device, and runs its frames. */
+/* Runs a device's frames. */
 #include "gpu/backend.h"
 
-#include <inttypes.h>
 #include <tussock/stats.h>
-
-enum { LEAST_BINDING_LIMIT = 65536 };
-
-tuss_result tuss_device_list(const tuss_host *host, tuss_device_info *infos, size_t capacity, size_t *count) {
-    if (!count || (capacity > 0 && !infos))
-        return FAIL(host, TUSS_ERROR_ARGUMENT, "tuss_device_list: %s is NULL", count ? "infos" : "count");
-    return vulkan_backend.list(host, infos, capacity, count);
-}
-
-static bool is_better(const tuss_device_info *a, const tuss_device_info *b) {
-    if (a->is_software != b->is_software)
-        return b->is_software;
-    if (a->tier != b->tier)
-        return a->tier < b->tier;
-    if (a->has_clusters != b->has_clusters)
-        return a->has_clusters;
-    return a->memory_bytes > b->memory_bytes;
-}
-
-tuss_result gpu_choose_device(const tuss_device_desc *desc, const tuss_device_info *infos, size_t count,
-                              uint32_t *number) {
-    const tuss_host *host = &desc->host;
-    if (count == 0)
-        return FAIL(host, TUSS_ERROR_NO_DEVICE, "no graphics driver was found; Mesa's lavapipe runs without a GPU");
-    if (desc->number > count)
-        return FAIL(host, TUSS_ERROR_NO_DEVICE, "there is no device number %" PRIu32 "; the last is %zu", desc->number,
-                    count);
-    const tuss_device_info *best = &infos[desc->number ? desc->number - 1 : 0];
-    for (size_t i = 1; i < count && desc->number == 0; i++)
-        if (infos[i].tier >= 0 && (best->tier < 0 || is_better(&infos[i], best)))
-            best = &infos[i];
-    if (best->tier < 0)
-        return FAIL(host, TUSS_ERROR_UNSUPPORTED, "%s lacks %s", best->name, best->missing);
-    if (best->is_software && desc->number == 0)
-        host_log(host, TUSS_LOG_NOTICE, "no usable GPU was found, so %s renders on the CPU", best->name);
-    *number = best->number;
-    return TUSS_OK;
-}
-
-tuss_result tuss_device_create(const tuss_device_desc *desc, tuss_device **device) {
-    desc = desc ? desc : &(const tuss_device_desc){0};
-    if (!device)
-        return FAIL(&desc->host, TUSS_ERROR_ARGUMENT, "tuss_device_create: device is NULL");
-    if (desc->binding_limit != 0 && desc->binding_limit < LEAST_BINDING_LIMIT)
-        return FAIL(&desc->host, TUSS_ERROR_ARGUMENT, "binding_limit is %" PRIu64 ", but must be at least %d",
-                    desc->binding_limit, LEAST_BINDING_LIMIT);
-    TRY(vulkan_backend.create(desc, device));
-    GpuCaps *caps = &(*device)->caps;
-    if (desc->binding_limit != 0)
-        caps->binding_limit = MIN(caps->binding_limit, desc->binding_limit);
-    caps->binding_limit -= caps->binding_limit % GPU_ALIGNMENT;
-    return TUSS_OK;
-}
 
 void tuss_device_destroy(tuss_device *device) {
     if (device)
@@ -97,8 +43,25 @@ bool gpu_has_finished(tuss_device *device, uint64_t frame, bool wait) {
     return device->backend->retire(device, frame, wait) == TUSS_OK && device->finished_frame >= frame;
 }
 
+/* Holds commands to the limits of the weakest devices, even on one that would forgive them. */
+static tuss_result check_storage(const tuss_device *device, const GpuShader *shader, const GpuArguments *arguments,
+                                 bool draws) {
+    if (gpu_can(device, GPU_STORAGE_TABLES))
+        return TUSS_OK;
+    int limit = draws && !gpu_can(device, TUSS_CAPABILITY_VERTEX_STORAGE) ? 0 : GPU_LEAST_STORAGE_BINDINGS;
+    int count = 0;
+    for (size_t i = 0; i < GPU_MAX_BINDINGS; i++)
+        count += arguments->bindings[i].buffer || arguments->bindings[i].access == GPU_IMAGE;
+    if (count > limit)
+        return FAIL(&device->host, TUSS_ERROR_UNSUPPORTED,
+                    "the shader %s has %d storage bindings, past the limit of %d", shader->name, count, limit);
+    return TUSS_OK;
+}
+
 void gpu_dispatch(tuss_device *device, const GpuDispatch *dispatch) {
     device->counters.dispatches++;
+    if (device->failure == TUSS_OK)
+        device->failure = check_storage(device, dispatch->shader, &dispatch->arguments, false);
     if (device->failure == TUSS_OK)
         device->failure = device->backend->dispatch(device, dispatch);
 }
@@ -109,7 +72,8 @@ void gpu_pass_begin(tuss_device *device, const GpuPass *pass) {
 }
 
 void gpu_draw(tuss_device *device, const GpuDraw *draw) {
-    device->counters.draw_calls++;
+    if (device->failure == TUSS_OK)
+        device->failure = check_storage(device, draw->vertex, &draw->arguments, true);
     if (device->failure == TUSS_OK)
         device->failure = device->backend->draw(device, draw);
 }
@@ -136,7 +100,7 @@ void gpu_stopwatch_start(tuss_device *device, GpuStopwatch *stopwatch) {
 
 void gpu_mark(tuss_device *device, uint8_t tag) {
     GpuStopwatch *stopwatch = device->stopwatch;
-    if (!stopwatch || stopwatch->mark_count == GPU_MAX_MARKS)
+    if (!stopwatch || !gpu_can(device, TUSS_CAPABILITY_TIMESTAMPS) || stopwatch->mark_count == GPU_MAX_MARKS)
         return;
     stopwatch->tags[stopwatch->mark_count] = tag;
     device->backend->stopwatch_stamp(device, stopwatch, stopwatch->mark_count++);

@@ -15,20 +15,24 @@
 enum {
     GPU_FRAMES_IN_FLIGHT = 3,
     GPU_MAX_BINDINGS = 16,
-    GPU_MAX_ATTRIBUTES = 6,
+    GPU_LEAST_STORAGE_BINDINGS = 4, /* buffers and images together; a PORTABLE shader has them first */
+    GPU_MAX_PARAMETER_BYTES = 128,
+    GPU_TABLE_ROW_BYTES = 2048 * 16,
+    GPU_MAX_ATTRIBUTES = 4,
     GPU_MAX_COLORS = 2,
+    GPU_ANISOTROPY = 8,
     GPU_MAX_MARKS = 64,
     GPU_MAX_INDEXED_TEXTURES = 16384,
     GPU_ALIGNMENT = 256, /* of a binding's offset, on any device */
 };
 
-typedef struct GpuCaps {
-    uint64_t binding_limit; /* bytes */
-    uint32_t texture_limit; /* pixels a side */
-    bool indexed_textures;  /* shaders can pick a material's texture by its slot */
-    bool wide_atomics;      /* 64-bit atomics and buffer addresses, in compute and fragment shaders */
-    bool mesh_shaders;      /* with 8 bits or more below a pixel, and viewports of 16,384 pixels */
-} GpuCaps;
+/* With these, tables are storage buffers. Otherwise they are integer textures, and shaders are compiled as PORTABLE. */
+#define GPU_STORAGE_TABLES (TUSS_CAPABILITY_VERTEX_STORAGE | TUSS_CAPABILITY_MANY_BUFFERS)
+
+typedef struct GpuLimits {
+    uint64_t binding_bytes;
+    uint32_t texture_side;
+} GpuLimits;
 
 /* What memory is counted under; see tuss_memory_stats. */
 typedef enum GpuAccount {
@@ -58,7 +62,7 @@ struct tuss_device {
     const struct GpuBackend *backend;
     tuss_host host;
     tuss_device_info info;
-    GpuCaps caps;
+    GpuLimits limits;
     uint64_t frame;          /* the one being recorded, from 1 */
     uint64_t finished_frame; /* the last that is known to be done */
     tuss_result failure;     /* of a command in this frame */
@@ -67,12 +71,18 @@ struct tuss_device {
     uint64_t bytes[GPU_ACCOUNT_COUNT];
 };
 
+/* Whether the device has all of these tuss_capability bits. */
+static inline bool gpu_can(const tuss_device *device, uint32_t capabilities) {
+    return (device->info.capabilities & capabilities) == capabilities;
+}
+
 /* Buffers */
 
 typedef struct GpuBuffer {
     uint64_t size;
-    uint64_t address; /* with `wide_atomics` */
+    uint64_t address; /* with TUSS_CAPABILITY_WIDE_ATOMICS */
     GpuAccount account;
+    struct GpuTexture *texels; /* of a table that is a texture; the back end knows only that */
 } GpuBuffer;
 
 typedef struct GpuRange {
@@ -83,6 +93,11 @@ typedef struct GpuRange {
  * `headroom` more, and keeps its first `keep` bytes. */
 tuss_result gpu_buffer_reserve(tuss_device *device, GpuBuffer **buffer, GpuAccount account, uint64_t size,
                                double headroom, uint64_t keep);
+
+/* The same for a table: a buffer that shaders declare with table.glsl. It is written in multiples of 16 bytes, is never
+ * cleared or copied, and loses its content when it grows. */
+tuss_result gpu_table_buffer_reserve(tuss_device *device, GpuBuffer **buffer, GpuAccount account, uint64_t size,
+                                     double headroom);
 void gpu_buffer_destroy(tuss_device *device, GpuBuffer **buffer);
 
 /* Copies each range of `data` to `offset` plus the same range of the buffer. The ranges do not overlap. */
@@ -105,14 +120,13 @@ typedef enum GpuFormat {
     GPU_FORMAT_RG32_UINT,
     GPU_FORMAT_RGBA32_UINT,
     GPU_FORMAT_RGBA32_FLOAT,
-    GPU_FORMAT_R32_UINT,
-    GPU_FORMAT_RGB32_FLOAT,
     GPU_FORMAT_DEPTH32
 } GpuFormat;
 
 typedef enum GpuTextureUsage {
     GPU_USAGE_MATERIAL, /* written once by the CPU, then filtered */
     GPU_USAGE_TARGET,   /* drawn into, then fetched or read back */
+    GPU_USAGE_TABLE,    /* written by the CPU or a compute shader, then fetched */
     GPU_USAGE_STORAGE   /* written by a compute shader, then fetched or read back */
 } GpuTextureUsage;
 
@@ -130,8 +144,9 @@ typedef struct GpuTextureDesc {
 
 typedef struct GpuTexture {
     GpuTextureDesc desc;
+    GpuAccount account;
     uint64_t bytes;
-    uint32_t slot; /* of a material's texture, with `indexed_textures` */
+    uint32_t slot; /* of a material's texture, with TUSS_CAPABILITY_INDEXED_TEXTURES */
 } GpuTexture;
 
 typedef struct GpuRect {
@@ -150,15 +165,20 @@ void gpu_texture_copy(tuss_device *device, GpuTexture *texture, GpuRect rect, Gp
 
 /* Shaders and what they see */
 
+typedef struct GpuCode {
+    const uint32_t *words;
+    size_t bytes;
+} GpuCode;
+
 typedef struct GpuShader {
     const char *name;
-    const uint32_t *spirv;
-    size_t spirv_bytes;
+    GpuCode spirv;
+    GpuCode portable_spirv; /* this and `essl` only if it was built as PORTABLE */
+    const char *essl;
 } GpuShader;
 
 typedef enum GpuAccess {
     GPU_UNBOUND,
-    GPU_TABLE,    /* a buffer that the shader declares with TABLE */
     GPU_READ,     /* a storage buffer */
     GPU_WRITE,    /* a storage buffer that is written, and perhaps read */
     GPU_SAMPLE,   /* a texture */
@@ -174,9 +194,19 @@ typedef struct GpuBinding {
     GpuTexture *texture;
 } GpuBinding;
 
+/* For a shader's TABLE. */
+static inline GpuBinding gpu_read_table(GpuBuffer *table) {
+    return table->texels ? (GpuBinding){GPU_SAMPLE, .texture = table->texels} : (GpuBinding){GPU_READ, table};
+}
+
+/* For a shader's OUTPUT_TABLE. */
+static inline GpuBinding gpu_write_table(GpuBuffer *table) {
+    return table->texels ? (GpuBinding){GPU_IMAGE, .texture = table->texels} : (GpuBinding){GPU_WRITE, table};
+}
+
 typedef struct GpuArguments {
     GpuBinding bindings[GPU_MAX_BINDINGS]; /* by their number in the shader */
-    const void *parameters;                /* up to 128 bytes of push constants */
+    const void *parameters;                /* the shader's PARAMETERS */
     uint32_t parameter_bytes;
     uint32_t variant;      /* the specialisation constant 0 */
     bool indexes_textures; /* the shader uses the array of material textures */
@@ -202,16 +232,17 @@ typedef struct GpuPass {
     uint32_t width, height;
     bool clear; /* the first colour to `clear_color`, and all else to 0; otherwise they are kept */
     float clear_color[4];
+    bool discards_depth;    /* nothing will read it again */
     const GpuBinding *uses; /* every buffer and every texture, other than a material's, that its draws use */
     size_t use_count;
 } GpuPass;
 
-/* Attribute n is at location n. Stream 0 advances with each vertex, and stream 1 with each instance. */
+/* Attribute n is at location n. */
 typedef struct GpuVertexLayout {
-    uint32_t strides[2];
+    uint32_t stride;
     struct {
         GpuFormat format;
-        uint32_t stream, offset;
+        uint32_t offset;
     } attributes[GPU_MAX_ATTRIBUTES];
 } GpuVertexLayout;
 
@@ -222,6 +253,8 @@ typedef struct GpuDrawCommand {
     uint32_t first_instance;
 } GpuDrawCommand;
 
+/* Without TUSS_CAPABILITY_FIRST_INSTANCE, and for the CPU's commands, each first instance is 0. To tell the commands
+ * apart, the first word of the parameters then goes up by one with each. */
 typedef struct GpuDraw {
     const GpuShader *vertex, *fragment;
     const GpuVertexLayout *layout; /* NULL if `vertex` is a mesh shader; `commands` then holds its three counts */
@@ -231,12 +264,14 @@ typedef struct GpuDraw {
     GpuRect viewport;
     GpuRect scissor;          /* no pixels means the viewport */
     uint32_t viewport_margin; /* moves the viewport left and up, past the edge of the pass */
-    GpuBuffer *streams[2];
+    GpuBuffer *vertices;
     GpuBuffer *indices; /* 32 bits each */
+
+    uint32_t command_count;
+    const GpuDrawCommand *cpu_commands; /* on tiers 2 and 3: these, in place of those in `commands` */
     GpuBuffer *commands;
     uint64_t command_offset;
-    uint32_t command_capacity;
-    GpuBuffer *count; /* of commands, 32 bits */
+    GpuBuffer *count; /* with TUSS_CAPABILITY_INDIRECT_COUNT: 32 bits that lower `command_count` */
     uint64_t count_offset;
 } GpuDraw;
 

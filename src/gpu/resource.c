@@ -3,14 +3,34 @@
 
 #include <inttypes.h>
 
+enum { TEXEL_BYTES = 16 };
+
+static uint64_t with_headroom(uint64_t size, double headroom) {
+    return ROUND_UP(MAX(size + (uint64_t)((double)size * headroom), 1), GPU_ALIGNMENT);
+}
+
+static tuss_result create_texture(tuss_device *device, const GpuTextureDesc *desc, GpuAccount account,
+                                  GpuTexture **texture) {
+    if (MAX(desc->width, desc->height) > device->limits.texture_side)
+        return FAIL(&device->host, TUSS_ERROR_LIMIT,
+                    "an image of %" PRIu32 " x %" PRIu32 " pixels is past the device's limit of %" PRIu32 " a side",
+                    desc->width, desc->height, device->limits.texture_side);
+    GpuTextureDesc complete = *desc;
+    complete.levels = MAX(desc->levels, 1);
+    TRY(device->backend->texture_create(device, &complete, texture));
+    (*texture)->desc.pixels = NULL;
+    (*texture)->account = account;
+    device->bytes[account] += (*texture)->bytes;
+    return TUSS_OK;
+}
+
 tuss_result gpu_buffer_reserve(tuss_device *device, GpuBuffer **buffer, GpuAccount account, uint64_t size,
                                double headroom, uint64_t keep) {
     if (*buffer && (*buffer)->size >= size)
         return TUSS_OK;
-    size = ROUND_UP(MAX(size + (uint64_t)((double)size * headroom), 1), GPU_ALIGNMENT);
     GpuBuffer *grown;
-    TRY(device->backend->buffer_create(device, account, size, &grown));
-    device->bytes[account] += size;
+    TRY(device->backend->buffer_create(device, account, with_headroom(size, headroom), &grown));
+    device->bytes[account] += grown->size;
     if (*buffer)
         gpu_buffer_copy(device, *buffer, (GpuRange){0, MIN(keep, (*buffer)->size)}, grown, 0);
     gpu_buffer_destroy(device, buffer);
@@ -18,19 +38,66 @@ tuss_result gpu_buffer_reserve(tuss_device *device, GpuBuffer **buffer, GpuAccou
     return TUSS_OK;
 }
 
+tuss_result gpu_table_buffer_reserve(tuss_device *device, GpuBuffer **buffer, GpuAccount account, uint64_t size,
+                                     double headroom) {
+    if (gpu_can(device, GPU_STORAGE_TABLES) || (*buffer && (*buffer)->size >= size))
+        return gpu_buffer_reserve(device, buffer, account, size, headroom, 0);
+    size = MIN(with_headroom(size, headroom), MAX(size, device->limits.binding_bytes));
+    GpuTextureDesc desc = {GPU_USAGE_TABLE, GPU_FORMAT_RGBA32_UINT,
+                           (uint32_t)MIN(size, GPU_TABLE_ROW_BYTES) / TEXEL_BYTES,
+                           (uint32_t)DIVIDE_UP(size, GPU_TABLE_ROW_BYTES)};
+    GpuBuffer *grown = host_allocate(&device->host, 1, sizeof *grown);
+    if (!grown)
+        return TUSS_ERROR_HOST_MEMORY;
+    *grown = (GpuBuffer){.size = size, .account = account};
+    tuss_result result = create_texture(device, &desc, account, &grown->texels);
+    if (result != TUSS_OK) {
+        host_free(&device->host, grown);
+        return result;
+    }
+    gpu_buffer_destroy(device, buffer);
+    *buffer = grown;
+    return TUSS_OK;
+}
+
 void gpu_buffer_destroy(tuss_device *device, GpuBuffer **buffer) {
-    if (!*buffer)
-        return;
-    device->bytes[(*buffer)->account] -= (*buffer)->size;
-    device->backend->buffer_destroy(device, *buffer);
+    if (*buffer && (*buffer)->texels) {
+        gpu_texture_destroy(device, &(*buffer)->texels);
+        host_free(&device->host, *buffer);
+    } else if (*buffer) {
+        device->bytes[(*buffer)->account] -= (*buffer)->size;
+        device->backend->buffer_destroy(device, *buffer);
+    }
     *buffer = NULL;
+}
+
+/* A range of a table's texture is the end of one row, whole rows, and the start of another. */
+static tuss_result write_texels(tuss_device *device, GpuTexture *texels, uint64_t offset, const char *data,
+                                uint64_t size) {
+    while (size > 0) {
+        uint64_t start = offset % GPU_TABLE_ROW_BYTES;
+        uint64_t width = MIN(size, GPU_TABLE_ROW_BYTES - start);
+        uint64_t rows = width == GPU_TABLE_ROW_BYTES ? size / width : 1;
+        GpuRect rect = {(uint32_t)start / TEXEL_BYTES, (uint32_t)(offset / GPU_TABLE_ROW_BYTES),
+                        (uint32_t)width / TEXEL_BYTES, (uint32_t)rows};
+        TRY(device->backend->texture_write(device, texels, rect, data));
+        offset += rows * width;
+        data += rows * width;
+        size -= rows * width;
+    }
+    return TUSS_OK;
 }
 
 tuss_result gpu_buffer_write_ranges(tuss_device *device, GpuBuffer *buffer, uint64_t offset, const void *data,
                                     const GpuRange *ranges, size_t count) {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         device->counters.uploaded_bytes += ranges[i].size;
-    return count > 0 ? device->backend->buffer_write(device, buffer, offset, data, ranges, count) : TUSS_OK;
+        if (buffer->texels)
+            TRY(write_texels(device, buffer->texels, offset + ranges[i].offset, (const char *)data + ranges[i].offset,
+                             ranges[i].size));
+    }
+    return count > 0 && !buffer->texels ? device->backend->buffer_write(device, buffer, offset, data, ranges, count)
+                                        : TUSS_OK;
 }
 
 tuss_result gpu_buffer_write(tuss_device *device, GpuBuffer *buffer, uint64_t offset, const void *data, uint64_t size) {
@@ -55,8 +122,6 @@ uint32_t gpu_format_size(GpuFormat format) {
     switch (format) {
     case GPU_FORMAT_RG32_UINT:
         return 8;
-    case GPU_FORMAT_RGB32_FLOAT:
-        return 12;
     case GPU_FORMAT_RGBA32_UINT:
     case GPU_FORMAT_RGBA32_FLOAT:
         return 16;
@@ -65,21 +130,20 @@ uint32_t gpu_format_size(GpuFormat format) {
     }
 }
 
-static GpuAccount account_of(const GpuTexture *texture) {
-    return texture->desc.usage == GPU_USAGE_MATERIAL ? GPU_ACCOUNT_MATERIALS : GPU_ACCOUNT_IMAGES;
+GpuRect gpu_level_rect(const GpuTextureDesc *desc, uint32_t level) {
+    return (GpuRect){0, 0, MAX(desc->width >> level, 1), MAX(desc->height >> level, 1)};
+}
+
+uint64_t gpu_level_offset(const GpuTextureDesc *desc, uint32_t level) {
+    uint64_t pixels = 0;
+    while (level-- > 0)
+        pixels += (uint64_t)gpu_level_rect(desc, level).width * gpu_level_rect(desc, level).height;
+    return pixels * gpu_format_size(desc->format);
 }
 
 tuss_result gpu_texture_create(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture) {
-    if (MAX(desc->width, desc->height) > device->caps.texture_limit)
-        return FAIL(&device->host, TUSS_ERROR_LIMIT,
-                    "an image of %" PRIu32 " x %" PRIu32 " pixels is past the device's limit of %" PRIu32 " a side",
-                    desc->width, desc->height, device->caps.texture_limit);
-    GpuTextureDesc complete = *desc;
-    complete.levels = MAX(desc->levels, 1);
-    TRY(device->backend->texture_create(device, &complete, texture));
-    (*texture)->desc.pixels = NULL;
-    device->bytes[account_of(*texture)] += (*texture)->bytes;
-    return TUSS_OK;
+    return create_texture(device, desc, desc->usage == GPU_USAGE_MATERIAL ? GPU_ACCOUNT_MATERIALS : GPU_ACCOUNT_IMAGES,
+                          texture);
 }
 
 tuss_result gpu_texture_resize(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture) {
@@ -95,7 +159,7 @@ tuss_result gpu_texture_resize(tuss_device *device, const GpuTextureDesc *desc, 
 void gpu_texture_destroy(tuss_device *device, GpuTexture **texture) {
     if (!*texture)
         return;
-    device->bytes[account_of(*texture)] -= (*texture)->bytes;
+    device->bytes[(*texture)->account] -= (*texture)->bytes;
     device->backend->texture_destroy(device, *texture);
     *texture = NULL;
 }

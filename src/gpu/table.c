@@ -8,9 +8,9 @@ enum { WORD_BITS = 64, RANGES_PER_WRITE = 256 };
 tuss_result gpu_table_reserve(tuss_device *device, GpuTable *table, size_t total) {
     const tuss_host *host = &device->host;
     uint64_t bytes = (uint64_t)total * table->record_size;
-    if (bytes > device->caps.binding_limit)
+    if (bytes > device->limits.binding_bytes)
         return FAIL(host, TUSS_ERROR_LIMIT, "%zu %s are past the device's limit of %" PRIu64, total, table->name,
-                    device->caps.binding_limit / table->record_size);
+                    device->limits.binding_bytes / table->record_size);
     TRY(array_reserve(host, &table->records, &table->capacity, total, table->record_size));
 
     size_t words = DIVIDE_UP((size_t)bytes, GPU_TABLE_CHUNK * WORD_BITS);
@@ -50,7 +50,13 @@ tuss_result gpu_table_upload(tuss_device *device, GpuTable *table) {
         return TUSS_OK;
     /* Large tables are most of a scene's memory, and copying on the GPU is cheap, so they grow in small steps. */
     size_t bytes = table->count * table->record_size;
-    TRY(gpu_buffer_reserve(device, &table->buffer, table->account, bytes, bytes < 65536 ? 0.5 : 1.0 / 32, bytes));
+    double headroom = bytes < 65536 ? 0.5 : 1.0 / 32;
+    if (gpu_can(device, GPU_STORAGE_TABLES)) {
+        TRY(gpu_buffer_reserve(device, &table->buffer, table->account, bytes, headroom, bytes));
+    } else if (!table->buffer || table->buffer->size < bytes) {
+        TRY(gpu_table_buffer_reserve(device, &table->buffer, table->account, bytes, headroom));
+        gpu_table_edit(table, 0, table->count);
+    }
 
     size_t end = DIVIDE_UP(bytes, GPU_TABLE_CHUNK);
     size_t chunk = find_chunk(table->changed.data, 0, end, true);

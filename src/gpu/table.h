@@ -36,7 +36,7 @@ tuss_result gpu_table_upload(tuss_device *device, GpuTable *table);
 void gpu_table_free(tuss_device *device, GpuTable *table);
 
 static inline GpuBinding gpu_table_binding(const GpuTable *table) {
-    return (GpuBinding){.access = GPU_TABLE, .buffer = table->buffer};
+    return gpu_read_table(table->buffer);
 }
 
 #endif

@@ -63,17 +63,14 @@ static tuss_result place_views(tuss_renderer *renderer, tuss_view *const *views,
 }
 
 static tuss_result record(tuss_renderer *renderer, bool untested, PendingStats *pending) {
-    pending->slice_count = 0;
+    pending->report.slice_count = 0;
     if (!pending->stopwatch)
         TRY(gpu_stopwatch_create(renderer->device, &pending->stopwatch));
     gpu_stopwatch_start(renderer->device, pending->stopwatch);
     if (renderer->placed.count == 0)
         return TUSS_OK;
     TRY(record_passes(renderer, untested));
-    TRY(culler_save_counts(&renderer->culler, &pending->counts));
-    pending->slice_count = renderer->culler.slice_count;
-    pending->pass_count = renderer->culler.pass_count;
-    return TUSS_OK;
+    return culler_save_report(&renderer->culler, &pending->report);
 }
 
 tuss_result renderer_submit(tuss_renderer *renderer, tuss_view *const *views, size_t count, bool untested,
@@ -94,7 +91,9 @@ tuss_result tuss_renderer_draw(tuss_renderer *renderer, tuss_view *const *views,
     double start = platform_seconds();
     const GpuCounters before = renderer->device->counters;
     PendingStats *pending = &renderer->pending[renderer->device->frame % GPU_FRAMES_IN_FLIGHT];
-    stats_collect(renderer, pending, true);
+    for (PendingStats *other = renderer->pending; other < renderer->pending + GPU_FRAMES_IN_FLIGHT; other++)
+        if (other == pending || renderer->desc.late_counts)
+            stats_collect(renderer, other, other == pending);
     TRY(renderer_submit(renderer, views, count, false, pending));
 
     pending->device_frame = renderer->device->frame - 1;

@@ -64,8 +64,8 @@ tuss_result tuss_renderer_read(tuss_renderer *renderer, const tuss_view *view, t
     if ((unsigned)output > TUSS_OUTPUT_ID)
         return FAIL(host, TUSS_ERROR_ARGUMENT, "output is %d, which is no tuss_output", (int)output);
     Plane plane = output == TUSS_OUTPUT_COLOR ? PLANE_COLOR : output == TUSS_OUTPUT_DEPTH ? PLANE_DEPTH : PLANE_DATA;
-    if (plane == PLANE_DATA && !renderer->desc.data_outputs)
-        return FAIL(host, TUSS_ERROR_ARGUMENT, "normals and ids need a renderer with data_outputs");
+    if (plane != PLANE_COLOR && !renderer->desc.data_outputs)
+        return FAIL(host, TUSS_ERROR_ARGUMENT, "depths, normals and ids need a renderer with data_outputs");
     size_t index = 0;
     while (index < renderer->drawn.count && renderer->drawn.data[index].view != view)
         index++;
@@ -127,7 +127,7 @@ static tuss_result verify(tuss_renderer *renderer, tuss_view *const *views, size
 
     for (size_t i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
         stats_collect(renderer, &renderer->pending[i], true);
-    stats_complete(renderer->device, unculled);
+    stats_complete(renderer, unculled);
     found.instances_culled = renderer->finished[(renderer->frame_count - 1) % STATS_KEPT].visible_instances;
     found.instances_unculled = unculled->stats.visible_instances;
     for (size_t i = 0; i < renderer->drawn.count; i++)
@@ -142,7 +142,9 @@ tuss_result tuss_renderer_verify(tuss_renderer *renderer, tuss_view *const *view
         return FAIL(renderer ? &renderer->device->host : NULL, TUSS_ERROR_ARGUMENT, "verification is NULL");
     PendingStats unculled = {0};
     uint32_t *words = NULL;
+    renderer->keeps_depth = true;
     tuss_result result = verify(renderer, views, count, &unculled, &words, verification);
+    renderer->keeps_depth = renderer->desc.data_outputs;
     host_free(&renderer->device->host, words);
     stats_free(renderer->device, &unculled);
     return result;

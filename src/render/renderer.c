@@ -19,9 +19,12 @@ static tuss_result check_desc(const tuss_scene *scene, const tuss_renderer_desc 
         return FAIL(host, TUSS_ERROR_ARGUMENT, "path is %d, which is no tuss_path", (int)desc->path);
     if ((unsigned)desc->raster > TUSS_RASTER_COMPUTE)
         return FAIL(host, TUSS_ERROR_ARGUMENT, "raster is %d, which is no tuss_raster", (int)desc->raster);
+    if (desc->late_counts && scene->device->info.tier != 2)
+        return FAIL(host, TUSS_ERROR_UNSUPPORTED, "late_counts is for tier 2, and the device is on tier %d",
+                    scene->device->info.tier);
     if (desc->path == TUSS_PATH_CLUSTERS && !scene->device->info.has_clusters)
         return FAIL(host, TUSS_ERROR_UNSUPPORTED,
-                    "the cluster path needs 64-bit atomics and indexable textures, which %s lacks",
+                    "the cluster path needs tier 0 with 64-bit atomics and indexable textures, which %s lacks",
                     scene->device->info.name);
     return TUSS_OK;
 }
@@ -31,7 +34,10 @@ static tuss_result start(tuss_renderer *renderer) {
     const tuss_device_info *info = &renderer->device->info;
     if (renderer->desc.path == TUSS_PATH_AUTO)
         renderer->desc.path = info->has_clusters && !info->is_software ? TUSS_PATH_CLUSTERS : TUSS_PATH_LISTS;
-    culler_create(&renderer->culler, renderer->scene, renderer->desc.path == TUSS_PATH_LISTS);
+    culler_create(
+        &renderer->culler, renderer->scene,
+        (CullerDesc){renderer->desc.path == TUSS_PATH_LISTS, renderer->desc.late_counts, renderer->desc.pyramid_limit});
+    renderer->keeps_depth = renderer->desc.data_outputs;
     TRY(materials_create(renderer->device, &renderer->materials));
     return renderer->desc.path == TUSS_PATH_LISTS ? lists_create(renderer) : clusters_create(renderer);
 }

@@ -36,9 +36,7 @@ typedef struct PendingStats {
     tuss_frame_stats stats;
     uint64_t device_frame; /* 0 if the figures have been collected */
     GpuStopwatch *stopwatch;
-    GpuBuffer *counts;
-    size_t slice_count;
-    uint32_t pass_count;
+    CullReport report;
 } PendingStats;
 
 enum { STATS_KEPT = 16 };
@@ -63,6 +61,7 @@ struct tuss_renderer {
     ARRAY(CullView) placed;
     ARRAY(DrawnView) drawn; /* those with no pixels too */
     uint32_t width, height;
+    bool keeps_depth;                /* past the end of the frame */
     GpuTexture *images[PLANE_COUNT]; /* the back half makes them */
     GpuBuffer *readback;
 
@@ -81,7 +80,7 @@ tuss_result renderer_submit(tuss_renderer *renderer, tuss_view *const *views, si
 /* stats.c */
 
 /* Adds what the GPU measured to `pending->stats`, once the frame has finished. */
-void stats_complete(tuss_device *device, PendingStats *pending);
+void stats_complete(tuss_renderer *renderer, PendingStats *pending);
 
 /* Moves a frame's figures to `finished` if they are ready, or can be waited for. */
 void stats_collect(tuss_renderer *renderer, PendingStats *pending, bool wait);

@@ -10,21 +10,20 @@ const char *tuss_stage_name(tuss_stage stage) {
     return (unsigned)stage < TUSS_STAGE_COUNT ? names[stage] : "unknown";
 }
 
-void stats_complete(tuss_device *device, PendingStats *pending) {
+void stats_complete(tuss_renderer *renderer, PendingStats *pending) {
     tuss_frame_stats *stats = &pending->stats;
-    if (pending->slice_count > 0)
-        culler_add_counts(gpu_buffer_view(device, pending->counts), pending->slice_count, pending->pass_count, stats);
+    culler_read_report(&renderer->culler, &pending->report, stats);
     double *stage_ms = stats->stage_ms;
-    gpu_stopwatch_read(device, pending->stopwatch, stage_ms);
+    gpu_stopwatch_read(renderer->device, pending->stopwatch, stage_ms);
     for (size_t stage = 0; stage < TUSS_STAGE_COUNT; stage++)
         stats->gpu_ms += stage_ms[stage];
-    stats->visibility_ms = stage_ms[TUSS_STAGE_CULL] + stage_ms[TUSS_STAGE_LISTS] + stage_ms[TUSS_STAGE_PYRAMID];
+    stats->visibility_ms += stage_ms[TUSS_STAGE_CULL] + stage_ms[TUSS_STAGE_LISTS] + stage_ms[TUSS_STAGE_PYRAMID];
 }
 
 void stats_collect(tuss_renderer *renderer, PendingStats *pending, bool wait) {
     if (pending->device_frame == 0 || !gpu_has_finished(renderer->device, pending->device_frame, wait))
         return;
-    stats_complete(renderer->device, pending);
+    stats_complete(renderer, pending);
     if (renderer->frame_count - pending->stats.frame <= STATS_KEPT)
         renderer->finished[pending->stats.frame % STATS_KEPT] = pending->stats;
     pending->device_frame = 0;
@@ -32,7 +31,7 @@ void stats_collect(tuss_renderer *renderer, PendingStats *pending, bool wait) {
 
 void stats_free(tuss_device *device, PendingStats *pending) {
     gpu_stopwatch_destroy(device, &pending->stopwatch);
-    gpu_buffer_destroy(device, &pending->counts);
+    culler_free_report(device, &pending->report);
 }
 
 bool tuss_renderer_take_stats(tuss_renderer *renderer, tuss_frame_stats *stats) {

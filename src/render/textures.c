@@ -18,10 +18,10 @@ static tuss_result check_desc(const tuss_device *device, const tuss_texture_desc
     const tuss_host *host = &device->host;
     if (!desc->pixels || desc->width == 0 || desc->height == 0)
         return FAIL(host, TUSS_ERROR_ARGUMENT, "texture %zu has no pixels", index);
-    if (MAX(desc->width, desc->height) > device->caps.texture_limit)
+    if (MAX(desc->width, desc->height) > device->limits.texture_side)
         return FAIL(host, TUSS_ERROR_LIMIT,
                     "texture %zu is %" PRIu32 " x %" PRIu32 ", past the device's limit of %" PRIu32 " a side", index,
-                    desc->width, desc->height, device->caps.texture_limit);
+                    desc->width, desc->height, device->limits.texture_side);
     if ((unsigned)desc->wrap_u > TUSS_WRAP_MIRROR || (unsigned)desc->wrap_v > TUSS_WRAP_MIRROR)
         return FAIL(host, TUSS_ERROR_ARGUMENT, "texture %zu wraps by %d and %d, which must be tuss_wrap values", index,
                     (int)desc->wrap_u, (int)desc->wrap_v);

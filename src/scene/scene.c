@@ -18,7 +18,7 @@ tuss_result tuss_scene_create(tuss_device *device, tuss_scene **scene) {
     self->device = device;
     self->history_epoch = 1;
     self->page_shift = LARGEST_PAGE_SHIFT;
-    while ((uint64_t)sizeof(Affine) << self->page_shift > device->caps.binding_limit)
+    while ((uint64_t)sizeof(Affine) << self->page_shift > device->limits.binding_bytes)
         self->page_shift--;
     catalog_create(&self->catalog);
     *scene = self;

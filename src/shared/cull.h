@@ -25,6 +25,26 @@ RECORD(Visible) {
     float stretch; /* affine_stretch */
 };
 
+/* One part of a visible instance, in its batch's list. */
+RECORD(Item) {
+    uint visible;
+    uint material;
+    uint unused_0;
+    uint unused_1;
+};
+
+/* A batch's items, for devices whose commands cannot say where they start. */
+RECORD(ItemRange) {
+    uint first_item;
+    uint item_count;
+    uint unused_0;
+    uint unused_1;
+};
+
+/* Bits of the variant of the shader that writes commands. */
+#define COMMANDS_ARE_COUNTED 1u /* otherwise each batch has its own, even if it is empty */
+#define COMMANDS_HAVE_RANGES 2u /* each first instance is 0, and ItemRanges are written */
+
 /* The counters of one pass. They start at 0. */
 RECORD(PassCounts) {
     uint pick_groups_x; /* the dispatch over the picks */

@@ -23,45 +23,44 @@ FUNCTION float row_error(float4 row, float reach) {
 }
 
 /* For things in world space that lie within `reach` of the eye. */
-FUNCTION Clipper clipper_for_world(Projective clip_from_world, float reach) {
+FUNCTION Clipper clipper_for_world(View view, float reach) {
+    Projective clip_from_world = view.clip_from_world;
     Clipper clipper;
     clipper.clip_from_model = clip_from_world;
     clipper.error = make4(row_error(clip_from_world.x, reach), row_error(clip_from_world.y, reach),
                           row_error(clip_from_world.z, reach), row_error(clip_from_world.w, reach));
+    clipper.error.z += clipper.error.w * (view.depth_rounding / ROUNDING);
     return clipper;
 }
 
 /* For a model that lies in `sphere`. */
-FUNCTION Clipper clipper_for_model(Projective clip_from_world, Affine world_from_model, float stretch, float4 sphere) {
+FUNCTION Clipper clipper_for_model(View view, Affine world_from_model, float stretch, float4 sphere) {
     float3 origin = make3(world_from_model.x.w, world_from_model.y.w, world_from_model.z.w);
-    Clipper clipper = clipper_for_world(clip_from_world, length3(origin) + stretch * (length3(xyz(sphere)) + sphere.w));
-    clipper.clip_from_model.x = row_times_affine(clip_from_world.x, world_from_model);
-    clipper.clip_from_model.y = row_times_affine(clip_from_world.y, world_from_model);
-    clipper.clip_from_model.z = row_times_affine(clip_from_world.z, world_from_model);
-    clipper.clip_from_model.w = row_times_affine(clip_from_world.w, world_from_model);
+    Clipper clipper = clipper_for_world(view, length3(origin) + stretch * (length3(xyz(sphere)) + sphere.w));
+    clipper.clip_from_model.x = row_times_affine(view.clip_from_world.x, world_from_model);
+    clipper.clip_from_model.y = row_times_affine(view.clip_from_world.y, world_from_model);
+    clipper.clip_from_model.z = row_times_affine(view.clip_from_world.z, world_from_model);
+    clipper.clip_from_model.w = row_times_affine(view.clip_from_world.w, world_from_model);
     return clipper;
 }
 
-/* A box that is rounded by `radius`: a sphere if `extent` is 0, and a plain box if `radius` is. */
 STRUCT(Volume) {
     float3 center;
-    float3 extent;
-    float radius;
+    float3 extent; /* half of each side; a sphere's radius */
+    bool is_sphere;
 };
-
-FUNCTION Volume sphere_volume(float4 sphere) {
-    Volume volume;
-    volume.center = xyz(sphere);
-    volume.extent = make3(0.0f, 0.0f, 0.0f);
-    volume.radius = sphere.w;
-    return volume;
-}
 
 FUNCTION Volume box_volume(float3 center, float3 extent) {
     Volume volume;
     volume.center = center;
     volume.extent = extent;
-    volume.radius = 0.0f;
+    volume.is_sphere = false;
+    return volume;
+}
+
+FUNCTION Volume sphere_volume(float4 sphere) {
+    Volume volume = box_volume(xyz(sphere), make3(sphere.w, sphere.w, sphere.w));
+    volume.is_sphere = true;
     return volume;
 }
 
@@ -73,24 +72,35 @@ FUNCTION Volume cell_volume(View view, Cell cell) {
 
 FUNCTION Clipper clipper_for_cell(View view, Volume box) {
     float3 corner = add3(abs3(box.center), box.extent);
-    return clipper_for_world(view.clip_from_world, corner.x + corner.y + corner.z);
+    return clipper_for_world(view, corner.x + corner.y + corner.z);
 }
 
-FUNCTION bool is_behind(float4 plane, float error, Volume volume) {
-    float reach = dot3(abs3(xyz(plane)), volume.extent);
-    if (volume.radius > 0.0f)
-        reach += volume.radius * length3(xyz(plane));
-    return row_times_point(plane, volume.center) + reach + error < 0.0f;
+/* How far in front of a plane the volume's foremost point may be. With a negative size, its hindmost point. */
+FUNCTION float clearance(float4 plane, float error, Volume volume) {
+    float reach = volume.is_sphere ? volume.extent.x * length3(xyz(plane)) : dot3(abs3(xyz(plane)), volume.extent);
+    return row_times_point(plane, volume.center) + reach + error;
+}
+
+/* The least clearance over the six planes. It has no branches, so that the CPU can vectorise it. */
+FUNCTION float frustum_clearance(Clipper clipper, Volume volume) {
+    Projective clip = clipper.clip_from_model;
+    float4 error = clipper.error;
+    float sides = smaller(clearance(add4(clip.w, clip.x), error.w + error.x, volume),
+                          clearance(sub4(clip.w, clip.x), error.w + error.x, volume));
+    float ends = smaller(clearance(add4(clip.w, clip.y), error.w + error.y, volume),
+                         clearance(sub4(clip.w, clip.y), error.w + error.y, volume));
+    float depths =
+        smaller(clearance(sub4(clip.w, clip.z), error.w + error.z, volume), clearance(clip.z, error.z, volume));
+    return smaller(sides, smaller(ends, depths));
 }
 
 FUNCTION bool is_outside_frustum(Clipper clipper, Volume volume) {
-    Projective clip = clipper.clip_from_model;
-    float4 error = clipper.error;
-    return is_behind(add4(clip.w, clip.x), error.w + error.x, volume) ||
-           is_behind(sub4(clip.w, clip.x), error.w + error.x, volume) ||
-           is_behind(add4(clip.w, clip.y), error.w + error.y, volume) ||
-           is_behind(sub4(clip.w, clip.y), error.w + error.y, volume) ||
-           is_behind(sub4(clip.w, clip.z), error.w + error.z, volume) || is_behind(clip.z, error.z, volume);
+    return frustum_clearance(clipper, volume) < 0.0f;
+}
+
+FUNCTION bool is_model_outside_frustum(Clipper clipper, float4 sphere, float3 box_center, float3 box_extent) {
+    return smaller(frustum_clearance(clipper, sphere_volume(sphere)),
+                   frustum_clearance(clipper, box_volume(box_center, box_extent))) < 0.0f;
 }
 
 /* Whether anything in a cell, or in a box around cells, may be drawn. */

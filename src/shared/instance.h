@@ -104,7 +104,7 @@ FUNCTION float affine_stretch(Affine affine) {
     float xy = fabsf(dot3(x, y));
     float xz = fabsf(dot3(x, z));
     float yz = fabsf(dot3(y, z));
-    return sqrtf(fmaxf(dot3(x, x) + xy + xz, fmaxf(dot3(y, y) + xy + yz, dot3(z, z) + xz + yz)));
+    return sqrtf(larger(dot3(x, x) + xy + xz, larger(dot3(y, y) + xy + yz, dot3(z, z) + xz + yz)));
 }
 
 #endif

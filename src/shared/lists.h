@@ -5,11 +5,16 @@
 #include "shared/material.h"
 #include "shared/view.h"
 
+/* Bits of the shaders' variant. */
+#define LIST_IS_MASKED 1u
+#define LIST_HAS_RANGES 2u
+#define LIST_LACKS_CLIP_CONTROL 4u
+
 RECORD(ListParameters) {
+    uint range; /* the command's ItemRange, with LIST_HAS_RANGES; the back end counts it up */
     uint view;
     uint unused_0;
     uint unused_1;
-    uint unused_2;
     Lighting lighting;
 };
 

@@ -31,6 +31,29 @@ RECORD(Level) {
     uint unused_1;
 };
 
+/* A binary search for the coarsest level whose error is allowed. It ends with one level left. */
+STRUCT(LevelSearch) {
+    uint first;
+    uint count;
+};
+
+FUNCTION LevelSearch start_level_search(Part part) {
+    LevelSearch search;
+    search.first = part.first_level;
+    search.count = part.level_count;
+    return search;
+}
+
+FUNCTION uint level_to_try(LevelSearch search) {
+    return search.first + search.count / 2u;
+}
+
+FUNCTION LevelSearch narrow_level_search(LevelSearch search, float tried_error, float allowed_error) {
+    search.first += tried_error <= allowed_error ? search.count / 2u : 0u;
+    search.count -= search.count / 2u;
+    return search;
+}
+
 /* One level of one part, as an instanced command draws it. Batches are in the order of drawing. */
 RECORD(Batch) {
     uint index_count;

@@ -11,6 +11,9 @@
 /* Each dispatch makes this many levels, from tiles of 2^this source texels a side. */
 #define PYRAMID_STEP_LEVELS 5u
 
+/* The variant of the first dispatch, if any view's pyramid_shift is not 0. */
+#define PYRAMID_IS_CAPPED 1u
+
 /* Texels along a side of `pixels` pixels. */
 FUNCTION uint pyramid_side(uint pixels, uint level) {
     return ((pixels - 1u) >> (level + 1u)) + 1u;

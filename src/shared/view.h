@@ -9,7 +9,8 @@
 #define VIEW_KEEPS_HISTORY 4u /* the last pass records what is visible */
 #define VIEW_WARM 8u          /* the first pass draws what was visible */
 #define VIEW_CASTERS_ONLY 16u
-#define VIEW_FLIPPED 32u /* the projection mirrors the picture */
+#define VIEW_FLIPPED 32u     /* the projection mirrors the picture */
+#define VIEW_HAS_PYRAMID 64u /* the first pass finds the view's last pyramid in place */
 
 /* The rows of a 4 x 4 matrix. */
 RECORD(Projective) {
@@ -21,7 +22,8 @@ RECORD(Projective) {
 
 RECORD(View) {
     Projective clip_from_world;
-    Projective last_clip_from_world; /* with VIEW_WARM: what the pyramid was made with, until this frame makes one */
+    Projective
+        last_clip_from_world; /* with VIEW_HAS_PYRAMID: what the pyramid was made with, until this frame makes one */
 
     /* The eye's point on the grid, and how far past that it is. */
     int grid_x;
@@ -47,6 +49,13 @@ RECORD(View) {
     uint pyramid_x;
     uint pyramid_y;
 
+    /* The pyramid is that of a smaller image, each pixel of which is the farthest of 2^shift pixels a side. */
+    uint pyramid_width;
+    uint pyramid_height;
+    uint pyramid_shift;
+
+    float depth_rounding; /* how far a stored depth may be off, beyond a float's own rounding */
+
     uint history_slot;
     uint unused_0;
 };
@@ -70,10 +79,25 @@ FUNCTION float3 view_grid_point(View view, int x, int y, int z) {
     return sub3(scale3(steps, GRID_STEP), xyz(view.grid_offset));
 }
 
+/* From a model to the view's world, given the map to metres around the instance's grid point. */
+FUNCTION Affine view_place(View view, Instance instance, Affine affine) {
+    float3 origin = view_grid_point(view, instance.x, instance.y, instance.z);
+    affine.x.w += origin.x;
+    affine.y.w += origin.y;
+    affine.z.w += origin.z;
+    return affine;
+}
+
+/* Whether an instance belongs in the view at all. */
+FUNCTION bool view_takes(View view, uint instance_flags) {
+    uint unwanted = view_has(view, VIEW_CASTERS_ONLY) ? INSTANCE_NO_CAST_SHADOW : 0u;
+    return (instance_flags & (INSTANCE_LIVE | unwanted)) == INSTANCE_LIVE;
+}
+
 /* The size of a pixel, in metres. It follows distance, not depth, so that turning the camera changes no LOD. */
 FUNCTION float view_pixel_size(View view, float eye_distance) {
     EXACT float size = multiply_add(view.pixel_growth, eye_distance, view.pixel_base);
-    return fmaxf(size, view.least_pixel);
+    return larger(size, view.least_pixel);
 }
 
 /* The largest error, in the model's units, that the view allows anywhere in a sphere of the model. */

@@ -4,30 +4,58 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_ADAPTERS = 32, MAX_QUEUE_FAMILIES = 16, MAX_EXTENSIONS = 512 };
+enum { MAX_QUEUE_FAMILIES = 16, MAX_EXTENSIONS = 512 };
 
 typedef struct Offer {
+    bool has_1_1, has_1_2, has_mesh_shaders;
     VkPhysicalDeviceProperties2 properties;
-    VkPhysicalDeviceVulkan11Properties properties_1_1;
-    VkPhysicalDeviceVulkan12Properties properties_1_2;
+    VkPhysicalDeviceMaintenance3Properties allocation;
+    VkPhysicalDeviceSubgroupProperties subgroups;
+    VkPhysicalDeviceDriverProperties driver;
+    VkPhysicalDeviceDescriptorIndexingProperties indexing;
     VkPhysicalDeviceFeatures2 features;
     VkPhysicalDeviceVulkan12Features features_1_2;
 } Offer;
 
-static void query(VkPhysicalDevice handle, Offer *offer) {
-    *offer = (Offer){
-        .properties = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &offer->properties_1_1},
-        .properties_1_1 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
-                           .pNext = &offer->properties_1_2},
-        .properties_1_2 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES},
-        .features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &offer->features_1_2},
-        .features_1_2 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES},
-    };
+static void chain(void *head, void *link, VkStructureType type) {
+    VkBaseOutStructure header;
+    memcpy(&header, head, sizeof header);
+    memcpy(link, &(VkBaseOutStructure){type, header.pNext}, sizeof header);
+    header.pNext = link;
+    memcpy(head, &header, sizeof header);
+}
+
+static bool has_extension(VkPhysicalDevice handle, const char *name) {
+    VkExtensionProperties extensions[MAX_EXTENSIONS];
+    uint32_t count = MAX_EXTENSIONS;
+    if (vkEnumerateDeviceExtensionProperties(handle, NULL, &count, extensions) < VK_SUCCESS)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(extensions[i].extensionName, name) == 0)
+            return true;
+    return false;
+}
+
+static void query(VkPhysicalDevice handle, uint32_t instance_version, Offer *offer) {
+    *offer = (Offer){.properties = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2},
+                     .features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2}};
     vkGetPhysicalDeviceProperties(handle, &offer->properties.properties);
-    if (offer->properties.properties.apiVersion >= VK_API_VERSION_1_2) {
-        vkGetPhysicalDeviceProperties2(handle, &offer->properties);
-        vkGetPhysicalDeviceFeatures2(handle, &offer->features);
+    uint32_t version = MIN(offer->properties.properties.apiVersion, instance_version);
+    offer->has_1_1 = version >= VK_API_VERSION_1_1;
+    offer->has_1_2 = version >= VK_API_VERSION_1_2;
+    if (!offer->has_1_1)
+        return;
+    chain(&offer->properties, &offer->allocation, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES);
+    chain(&offer->properties, &offer->subgroups, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES);
+    if (offer->has_1_2 || has_extension(handle, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
+        chain(&offer->properties, &offer->driver, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
+    if (offer->has_1_2) {
+        chain(&offer->properties, &offer->indexing, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_PROPERTIES);
+        chain(&offer->features, &offer->features_1_2, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+        offer->has_mesh_shaders = has_extension(handle, VK_EXT_MESH_SHADER_EXTENSION_NAME);
     }
+    vkGetPhysicalDeviceProperties2(handle, &offer->properties);
+    vkGetPhysicalDeviceFeatures2(handle, &offer->features);
 }
 
 static bool find_queue(Adapter *adapter) {
@@ -54,146 +82,117 @@ static uint64_t local_memory(VkPhysicalDevice handle) {
     return largest;
 }
 
-static void require(tuss_device_info *info, bool present, const char *name) {
-    if (present)
-        return;
-    size_t length = strlen(info->missing);
-    (void)snprintf(info->missing + length, sizeof info->missing - length, "%s%s", length ? ", " : "", name);
-    info->tier = -1;
+static bool can_index_textures(const Offer *offer) {
+    const VkPhysicalDeviceVulkan12Features *features = &offer->features_1_2;
+    uint32_t slots = MIN(offer->indexing.maxPerStageDescriptorUpdateAfterBindSampledImages,
+                         offer->indexing.maxPerStageDescriptorUpdateAfterBindSamplers);
+    return features->runtimeDescriptorArray && features->shaderSampledImageArrayNonUniformIndexing &&
+           features->descriptorBindingPartiallyBound && features->descriptorBindingSampledImageUpdateAfterBind &&
+           features->descriptorBindingUpdateUnusedWhilePending && slots >= GPU_MAX_INDEXED_TEXTURES + GPU_MAX_BINDINGS;
 }
 
-static void choose_basics(const Offer *offer, Adapter *adapter) {
-    const VkPhysicalDeviceFeatures *offered = &offer->features.features;
-    VkPhysicalDeviceFeatures *enabled = &adapter->features.features;
-    require(&adapter->info, find_queue(adapter), "a queue for graphics and compute");
-    require(&adapter->info, offer->properties.properties.apiVersion >= VK_API_VERSION_1_2, "Vulkan 1.2");
-    require(&adapter->info, offer->features_1_2.drawIndirectCount, "indirect count");
-    require(&adapter->info, offered->multiDrawIndirect, "multi-draw");
-    require(&adapter->info, offered->drawIndirectFirstInstance, "first instance");
-    require(&adapter->info, offer->properties.properties.limits.maxPerStageDescriptorStorageBuffers >= GPU_MAX_BINDINGS,
-            "16 storage buffers a shader");
-    adapter->features_1_2.drawIndirectCount = VK_TRUE;
-    enabled->multiDrawIndirect = VK_TRUE;
-    enabled->drawIndirectFirstInstance = VK_TRUE;
-    enabled->fullDrawIndexUint32 = offered->fullDrawIndexUint32;
-    enabled->samplerAnisotropy = offered->samplerAnisotropy;
-    if (offered->samplerAnisotropy)
-        adapter->anisotropy = MIN(offer->properties.properties.limits.maxSamplerAnisotropy, 8.0f);
+static bool has_wide_atomics(const Offer *offer) {
+    VkSubgroupFeatureFlags operations =
+        VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
+    return offer->features.features.shaderInt64 && offer->features_1_2.shaderBufferInt64Atomics &&
+           offer->features_1_2.bufferDeviceAddress && (offer->subgroups.supportedOperations & operations) == operations;
 }
 
-static bool choose_indexed_textures(const Offer *offer, VkPhysicalDeviceVulkan12Features *enabled) {
-    const VkPhysicalDeviceVulkan12Features *offered = &offer->features_1_2;
-    const VkPhysicalDeviceVulkan12Properties *limits = &offer->properties_1_2;
-    uint32_t slots = MIN(limits->maxPerStageDescriptorUpdateAfterBindSampledImages,
-                         limits->maxPerStageDescriptorUpdateAfterBindSamplers);
-    if (!offered->runtimeDescriptorArray || !offered->shaderSampledImageArrayNonUniformIndexing ||
-        !offered->descriptorBindingPartiallyBound || !offered->descriptorBindingSampledImageUpdateAfterBind ||
-        !offered->descriptorBindingUpdateUnusedWhilePending || slots < GPU_MAX_INDEXED_TEXTURES + GPU_MAX_BINDINGS)
-        return false;
-    enabled->runtimeDescriptorArray = VK_TRUE;
-    enabled->shaderSampledImageArrayNonUniformIndexing = VK_TRUE;
-    enabled->descriptorBindingPartiallyBound = VK_TRUE;
-    enabled->descriptorBindingSampledImageUpdateAfterBind = VK_TRUE;
-    enabled->descriptorBindingUpdateUnusedWhilePending = VK_TRUE;
-    return true;
+/* The hardware must take snapped vertices as they are, and its fragments write the visibility buffer. */
+static bool can_raster_clusters(const Offer *offer) {
+    const VkPhysicalDeviceLimits *limits = &offer->properties.properties.limits;
+    return offer->has_mesh_shaders && offer->features.features.fragmentStoresAndAtomics &&
+           limits->subPixelPrecisionBits >= 8 &&
+           MIN(limits->maxViewportDimensions[0], limits->maxViewportDimensions[1]) >= 16384;
 }
 
-static bool choose_wide_atomics(const Offer *offer, Adapter *adapter) {
-    const VkPhysicalDeviceFeatures *offered = &offer->features.features;
-    VkSubgroupFeatureFlags operations = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT |
-                                        VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
-    if (!offered->shaderInt64 || !offered->fragmentStoresAndAtomics || !offer->features_1_2.shaderBufferInt64Atomics ||
-        !offer->features_1_2.bufferDeviceAddress ||
-        (offer->properties_1_1.subgroupSupportedOperations & operations) != operations)
-        return false;
-    adapter->features.features.shaderInt64 = VK_TRUE;
-    adapter->features.features.fragmentStoresAndAtomics = VK_TRUE;
-    adapter->features_1_2.shaderBufferInt64Atomics = VK_TRUE;
-    adapter->features_1_2.bufferDeviceAddress = VK_TRUE;
-    return true;
+static uint32_t find_capabilities(const Offer *offer, const Adapter *adapter) {
+    const VkPhysicalDeviceFeatures *features = &offer->features.features;
+    const struct {
+        tuss_capability capability;
+        bool is_present;
+    } tests[] = {
+        {TUSS_CAPABILITY_MULTI_DRAW, features->multiDrawIndirect},
+        {TUSS_CAPABILITY_FIRST_INSTANCE, features->drawIndirectFirstInstance},
+        {TUSS_CAPABILITY_INDIRECT_COUNT, offer->features_1_2.drawIndirectCount},
+        {TUSS_CAPABILITY_MANY_BUFFERS,
+         offer->properties.properties.limits.maxPerStageDescriptorStorageBuffers >= GPU_MAX_BINDINGS},
+        {TUSS_CAPABILITY_INDEXED_TEXTURES, can_index_textures(offer)},
+        {TUSS_CAPABILITY_WIDE_ATOMICS, has_wide_atomics(offer)},
+        {TUSS_CAPABILITY_MESH_SHADERS, can_raster_clusters(offer)},
+        {TUSS_CAPABILITY_ANISOTROPY, features->samplerAnisotropy},
+        {TUSS_CAPABILITY_TIMESTAMPS, adapter->timestamp_bits > 0},
+    };
+    uint32_t capabilities = TUSS_CAPABILITY_COMPUTE | TUSS_CAPABILITY_VERTEX_STORAGE | TUSS_CAPABILITY_CLIP_CONTROL;
+    for (size_t i = 0; i < COUNT_OF(tests); i++)
+        capabilities |= tests[i].is_present ? tests[i].capability : 0;
+    return capabilities;
 }
 
-static bool has_extension(VkPhysicalDevice handle, const char *name) {
-    VkExtensionProperties extensions[MAX_EXTENSIONS];
-    uint32_t count = MAX_EXTENSIONS;
-    if (vkEnumerateDeviceExtensionProperties(handle, NULL, &count, extensions) < VK_SUCCESS)
-        return false;
-    for (uint32_t i = 0; i < count; i++)
-        if (strcmp(extensions[i].extensionName, name) == 0)
-            return true;
-    return false;
-}
-
-static bool choose_mesh_shaders(const VkPhysicalDeviceLimits *limits, Adapter *adapter) {
-    if (limits->subPixelPrecisionBits < 8 ||
-        MIN(limits->maxViewportDimensions[0], limits->maxViewportDimensions[1]) < 16384 ||
-        !has_extension(adapter->handle, VK_EXT_MESH_SHADER_EXTENSION_NAME))
-        return false;
-    adapter->mesh_features = (VkPhysicalDeviceMeshShaderFeaturesEXT){
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT, .meshShader = VK_TRUE};
-    adapter->features_1_2.pNext = &adapter->mesh_features;
-    return true;
-}
-
-static void examine(VkPhysicalDevice handle, uint32_t number, Adapter *adapter) {
+static void examine(VkPhysicalDevice handle, uint32_t instance_version, Adapter *adapter, tuss_device_info *info) {
     Offer offer;
-    query(handle, &offer);
+    query(handle, instance_version, &offer);
     const VkPhysicalDeviceProperties *properties = &offer.properties.properties;
     const VkPhysicalDeviceLimits *limits = &properties->limits;
     *adapter = (Adapter){
         .handle = handle,
-        .info = {.number = number,
-                 .is_software = properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
-                 .memory_bytes = local_memory(handle)},
-        .caps = {.binding_limit = MIN(limits->maxStorageBufferRange, offer.properties_1_1.maxMemoryAllocationSize / 2),
-                 .texture_limit =
-                     MIN(limits->maxImageDimension2D, MIN(limits->maxFramebufferWidth, limits->maxFramebufferHeight))},
+        .limits = {MIN(limits->maxStorageBufferRange, offer.allocation.maxMemoryAllocationSize / 2),
+                   MIN(limits->maxImageDimension2D, MIN(limits->maxFramebufferWidth, limits->maxFramebufferHeight))},
         .timestamp_period = limits->timestampPeriod,
-        .features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &adapter->features_1_2},
-        .features_1_2 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES},
+        .anisotropy = MIN(limits->maxSamplerAnisotropy, (float)GPU_ANISOTROPY),
+        .full_indices = offer.features.features.fullDrawIndexUint32,
     };
-    tuss_device_info *info = &adapter->info;
+    const char *missing = !offer.has_1_1         ? "Vulkan 1.1"
+                          : !find_queue(adapter) ? "a queue for graphics and compute"
+                                                 : "";
+    *info = (tuss_device_info){
+        .capabilities = find_capabilities(&offer, adapter),
+        .is_software = properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
+        .memory_bytes = local_memory(handle),
+    };
     (void)snprintf(info->name, sizeof info->name, "%s", properties->deviceName);
-    (void)snprintf(info->driver, sizeof info->driver, "%.100s %.150s", offer.properties_1_2.driverName,
-                   offer.properties_1_2.driverInfo);
-    choose_basics(&offer, adapter);
-    adapter->caps.indexed_textures = choose_indexed_textures(&offer, &adapter->features_1_2);
-    adapter->caps.wide_atomics = adapter->caps.indexed_textures && choose_wide_atomics(&offer, adapter);
-    adapter->caps.mesh_shaders = adapter->caps.wide_atomics && choose_mesh_shaders(limits, adapter);
-    info->has_clusters = info->tier == 0 && adapter->caps.wide_atomics;
+    (void)snprintf(info->driver, sizeof info->driver, "%.100s %.150s", offer.driver.driverName,
+                   offer.driver.driverInfo);
+    (void)snprintf(info->api, sizeof info->api, "Vulkan %u.%u", VK_API_VERSION_MAJOR(properties->apiVersion),
+                   VK_API_VERSION_MINOR(properties->apiVersion));
+    (void)snprintf(info->missing, sizeof info->missing, "%s", missing);
 }
 
-static size_t survey(VkInstance instance, VkPhysicalDevice handles[MAX_ADAPTERS],
-                     tuss_device_info infos[MAX_ADAPTERS]) {
-    uint32_t count = MAX_ADAPTERS;
-    if (!instance || vkEnumeratePhysicalDevices(instance, &count, handles) < VK_SUCCESS)
-        return 0;
-    for (uint32_t i = 0; i < count; i++) {
-        Adapter adapter;
-        examine(handles[i], i + 1, &adapter);
-        infos[i] = adapter.info;
-    }
-    return count;
+void vulkan_survey(Vulkan *vulkan, GpuSurvey *survey) {
+    VkPhysicalDevice handles[GPU_MAX_DEVICES];
+    uint32_t count = GPU_MAX_DEVICES;
+    if (!vulkan->instance.handle || vkEnumeratePhysicalDevices(vulkan->instance.handle, &count, handles) < VK_SUCCESS)
+        count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        examine(handles[i], vulkan->instance.version, &vulkan->adapters[i], &survey->infos[i]);
+    survey->count = count;
 }
 
-tuss_result vulkan_list(const tuss_host *host, tuss_device_info *infos, size_t capacity, size_t *count) {
-    Instance instance;
-    TRY(vulkan_instance_create(host, false, &instance));
-    VkPhysicalDevice handles[MAX_ADAPTERS];
-    tuss_device_info all[MAX_ADAPTERS];
-    *count = survey(instance.handle, handles, all);
-    for (size_t i = 0; i < MIN(*count, capacity); i++)
-        infos[i] = all[i];
-    vulkan_instance_destroy(&instance);
-    return TUSS_OK;
-}
-
-tuss_result vulkan_choose_adapter(const tuss_device_desc *desc, VkInstance instance, Adapter *adapter) {
-    VkPhysicalDevice handles[MAX_ADAPTERS] = {0};
-    tuss_device_info infos[MAX_ADAPTERS];
-    size_t count = survey(instance, handles, infos);
-    uint32_t number;
-    TRY(gpu_choose_device(desc, infos, count, &number));
-    examine(handles[number - 1], number, adapter);
-    return TUSS_OK;
+void vulkan_choose_features(const Vulkan *vulkan, Features *features) {
+    const tuss_device *device = &vulkan->base;
+    VkBool32 indexes = gpu_can(device, TUSS_CAPABILITY_INDEXED_TEXTURES);
+    VkBool32 is_wide = gpu_can(device, TUSS_CAPABILITY_WIDE_ATOMICS);
+    VkBool32 has_meshes = gpu_can(device, TUSS_CAPABILITY_MESH_SHADERS);
+    *features = (Features){
+        .core = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                 .features = {.fullDrawIndexUint32 = vulkan->adapter.full_indices,
+                              .multiDrawIndirect = gpu_can(device, TUSS_CAPABILITY_MULTI_DRAW),
+                              .drawIndirectFirstInstance = gpu_can(device, TUSS_CAPABILITY_FIRST_INSTANCE),
+                              .samplerAnisotropy = gpu_can(device, TUSS_CAPABILITY_ANISOTROPY),
+                              .fragmentStoresAndAtomics = has_meshes,
+                              .shaderInt64 = is_wide}},
+        .core_1_2 = {.drawIndirectCount = VK_TRUE,
+                     .shaderBufferInt64Atomics = is_wide,
+                     .shaderSampledImageArrayNonUniformIndexing = indexes,
+                     .descriptorBindingSampledImageUpdateAfterBind = indexes,
+                     .descriptorBindingUpdateUnusedWhilePending = indexes,
+                     .descriptorBindingPartiallyBound = indexes,
+                     .runtimeDescriptorArray = indexes,
+                     .bufferDeviceAddress = is_wide},
+        .mesh = {.meshShader = VK_TRUE},
+    };
+    if (gpu_can(device, TUSS_CAPABILITY_INDIRECT_COUNT))
+        chain(&features->core, &features->core_1_2, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+    if (has_meshes)
+        chain(&features->core, &features->mesh, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT);
 }

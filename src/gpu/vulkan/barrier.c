@@ -71,7 +71,6 @@ static void use_binding(Vulkan *vulkan, const GpuBinding *binding, VkPipelineSta
     switch (binding->access) {
     case GPU_UNBOUND:
         break;
-    case GPU_TABLE:
     case GPU_READ:
         vulkan_use_buffer(vulkan, binding->buffer, stages, VK_ACCESS_SHADER_READ_BIT);
         break;

@@ -67,7 +67,7 @@ static tuss_result allocate(Vulkan *vulkan, uint64_t size, VkBufferUsageFlags us
 tuss_result vulkan_buffer_create(tuss_device *device, GpuAccount account, uint64_t size, GpuBuffer **buffer) {
     Vulkan *vulkan = (Vulkan *)device;
     bool is_readback = account == GPU_ACCOUNT_READBACK;
-    bool has_address = !is_readback && device->caps.wide_atomics;
+    bool has_address = !is_readback && gpu_can(device, TUSS_CAPABILITY_WIDE_ATOMICS);
     VkBufferUsageFlags usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
     if (!is_readback)
         usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |

@@ -7,7 +7,7 @@ typedef struct Push {
     VkPipelineLayout layout;
     VkShaderStageFlags stages;
     uint32_t size;
-    uint8_t bytes[PUSH_CONSTANT_BYTES];
+    uint8_t bytes[GPU_MAX_PARAMETER_BYTES];
 } Push;
 
 typedef struct Dispatch {
@@ -19,16 +19,23 @@ typedef struct Dispatch {
 typedef struct DrawState {
     VkViewport viewport;
     VkRect2D scissor;
-    VkBuffer streams[2];
+    VkBuffer vertices;
     VkBuffer indices; /* null for a mesh shader */
 } DrawState;
+
+typedef enum DrawKind { DRAW_MESHES, DRAW_COUNTED, DRAW_MANY, DRAW_EACH } DrawKind;
 
 typedef struct Draw {
     VkBuffer commands, count;
     uint64_t command_offset, count_offset;
-    uint32_t capacity;
-    uint32_t is_mesh;
+    uint32_t command_count;
+    DrawKind kind;
+    VkPipelineLayout layout; /* if set, the first word of the parameters counts the commands, ... */
+    uint64_t first_word;     /* ... from this */
 } Draw;
+
+/* All that a device with multi-draw must allow. */
+enum { MULTI_DRAW_LIMIT = 65535 };
 
 static void replay_push(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
     const Push *push = arguments;
@@ -86,20 +93,39 @@ static void replay_draw_state(Vulkan *vulkan, VkCommandBuffer commands, const vo
     vulkan->api.vkCmdSetViewport(commands, 0, 1, &state->viewport);
     vulkan->api.vkCmdSetScissor(commands, 0, 1, &state->scissor);
     if (state->indices) {
-        vulkan->api.vkCmdBindVertexBuffers(commands, 0, 2, state->streams, (VkDeviceSize[]){0, 0});
+        vulkan->api.vkCmdBindVertexBuffers(commands, 0, 1, &state->vertices, &(VkDeviceSize){0});
         vulkan->api.vkCmdBindIndexBuffer(commands, state->indices, 0, VK_INDEX_TYPE_UINT32);
     }
 }
 
 static void replay_draw(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
     const Draw *draw = arguments;
+    const uint32_t stride = sizeof(GpuDrawCommand);
     if (vulkan->replay_failure != TUSS_OK)
         return;
-    if (draw->is_mesh)
+    if (draw->kind == DRAW_MESHES)
         vulkan->api.vkCmdDrawMeshTasksIndirectEXT(commands, draw->commands, draw->command_offset, 1, 0);
-    else
+    if (draw->kind == DRAW_COUNTED)
         vulkan->api.vkCmdDrawIndexedIndirectCount(commands, draw->commands, draw->command_offset, draw->count,
-                                                  draw->count_offset, draw->capacity, sizeof(GpuDrawCommand));
+                                                  draw->count_offset, draw->command_count, stride);
+    uint32_t step = draw->kind == DRAW_MANY ? MULTI_DRAW_LIMIT : 1;
+    for (uint32_t i = 0; draw->kind >= DRAW_MANY && i < draw->command_count; i += step) {
+        uint32_t word = (uint32_t)draw->first_word + i;
+        if (draw->layout)
+            vulkan->api.vkCmdPushConstants(commands, draw->layout,
+                                           VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT, 0, sizeof word,
+                                           &word);
+        vulkan->api.vkCmdDrawIndexedIndirect(commands, draw->commands, draw->command_offset + (uint64_t)i * stride,
+                                             MIN(draw->command_count - i, step), stride);
+    }
+}
+
+static DrawKind kind_of(const tuss_device *device, const GpuDraw *draw) {
+    if (!draw->layout)
+        return DRAW_MESHES;
+    if (draw->count)
+        return DRAW_COUNTED;
+    return gpu_can(device, TUSS_CAPABILITY_MULTI_DRAW | TUSS_CAPABILITY_FIRST_INSTANCE) ? DRAW_MANY : DRAW_EACH;
 }
 
 static void set_draw_state(Vulkan *vulkan, const GpuDraw *draw) {
@@ -110,7 +136,7 @@ static void set_draw_state(Vulkan *vulkan, const GpuDraw *draw) {
         .viewport = {(float)viewport.x - margin, (float)viewport.y - margin, (float)viewport.width,
                      (float)viewport.height, 0, 1},
         .scissor = {{(int32_t)scissor.x, (int32_t)scissor.y}, {scissor.width, scissor.height}},
-        .streams = {vulkan_buffer_handle(draw->streams[0]), vulkan_buffer_handle(draw->streams[1])},
+        .vertices = vulkan_buffer_handle(draw->vertices),
         .indices = vulkan_buffer_handle(draw->indices),
     };
     vulkan_record(vulkan, replay_draw_state, &state, sizeof state);
@@ -136,8 +162,13 @@ tuss_result vulkan_draw(tuss_device *device, const GpuDraw *draw) {
                  vulkan_buffer_handle(draw->count),
                  draw->command_offset,
                  draw->count_offset,
-                 draw->command_capacity,
-                 draw->layout == NULL};
+                 draw->command_count,
+                 kind_of(device, draw)};
+    if (!gpu_can(device, TUSS_CAPABILITY_FIRST_INSTANCE)) {
+        step.layout = pipeline->layout;
+        step.first_word = *(const uint32_t *)draw->arguments.parameters;
+    }
+    device->counters.draw_calls += step.kind == DRAW_EACH ? draw->command_count : 1;
     vulkan_record(vulkan, replay_draw, &step, sizeof step);
     return TUSS_OK;
 }

@@ -51,7 +51,7 @@ typedef struct VulkanTexture {
 } VulkanTexture;
 
 /* A longer frame is recorded piece by piece, and never submitted again. */
-enum { SCRIPT_WORDS = 8192, PUSH_CONSTANT_BYTES = 128 };
+enum { SCRIPT_WORDS = 16384 };
 
 typedef struct Script {
     size_t count;
@@ -99,7 +99,7 @@ typedef struct Pipeline {
 
 typedef struct RenderPass {
     GpuFormat formats[GPU_MAX_COLORS + 1]; /* depth last */
-    bool clears;
+    bool clears, discards_depth;
     VkRenderPass handle;
 } RenderPass;
 
@@ -126,22 +126,26 @@ typedef struct Bound {
     } descriptors[GPU_MAX_BINDINGS];
 } Bound;
 
-/* What a physical device offers, with the features to enable. The feature structs point to each other. */
 typedef struct Adapter {
     VkPhysicalDevice handle;
-    tuss_device_info info;
-    GpuCaps caps;
+    GpuLimits limits;
     uint32_t queue_family;
     uint32_t timestamp_bits;
     float timestamp_period; /* nanoseconds */
-    float anisotropy;       /* 0 without it */
-    VkPhysicalDeviceFeatures2 features;
-    VkPhysicalDeviceVulkan12Features features_1_2;
-    VkPhysicalDeviceMeshShaderFeaturesEXT mesh_features;
+    float anisotropy;
+    VkBool32 full_indices;
 } Adapter;
+
+/* The features to enable. The structs point to each other. */
+typedef struct Features {
+    VkPhysicalDeviceFeatures2 core;
+    VkPhysicalDeviceVulkan12Features core_1_2;
+    VkPhysicalDeviceMeshShaderFeaturesEXT mesh;
+} Features;
 
 typedef struct Instance {
     VkInstance handle;
+    uint32_t version;
     VkDebugUtilsMessengerEXT messenger; /* only with validation */
 } Instance;
 
@@ -150,7 +154,8 @@ enum { SAMPLER_KINDS = 2 * 2 * 3 * 3 };
 typedef struct Vulkan {
     tuss_device base;
     Instance instance;
-    Adapter adapter;
+    Adapter adapters[GPU_MAX_DEVICES];
+    Adapter adapter; /* the one in use */
     VkDevice device;
     struct VolkDeviceTable api;
     VkQueue queue;
@@ -180,12 +185,12 @@ typedef struct Vulkan {
 /* instance.c */
 tuss_result vulkan_check(const tuss_host *host, VkResult result, const char *call);
 /* `host` must outlive the instance. Without a loader or a driver, it succeeds and leaves the handle null. */
-tuss_result vulkan_instance_create(const tuss_host *host, bool validate, Instance *instance);
+tuss_result vulkan_instance_create(const tuss_host *host, bool validate, uint32_t version, Instance *instance);
 void vulkan_instance_destroy(Instance *instance);
 
 /* adapter.c */
-tuss_result vulkan_list(const tuss_host *host, tuss_device_info *infos, size_t capacity, size_t *count);
-tuss_result vulkan_choose_adapter(const tuss_device_desc *desc, VkInstance instance, Adapter *adapter);
+void vulkan_survey(Vulkan *vulkan, GpuSurvey *survey);
+void vulkan_choose_features(const Vulkan *vulkan, Features *features);
 
 /* frame.c */
 tuss_result vulkan_frames_create(Vulkan *vulkan);
@@ -238,6 +243,7 @@ VkFormat vulkan_format(GpuFormat format);
 VkImageAspectFlags vulkan_aspect(const GpuTexture *texture);
 tuss_result vulkan_texture_create(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture);
 void vulkan_texture_destroy(tuss_device *device, GpuTexture *texture);
+tuss_result vulkan_texture_write(tuss_device *device, GpuTexture *texture, GpuRect rect, const void *pixels);
 void vulkan_texture_copy(tuss_device *device, GpuTexture *texture, GpuRect rect, GpuBuffer *target);
 
 /* descriptors.c */

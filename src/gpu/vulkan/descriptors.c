@@ -152,10 +152,8 @@ void vulkan_bind(Vulkan *vulkan, const Pipeline *pipeline, const GpuBinding *bin
         if (binding->texture) {
             describe_image((const VulkanTexture *)binding->texture, &bound.descriptors[bound.count++].image);
         } else if (binding->buffer) {
-            GpuRange range = binding->range;
-            uint64_t rest = MIN(binding->buffer->size - range.offset, vulkan->base.caps.binding_limit);
             bound.descriptors[bound.count++].buffer = (VkDescriptorBufferInfo){
-                vulkan_buffer_handle(binding->buffer), range.offset, range.size ? range.size : rest};
+                vulkan_buffer_handle(binding->buffer), binding->range.offset, gpu_binding_size(&vulkan->base, binding)};
         }
     }
     size_t size = offsetof(Bound, descriptors) + bound.count * sizeof *bound.descriptors;

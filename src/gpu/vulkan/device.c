@@ -3,6 +3,8 @@
 
 static tuss_result create_logical_device(Vulkan *vulkan) {
     const Adapter *adapter = &vulkan->adapter;
+    Features features;
+    vulkan_choose_features(vulkan, &features);
     float priority = 1;
     VkDeviceQueueCreateInfo queue = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -12,10 +14,10 @@ static tuss_result create_logical_device(Vulkan *vulkan) {
     };
     VkDeviceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        .pNext = &adapter->features,
+        .pNext = &features,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queue,
-        .enabledExtensionCount = adapter->caps.mesh_shaders,
+        .enabledExtensionCount = gpu_can(&vulkan->base, TUSS_CAPABILITY_MESH_SHADERS),
         .ppEnabledExtensionNames = &(const char *){VK_EXT_MESH_SHADER_EXTENSION_NAME},
     };
     TRY_VULKAN(&vulkan->base.host, vkCreateDevice(adapter->handle, &info, NULL, &vulkan->device));
@@ -29,27 +31,27 @@ static tuss_result create_allocator(Vulkan *vulkan) {
                                     .vkGetDeviceProcAddr = vkGetDeviceProcAddr};
     VmaAllocatorCreateInfo info = {
         .flags = VMA_ALLOCATOR_CREATE_EXTERNALLY_SYNCHRONIZED_BIT |
-                 (vulkan->base.caps.wide_atomics ? VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT : 0u),
+                 (gpu_can(&vulkan->base, TUSS_CAPABILITY_WIDE_ATOMICS) ? VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT
+                                                                       : 0u),
         .physicalDevice = vulkan->adapter.handle,
         .device = vulkan->device,
         .preferredLargeHeapBlockSize = 64 << 20,
         .pVulkanFunctions = &functions,
         .instance = vulkan->instance.handle,
-        .vulkanApiVersion = VK_API_VERSION_1_2,
+        .vulkanApiVersion = vulkan->base.info.tier == 0 ? VK_API_VERSION_1_2 : VK_API_VERSION_1_1,
     };
     TRY_VULKAN(&vulkan->base.host, vmaCreateAllocator(&info, &vulkan->allocator));
     return TUSS_OK;
 }
 
-static tuss_result open_device(Vulkan *vulkan, const tuss_device_desc *desc) {
-    TRY(vulkan_instance_create(&vulkan->base.host, desc->validate, &vulkan->instance));
-    TRY(vulkan_choose_adapter(desc, vulkan->instance.handle, &vulkan->adapter));
-    vulkan->base.info = vulkan->adapter.info;
-    vulkan->base.caps = vulkan->adapter.caps;
+static tuss_result start(tuss_device *device, size_t index) {
+    Vulkan *vulkan = (Vulkan *)device;
+    vulkan->adapter = vulkan->adapters[index];
+    device->limits = vulkan->adapter.limits;
     TRY(create_logical_device(vulkan));
     TRY(create_allocator(vulkan));
     TRY(vulkan_frames_create(vulkan));
-    return vulkan->base.caps.indexed_textures ? vulkan_texture_set_create(vulkan) : TUSS_OK;
+    return gpu_can(&vulkan->base, TUSS_CAPABILITY_INDEXED_TEXTURES) ? vulkan_texture_set_create(vulkan) : TUSS_OK;
 }
 
 static void destroy(tuss_device *device) {
@@ -75,12 +77,16 @@ static void destroy(tuss_device *device) {
     host_free(&host, vulkan);
 }
 
-static tuss_result create(const tuss_device_desc *desc, tuss_device **device) {
+static tuss_result open_api(const tuss_device_desc *desc, tuss_device **device, GpuSurvey *survey) {
     Vulkan *vulkan = host_allocate_zeroed(&desc->host, 1, sizeof *vulkan);
     if (!vulkan)
         return TUSS_ERROR_HOST_MEMORY;
     vulkan->base = (tuss_device){.backend = &vulkan_backend, .host = desc->host, .frame = 1};
-    tuss_result result = open_device(vulkan, desc);
+    /* Asking for 1.1 holds a newer driver, and its validation, to that. */
+    bool needs_1_2 = !desc->forces_tier || desc->tier != 1;
+    tuss_result result = vulkan_instance_create(&vulkan->base.host, desc->validate,
+                                                needs_1_2 ? VK_API_VERSION_1_2 : VK_API_VERSION_1_1, &vulkan->instance);
+    vulkan_survey(vulkan, survey);
     if (result == TUSS_OK)
         *device = &vulkan->base;
     else
@@ -89,8 +95,10 @@ static tuss_result create(const tuss_device_desc *desc, tuss_device **device) {
 }
 
 const GpuBackend vulkan_backend = {
-    .list = vulkan_list,
-    .create = create,
+    .first_tier = 0,
+    .inherent = TUSS_CAPABILITY_CLIP_CONTROL,
+    .open = open_api,
+    .start = start,
     .destroy = destroy,
     .buffer_create = vulkan_buffer_create,
     .buffer_destroy = vulkan_buffer_destroy,
@@ -100,6 +108,7 @@ const GpuBackend vulkan_backend = {
     .buffer_view = vulkan_buffer_view,
     .texture_create = vulkan_texture_create,
     .texture_destroy = vulkan_texture_destroy,
+    .texture_write = vulkan_texture_write,
     .texture_copy = vulkan_texture_copy,
     .dispatch = vulkan_dispatch,
     .pass_begin = vulkan_pass_begin,

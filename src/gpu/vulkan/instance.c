@@ -40,7 +40,10 @@ static tuss_result create_validated(const tuss_host *host, VkInstanceCreateInfo 
     info.ppEnabledLayerNames = &layer;
     info.enabledExtensionCount = COUNT_OF(extensions);
     info.ppEnabledExtensionNames = extensions;
-    if (vkCreateInstance(&info, NULL, &instance->handle) != VK_SUCCESS)
+    VkResult result = vkCreateInstance(&info, NULL, &instance->handle);
+    if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
+        return TUSS_OK;
+    if (result != VK_SUCCESS)
         return FAIL(host, TUSS_ERROR_UNSUPPORTED, "validate is set, but Vulkan does not start with %s", layer);
     volkLoadInstanceOnly(instance->handle);
 
@@ -56,14 +59,14 @@ static tuss_result create_validated(const tuss_host *host, VkInstanceCreateInfo 
     return TUSS_OK;
 }
 
-tuss_result vulkan_instance_create(const tuss_host *host, bool validate, Instance *instance) {
-    *instance = (Instance){0};
+tuss_result vulkan_instance_create(const tuss_host *host, bool validate, uint32_t version, Instance *instance) {
+    *instance = (Instance){.version = version};
     if (volkInitialize() != VK_SUCCESS)
         return TUSS_OK;
     VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
         .pEngineName = "Tussock",
-        .apiVersion = VK_API_VERSION_1_2,
+        .apiVersion = version,
     };
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
     if (validate)

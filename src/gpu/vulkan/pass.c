@@ -30,7 +30,8 @@ static tuss_result create_render_pass(Vulkan *vulkan, const Attachments *attachm
             .format = vulkan_format(pass->formats[i]),
             .samples = VK_SAMPLE_COUNT_1_BIT,
             .loadOp = pass->clears ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD,
-            .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+            .storeOp = pass->discards_depth && i == attachments->color_count ? VK_ATTACHMENT_STORE_OP_DONT_CARE
+                                                                             : VK_ATTACHMENT_STORE_OP_STORE,
             .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
             .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
             .initialLayout = references[i].layout,
@@ -54,14 +55,15 @@ static tuss_result create_render_pass(Vulkan *vulkan, const Attachments *attachm
     return TUSS_OK;
 }
 
-static tuss_result find_render_pass(Vulkan *vulkan, const Attachments *attachments, bool clears, VkRenderPass *handle) {
-    RenderPass wanted = {.clears = clears};
+static tuss_result find_render_pass(Vulkan *vulkan, const Attachments *attachments, RenderPass wanted,
+                                    VkRenderPass *handle) {
     for (uint32_t i = 0; i < attachments->count; i++)
         wanted.formats[i] = attachments->textures[i]->desc.format;
     for (size_t i = 0; i < vulkan->render_passes.count; i++) {
         const RenderPass *pass = &vulkan->render_passes.data[i];
         *handle = pass->handle;
-        if (pass->clears == clears && memcmp(pass->formats, wanted.formats, sizeof wanted.formats) == 0)
+        if (pass->clears == wanted.clears && pass->discards_depth == wanted.discards_depth &&
+            memcmp(pass->formats, wanted.formats, sizeof wanted.formats) == 0)
             return TUSS_OK;
     }
     TRY(ARRAY_RESERVE(&vulkan->base.host, vulkan->render_passes, vulkan->render_passes.count + 1));
@@ -160,17 +162,20 @@ tuss_result vulkan_pass_begin(tuss_device *device, const GpuPass *pass) {
     Begin begin = {.extent = {pass->width, pass->height}};
     if (attachments.color_count > 0)
         memcpy(begin.clears[0].color.float32, pass->clear_color, sizeof pass->clear_color);
-    /* Passes that differ only in clearing are compatible, so one of them stands for both in pipelines. */
+    /* Passes that differ only in what they keep are compatible, so one of them stands for both in pipelines. */
     VkRenderPass compatible;
-    TRY(find_render_pass(vulkan, &attachments, false, &compatible));
-    TRY(find_render_pass(vulkan, &attachments, pass->clear, &begin.render_pass));
+    TRY(find_render_pass(vulkan, &attachments, (RenderPass){0}, &compatible));
+    TRY(find_render_pass(vulkan, &attachments,
+                         (RenderPass){.clears = pass->clear, .discards_depth = pass->discards_depth},
+                         &begin.render_pass));
     TRY(find_framebuffer(vulkan, &attachments, &begin));
 
     for (uint32_t i = 0; i < attachments.count; i++)
         use_attachment(vulkan, attachments.textures[i]);
-    vulkan_use_bindings(vulkan, pass->uses, pass->use_count,
-                        VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT |
-                            (device->caps.mesh_shaders ? VK_PIPELINE_STAGE_MESH_SHADER_BIT_EXT : 0u));
+    vulkan_use_bindings(
+        vulkan, pass->uses, pass->use_count,
+        VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT |
+            (gpu_can(device, TUSS_CAPABILITY_MESH_SHADERS) ? VK_PIPELINE_STAGE_MESH_SHADER_BIT_EXT : 0u));
     vulkan_barrier(vulkan);
     vulkan_record(vulkan, replay_begin, &begin, sizeof begin);
     vulkan->pass = (OpenPass){.compatible = compatible, .color_count = (uint8_t)attachments.color_count};

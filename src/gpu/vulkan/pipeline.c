@@ -30,14 +30,14 @@ static tuss_result create_layout(Vulkan *vulkan, Pipeline *pipeline) {
         .setLayoutCount = pipeline->key.indexes_textures ? 2 : 1,
         .pSetLayouts = (VkDescriptorSetLayout[]){pipeline->set_layout, vulkan->texture_set_layout},
         .pushConstantRangeCount = 1,
-        .pPushConstantRanges = &(VkPushConstantRange){pipeline->stages, 0, PUSH_CONSTANT_BYTES},
+        .pPushConstantRanges = &(VkPushConstantRange){pipeline->stages, 0, GPU_MAX_PARAMETER_BYTES},
     };
     TRY_VULKAN(host, vulkan->api.vkCreatePipelineLayout(vulkan->device, &layout, NULL, &pipeline->layout));
     return TUSS_OK;
 }
 
 typedef struct VertexInput {
-    VkVertexInputBindingDescription streams[2];
+    VkVertexInputBindingDescription stream;
     VkVertexInputAttributeDescription attributes[GPU_MAX_ATTRIBUTES];
     VkPipelineVertexInputStateCreateInfo state;
 } VertexInput;
@@ -45,15 +45,14 @@ typedef struct VertexInput {
 static void describe_vertices(const GpuVertexLayout *layout, VertexInput *input) {
     input->state = (VkPipelineVertexInputStateCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
-        .pVertexBindingDescriptions = input->streams,
+        .pVertexBindingDescriptions = &input->stream,
+        .vertexBindingDescriptionCount = layout != NULL,
         .pVertexAttributeDescriptions = input->attributes,
     };
-    for (uint32_t i = 0; layout && i < 2; i++)
-        input->streams[input->state.vertexBindingDescriptionCount++] = (VkVertexInputBindingDescription){
-            i, layout->strides[i], i == 0 ? VK_VERTEX_INPUT_RATE_VERTEX : VK_VERTEX_INPUT_RATE_INSTANCE};
+    input->stream = (VkVertexInputBindingDescription){0, layout ? layout->stride : 0, VK_VERTEX_INPUT_RATE_VERTEX};
     for (uint32_t i = 0; layout && i < GPU_MAX_ATTRIBUTES && layout->attributes[i].format; i++)
         input->attributes[input->state.vertexAttributeDescriptionCount++] = (VkVertexInputAttributeDescription){
-            i, layout->attributes[i].stream, vulkan_format(layout->attributes[i].format), layout->attributes[i].offset};
+            i, 0, vulkan_format(layout->attributes[i].format), layout->attributes[i].offset};
 }
 
 static tuss_result create_graphics(Vulkan *vulkan, const VkPipelineShaderStageCreateInfo *stages, Pipeline *pipeline) {
@@ -127,9 +126,10 @@ static tuss_result compile(Vulkan *vulkan, VkPipelineShaderStageCreateInfo stage
     stages[0].stage = draws ? geometry : VK_SHADER_STAGE_COMPUTE_BIT;
     stages[1].stage = VK_SHADER_STAGE_FRAGMENT_BIT;
     for (int i = 0; i < 1 + draws; i++) {
-        VkShaderModuleCreateInfo module = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                           .codeSize = key->shaders[i]->spirv_bytes,
-                                           .pCode = key->shaders[i]->spirv};
+        GpuCode code =
+            gpu_can(&vulkan->base, GPU_STORAGE_TABLES) ? key->shaders[i]->spirv : key->shaders[i]->portable_spirv;
+        VkShaderModuleCreateInfo module = {
+            .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = code.bytes, .pCode = code.words};
         TRY_VULKAN(&vulkan->base.host,
                    vulkan->api.vkCreateShaderModule(vulkan->device, &module, NULL, &stages[i].module));
         stages[i].sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;

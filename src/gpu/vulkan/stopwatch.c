@@ -42,18 +42,16 @@ static void replay_stamp(Vulkan *vulkan, VkCommandBuffer commands, const void *a
 
 void vulkan_stopwatch_stamp(tuss_device *device, GpuStopwatch *stopwatch, uint32_t mark) {
     Vulkan *vulkan = (Vulkan *)device;
-    if (vulkan->adapter.timestamp_bits > 0)
-        vulkan_record(vulkan, replay_stamp, &(Stamp){((VulkanStopwatch *)stopwatch)->handles.queries, mark},
-                      sizeof(Stamp));
+    vulkan_record(vulkan, replay_stamp, &(Stamp){((VulkanStopwatch *)stopwatch)->handles.queries, mark}, sizeof(Stamp));
 }
 
 bool vulkan_stopwatch_read(tuss_device *device, GpuStopwatch *stopwatch, double *milliseconds) {
     Vulkan *vulkan = (Vulkan *)device;
     uint32_t bits = vulkan->adapter.timestamp_bits;
     uint64_t ticks[GPU_MAX_MARKS];
-    if (bits == 0 || vulkan->api.vkGetQueryPoolResults(vulkan->device, ((VulkanStopwatch *)stopwatch)->handles.queries,
-                                                       0, stopwatch->mark_count, sizeof ticks, ticks, sizeof *ticks,
-                                                       VK_QUERY_RESULT_64_BIT) != VK_SUCCESS)
+    if (vulkan->api.vkGetQueryPoolResults(vulkan->device, ((VulkanStopwatch *)stopwatch)->handles.queries, 0,
+                                          stopwatch->mark_count, sizeof ticks, ticks, sizeof *ticks,
+                                          VK_QUERY_RESULT_64_BIT) != VK_SUCCESS)
         return false;
     uint64_t mask = UINT64_MAX >> (64 - bits);
     for (uint32_t i = 0; i + 1 < stopwatch->mark_count; i++) {

@@ -11,8 +11,6 @@ VkFormat vulkan_format(GpuFormat format) {
         [GPU_FORMAT_RG32_UINT] = VK_FORMAT_R32G32_UINT,
         [GPU_FORMAT_RGBA32_UINT] = VK_FORMAT_R32G32B32A32_UINT,
         [GPU_FORMAT_RGBA32_FLOAT] = VK_FORMAT_R32G32B32A32_SFLOAT,
-        [GPU_FORMAT_R32_UINT] = VK_FORMAT_R32_UINT,
-        [GPU_FORMAT_RGB32_FLOAT] = VK_FORMAT_R32G32B32_SFLOAT,
         [GPU_FORMAT_DEPTH32] = VK_FORMAT_D32_SFLOAT,
     };
     return formats[format];
@@ -25,6 +23,8 @@ VkImageAspectFlags vulkan_aspect(const GpuTexture *texture) {
 static VkImageUsageFlags image_usage(const GpuTextureDesc *desc) {
     if (desc->usage == GPU_USAGE_MATERIAL)
         return VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    if (desc->usage == GPU_USAGE_TABLE)
+        return VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_STORAGE_BIT;
     VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     if (desc->usage == GPU_USAGE_STORAGE)
         return usage | VK_IMAGE_USAGE_STORAGE_BIT;
@@ -48,7 +48,7 @@ static tuss_result find_sampler(Vulkan *vulkan, const GpuTextureDesc *desc, VkSa
         .mipmapMode = filters ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
         .addressModeU = modes[desc->wrap_u],
         .addressModeV = modes[desc->wrap_v],
-        .anisotropyEnable = smooth && vulkan->adapter.anisotropy > 0,
+        .anisotropyEnable = smooth && gpu_can(&vulkan->base, TUSS_CAPABILITY_ANISOTROPY),
         .maxAnisotropy = vulkan->adapter.anisotropy,
         .maxLod = VK_LOD_CLAMP_NONE,
     };
@@ -76,32 +76,43 @@ static void replay_download(Vulkan *vulkan, VkCommandBuffer commands, const void
                                        transfer->buffer, 1, &transfer->region);
 }
 
-static tuss_result upload(Vulkan *vulkan, VulkanTexture *texture) {
-    const GpuTextureDesc *desc = &texture->base.desc;
-    const char *pixels = desc->pixels;
-    vulkan_use_texture(vulkan, &texture->base, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
+static tuss_result write_level(Vulkan *vulkan, VulkanTexture *texture, uint32_t level, GpuRect rect,
+                               const char *pixels) {
+    uint64_t row_bytes = (uint64_t)rect.width * gpu_format_size(texture->base.desc.format);
+    for (uint32_t row = 0; row < rect.height;) {
+        Staging staging = {0};
+        TRY(vulkan_stage(vulkan, (rect.height - row) * row_bytes, row_bytes, &staging));
+        memcpy(staging.memory, pixels + row * row_bytes, staging.size);
+        VkBufferImageCopy copy = {
+            .bufferOffset = staging.offset,
+            .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, 1},
+            .imageOffset = {(int32_t)rect.x, (int32_t)(rect.y + row), 0},
+            .imageExtent = {rect.width, (uint32_t)(staging.size / row_bytes), 1},
+        };
+        vulkan_record(vulkan, replay_upload, &(Transfer){staging.buffer, texture->handles.image, copy},
+                      sizeof(Transfer));
+        row += copy.imageExtent.height;
+    }
+    return TUSS_OK;
+}
+
+static void prepare_for_writing(Vulkan *vulkan, GpuTexture *texture) {
+    vulkan_use_texture(vulkan, texture, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
                        VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     vulkan_barrier(vulkan);
-    for (uint32_t level = 0; level < desc->levels; level++) {
-        uint32_t width = MAX(desc->width >> level, 1);
-        uint32_t height = MAX(desc->height >> level, 1);
-        uint64_t row_bytes = (uint64_t)width * gpu_format_size(desc->format);
-        for (uint32_t row = 0; row < height;) {
-            Staging staging;
-            TRY(vulkan_stage(vulkan, (height - row) * row_bytes, row_bytes, &staging));
-            memcpy(staging.memory, pixels, staging.size);
-            VkBufferImageCopy copy = {
-                .bufferOffset = staging.offset,
-                .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, 1},
-                .imageOffset = {0, (int32_t)row, 0},
-                .imageExtent = {width, (uint32_t)(staging.size / row_bytes), 1},
-            };
-            vulkan_record(vulkan, replay_upload, &(Transfer){staging.buffer, texture->handles.image, copy},
-                          sizeof(Transfer));
-            pixels += staging.size;
-            row += copy.imageExtent.height;
-        }
-    }
+}
+
+tuss_result vulkan_texture_write(tuss_device *device, GpuTexture *texture, GpuRect rect, const void *pixels) {
+    prepare_for_writing((Vulkan *)device, texture);
+    return write_level((Vulkan *)device, (VulkanTexture *)texture, 0, rect, pixels);
+}
+
+static tuss_result upload(Vulkan *vulkan, VulkanTexture *texture) {
+    const GpuTextureDesc *desc = &texture->base.desc;
+    prepare_for_writing(vulkan, &texture->base);
+    for (uint32_t level = 0; level < desc->levels; level++)
+        TRY(write_level(vulkan, texture, level, gpu_level_rect(desc, level),
+                        (const char *)desc->pixels + gpu_level_offset(desc, level)));
     /* No pass declares a material's textures, so they are made ready for all of them now. */
     vulkan_use_texture(vulkan, &texture->base,
                        VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT | VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
@@ -141,7 +152,7 @@ static tuss_result build(Vulkan *vulkan, VulkanTexture *texture) {
     if (desc->usage != GPU_USAGE_MATERIAL)
         return TUSS_OK;
     TRY(upload(vulkan, texture));
-    return vulkan->base.caps.indexed_textures ? vulkan_texture_set_add(vulkan, texture) : TUSS_OK;
+    return gpu_can(&vulkan->base, TUSS_CAPABILITY_INDEXED_TEXTURES) ? vulkan_texture_set_add(vulkan, texture) : TUSS_OK;
 }
 
 tuss_result vulkan_texture_create(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture) {

@@ -61,7 +61,8 @@ uvec2 cluster_range(Subject subject) {
 }
 
 Clipper clipper_for(Subject subject, Projective clip_from_world) {
-    return clipper_for_model(clip_from_world, subject.visible.world_from_model, subject.visible.stretch,
+    subject.view.clip_from_world = clip_from_world;
+    return clipper_for_model(subject.view, subject.visible.world_from_model, subject.visible.stretch,
                              subject.model.lod_sphere);
 }
 

@@ -25,7 +25,7 @@ enum {
 };
 
 static uint32_t within_limit(const tuss_device *device, uint64_t count, size_t size) {
-    return (uint32_t)MIN(count, device->caps.binding_limit / size);
+    return (uint32_t)MIN(count, device->limits.binding_bytes / size);
 }
 
 /* Lists hold a cluster for each instance that could be visible and for every other pixel, or the worst case if that is

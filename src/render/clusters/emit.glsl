@@ -30,7 +30,7 @@ void spill(uint visible) {
 }
 
 bool is_inside(vec4 plane, float error, vec4 sphere) {
-    return is_behind(-plane, 4.0 * error, sphere_volume(sphere));
+    return clearance(-plane, 4.0 * error, sphere_volume(sphere)) < 0.0;
 }
 
 // The hardware would clip and filter in its own way, so it gets only clusters that need no clipping and have no mask.
@@ -93,7 +93,7 @@ void consider_cluster(Subject subject, uint index) {
     if (!is_wanted(subject, cluster, draw))
         return;
     bool is_first = parameters.pass == 0u;
-    if (!is_first || view_has(subject.view, VIEW_WARM)) {
+    if (!is_first || view_has(subject.view, VIEW_HAS_PYRAMID)) {
         Projective camera = is_first ? subject.view.last_clip_from_world : subject.view.clip_from_world;
         if (is_behind_pyramid(subject, camera, cluster.bounds) && (!is_first || defer(subject.index, index)))
             return;

@@ -14,13 +14,11 @@
 #include "shared/cluster_path.h"
 #include "shared/model.h"
 
-#ifndef PARAMETERS
-#define PARAMETERS ClusterParameters
+#ifdef SHADES
+PARAMETERS(ShadeParameters)
+#else
+PARAMETERS(ClusterParameters)
 #endif
-
-layout(push_constant) uniform Parameters {
-    PARAMETERS parameters;
-};
 
 layout(constant_id = 0) const uint VARIANT = 0u;
 

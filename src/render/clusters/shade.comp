@@ -1,7 +1,7 @@
 // Shades each pixel of the visibility buffer once.
 #version 460
 
-#define PARAMETERS ShadeParameters
+#define SHADES
 #define TEXTURE_TAPS 4
 #include "render/clusters/decode.glsl"
 

@@ -172,7 +172,7 @@ static tuss_result find(tuss_device *device, const tuss_cache *cache, Findings *
 tuss_result clusters_find_split(tuss_renderer *renderer, float *hardware_radius) {
     tuss_device *device = renderer->device;
     Findings findings = {.hardware_radius = INFINITY};
-    if (renderer->desc.raster != TUSS_RASTER_COMPUTE && device->caps.mesh_shaders)
+    if (renderer->desc.raster != TUSS_RASTER_COMPUTE && gpu_can(device, TUSS_CAPABILITY_MESH_SHADERS))
         TRY(find(device, &renderer->desc.cache, &findings));
     *hardware_radius = findings.hardware_radius;
     if (renderer->desc.raster != TUSS_RASTER_HARDWARE)
@@ -183,6 +183,6 @@ tuss_result clusters_find_split(tuss_renderer *renderer, float *hardware_radius)
     }
     renderer->desc.raster = TUSS_RASTER_COMPUTE;
     host_log(&device->host, TUSS_LOG_NOTICE, "%s %s, so clusters are rasterised in compute", device->info.name,
-             device->caps.mesh_shaders ? "covers pixels by another rule" : "has no mesh shaders");
+             gpu_can(device, TUSS_CAPABILITY_MESH_SHADERS) ? "covers pixels by another rule" : "has no mesh shaders");
     return TUSS_OK;
 }

@@ -1,5 +1,5 @@
 // RICH reads maps: from the array of all textures if INDEXED, and else from the material's own five.
-// DATA also writes the id and the normal.
+// DATA also writes the id and the normal, and DEPTH the depth, which without clip control would be coarse.
 #version 450
 
 #ifdef INDEXED
@@ -8,8 +8,6 @@
 
 #define VARYING in
 #include "render/lists/varyings.glsl"
-
-layout(constant_id = 0) const uint IS_MASKED = 0u;
 
 TABLE(2, Material, material_at)
 TABLE(3, MaterialMap, map_at)
@@ -28,18 +26,18 @@ vec4 read_texture(MapPoint point) {
     return texture(textures[nonuniformEXT(point.texture_slot)], point.uv);
 }
 #elif defined(RICH)
-layout(binding = 4) uniform sampler2D color_map;
-layout(binding = 5) uniform sampler2D metallic_roughness_map;
-layout(binding = 6) uniform sampler2D normal_map;
-layout(binding = 7) uniform sampler2D occlusion_map;
-layout(binding = 8) uniform sampler2D emissive_map;
+layout(binding = 6) uniform sampler2D binding_6;
+layout(binding = 7) uniform sampler2D binding_7;
+layout(binding = 8) uniform sampler2D binding_8;
+layout(binding = 9) uniform sampler2D binding_9;
+layout(binding = 10) uniform sampler2D binding_10;
 
 vec4 read_texture(MapPoint point) {
-    return point.kind == MAP_COLOR                ? texture(color_map, point.uv)
-           : point.kind == MAP_METALLIC_ROUGHNESS ? texture(metallic_roughness_map, point.uv)
-           : point.kind == MAP_NORMAL             ? texture(normal_map, point.uv)
-           : point.kind == MAP_OCCLUSION          ? texture(occlusion_map, point.uv)
-                                                  : texture(emissive_map, point.uv);
+    return point.kind == MAP_COLOR                ? texture(binding_6, point.uv)
+           : point.kind == MAP_METALLIC_ROUGHNESS ? texture(binding_7, point.uv)
+           : point.kind == MAP_NORMAL             ? texture(binding_8, point.uv)
+           : point.kind == MAP_OCCLUSION          ? texture(binding_9, point.uv)
+                                                  : texture(binding_10, point.uv);
 }
 #else
 vec4 read_texture(MapPoint point) {
@@ -65,10 +63,14 @@ SurfacePoint interpolated_point() {
 void main() {
     Material material = material_at(material_and_id.x);
     Surface surface = evaluate_surface(material, material_and_id.x, interpolated_point());
-    if (IS_MASKED != 0u && surface.color.a < material.alpha_cutoff)
+    if ((VARIANT & LIST_IS_MASKED) != 0u && surface.color.a < material.alpha_cutoff)
         discard;
     color = vec4(shade(parameters.lighting, view_at(parameters.view), material, surface, world_position), 1.0);
 #ifdef DATA
     id_and_normal = uvec2(material_and_id.y, pack_surface_normal(surface));
+#endif
+#ifdef DEPTH
+    vec4 clip = project(view_at(parameters.view).clip_from_world, world_position);
+    gl_FragDepth = clip.z / clip.w;
 #endif
 }

@@ -5,23 +5,37 @@
 #include "render/vertex.glsl"
 
 TABLE(1, Visible, visible_at)
+TABLE(4, Item, item_at)
+TABLE(5, ItemRange, range_at)
 
-layout(location = 0) in uvec2 item; // a visible's number, and the material
-layout(location = 1) in uvec4 vertex;
+layout(location = 0) in uvec4 vertex;
 
 #ifdef RICH
-layout(location = 2) in vec4 vertex_uvs;
-layout(location = 3) in uvec2 tangent_and_color;
+layout(location = 1) in vec4 vertex_uvs;
+layout(location = 2) in uvec2 tangent_and_color;
 #endif
 
 invariant gl_Position;
 
 void main() {
-    Visible visible = visible_at(item.x);
+    uint number = uint(gl_InstanceIndex);
+    if ((VARIANT & LIST_HAS_RANGES) != 0u) {
+        ItemRange range = range_at(parameters.range);
+        // A draw that was sized from late counts has instances to spare.
+        if (number >= range.item_count) {
+            gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
+            return;
+        }
+        number += range.first_item;
+    }
+    Item item = item_at(number);
+    Visible visible = visible_at(item.visible);
     world_position = place_position(visible, uintBitsToFloat(vertex.xyz));
     world_normal = place_normal(visible, unpack_direction(vertex.w));
-    material_and_id = uvec2(item.y, visible.id);
+    material_and_id = uvec2(item.material, visible.id);
     gl_Position = project(view_at(parameters.view).clip_from_world, world_position);
+    if ((VARIANT & LIST_LACKS_CLIP_CONTROL) != 0u)
+        gl_Position.z = 2.0 * gl_Position.z - gl_Position.w;
 #ifdef RICH
     uvs = vertex_uvs;
     world_tangent = place_tangent(visible, unpack_tangent(tangent_and_color.x));

@@ -46,7 +46,7 @@ static uint32_t find_bucket(const tuss_renderer *renderer, Lists *lists, uint32_
     uint32_t flags = material_at(&renderer->materials, material)->flags;
     uint32_t kind = (is_rich ? KIND_RICH : 0u) | (flags & MATERIAL_TWO_SIDED ? KIND_TWO_SIDED : 0u) |
                     (flags & MATERIAL_MASKED ? KIND_MASKED : 0u);
-    bool binds = is_rich && (flags & MATERIAL_ANY_MAP) && !renderer->device->caps.indexed_textures;
+    bool binds = is_rich && (flags & MATERIAL_ANY_MAP) && !gpu_can(renderer->device, TUSS_CAPABILITY_INDEXED_TEXTURES);
     uint32_t *bucket = binds ? &lists->own_buckets.data[material] : &lists->shared_buckets[kind];
     if (*bucket == 0) {
         lists->buckets.data[lists->buckets.count++] = (ListBucket){kind, binds ? material : 0};

@@ -6,20 +6,25 @@
 extern const GpuShader shader_lean_vertex, shader_rich_vertex;
 extern const GpuShader shader_lean_color, shader_indexed_color, shader_bound_color;
 extern const GpuShader shader_lean_data, shader_indexed_data, shader_bound_data;
+extern const GpuShader shader_lean_depth, shader_bound_depth;
 
-enum { BINDING_VIEWS, BINDING_VISIBLES, BINDING_MATERIALS, BINDING_MAPS, BINDING_TEXTURES };
-
-static const GpuVertexLayout lean_layout = {
-    .strides = {sizeof(Vertex), 8},
-    .attributes = {{GPU_FORMAT_RG32_UINT, 1, 0}, {GPU_FORMAT_RGBA32_UINT, 0, 0}},
+enum {
+    BINDING_VIEWS,
+    BINDING_VISIBLES,
+    BINDING_MATERIALS,
+    BINDING_MAPS,
+    BINDING_ITEMS,
+    BINDING_RANGES,
+    BINDING_TEXTURES
 };
 
+static const GpuVertexLayout lean_layout = {sizeof(Vertex), {{GPU_FORMAT_RGBA32_UINT, 0}}};
+
 static const GpuVertexLayout rich_layout = {
-    .strides = {sizeof(RichVertex), 8},
-    .attributes = {{GPU_FORMAT_RG32_UINT, 1, 0},
-                   {GPU_FORMAT_RGBA32_UINT, 0, 0},
-                   {GPU_FORMAT_RGBA32_FLOAT, 0, offsetof(RichVertex, extra.uvs)},
-                   {GPU_FORMAT_RG32_UINT, 0, offsetof(RichVertex, extra.tangent)}},
+    sizeof(RichVertex),
+    {{GPU_FORMAT_RGBA32_UINT, 0},
+     {GPU_FORMAT_RGBA32_FLOAT, offsetof(RichVertex, extra.uvs)},
+     {GPU_FORMAT_RG32_UINT, offsetof(RichVertex, extra.tangent)}},
 };
 
 static tuss_result begin(tuss_renderer *renderer) {
@@ -30,27 +35,31 @@ static tuss_result begin(tuss_renderer *renderer) {
         TRY(gpu_texture_resize(renderer->device,
                                &(GpuTextureDesc){GPU_USAGE_TARGET, formats[plane], renderer->width, renderer->height},
                                &renderer->images[plane]));
-    return ARRAY_RESERVE(&renderer->device->host, lists->uses, 5 + 4 * renderer->culler.slice_count);
+    return ARRAY_RESERVE(&renderer->device->host, lists->uses, 5 + 5 * renderer->culler.slice_count);
 }
 
 static GpuDraw draw_for_bucket(const tuss_renderer *renderer, ListBucket bucket) {
-    static const GpuShader *const fragments[2][3] = {{&shader_lean_color, &shader_indexed_color, &shader_bound_color},
-                                                     {&shader_lean_data, &shader_indexed_data, &shader_bound_data}};
+    static const GpuShader *const fragments[3][3] = {{&shader_lean_color, &shader_indexed_color, &shader_bound_color},
+                                                     {&shader_lean_data, &shader_indexed_data, &shader_bound_data},
+                                                     {&shader_lean_depth, NULL, &shader_bound_depth}};
+    bool is_coarse = !gpu_can(renderer->device, TUSS_CAPABILITY_CLIP_CONTROL);
     const Lists *lists = (const Lists *)renderer->half;
     const Materials *materials = &renderer->materials;
     bool is_rich = bucket.kind & KIND_RICH;
-    bool binds = is_rich && !renderer->device->caps.indexed_textures;
+    bool binds = is_rich && !gpu_can(renderer->device, TUSS_CAPABILITY_INDEXED_TEXTURES);
     GpuDraw draw = {
         .vertex = is_rich ? &shader_rich_vertex : &shader_lean_vertex,
-        .fragment = fragments[renderer->desc.data_outputs][is_rich + binds],
+        .fragment = fragments[renderer->desc.data_outputs ? 1 + is_coarse : 0][is_rich + binds],
         .layout = is_rich ? &rich_layout : &lean_layout,
         .two_sided = bucket.kind & KIND_TWO_SIDED,
         .arguments = {.bindings = {[BINDING_VIEWS] = gpu_table_binding(&renderer->culler.views),
                                    [BINDING_MATERIALS] = gpu_table_binding(&materials->records),
                                    [BINDING_MAPS] = gpu_table_binding(&materials->maps)},
-                      .variant = (bucket.kind & KIND_MASKED) != 0,
+                      .variant = (bucket.kind & KIND_MASKED ? LIST_IS_MASKED : 0) |
+                                 (culler_has_ranges(&renderer->culler) ? LIST_HAS_RANGES : 0) |
+                                 (is_coarse ? LIST_LACKS_CLIP_CONTROL : 0),
                       .indexes_textures = is_rich && !binds},
-        .streams = {lists->vertices},
+        .vertices = lists->vertices,
         .indices = lists->indices,
     };
     for (size_t map = 0; binds && map < MAP_COUNT; map++)
@@ -66,7 +75,9 @@ static void draw_bucket(tuss_renderer *renderer, uint32_t pass, uint32_t bucket,
     draw.arguments.parameters = &parameters;
     draw.arguments.parameter_bytes = sizeof parameters;
     for (const Slice *slice = culler->slices.data; slice < culler->slices.data + culler->slice_count; slice++) {
-        draw.arguments.bindings[BINDING_VISIBLES] = culler_visibles(culler, slice, GPU_TABLE);
+        draw.arguments.bindings[BINDING_VISIBLES] = gpu_read_table(slice->visibles);
+        draw.arguments.bindings[BINDING_ITEMS] = gpu_read_table(slice->items);
+        draw.arguments.bindings[BINDING_RANGES] = gpu_read_table(slice->ranges);
         for (parameters.view = slice->first_view; parameters.view < slice->first_view + slice->view_count;
              parameters.view++) {
             const View *view = culler_view(culler, parameters.view);
@@ -74,7 +85,7 @@ static void draw_bucket(tuss_renderer *renderer, uint32_t pass, uint32_t bucket,
                 continue;
             draw.viewport = (GpuRect){view->target_x, view->target_y, view->width, view->height};
             draw.clockwise = mirrored != ((view->flags & VIEW_FLIPPED) != 0);
-            culler_aim_draw(culler, slice, pass, parameters.view, mirrored, bucket, &draw);
+            parameters.range = culler_aim_draw(culler, slice, pass, parameters.view, mirrored, bucket, &draw);
             gpu_draw(renderer->device, &draw);
         }
     }
@@ -93,8 +104,11 @@ static void list_uses(const tuss_renderer *renderer, Lists *lists) {
     }
     for (size_t i = 0; i < culler->slice_count; i++) {
         const Slice *slice = &culler->slices.data[i];
-        *use++ = culler_visibles(culler, slice, GPU_TABLE);
-        *use++ = (GpuBinding){GPU_VERTICES, slice->items};
+        *use++ = gpu_read_table(slice->visibles);
+        *use++ = gpu_read_table(slice->items);
+        *use++ = gpu_read_table(slice->ranges);
+        if (culler->is_on_cpu)
+            continue;
         *use++ = (GpuBinding){GPU_COMMANDS, slice->commands};
         *use++ = (GpuBinding){GPU_COMMANDS, slice->work};
     }
@@ -107,16 +121,18 @@ static void draw(tuss_renderer *renderer, uint32_t pass) {
     const float *background = renderer->lighting.background;
     culler_pack_lists(&renderer->culler, pass);
     list_uses(renderer, lists);
-    gpu_pass_begin(renderer->device, &(GpuPass){
-                                         .colors = {renderer->images[PLANE_COLOR], renderer->images[PLANE_DATA]},
-                                         .depth = renderer->images[PLANE_DEPTH],
-                                         .width = renderer->width,
-                                         .height = renderer->height,
-                                         .clear = pass == 0,
-                                         .clear_color = {background[0], background[1], background[2], 1},
-                                         .uses = lists->uses.data,
-                                         .use_count = lists->uses.count,
-                                     });
+    gpu_pass_begin(renderer->device,
+                   &(GpuPass){
+                       .colors = {renderer->images[PLANE_COLOR], renderer->images[PLANE_DATA]},
+                       .depth = renderer->images[PLANE_DEPTH],
+                       .width = renderer->width,
+                       .height = renderer->height,
+                       .clear = pass == 0,
+                       .clear_color = {background[0], background[1], background[2], 1},
+                       .discards_depth = pass == renderer->culler.pass_count - 1 && !renderer->keeps_depth,
+                       .uses = lists->uses.data,
+                       .use_count = lists->uses.count,
+                   });
     for (uint32_t kind = 0; kind < KIND_COUNT; kind++)
         for (int mirrored = 0; mirrored <= (renderer->scene->mirrored_count > 0); mirrored++)
             for (uint32_t bucket = 0; bucket < catalog->buckets.count; bucket++)

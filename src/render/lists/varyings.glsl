@@ -5,9 +5,9 @@
 #include "gpu/table.glsl"
 #include "shared/lists.h"
 
-layout(push_constant) uniform Parameters {
-    ListParameters parameters;
-};
+PARAMETERS(ListParameters)
+
+layout(constant_id = 0) const uint VARIANT = 0u;
 
 TABLE(0, View, view_at)
 

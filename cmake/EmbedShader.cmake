@@ -1,0 +1,18 @@
+# Writes OUT.c, which defines `GpuShader shader_NAME` from OUT.spv and, if ESSL names a file, OUT.portable.spv and that.
+
+function(embed_words file variable)
+    file(READ ${file} bytes HEX)
+    string(REGEX REPLACE "(..)(..)(..)(..)" "0x\\4\\3\\2\\1," words ${bytes})
+    set(text "${text}static const uint32_t ${variable}[] = {${words}};\n" PARENT_SCOPE)
+endfunction()
+
+set(text "#include \"gpu/gpu.h\"\n")
+embed_words(${OUT}.spv spirv)
+if(ESSL)
+    embed_words(${OUT}.portable.spv portable)
+    file(READ ${ESSL} bytes HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," characters ${bytes})
+    string(APPEND text "static const char essl[] = {${characters}0};\n")
+    set(portable ", {portable, sizeof portable}, essl")
+endif()
+file(WRITE ${OUT}.c "${text}const GpuShader shader_${NAME} = {\"${NAME}\", {spirv, sizeof spirv}${portable}};\n")
