@@ -8,8 +8,14 @@ static json_t *describe_device(const tuss_device_info *info) {
     put_count(&device, "number", info->number);
     put_text(&device, "name", info->name);
     put_text(&device, "driver", info->driver);
+    put_text(&device, "api", info->api);
     put(&device, "tier", info->tier >= 0 ? json_integer(info->tier) : json_null());
     put_text(&device, "missing", info->missing);
+    json_t *capabilities = json_array();
+    for (uint32_t bit = 1; bit <= TUSS_CAPABILITY_ALL; bit *= 2)
+        if (info->capabilities & bit)
+            append(&capabilities, text_value(tuss_capability_name(bit)));
+    put(&device, "capabilities", capabilities);
     put(&device, "software", json_boolean(info->is_software));
     put(&device, "clusters", json_boolean(info->has_clusters));
     put_count(&device, "memory_bytes", info->memory_bytes);

@@ -44,6 +44,10 @@ struct Option {
     double least, most;
 };
 
+static bool is_named(const char *name, const char *text, size_t length) {
+    return name && strlen(name) == length && strncmp(name, text, length) == 0;
+}
+
 /* The take functions consume what they match. */
 static bool take(const char **text, char mark) {
     if (**text != mark)
@@ -141,6 +145,20 @@ PARSER(parse_camera) {
     return eye[0] != camera->target[0] || eye[1] != camera->target[1] || eye[2] != camera->target[2];
 }
 
+PARSER(parse_capabilities) {
+    do {
+        size_t length = strcspn(text, ",");
+        uint32_t bit = 1;
+        while (bit <= TUSS_CAPABILITY_ALL && !is_named(tuss_capability_name(bit), text, length))
+            bit *= 2;
+        if (bit > TUSS_CAPABILITY_ALL)
+            return false;
+        *(uint32_t *)field |= bit;
+        text += length;
+    } while (take(&text, ','));
+    return true;
+}
+
 PARSER(parse_output) {
     outputs_add_file(field, text);
     return *text;
@@ -195,7 +213,14 @@ static const Option table[] = {
     {"--no-cache", NULL, ALL, parse_switch, FIELD(no_cache), .help = "neither read nor write prepared meshes on disk"},
     {"--device", "N", ALL, parse_whole, FIELD(device), .most = UINT32_MAX,
      .help = "a device's number from 'tussock info' (the best)", .expected = "a number from 'tussock info'"},
-    {"--tier", "0..3", ALL, parse_whole, FIELD(tier), .most = 3, .help = "force a tier; only 0 exists (the best)"},
+    {"--tier", "0..3", ALL, parse_whole, FIELD(tier), .most = 3, .help = "force a tier (the best)"},
+    {"--without", "CAPABILITY,...", ALL, parse_capabilities, FIELD(disabled),
+     .help = "do without capabilities that 'tussock info' lists",
+     .expected = "capabilities from 'tussock info', with commas between"},
+    {"--late-counts", NULL, DRAWING, parse_switch, FIELD(late_counts),
+     .help = "on tier 2, size draws from an earlier frame's counts"},
+    {"--pyramid-limit", "TEXELS", DRAWING, parse_whole, FIELD(pyramid_limit), .least = 1, .most = TUSS_VIEW_SIZE_LIMIT,
+     .help = "the depth pyramid's longest side (half the image's)", .expected = "texels from 1 to 16384"},
     {"--binding-limit", "BYTES", ALL, parse_whole, FIELD(binding_limit), .least = 65536, .most = 0x1p63,
      .help = "act as if shaders could see no larger buffer (the device's)", .expected = "65536 bytes or more"},
     {"--validate", NULL, ALL, parse_switch, FIELD(validate), .help = "run the validation layers; exit 1 on an error"},
@@ -204,10 +229,6 @@ static const Option table[] = {
 };
 
 #define OPTION_COUNT (sizeof table / sizeof *table)
-
-static bool is_named(const char *name, const char *text, size_t length) {
-    return name && strlen(name) == length && strncmp(name, text, length) == 0;
-}
 
 static const Option *find_option(const char *text, size_t length) {
     for (const Option *option = table; option < table + OPTION_COUNT; option++)
@@ -263,7 +284,7 @@ static bool check_usage(Console *console, const bool given[OPTION_COUNT], Option
 }
 
 bool options_parse(Console *console, int count, char **arguments, Options *options) {
-    *options = (Options){.size = {1920, 1080}, .lod_error = 1};
+    *options = (Options){.size = {1920, 1080}, .lod_error = 1, .tier = TUSS_TIER_COUNT};
     bool given[OPTION_COUNT] = {0};
     bool only_operands = false;
     for (char **cursor = arguments + 1; cursor < arguments + count; cursor++) {

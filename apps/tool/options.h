@@ -20,7 +20,7 @@ typedef struct CameraChoice {
     double eye[3], target[3];
 } CameraChoice;
 
-/* What was not given is zero, but for `size` and `lod_error`. */
+/* What was not given is zero, but for `size`, `lod_error`, and `tier`, which is then TUSS_TIER_COUNT. */
 typedef struct Options {
     Command command;
     bool help, version, json;
@@ -40,9 +40,11 @@ typedef struct Options {
 
     unsigned culling, path, raster; /* the library's enumerators */
     double lod_error;
-    bool plain;
+    uint64_t pyramid_limit;
+    bool plain, late_counts;
 
     uint64_t tier, device, binding_limit;
+    uint32_t disabled; /* capabilities */
     bool validate;
 } Options;
 

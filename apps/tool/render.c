@@ -16,7 +16,7 @@ static bool save(Stage *stage, const Output *output, uint32_t frame) {
 
 static bool needs_data_outputs(const Outputs *outputs) {
     for (size_t i = 0; i < outputs->count; i++)
-        if (outputs->files[i].show == TUSS_OUTPUT_NORMAL || outputs->files[i].show == TUSS_OUTPUT_ID)
+        if (outputs->files[i].show != TUSS_OUTPUT_COLOR)
             return true;
     return false;
 }

@@ -1,6 +1,5 @@
 #include "tool/stage.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -12,8 +11,6 @@ static double seconds_now(void) {
 
 static bool create_device(Stage *stage) {
     const Options *options = stage->options;
-    if (options->tier != 0)
-        return console_fail(stage->console, "--tier %" PRIu64 ": this version has only tier 0", options->tier);
     tuss_disk_cache_desc cache = {.host = stage->console->host};
     if (!options->no_cache && tuss_disk_cache_create(&cache, &stage->cache) != TUSS_OK)
         return false;
@@ -21,6 +18,9 @@ static bool create_device(Stage *stage) {
         .host = stage->console->host,
         .number = (uint32_t)options->device,
         .validate = options->validate,
+        .forces_tier = options->tier < TUSS_TIER_COUNT,
+        .tier = (int)options->tier,
+        .disabled = options->disabled,
         .binding_limit = options->binding_limit,
     };
     return tuss_device_create(&desc, &stage->device) == TUSS_OK;
@@ -34,6 +34,8 @@ static bool create_renderer(Stage *stage, bool data_outputs) {
         .cache = stage->cache ? tuss_disk_cache_get(stage->cache) : (tuss_cache){0},
         .data_outputs = data_outputs,
         .plain = options->plain,
+        .pyramid_limit = (uint32_t)options->pyramid_limit,
+        .late_counts = options->late_counts,
     };
     tuss_view_desc view = {
         .width = options->size[0], .height = options->size[1], .culling = (tuss_culling)options->culling};
@@ -59,7 +61,7 @@ bool stage_load(Stage *stage, bool data_outputs) {
     stage->console->subject = stage->options->source;
     bool imported = source_import(stage->console, &stage->source, stage->renderer);
     stage->console->subject = NULL;
-    return imported && tuss_device_wait(stage->device) == TUSS_OK;
+    return imported && tuss_scene_commit(stage->scene) == TUSS_OK && tuss_device_wait(stage->device) == TUSS_OK;
 }
 
 bool stage_open(Stage *stage, bool data_outputs) {

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LEAST_BINDING_LIMIT = 65536, LEAST_TEXTURE_LIMIT = 2048 };
@@ -91,6 +92,21 @@ static void set_tier(const GpuBackend *backend, int tier, tuss_device_info *info
         name_missing(backend, present, tier - 1, info->missing);
 }
 
+/* Before Mesa 25, llvmpipe's anisotropic filter can take minutes over one small picture. */
+static void drop_broken(tuss_device_info *info) {
+    const char *mesa = strstr(info->driver, "Mesa ");
+    if (info->is_software && mesa && strtol(mesa + strlen("Mesa "), NULL, 10) < 25)
+        info->capabilities &= ~(uint32_t)TUSS_CAPABILITY_ANISOTROPY;
+}
+
+static tuss_result open_backend(const GpuBackend *backend, const tuss_device_desc *desc, tuss_device **driver,
+                                GpuSurvey *survey) {
+    TRY(backend->open(desc, driver, survey));
+    for (size_t i = 0; i < survey->count; i++)
+        drop_broken(&survey->infos[i]);
+    return TUSS_OK;
+}
+
 /* A back end fills `missing` for a device that it cannot drive at all. */
 static void set_best_tier(const GpuBackend *backend, tuss_device_info *info) {
     char missing[256];
@@ -108,7 +124,7 @@ tuss_result tuss_device_list(const tuss_host *host, tuss_device_info *infos, siz
     for (size_t i = 0; i < COUNT_OF(backends); i++) {
         tuss_device *driver;
         GpuSurvey survey;
-        TRY(backends[i]->open(&desc, &driver, &survey));
+        TRY(open_backend(backends[i], &desc, &driver, &survey));
         backends[i]->destroy(driver);
         for (size_t index = 0; index < survey.count; index++, ++*count)
             if (*count < capacity) {
@@ -172,7 +188,7 @@ static tuss_result search_backend(Search *search, size_t index) {
                      : !has_tier || (search->has_best && !search->best.info.is_software))
         return TUSS_OK;
     GpuSurvey survey;
-    TRY(backend->open(desc, &search->drivers[index], &survey));
+    TRY(open_backend(backend, desc, &search->drivers[index], &survey));
     for (size_t i = 0; i < survey.count; i++) {
         survey.infos[i].number = ++search->device_count;
         if (desc->number == 0 || desc->number == search->device_count)

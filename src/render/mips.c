@@ -72,7 +72,7 @@ static void filter(Level source, Taps across, Taps down, const SrgbTables *srgb,
     for (int channel = 0; channel < 3; channel++) {
         float mean = sums[channel] / total;
         result[channel] =
-            srgb ? srgb->encoded[(int)(sqrtf(mean) * SRGB_ENCODE_STEPS + 0.49f)] : (uint8_t)(mean + 0.49f);
+            (uint8_t)(srgb ? srgb->encoded[(int)(sqrtf(mean) * SRGB_ENCODE_STEPS + 0.49f)] : (int)(mean + 0.49f));
     }
     result[3] = (uint8_t)(sums[3] + 0.49f);
 }

@@ -22,8 +22,9 @@ RECORD(Projective) {
 
 RECORD(View) {
     Projective clip_from_world;
-    Projective
-        last_clip_from_world; /* with VIEW_HAS_PYRAMID: what the pyramid was made with, until this frame makes one */
+
+    /* With VIEW_HAS_PYRAMID: what the pyramid was made with, until this frame makes one. */
+    Projective last_clip_from_world;
 
     /* The eye's point on the grid, and how far past that it is. */
     int grid_x;

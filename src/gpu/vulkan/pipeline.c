@@ -120,8 +120,6 @@ static tuss_result create_compute(Vulkan *vulkan, const VkPipelineShaderStageCre
 static tuss_result compile(Vulkan *vulkan, VkPipelineShaderStageCreateInfo stages[2], Pipeline *pipeline) {
     const PipelineKey *key = &pipeline->key;
     bool draws = key->shaders[1] != NULL;
-    VkSpecializationInfo variant = {1, &(VkSpecializationMapEntry){0, 0, sizeof key->variant}, sizeof key->variant,
-                                    &key->variant};
     VkShaderStageFlagBits geometry = key->vertex_layout ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_MESH_BIT_EXT;
     stages[0].stage = draws ? geometry : VK_SHADER_STAGE_COMPUTE_BIT;
     stages[1].stage = VK_SHADER_STAGE_FRAGMENT_BIT;
@@ -134,7 +132,6 @@ static tuss_result compile(Vulkan *vulkan, VkPipelineShaderStageCreateInfo stage
                    vulkan->api.vkCreateShaderModule(vulkan->device, &module, NULL, &stages[i].module));
         stages[i].sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
         stages[i].pName = "main";
-        stages[i].pSpecializationInfo = &variant;
         pipeline->stages |= stages[i].stage;
     }
     TRY(create_layout(vulkan, pipeline));
@@ -156,7 +153,9 @@ tuss_result vulkan_pipeline(Vulkan *vulkan, const PipelineKey *key, const Pipeli
     TRY(ARRAY_RESERVE(&vulkan->base.host, vulkan->pipelines, vulkan->pipelines.count + 1));
     Pipeline *made = &vulkan->pipelines.data[vulkan->pipelines.count];
     *made = (Pipeline){.key = *key};
-    VkPipelineShaderStageCreateInfo stages[2] = {0};
+    VkSpecializationMapEntry constant = {0, 0, sizeof key->variant};
+    VkSpecializationInfo variant = {1, &constant, sizeof key->variant, &key->variant};
+    VkPipelineShaderStageCreateInfo stages[2] = {{.pSpecializationInfo = &variant}, {.pSpecializationInfo = &variant}};
     tuss_result result = compile(vulkan, stages, made);
     for (int i = 0; i < 2; i++)
         vulkan->api.vkDestroyShaderModule(vulkan->device, stages[i].module, NULL);
