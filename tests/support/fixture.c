@@ -1,0 +1,153 @@
+#include "support/fixture.h"
+
+#include "base/array.h"
+#include "support/memory_cache.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const Variant variants[] = {
+    {"lists", TUSS_PATH_LISTS, TUSS_RASTER_AUTO},
+    {"compute", TUSS_PATH_CLUSTERS, TUSS_RASTER_COMPUTE},
+    {"hardware", TUSS_PATH_CLUSTERS, TUSS_RASTER_HARDWARE},
+    {"auto", TUSS_PATH_CLUSTERS, TUSS_RASTER_AUTO},
+};
+const size_t variant_count = COUNT_OF(variants);
+
+/* One test on one variant. */
+typedef struct Run {
+    char name[160];
+    const GpuTest *test;
+    const Variant *variant;
+} Run;
+
+Stage stage;
+static const Run *current_run;
+static tuss_device *devices[2]; /* by `has_small_bindings`; they last, since a software driver compiles slowly */
+static ARRAY(tuss_view *) views;
+
+tuss_device_desc test_device_desc(void) {
+    return (tuss_device_desc){.host = watched_host, .validate = !getenv("TUSSOCK_TEST_NO_VALIDATION")};
+}
+
+static tuss_device *open_device(bool has_small_bindings) {
+    tuss_device_desc desc = test_device_desc();
+    desc.binding_limit = has_small_bindings ? SMALL_BINDING_LIMIT : 0;
+    if (!devices[has_small_bindings])
+        assert_ok(tuss_device_create(&desc, &devices[has_small_bindings]));
+    return devices[has_small_bindings];
+}
+
+static bool is_selected(const Variant *variant) {
+    const char *names = getenv("TUSSOCK_TEST_VARIANTS");
+    if (!names)
+        return true;
+    for (size_t size; *names; names += size + (names[size] == ',')) {
+        size = strcspn(names, ",");
+        if (size == strlen(variant->name) && strncmp(names, variant->name, size) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool variant_runs(const Variant *variant) {
+    return is_selected(variant) &&
+           (variant->path != TUSS_PATH_CLUSTERS || tuss_device_get_info(open_device(false))->has_clusters);
+}
+
+static void stage_close(void) {
+    while (views.count > 0)
+        tuss_view_destroy(views.data[--views.count]);
+    tuss_renderer_destroy(stage.renderer);
+    tuss_scene_destroy(stage.scene);
+    stage = (Stage){0};
+}
+
+void stage_restart(StageDesc desc) {
+    stage_close();
+    stage.variant = desc.variant ? desc.variant : current_run->variant;
+    stage.device = open_device(desc.has_small_bindings);
+    assert_ok(tuss_scene_create(stage.device, &stage.scene));
+    const tuss_renderer_desc renderer = {
+        .path = stage.variant->path,
+        .raster = stage.variant->raster,
+        .cache = memory_cache,
+        .data_outputs = !desc.color_only,
+        .plain = desc.plain,
+    };
+    assert_ok(tuss_renderer_create(stage.scene, &renderer, &stage.renderer));
+}
+
+tuss_view *make_view(tuss_view_desc desc) {
+    tuss_view *view;
+    assert_ok(tuss_view_create(stage.scene, &desc, &view));
+    assert_ok(ARRAY_PUSH(NULL, views, view));
+    return view;
+}
+
+static void start_gpu_test(void **state) {
+    current_run = *state;
+    if (current_run->test->is_for_each_variant && !variant_runs(current_run->variant))
+        skip();
+    stage_restart((StageDesc){0});
+    current_run->test->run();
+    set_context("%s", "");
+}
+
+static int end_gpu_test(void **state) {
+    bool has_failed = false;
+    report_context();
+    watch.failing_allocation = 0;
+    stage_close();
+    for (size_t i = 0; i < COUNT_OF(devices); i++) {
+        if (!devices[i])
+            continue;
+        has_failed |= tuss_device_wait(devices[i]) != TUSS_OK;
+        if (tuss_device_get_memory(devices[i]).total > 0) {
+            print_error("GPU memory is still in use after the last scene was destroyed\n");
+            has_failed = true;
+        }
+    }
+    return end_test(state) || has_failed;
+}
+
+static bool close_devices(void) {
+    for (size_t i = 0; i < COUNT_OF(devices); i++)
+        tuss_device_destroy(devices[i]);
+    ARRAY_FREE(NULL, views);
+    memory_cache_clear();
+    if (watch.live_blocks != 0)
+        print_error("%ld blocks of the host's memory were not freed\n", (long)watch.live_blocks);
+    return !report_complaints() && watch.live_blocks == 0;
+}
+
+int run_gpu_tests(const GpuTest *tests, size_t count, char **arguments) {
+    /* Without this, the layers' synchronisation checks leave out all that shaders read and write. */
+    setenv("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "true", false);
+    if (arguments[1])
+        cmocka_set_test_filter(arguments[1]);
+
+    Run *runs = calloc(count * variant_count, sizeof *runs);
+    struct CMUnitTest *cases = calloc(count * variant_count, sizeof *cases);
+    size_t run_count = 0;
+    bool has_variant = false;
+    for (const Variant *variant = variants; runs && cases && variant < variants + variant_count; variant++) {
+        has_variant |= is_selected(variant);
+        for (const GpuTest *test = tests; test < tests + count; test++) {
+            if (test->is_for_each_variant ? !is_selected(variant) : variant != variants)
+                continue;
+            Run *run = &runs[run_count];
+            *run = (Run){.test = test, .variant = variant};
+            (void)snprintf(run->name, sizeof run->name, "%s/%s", test->is_for_each_variant ? variant->name : "once",
+                           test->name);
+            cases[run_count++] = (struct CMUnitTest){run->name, start_gpu_test, NULL, end_gpu_test, run};
+        }
+    }
+    if (!has_variant)
+        print_error("TUSSOCK_TEST_VARIANTS names no variant\n");
+    bool has_passed = has_variant && _cmocka_run_group_tests("gpu", cases, run_count, NULL, NULL) == 0;
+    free(runs);
+    free(cases);
+    return close_devices() && has_passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,66 @@
+/* Runs tests that need a device. Each starts on an empty scene with a renderer, and fails on any warning or error that
+ * it does not claim. A program's first argument picks tests by a pattern, such as "lists/a_slit*".
+ *
+ *     TUSSOCK_TEST_VARIANTS       the names of the variants to run, with commas between them; default: all
+ *     TUSSOCK_TEST_NO_VALIDATION  if set, the validation layers are not needed */
+#ifndef TESTS_SUPPORT_FIXTURE_H
+#define TESTS_SUPPORT_FIXTURE_H
+
+#include "support/harness.h"
+
+#include <tussock/tussock.h>
+
+/* One way to draw. All of them owe the same pictures. */
+typedef struct Variant {
+    const char *name;
+    tuss_path path;
+    tuss_raster raster;
+} Variant;
+
+/* The first is the one that others are compared with. */
+extern const Variant variants[];
+extern const size_t variant_count;
+
+/* Whether it is selected, and the device can run it. */
+bool variant_runs(const Variant *variant);
+
+enum { SMALL_BINDING_LIMIT = 65536 };
+
+typedef struct StageDesc {
+    const Variant *variant;  /* default: the test's */
+    bool has_small_bindings; /* on a second device, whose limit is SMALL_BINDING_LIMIT */
+    bool color_only;         /* no data outputs */
+    bool plain;
+} StageDesc;
+
+typedef struct Stage {
+    const Variant *variant;
+    tuss_device *device;
+    tuss_scene *scene;
+    tuss_renderer *renderer;
+    tuss_model quad; /* for `blink`, from its first call */
+} Stage;
+
+extern Stage stage;
+
+/* Destroys the scene with its renderer and views, and starts another. */
+void stage_restart(StageDesc desc);
+
+/* The stage destroys it. */
+tuss_view *make_view(tuss_view_desc desc);
+
+tuss_device_desc test_device_desc(void);
+
+typedef struct GpuTest {
+    const char *name;
+    void (*run)(void);
+    bool is_for_each_variant;
+} GpuTest;
+
+#define EACH_VARIANT(function) ((GpuTest){#function, function, true})
+#define ONCE(function) ((GpuTest){#function, function, false})
+
+/* Returns the program's exit status. */
+int run_gpu_tests(const GpuTest *tests, size_t count, char **arguments);
+
+#endif

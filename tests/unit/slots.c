@@ -1,0 +1,130 @@
+/* Sorting slots and fitting cells. Nothing is uploaded, so a device with no back end will do. */
+#include "support/harness.h"
+#include "support/maths.h"
+
+#include "scene/slots.h"
+
+typedef struct Crowd {
+    tuss_device device;
+    tuss_scene *scene;
+    tuss_model cube; /* from -1 to 1 */
+    size_t count;
+    tuss_instance_desc *descs; /* the id of one that was removed is 0 */
+    tuss_instance *instances;
+} Crowd;
+
+static Crowd *gather(size_t count, uint64_t binding_limit, Vector reach) {
+    Crowd *crowd = SCRATCH(Crowd, 1);
+    *crowd = (Crowd){.device = {.host = watched_host, .caps.binding_limit = binding_limit},
+                     .count = count,
+                     .descs = SCRATCH(tuss_instance_desc, count),
+                     .instances = SCRATCH(tuss_instance, count)};
+    assert_ok(tuss_scene_create(&crowd->device, &crowd->scene));
+    assert_ok(catalog_reserve(&crowd->device, &crowd->scene->catalog, 1, 0, 0));
+    crowd->cube =
+        catalog_add_model(&crowd->scene->catalog, make4(0, 0, 0, 1.7321f), make4(0, 0, 0, 0), make4(1, 1, 1, 0));
+    Dice dice = {count};
+    for (uint32_t i = 0; i < count; i++) {
+        crowd->descs[i] = (tuss_instance_desc){roll_transform(&dice, 0.1), crowd->cube, 1 + i};
+        Vector point = roll_point(&dice, 1);
+        store_doubles(vector(point.x * reach.x, point.y * reach.y, point.z * reach.z),
+                      crowd->descs[i].transform.position);
+    }
+    assert_ok(tuss_instance_add(crowd->scene, crowd->descs, 0, count, crowd->instances));
+    return crowd;
+}
+
+static void check_inside(Cell box, Vector point) {
+    assert_between(point.x / GRID_STEP, box.min_x, box.max_x);
+    assert_between(point.y / GRID_STEP, box.min_y, box.max_y);
+    assert_between(point.z / GRID_STEP, box.min_z, box.max_z);
+}
+
+/* Each id still leads to its own record, and a corner of its cube lies in its cell, block and region. */
+static void check_crowd(const Crowd *crowd) {
+    const tuss_scene *scene = crowd->scene;
+    size_t alive = 0;
+    for (size_t i = 0; i < crowd->count; i++) {
+        if (crowd->descs[i].id == 0)
+            continue;
+        alive++;
+        size_t slot = scene->instances.entries.data[crowd->instances[i].index].value;
+        assert_int_equal(slot_id(scene, slot), crowd->descs[i].id);
+        assert_int_equal(scene->owners.data[slot], crowd->instances[i].index);
+
+        const Instance *instance = scene_instance(scene, slot);
+        float3 corner = make3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1);
+        float3 local = affine_point(slot_affine(scene, slot), corner);
+        Vector point =
+            plus(times(vector(instance->x, instance->y, instance->z), GRID_STEP), vector(local.x, local.y, local.z));
+        Vector expected = transform_point(&crowd->descs[i].transform, vector(corner.x, corner.y, corner.z));
+        assert_between(length(minus(point, expected)), 0, 1e-4);
+
+        const Page *page = scene_page(scene, slot);
+        size_t cell = scene_place_in_page(scene, slot) / CELL_INSTANCES;
+        check_inside(((const Cell *)page->cells.records)[cell], point);
+        check_inside(page->blocks.data[cell / BLOCK_CELLS].box, point);
+        check_inside(page->regions.data[cell / BLOCK_CELLS / REGION_BLOCKS].box, point);
+    }
+    assert_int_equal(tuss_scene_get_info(scene).instances, alive);
+    assert_int_equal(scene->owners.count, alive);
+}
+
+static void sort_and_check(const Crowd *crowd, size_t first) {
+    assert_ok(slots_sort(crowd->scene, first));
+    cells_refit(crowd->scene);
+    check_crowd(crowd);
+}
+
+static void sorting_keeps_every_instance(void **state) {
+    (void)state;
+    const size_t counts[] = {1, 63, 64, 65, 1025, 4097, 40000};
+    for (size_t i = 0; i < 2 * COUNT_OF(counts); i++) {
+        size_t count = counts[i / 2];
+        set_context("%zu instances, %s", count, i % 2 ? "paged" : "in one page");
+        Crowd *crowd = gather(count, i % 2 ? 65536 : 1 << 27, i % 3 ? vector(900, 40, 700) : vector(0, 0, 0));
+        sort_and_check(crowd, count / 3);
+        for (size_t gone = 0; gone < count; gone += 1 + gone % 3) {
+            assert_ok(tuss_instance_remove(crowd->scene, &crowd->instances[gone], 1));
+            crowd->descs[gone].id = 0;
+        }
+        sort_and_check(crowd, 0);
+        tuss_scene_destroy(crowd->scene);
+    }
+    assert_int_equal(watch.live_blocks, 0);
+}
+
+/* Against the diagonal of a cell in a perfect grid of cubes, or of squares if the crowd is flat. */
+static void check_compact(Vector reach) {
+    enum { COUNT = 50000 };
+    Crowd *crowd = gather(COUNT, 1 << 27, reach);
+    sort_and_check(crowd, 0);
+    const GpuTable *cells = &crowd->scene->pages.data[0].cells;
+    double share = 1 / (double)cells->count;
+    double ideal =
+        reach.y > 0 ? sqrt(3) * cbrt(8 * reach.x * reach.y * reach.z * share) : sqrt(2 * 4 * reach.x * reach.z * share);
+    double sum = 0;
+    for (size_t i = 0; i < cells->count; i++) {
+        Cell cell = ((const Cell *)cells->records)[i];
+        double diagonal =
+            GRID_STEP * length(vector(cell.max_x - cell.min_x, cell.max_y - cell.min_y, cell.max_z - cell.min_z));
+        assert_between(diagonal / ideal, 0, 1.7);
+        sum += diagonal;
+    }
+    assert_between(sum * share / ideal, 0.8, 1.2);
+    tuss_scene_destroy(crowd->scene);
+}
+
+static void sorting_makes_compact_cells(void **state) {
+    (void)state;
+    check_compact(vector(500, 500, 500));
+    check_compact(vector(4000, 0, 300));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        UNIT_TEST(sorting_keeps_every_instance),
+        UNIT_TEST(sorting_makes_compact_cells),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
