@@ -1,0 +1,147 @@
+/* Real models, from the folder $TUSSOCK_TEST_DATA. */
+#include "support/stage.h"
+
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <tussock/gltf.h>
+
+enum { SIDE = 96 };
+
+static const char *data_folder(void) {
+    const char *folder = getenv("TUSSOCK_TEST_DATA");
+    struct stat status;
+    if (folder && stat(folder, &status) == 0)
+        return folder;
+    if (getenv("CI"))
+        fail_here("TUSSOCK_TEST_DATA names no folder");
+    print_message("TUSSOCK_TEST_DATA names no folder, so no real model is drawn\n");
+    skip();
+    return NULL;
+}
+
+static void import(const tuss_gltf *gltf, const Variant *variant) {
+    stage_restart((StageDesc){.variant = variant});
+    assert_ok(tuss_gltf_import(gltf, stage.renderer));
+}
+
+static tuss_gltf *open_model(const char *path) {
+    tuss_gltf *gltf;
+    assert_ok(tuss_gltf_open(&(tuss_gltf_desc){.host = watched_host, .path = path}, &gltf));
+    return gltf;
+}
+
+/* From the front and a little above, with the bounding sphere filling the given share of the view. */
+static tuss_view_desc frame(tuss_gltf_info info, double share, float lod_error) {
+    Vector center = times(plus(VECTOR_OF(info.bounds_min), VECTOR_OF(info.bounds_max)), 0.5);
+    double radius = length(minus(VECTOR_OF(info.bounds_max), center));
+    tuss_view_desc desc = {SIDE, SIDE, .camera.near_plane = (float)(0.01 * radius), .lod_error = lod_error};
+    double eye[3];
+    store_doubles(plus(center, times(unit(vector(0.41, 0.33, 1)), 1.8 * radius / share)), eye);
+    tuss_camera_look_at(&desc.camera, eye, (double[]){center.x, center.y, center.z});
+    return desc;
+}
+
+static bool look_alike(Picture a, Picture b) {
+    size_t covered = 0;
+    size_t differently_covered = 0;
+    size_t differently_shaded = 0;
+    double steps = 0;
+    for (size_t i = 0; i < a.size; i++) {
+        int step = 0;
+        for (int channel = 0; a.ids[i] && b.ids[i] && channel < 3; channel++)
+            step = MAX(step, abs(a.colors[i][channel] - b.colors[i][channel]));
+        covered += a.ids[i] != 0;
+        differently_covered += !a.ids[i] != !b.ids[i];
+        differently_shaded += step > 24;
+        steps += step;
+    }
+    bool is_alike =
+        differently_covered <= a.size / 1000 && differently_shaded <= covered / 25 && steps <= 3.0 * (double)covered;
+    if (!is_alike)
+        print_error(
+            "%zu pixels are covered; %zu differ in coverage and %zu in colour, whose mean error is %.2f of 255\n",
+            covered, differently_covered, differently_shaded, steps / (double)covered);
+    return is_alike;
+}
+
+static size_t count_faults(const char *path) {
+    tuss_gltf *gltf = open_model(path);
+    Picture reference = {0};
+    size_t faults = 0;
+    for (const Variant *variant = variants; variant < variants + variant_count; variant++) {
+        if (!variant_runs(variant))
+            continue;
+        set_context("%s, %s", path, variant->name);
+        import(gltf, variant);
+        tuss_view *view = make_view(frame(tuss_gltf_get_info(gltf), 1, TUSS_LOD_FULL_DETAIL));
+        draw(view);
+        Picture picture = take_picture(view);
+        assert_between(picture.size - count_id(picture, 0), 50, INFINITY);
+        reference = reference.size ? reference : picture;
+        if (!look_alike(reference, picture)) {
+            report_context();
+            faults++;
+        }
+    }
+    tuss_gltf_close(gltf);
+    return faults;
+}
+
+static void every_model_renders_alike_on_every_variant(void) {
+    const char *folder = data_folder();
+    glob_t found;
+    for (int i = 0; i < 2; i++) {
+        char pattern[4096];
+        (void)snprintf(pattern, sizeof pattern, "%s/*/*/*.%s", folder, i == 0 ? "glb" : "gltf");
+        assert_int_equal(glob(pattern, i == 0 ? 0 : GLOB_APPEND, NULL, &found), 0);
+    }
+    size_t faults = 0;
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        faults += count_faults(found.gl_pathv[i]);
+    assert_between(found.gl_pathc, 50, INFINITY);
+    globfree(&found);
+    assert_int_equal(faults, 0);
+}
+
+/* A pixel whose neighbours were all covered at full detail is no part of an outline, so only a tear uncovers it. */
+static size_t count_holes(Picture full, Picture reduced) {
+    size_t holes = 0;
+    for (uint32_t row = 2; row < SIDE - 2; row++)
+        for (uint32_t column = 2; column < SIDE - 2; column++) {
+            bool is_hole = reduced.ids[pixel_at(reduced, column, row)] == 0;
+            for (uint32_t i = 0; i < 25 && is_hole; i++)
+                is_hole = full.ids[pixel_at(full, column + i % 5 - 2, row + i / 5 - 2)] != 0;
+            holes += is_hole;
+        }
+    return holes;
+}
+
+static void real_flat_shaded_models_simplify_and_do_not_tear(void) {
+    const char *names[] = {"khronos/Fox/Fox.glb", "nature/quaternius/BirchTree_2.glb",
+                           "nature/quaternius/PineTree_1.glb", "buildings/quaternius/2Story_Columns_Mat.glb"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        char path[4096];
+        (void)snprintf(path, sizeof path, "%s/%s", data_folder(), names[i]);
+        set_context("%s", names[i]);
+        tuss_gltf *gltf = open_model(path);
+        tuss_gltf_info info = tuss_gltf_get_info(gltf);
+        import(gltf, stage.variant);
+        tuss_gltf_close(gltf);
+        tuss_view *views[] = {make_view(frame(info, 0.8, TUSS_LOD_FULL_DETAIL)), make_view(frame(info, 0.8, 1))};
+        verify_views(views, 2);
+        assert_int_equal(count_holes(take_depths_and_ids(views[0]), take_depths_and_ids(views[1])), 0);
+        assert_between(verify(make_view(frame(info, 0.06, 1))).stats.triangles, 1, (double)info.instance_triangles / 5);
+    }
+}
+
+int main(int count, char **arguments) {
+    (void)count;
+    const GpuTest tests[] = {
+        ONCE(every_model_renders_alike_on_every_variant),
+        EACH_VARIANT(real_flat_shaded_models_simplify_and_do_not_tear),
+    };
+    return run_gpu_tests(tests, COUNT_OF(tests), arguments);
+}
