@@ -63,7 +63,8 @@ typedef struct tuss_lighting {
 TUSS_API tuss_lighting tuss_renderer_get_lighting(const tuss_renderer *renderer);
 TUSS_API tuss_result tuss_renderer_set_lighting(tuss_renderer *renderer, const tuss_lighting *lighting);
 
-/* Records one frame of all `views`, culled together, and submits it. It waits only when three frames are in flight. */
+/* Records one frame of all `views`, culled together, and submits it. It waits only when three frames are in flight. If
+ * it runs out of memory, the last frame's images may be lost. */
 TUSS_API tuss_result tuss_renderer_draw(tuss_renderer *renderer, tuss_view *const *views, size_t count);
 
 /* Rows are tightly packed, the top one first. */

@@ -6,6 +6,8 @@
 
 #include "shared/frustum.h"
 
+#include <string.h>
+
 /* Vectorising needs the shared functions inlined, however large they are. */
 #ifdef __GNUC__
 #define FLATTENED __attribute__((flatten))
@@ -48,8 +50,15 @@ static inline void put_affine(Lanes *lanes, size_t i, Affine affine) {
 
 FLATTENED static void unpack(View view, const Instance *restrict instances, Lanes *restrict lanes) {
     for (size_t i = 0; i < CELL_INSTANCES; i++) {
-        const Instance *in = &instances[i];
-        Instance instance = {in->x, in->y, in->z, in->fine, in->rotation_low, in->rotation_high, in->scale};
+        /* Loaded as words of one type, records are transposed by a few shuffles. */
+        uint32_t words[sizeof(Instance) / sizeof(uint32_t)];
+        for (size_t word = 0; word < COUNT_OF(words); word++)
+            memcpy(&words[word], (const char *)&instances[i] + word * sizeof *words, sizeof *words);
+        union {
+            uint32_t bits;
+            float value;
+        } scale = {words[6]};
+        Instance instance = {(int)words[0], (int)words[1], (int)words[2], words[3], words[4], words[5], scale.value};
         put_affine(lanes, i, view_place(view, instance, instance_affine(instance)));
     }
 }

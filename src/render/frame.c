@@ -4,6 +4,7 @@
 #include "base/platform.h"
 #include "base/shelf.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static tuss_result record_passes(tuss_renderer *renderer, bool untested) {
@@ -12,6 +13,7 @@ static tuss_result record_passes(tuss_renderer *renderer, bool untested) {
 
     TRY(materials_upload(renderer->device, &renderer->materials));
     TRY(culler_begin(culler, &(CullFrame){renderer->placed.data, renderer->placed.count, untested}));
+    renderer->drawn.count = 0;
     TRY(half->begin(renderer));
     gpu_mark(renderer->device, TUSS_STAGE_UPLOAD);
 
@@ -47,19 +49,36 @@ static tuss_result place_views(tuss_renderer *renderer, tuss_view *const *views,
     for (size_t i = 0; i < count; i++)
         shelf_expect(&shelf, views[i]->desc.width, views[i]->desc.height);
     renderer->placed.count = 0;
-    renderer->drawn.count = count;
     for (size_t i = 0; i < count; i++) {
-        DrawnView *drawn = &renderer->drawn.data[i];
-        *drawn = (DrawnView){views[i], {.width = views[i]->desc.width, .height = views[i]->desc.height}};
-        memcpy(drawn->view_from_clip, views[i]->view_from_clip, sizeof drawn->view_from_clip);
-        if (drawn->rect.width == 0 || drawn->rect.height == 0)
+        const tuss_view_desc *desc = &views[i]->desc;
+        if (desc->width == 0 || desc->height == 0)
             continue;
-        shelf_place(&shelf, drawn->rect.width, drawn->rect.height, &drawn->rect.x, &drawn->rect.y);
-        renderer->placed.data[renderer->placed.count++] = (CullView){views[i], drawn->rect.x, drawn->rect.y};
+        CullView *placed = &renderer->placed.data[renderer->placed.count++];
+        placed->view = views[i];
+        shelf_place(&shelf, desc->width, desc->height, &placed->x, &placed->y);
     }
+    if (MAX(shelf.width, shelf.height) > renderer->device->limits.texture_side)
+        return FAIL(&renderer->device->host, TUSS_ERROR_LIMIT,
+                    "the views need an image of %" PRIu32 " x %" PRIu32 ", past the device's limit of %" PRIu32
+                    " a side",
+                    shelf.width, shelf.height, renderer->device->limits.texture_side);
     renderer->width = shelf.width;
     renderer->height = shelf.height;
     return TUSS_OK;
+}
+
+static void remember_views(tuss_renderer *renderer, tuss_view *const *views, size_t count) {
+    const CullView *placed = renderer->placed.data;
+    for (size_t i = 0; i < count; i++) {
+        DrawnView *drawn = &renderer->drawn.data[i];
+        *drawn = (DrawnView){views[i]};
+        memcpy(drawn->view_from_clip, views[i]->view_from_clip, sizeof drawn->view_from_clip);
+        if (views[i]->desc.width > 0 && views[i]->desc.height > 0) {
+            drawn->rect = (GpuRect){placed->x, placed->y, views[i]->desc.width, views[i]->desc.height};
+            placed++;
+        }
+    }
+    renderer->drawn.count = count;
 }
 
 static tuss_result record(tuss_renderer *renderer, bool untested, PendingStats *pending) {
@@ -80,9 +99,10 @@ tuss_result renderer_submit(tuss_renderer *renderer, tuss_view *const *views, si
     TRY(place_views(renderer, views, count));
     tuss_result recorded = record(renderer, untested, pending);
     tuss_result submitted = gpu_submit(device);
-    if (recorded != TUSS_OK || submitted != TUSS_OK)
-        renderer->drawn.count = 0;
-    return recorded != TUSS_OK ? recorded : submitted;
+    TRY(recorded);
+    TRY(submitted);
+    remember_views(renderer, views, count);
+    return TUSS_OK;
 }
 
 tuss_result tuss_renderer_draw(tuss_renderer *renderer, tuss_view *const *views, size_t count) {

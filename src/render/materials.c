@@ -65,6 +65,21 @@ static Material describe(const tuss_material_desc *desc) {
     };
 }
 
+/* Below 8 texels a side no threshold gives the right coverage, so masks stop there. */
+static void keep_coverage(const Texture *texture, Material *record) {
+    uint32_t last_level = MAX(texture->image->desc.levels, 4) - 4;
+    float threshold = record->color.w > 0 ? record->alpha_cutoff / record->color.w : 2;
+    uint32_t *words[] = {&record->mask_factors_0, &record->mask_factors_1, &record->mask_factors_2,
+                         &record->mask_factors_3};
+    for (uint32_t level = 0; level < MAX_MIPS; level++) {
+        float factor = 1;
+        if (texture->coverage && threshold > 0 && threshold <= 1)
+            factor = mips_matching_threshold(texture->coverage, MIN(level, last_level), threshold) / threshold;
+        *words[level / 4] |= (uint32_t)MIN(MAX(factor * MASK_FACTOR_ONE + 0.5f, 1), 255) << level % 4 * 8;
+    }
+    record->last_mask_level = (float)MIN(last_level, MAX_MIPS - 2);
+}
+
 static tuss_result add(tuss_device *device, Materials *materials, const tuss_material_desc *desc, tuss_material *id) {
     size_t total = materials->records.count + 1;
     TRY(id_pool_reserve(&device->host, &materials->ids, 1));
@@ -80,11 +95,13 @@ static tuss_result add(tuss_device *device, Materials *materials, const tuss_mat
         const tuss_map *map = &desc->maps[kind];
         bound->maps[kind] = materials->white;
         if (map->texture.generation != 0) {
-            bound->maps[kind] = materials->textures.data[map->texture.index];
+            bound->maps[kind] = materials->textures.data[map->texture.index].image;
             maps[kind] = describe_map(map, bound->maps[kind]);
             record->flags |= 1u << kind;
         }
     }
+    if ((record->flags & MATERIAL_MASKED) && (record->flags & 1u << MAP_COLOR))
+        keep_coverage(&materials->textures.data[desc->maps[MAP_COLOR].texture.index], record);
     uint32_t index = id_pool_take(&materials->ids, 0);
     *id = (tuss_material){index, materials->ids.entries.data[index].generation};
     return TUSS_OK;
@@ -111,7 +128,7 @@ tuss_result materials_create(tuss_device *device, Materials *materials) {
 
 void materials_destroy(tuss_device *device, Materials *materials) {
     for (size_t i = 0; i < materials->textures.count; i++)
-        gpu_texture_destroy(device, &materials->textures.data[i]);
+        texture_free(device, &materials->textures.data[i]);
     gpu_texture_destroy(device, &materials->white);
     gpu_table_free(device, &materials->records);
     gpu_table_free(device, &materials->maps);

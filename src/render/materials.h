@@ -4,9 +4,15 @@
 
 #include "base/id_pool.h"
 #include "gpu/table.h"
+#include "render/mips.h"
 #include "shared/material.h"
 
 #include <tussock/material.h>
+
+typedef struct Texture {
+    GpuTexture *image;
+    AlphaCoverage *coverage; /* NULL if it is opaque */
+} Texture;
 
 typedef struct MaterialTextures {
     GpuTexture *maps[MAP_COUNT]; /* white where there is none */
@@ -15,7 +21,7 @@ typedef struct MaterialTextures {
 /* Material 0 is the default one. */
 typedef struct Materials {
     IdPool texture_ids;
-    ARRAY(GpuTexture *) textures;
+    ARRAY(Texture) textures;
     GpuTexture *white;
 
     IdPool ids;
@@ -26,6 +32,7 @@ typedef struct Materials {
 /* After a failure, too, materials_destroy is due. */
 tuss_result materials_create(tuss_device *device, Materials *materials);
 void materials_destroy(tuss_device *device, Materials *materials);
+void texture_free(tuss_device *device, Texture *texture);
 tuss_result materials_upload(tuss_device *device, Materials *materials);
 
 static inline const Material *material_at(const Materials *materials, uint32_t index) {

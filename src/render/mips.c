@@ -90,3 +90,35 @@ void mips_build(const tuss_texture_desc *desc, const SrgbTables *tables, uint8_t
         source = next;
     }
 }
+
+bool mips_have_alpha(const tuss_texture_desc *desc) {
+    for (size_t i = 0; !desc->is_data && i < (size_t)desc->width * desc->height; i++)
+        if (desc->pixels[4 * i + 3] != 255)
+            return true;
+    return false;
+}
+
+void mips_measure_alpha(const tuss_texture_desc *desc, const uint8_t *levels, AlphaCoverage *coverage) {
+    for (uint32_t level = 0; level < mips_level_count(desc); level++) {
+        size_t texels = (size_t)MAX(desc->width >> level, 1) * MAX(desc->height >> level, 1);
+        size_t counts[257] = {0};
+        for (size_t i = 0; i < texels; i++, levels += 4)
+            counts[levels[3]]++;
+        for (size_t alpha = 256; alpha-- > 0;) {
+            counts[alpha] += counts[alpha + 1];
+            coverage->shares[level][alpha] = (float)counts[alpha] / (float)texels;
+        }
+    }
+}
+
+float mips_matching_threshold(const AlphaCoverage *coverage, uint32_t level, float threshold) {
+    int given = (int)ceilf(MIN(threshold, 1) * 255);
+    float wanted = coverage->shares[0][given];
+    const float *shares = coverage->shares[level];
+    int best = given;
+    for (int distance = 1; distance < 256; distance++)
+        for (int alpha = given - distance; alpha <= given + distance; alpha += 2 * distance)
+            if (alpha >= 1 && alpha <= 255 && fabsf(shares[alpha] - wanted) < fabsf(shares[best] - wanted))
+                best = alpha;
+    return best == given ? threshold : ((float)best - 0.5f) / 255;
+}

@@ -1,4 +1,4 @@
-// Evaluates a glTF material at a point. The includer declares `map_at` and defines read_texture.
+// Evaluates a glTF material at a point. The includer declares `map_at` and defines read_texture and read_color_alpha.
 #ifndef RENDER_SURFACE_GLSL
 #define RENDER_SURFACE_GLSL
 
@@ -30,6 +30,7 @@ struct MapPoint {
 };
 
 vec4 read_texture(MapPoint point);
+float read_color_alpha(MapPoint point, float level);
 
 SurfacePoint lean_point(vec3 position, vec3 normal, bool is_front) {
     return SurfacePoint(position, vec3(0.0), vec3(0.0), normal, vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(1.0),
@@ -59,9 +60,33 @@ vec4 read_map(Material material, uint material_index, uint kind, SurfacePoint po
     return has_map(material, point, kind) ? read_texture(locate_in_map(material_index, kind, point)) : vec4(1.0);
 }
 
-vec4 surface_color(Material material, uint material_index, SurfacePoint point) {
-    EXACT vec4 color = material.color * point.color * read_map(material, material_index, MAP_COLOR, point);
-    return color;
+// The squared lengths, in texels, of a step of one pixel across and of one down.
+vec2 texel_steps(MapPoint point) {
+    EXACT vec2 across = point.uv_dx * point.texture_size;
+    EXACT vec2 down = point.uv_dy * point.texture_size;
+    EXACT vec2 squares = vec2(across.x * across.x + across.y * across.y, down.x * down.x + down.y * down.y);
+    return max(squares, 1e-9);
+}
+
+float mask_factor(Material material, uint level) {
+    uvec4 words =
+        uvec4(material.mask_factors_0, material.mask_factors_1, material.mask_factors_2, material.mask_factors_3);
+    return float(words[level / 4u] >> level % 4u * 8u & 255u) * (1.0 / float(MASK_FACTOR_ONE));
+}
+
+// Devices filter in their own ways, so a mask takes one tap, at the level whose texels have the pixel's area.
+bool is_hole(Material material, uint material_index, SurfacePoint point) {
+    EXACT float alpha = material.color.a * point.color.a;
+    if (!has_map(material, point, MAP_COLOR))
+        return alpha < material.alpha_cutoff;
+    MapPoint at = locate_in_map(material_index, MAP_COLOR, point);
+    vec2 steps = texel_steps(at);
+    EXACT float level = clamp(0.25 * log2(steps.x * steps.y), 0.0, material.last_mask_level);
+    float finer = mask_factor(material, uint(level));
+    EXACT float cutoff =
+        material.alpha_cutoff * multiply_add(mask_factor(material, uint(level) + 1u) - finer, fract(level), finer);
+    EXACT float mapped = alpha * read_color_alpha(at, level);
+    return mapped < cutoff;
 }
 
 // In glTF, a normal map's x follows u, and its y goes against v.
@@ -83,7 +108,7 @@ vec3 mapped_normal(Material material, uint material_index, SurfacePoint point, v
 
 Surface evaluate_surface(Material material, uint material_index, SurfacePoint point) {
     Surface surface;
-    surface.color = surface_color(material, material_index, point);
+    surface.color = material.color * point.color * read_map(material, material_index, MAP_COLOR, point);
     surface.normal = safe_normalize(point.normal);
     if (has_map(material, point, MAP_NORMAL))
         surface.normal = mapped_normal(material, material_index, point, surface.normal);

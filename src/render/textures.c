@@ -1,5 +1,4 @@
 /* Creates textures in batches, whose mips are made in parallel. */
-#include "render/mips.h"
 #include "render/renderer.h"
 
 #include <inttypes.h>
@@ -11,6 +10,7 @@ typedef struct TextureBatch {
     size_t count;
     size_t offsets[BATCH_TEXTURES + 1];
     uint8_t *levels;
+    Texture *textures;
     SrgbTables tables;
 } TextureBatch;
 
@@ -31,10 +31,12 @@ static tuss_result check_desc(const tuss_device *device, const tuss_texture_desc
 static void build_mips(void *context, size_t index) {
     const TextureBatch *batch = context;
     mips_build(&batch->descs[index], &batch->tables, batch->levels + batch->offsets[index]);
+    if (batch->textures[index].coverage)
+        mips_measure_alpha(&batch->descs[index], batch->levels + batch->offsets[index],
+                           batch->textures[index].coverage);
 }
 
 static tuss_result upload_batch(tuss_renderer *renderer, const TextureBatch *batch) {
-    Materials *materials = &renderer->materials;
     for (size_t i = 0; i < batch->count; i++) {
         const tuss_texture_desc *desc = &batch->descs[i];
         GpuTextureDesc texture = {
@@ -48,18 +50,28 @@ static tuss_result upload_batch(tuss_renderer *renderer, const TextureBatch *bat
             .wrap_v = (GpuWrap)desc->wrap_v,
             .pixels = batch->levels + batch->offsets[i],
         };
-        TRY(gpu_texture_create(renderer->device, &texture, &materials->textures.data[materials->textures.count]));
-        materials->textures.count++;
+        TRY(gpu_texture_create(renderer->device, &texture, &batch->textures[i].image));
     }
     return TUSS_OK;
 }
 
-static tuss_result append_textures(tuss_renderer *renderer, const tuss_texture_desc *descs, size_t count) {
+void texture_free(tuss_device *device, Texture *texture) {
+    gpu_texture_destroy(device, &texture->image);
+    host_free(&device->host, texture->coverage);
+    texture->coverage = NULL;
+}
+
+static tuss_result fill_textures(tuss_renderer *renderer, const tuss_texture_desc *descs, size_t count,
+                                 Texture *textures) {
     const tuss_host *host = &renderer->device->host;
+    for (size_t i = 0; i < count; i++)
+        if (mips_have_alpha(&descs[i]) && !(textures[i].coverage = host_allocate(host, 1, sizeof(AlphaCoverage))))
+            return TUSS_ERROR_HOST_MEMORY;
     TextureBatch batch = {0};
     srgb_tables_fill(&batch.tables);
     for (size_t done = 0; done < count; done += batch.count) {
         batch.descs = descs + done;
+        batch.textures = textures + done;
         for (batch.count = 0;
              batch.count < MIN(count - done, BATCH_TEXTURES) && batch.offsets[batch.count] < BATCH_BYTES; batch.count++)
             batch.offsets[batch.count + 1] = batch.offsets[batch.count] + mips_size(&batch.descs[batch.count]);
@@ -79,7 +91,7 @@ tuss_result tuss_texture_create(tuss_renderer *renderer, const tuss_texture_desc
         return FAIL(renderer ? &renderer->device->host : NULL, TUSS_ERROR_ARGUMENT, "descs or textures is NULL");
     tuss_device *device = renderer->device;
     Materials *materials = &renderer->materials;
-    size_t first = materials->textures.count;
+    size_t first = materials->texture_ids.alive;
     if (count > GPU_MAX_INDEXED_TEXTURES - first)
         return FAIL(&device->host, TUSS_ERROR_LIMIT, "%zu more textures are past the limit of %d", count,
                     GPU_MAX_INDEXED_TEXTURES);
@@ -88,12 +100,18 @@ tuss_result tuss_texture_create(tuss_renderer *renderer, const tuss_texture_desc
     TRY(id_pool_reserve(&device->host, &materials->texture_ids, count));
     TRY(ARRAY_RESERVE(&device->host, materials->textures, first + count));
 
-    tuss_result result = append_textures(renderer, descs, count);
-    while (result != TUSS_OK && materials->textures.count > first)
-        gpu_texture_destroy(device, &materials->textures.data[--materials->textures.count]);
+    Texture *made = host_allocate_zeroed(&device->host, count, sizeof *made);
+    if (!made)
+        return TUSS_ERROR_HOST_MEMORY;
+    tuss_result result = fill_textures(renderer, descs, count, made);
+    for (size_t i = 0; result != TUSS_OK && i < count; i++)
+        texture_free(device, &made[i]);
     for (size_t i = 0; result == TUSS_OK && i < count; i++) {
         uint32_t index = id_pool_take(&materials->texture_ids, 0);
+        materials->textures.count = MAX(materials->textures.count, index + 1);
+        materials->textures.data[index] = made[i];
         textures[i] = (tuss_texture){index, materials->texture_ids.entries.data[index].generation};
     }
+    host_free(&device->host, made);
     return result;
 }

@@ -17,6 +17,8 @@
 #define MATERIAL_TWO_SIDED 64u
 #define MATERIAL_UNLIT 128u
 
+#define MASK_FACTOR_ONE 128u
+
 RECORD(Material) {
     float4 color;
     float4 emissive;
@@ -26,8 +28,14 @@ RECORD(Material) {
     uint flags;
     float normal_scale;
     float occlusion_strength;
+    float last_mask_level;
     uint unused_0;
-    uint unused_1;
+
+    /* A byte for each mip of the colour map: the factor on `alpha_cutoff` that keeps the mask's coverage there. */
+    uint mask_factors_0;
+    uint mask_factors_1;
+    uint mask_factors_2;
+    uint mask_factors_3;
 };
 
 /* Map n of material m is record m * MAP_COUNT + n. */

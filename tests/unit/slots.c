@@ -15,7 +15,7 @@ typedef struct Crowd {
 
 static Crowd *gather(size_t count, uint64_t binding_limit, Vector reach) {
     Crowd *crowd = SCRATCH(Crowd, 1);
-    *crowd = (Crowd){.device = {.host = watched_host, .caps.binding_limit = binding_limit},
+    *crowd = (Crowd){.device = {.host = watched_host, .limits.binding_bytes = binding_limit},
                      .count = count,
                      .descs = SCRATCH(tuss_instance_desc, count),
                      .instances = SCRATCH(tuss_instance, count)};

@@ -25,10 +25,10 @@ static void chain(void *head, void *link, VkStructureType type) {
     memcpy(head, &header, sizeof header);
 }
 
-static bool has_extension(VkPhysicalDevice handle, const char *name) {
+static bool has_extension(const VulkanApi *api, VkPhysicalDevice handle, const char *name) {
     VkExtensionProperties extensions[MAX_EXTENSIONS];
     uint32_t count = MAX_EXTENSIONS;
-    if (vkEnumerateDeviceExtensionProperties(handle, NULL, &count, extensions) < VK_SUCCESS)
+    if (api->vkEnumerateDeviceExtensionProperties(handle, NULL, &count, extensions) < VK_SUCCESS)
         return false;
     for (uint32_t i = 0; i < count; i++)
         if (strcmp(extensions[i].extensionName, name) == 0)
@@ -36,10 +36,10 @@ static bool has_extension(VkPhysicalDevice handle, const char *name) {
     return false;
 }
 
-static void query(VkPhysicalDevice handle, uint32_t instance_version, Offer *offer) {
+static void query(const VulkanApi *api, VkPhysicalDevice handle, uint32_t instance_version, Offer *offer) {
     *offer = (Offer){.properties = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2},
                      .features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2}};
-    vkGetPhysicalDeviceProperties(handle, &offer->properties.properties);
+    api->vkGetPhysicalDeviceProperties(handle, &offer->properties.properties);
     uint32_t version = MIN(offer->properties.properties.apiVersion, instance_version);
     offer->has_1_1 = version >= VK_API_VERSION_1_1;
     offer->has_1_2 = version >= VK_API_VERSION_1_2;
@@ -47,21 +47,21 @@ static void query(VkPhysicalDevice handle, uint32_t instance_version, Offer *off
         return;
     chain(&offer->properties, &offer->allocation, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES);
     chain(&offer->properties, &offer->subgroups, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES);
-    if (offer->has_1_2 || has_extension(handle, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
+    if (offer->has_1_2 || has_extension(api, handle, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
         chain(&offer->properties, &offer->driver, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
     if (offer->has_1_2) {
         chain(&offer->properties, &offer->indexing, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_PROPERTIES);
         chain(&offer->features, &offer->features_1_2, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
-        offer->has_mesh_shaders = has_extension(handle, VK_EXT_MESH_SHADER_EXTENSION_NAME);
+        offer->has_mesh_shaders = has_extension(api, handle, VK_EXT_MESH_SHADER_EXTENSION_NAME);
     }
-    vkGetPhysicalDeviceProperties2(handle, &offer->properties);
-    vkGetPhysicalDeviceFeatures2(handle, &offer->features);
+    api->vkGetPhysicalDeviceProperties2(handle, &offer->properties);
+    api->vkGetPhysicalDeviceFeatures2(handle, &offer->features);
 }
 
-static bool find_queue(Adapter *adapter) {
+static bool find_queue(const VulkanApi *api, Adapter *adapter) {
     VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
     uint32_t count = MAX_QUEUE_FAMILIES;
-    vkGetPhysicalDeviceQueueFamilyProperties(adapter->handle, &count, families);
+    api->vkGetPhysicalDeviceQueueFamilyProperties(adapter->handle, &count, families);
     VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
     for (uint32_t i = 0; i < count; i++)
         if ((families[i].queueFlags & needed) == needed) {
@@ -72,9 +72,9 @@ static bool find_queue(Adapter *adapter) {
     return false;
 }
 
-static uint64_t local_memory(VkPhysicalDevice handle) {
+static uint64_t local_memory(const VulkanApi *api, VkPhysicalDevice handle) {
     VkPhysicalDeviceMemoryProperties memory;
-    vkGetPhysicalDeviceMemoryProperties(handle, &memory);
+    api->vkGetPhysicalDeviceMemoryProperties(handle, &memory);
     uint64_t largest = 0;
     for (uint32_t i = 0; i < memory.memoryHeapCount; i++)
         if (memory.memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
@@ -129,9 +129,10 @@ static uint32_t find_capabilities(const Offer *offer, const Adapter *adapter) {
     return capabilities;
 }
 
-static void examine(VkPhysicalDevice handle, uint32_t instance_version, Adapter *adapter, tuss_device_info *info) {
+static void examine(const VulkanApi *api, VkPhysicalDevice handle, uint32_t instance_version, Adapter *adapter,
+                    tuss_device_info *info) {
     Offer offer;
-    query(handle, instance_version, &offer);
+    query(api, handle, instance_version, &offer);
     const VkPhysicalDeviceProperties *properties = &offer.properties.properties;
     const VkPhysicalDeviceLimits *limits = &properties->limits;
     *adapter = (Adapter){
@@ -142,13 +143,13 @@ static void examine(VkPhysicalDevice handle, uint32_t instance_version, Adapter 
         .anisotropy = MIN(limits->maxSamplerAnisotropy, (float)GPU_ANISOTROPY),
         .full_indices = offer.features.features.fullDrawIndexUint32,
     };
-    const char *missing = !offer.has_1_1         ? "Vulkan 1.1"
-                          : !find_queue(adapter) ? "a queue for graphics and compute"
-                                                 : "";
+    const char *missing = !offer.has_1_1              ? "Vulkan 1.1"
+                          : !find_queue(api, adapter) ? "a queue for graphics and compute"
+                                                      : "";
     *info = (tuss_device_info){
         .capabilities = find_capabilities(&offer, adapter),
         .is_software = properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
-        .memory_bytes = local_memory(handle),
+        .memory_bytes = local_memory(api, handle),
     };
     (void)snprintf(info->name, sizeof info->name, "%s", properties->deviceName);
     (void)snprintf(info->driver, sizeof info->driver, "%.100s %.150s", offer.driver.driverName,
@@ -161,10 +162,11 @@ static void examine(VkPhysicalDevice handle, uint32_t instance_version, Adapter 
 void vulkan_survey(Vulkan *vulkan, GpuSurvey *survey) {
     VkPhysicalDevice handles[GPU_MAX_DEVICES];
     uint32_t count = GPU_MAX_DEVICES;
-    if (!vulkan->instance.handle || vkEnumeratePhysicalDevices(vulkan->instance.handle, &count, handles) < VK_SUCCESS)
+    if (!vulkan->instance.handle ||
+        vulkan->api.vkEnumeratePhysicalDevices(vulkan->instance.handle, &count, handles) < VK_SUCCESS)
         count = 0;
     for (uint32_t i = 0; i < count; i++)
-        examine(handles[i], vulkan->instance.version, &vulkan->adapters[i], &survey->infos[i]);
+        examine(&vulkan->api, handles[i], vulkan->instance.version, &vulkan->adapters[i], &survey->infos[i]);
     survey->count = count;
 }
 

@@ -5,8 +5,7 @@
 #include "base/array.h"
 #include "base/id_pool.h"
 #include "gpu/backend.h"
-
-#include <volk.h>
+#include "gpu/vulkan/api.h"
 
 #include <vma/vk_mem_alloc.h>
 
@@ -157,7 +156,7 @@ typedef struct Vulkan {
     Adapter adapters[GPU_MAX_DEVICES];
     Adapter adapter; /* the one in use */
     VkDevice device;
-    struct VolkDeviceTable api;
+    VulkanApi api;
     VkQueue queue;
     VmaAllocator allocator;
 
@@ -184,9 +183,9 @@ typedef struct Vulkan {
 
 /* instance.c */
 tuss_result vulkan_check(const tuss_host *host, VkResult result, const char *call);
-/* `host` must outlive the instance. Without a loader or a driver, it succeeds and leaves the handle null. */
-tuss_result vulkan_instance_create(const tuss_host *host, bool validate, uint32_t version, Instance *instance);
-void vulkan_instance_destroy(Instance *instance);
+/* Without a loader or a driver, it succeeds and leaves the handle null. */
+tuss_result vulkan_instance_create(Vulkan *vulkan, bool validate, uint32_t version);
+void vulkan_instance_destroy(Vulkan *vulkan);
 
 /* adapter.c */
 void vulkan_survey(Vulkan *vulkan, GpuSurvey *survey);

@@ -20,15 +20,17 @@ static tuss_result create_logical_device(Vulkan *vulkan) {
         .enabledExtensionCount = gpu_can(&vulkan->base, TUSS_CAPABILITY_MESH_SHADERS),
         .ppEnabledExtensionNames = &(const char *){VK_EXT_MESH_SHADER_EXTENSION_NAME},
     };
-    TRY_VULKAN(&vulkan->base.host, vkCreateDevice(adapter->handle, &info, NULL, &vulkan->device));
-    volkLoadDeviceTable(&vulkan->api, vulkan->device);
+    TRY_VULKAN(&vulkan->base.host, vulkan->api.vkCreateDevice(adapter->handle, &info, NULL, &vulkan->device));
+#define LOAD(name) vulkan->api.name = (PFN_##name)vulkan->api.vkGetDeviceProcAddr(vulkan->device, #name);
+    FOR_EACH_DEVICE_FUNCTION(LOAD)
+#undef LOAD
     vulkan->api.vkGetDeviceQueue(vulkan->device, adapter->queue_family, 0, &vulkan->queue);
     return TUSS_OK;
 }
 
 static tuss_result create_allocator(Vulkan *vulkan) {
-    VmaVulkanFunctions functions = {.vkGetInstanceProcAddr = vkGetInstanceProcAddr,
-                                    .vkGetDeviceProcAddr = vkGetDeviceProcAddr};
+    VmaVulkanFunctions functions = {.vkGetInstanceProcAddr = vulkan->api.vkGetInstanceProcAddr,
+                                    .vkGetDeviceProcAddr = vulkan->api.vkGetDeviceProcAddr};
     VmaAllocatorCreateInfo info = {
         .flags = VMA_ALLOCATOR_CREATE_EXTERNALLY_SYNCHRONIZED_BIT |
                  (gpu_can(&vulkan->base, TUSS_CAPABILITY_WIDE_ATOMICS) ? VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT
@@ -71,7 +73,7 @@ static void destroy(tuss_device *device) {
         vmaDestroyAllocator(vulkan->allocator);
         vulkan->api.vkDestroyDevice(vulkan->device, NULL);
     }
-    vulkan_instance_destroy(&vulkan->instance);
+    vulkan_instance_destroy(vulkan);
     ARRAY_FREE(&host, vulkan->render_passes);
     id_pool_free(&host, &vulkan->texture_slots);
     host_free(&host, vulkan);
@@ -84,8 +86,8 @@ static tuss_result open_api(const tuss_device_desc *desc, tuss_device **device, 
     vulkan->base = (tuss_device){.backend = &vulkan_backend, .host = desc->host, .frame = 1};
     /* Asking for 1.1 holds a newer driver, and its validation, to that. */
     bool needs_1_2 = !desc->forces_tier || desc->tier != 1;
-    tuss_result result = vulkan_instance_create(&vulkan->base.host, desc->validate,
-                                                needs_1_2 ? VK_API_VERSION_1_2 : VK_API_VERSION_1_1, &vulkan->instance);
+    tuss_result result =
+        vulkan_instance_create(vulkan, desc->validate, needs_1_2 ? VK_API_VERSION_1_2 : VK_API_VERSION_1_1);
     vulkan_survey(vulkan, survey);
     if (result == TUSS_OK)
         *device = &vulkan->base;

@@ -1,6 +1,8 @@
 /* The Vulkan instance, and what it has to say. */
 #include "gpu/vulkan/context.h"
 
+#include "base/platform.h"
+
 #include <string.h>
 
 tuss_result vulkan_check(const tuss_host *host, VkResult result, const char *call) {
@@ -26,7 +28,21 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBits
     return VK_FALSE;
 }
 
-static tuss_result create_validated(const tuss_host *host, VkInstanceCreateInfo info, Instance *instance) {
+static VkResult create(Vulkan *vulkan, const VkInstanceCreateInfo *info) {
+    VulkanApi *api = &vulkan->api;
+    VkInstance handle;
+    VkResult result = api->vkCreateInstance(info, NULL, &handle);
+    if (result != VK_SUCCESS)
+        return result;
+    vulkan->instance.handle = handle;
+#define LOAD(name) api->name = (PFN_##name)api->vkGetInstanceProcAddr(handle, #name);
+    FOR_EACH_INSTANCE_FUNCTION(LOAD)
+#undef LOAD
+    return VK_SUCCESS;
+}
+
+static tuss_result create_validated(Vulkan *vulkan, VkInstanceCreateInfo info) {
+    tuss_host *host = &vulkan->base.host;
     const char *layer = "VK_LAYER_KHRONOS_validation";
     const char *extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
     VkValidationFeatureEnableEXT synchronization = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
@@ -40,12 +56,11 @@ static tuss_result create_validated(const tuss_host *host, VkInstanceCreateInfo 
     info.ppEnabledLayerNames = &layer;
     info.enabledExtensionCount = COUNT_OF(extensions);
     info.ppEnabledExtensionNames = extensions;
-    VkResult result = vkCreateInstance(&info, NULL, &instance->handle);
+    VkResult result = create(vulkan, &info);
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
         return TUSS_OK;
     if (result != VK_SUCCESS)
         return FAIL(host, TUSS_ERROR_UNSUPPORTED, "validate is set, but Vulkan does not start with %s", layer);
-    volkLoadInstanceOnly(instance->handle);
 
     VkDebugUtilsMessengerCreateInfoEXT messenger = {
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
@@ -53,34 +68,35 @@ static tuss_result create_validated(const tuss_host *host, VkInstanceCreateInfo 
             VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
         .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
         .pfnUserCallback = report,
-        .pUserData = (void *)host,
+        .pUserData = host,
     };
-    TRY_VULKAN(host, vkCreateDebugUtilsMessengerEXT(instance->handle, &messenger, NULL, &instance->messenger));
+    Instance *instance = &vulkan->instance;
+    TRY_VULKAN(host,
+               vulkan->api.vkCreateDebugUtilsMessengerEXT(instance->handle, &messenger, NULL, &instance->messenger));
     return TUSS_OK;
 }
 
-tuss_result vulkan_instance_create(const tuss_host *host, bool validate, uint32_t version, Instance *instance) {
-    *instance = (Instance){.version = version};
-    if (volkInitialize() != VK_SUCCESS)
+tuss_result vulkan_instance_create(Vulkan *vulkan, bool validate, uint32_t version) {
+    VulkanApi *api = &vulkan->api;
+    vulkan->instance.version = version;
+    api->vkGetInstanceProcAddr =
+        (PFN_vkGetInstanceProcAddr)platform_find_function("vulkan", 1, "vkGetInstanceProcAddr");
+    if (!api->vkGetInstanceProcAddr)
         return TUSS_OK;
+    api->vkCreateInstance = (PFN_vkCreateInstance)api->vkGetInstanceProcAddr(NULL, "vkCreateInstance");
     VkApplicationInfo application = {
-        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-        .pEngineName = "Tussock",
-        .apiVersion = version,
-    };
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Tussock", .apiVersion = version};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
     if (validate)
-        return create_validated(host, info, instance);
-    if (vkCreateInstance(&info, NULL, &instance->handle) == VK_SUCCESS)
-        volkLoadInstanceOnly(instance->handle);
-    else
-        instance->handle = VK_NULL_HANDLE;
+        return create_validated(vulkan, info);
+    create(vulkan, &info);
     return TUSS_OK;
 }
 
-void vulkan_instance_destroy(Instance *instance) {
+void vulkan_instance_destroy(Vulkan *vulkan) {
+    const Instance *instance = &vulkan->instance;
     if (instance->messenger)
-        vkDestroyDebugUtilsMessengerEXT(instance->handle, instance->messenger, NULL);
+        vulkan->api.vkDestroyDebugUtilsMessengerEXT(instance->handle, instance->messenger, NULL);
     if (instance->handle)
-        vkDestroyInstance(instance->handle, NULL);
+        vulkan->api.vkDestroyInstance(instance->handle, NULL);
 }

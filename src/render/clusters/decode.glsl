@@ -6,35 +6,29 @@
 
 #include "render/surface.glsl"
 
-#ifndef TEXTURE_TAPS
-#define TEXTURE_TAPS 1
-#endif
-
 layout(set = 1, binding = 0) uniform sampler2D textures[];
 
+float read_color_alpha(MapPoint point, float level) {
+    return textureLod(textures[nonuniformEXT(point.texture_slot)], point.uv, level).a;
+}
+
 // Drivers on the CPU share one pair of gradients among neighbouring threads, which here may hold unrelated triangles.
-// A level of detail is each thread's own, so masks always take one, and so do those drivers' anisotropic taps.
+// A level is each thread's own, so for them the anisotropic taps are spelt out.
 vec4 read_texture(MapPoint point) {
+    const float TAPS = 4.0;
     uint slot = point.texture_slot;
     if ((VARIANT & VARIANT_GRADIENTS) != 0u)
         return textureGrad(textures[nonuniformEXT(slot)], point.uv, point.uv_dx, point.uv_dy);
 
-    precise vec2 across = point.uv_dx * point.texture_size;
-    precise vec2 down = point.uv_dy * point.texture_size;
-    precise vec2 squares = vec2(across.x * across.x + across.y * across.y, down.x * down.x + down.y * down.y);
-    float longer = max(max(squares.x, squares.y), 1e-9);
-    precise float width = max(min(squares.x, squares.y), longer * (1.0 / float(TEXTURE_TAPS * TEXTURE_TAPS)));
-    precise float level = 0.5 * log2(width);
-    precise vec2 line =
-        (squares.x > squares.y ? point.uv_dx : point.uv_dy) * (1.0 - sqrt(max(width, 1.0) / max(longer, 1.0)));
-    precise vec4 sum = vec4(0.0);
+    vec2 steps = texel_steps(point);
+    float longer = max(steps.x, steps.y);
+    float width = max(min(steps.x, steps.y), longer / (TAPS * TAPS));
+    vec2 line = (steps.x > steps.y ? point.uv_dx : point.uv_dy) * (1.0 - sqrt(max(width, 1.0) / max(longer, 1.0)));
+    vec4 sum = vec4(0.0);
     // The optimiser loses nonuniformEXT when it unrolls a loop.
-    for (int i = 0; i < TEXTURE_TAPS; i++) {
-        precise vec2 uv =
-            point.uv + line * ((float(i) - 0.5 * float(TEXTURE_TAPS - 1)) / float(max(TEXTURE_TAPS - 1, 1)));
-        sum += textureLod(textures[nonuniformEXT(slot)], uv, level) * (1.0 / float(TEXTURE_TAPS));
-    }
-    return sum;
+    [[dont_unroll]] for (float tap = 0.0; tap < TAPS; tap++) sum +=
+        textureLod(textures[nonuniformEXT(slot)], point.uv + line * (tap / (TAPS - 1.0) - 0.5), 0.5 * log2(width));
+    return sum / TAPS;
 }
 
 uint word_of(ClusterDraw draw, uint index) {

@@ -25,8 +25,7 @@ Stamp make_stamp(Drawn drawn, uint pixel_word, uint detail) {
 }
 
 bool is_hole(Drawn drawn, Corners corners, ivec2 pixel) {
-    Material material = material_at(drawn.draw.material);
-    return surface_color(material, drawn.draw.material, interpolate(drawn, corners, pixel)).a < material.alpha_cutoff;
+    return is_hole(material_at(drawn.draw.material), drawn.draw.material, interpolate(drawn, corners, pixel));
 }
 
 // `index` is the pixel's place in the buffer. A stale read of it can only be too far, and so costs nothing but time.

@@ -2,7 +2,6 @@
 #version 460
 
 #define SHADES
-#define TEXTURE_TAPS 4
 #include "render/clusters/decode.glsl"
 
 #include "render/lighting.glsl"

@@ -25,6 +25,10 @@ layout(set = 1, binding = 0) uniform sampler2D textures[];
 vec4 read_texture(MapPoint point) {
     return texture(textures[nonuniformEXT(point.texture_slot)], point.uv);
 }
+
+float read_color_alpha(MapPoint point, float level) {
+    return textureLod(textures[nonuniformEXT(point.texture_slot)], point.uv, level).a;
+}
 #elif defined(RICH)
 layout(binding = 6) uniform sampler2D binding_6;
 layout(binding = 7) uniform sampler2D binding_7;
@@ -39,9 +43,17 @@ vec4 read_texture(MapPoint point) {
            : point.kind == MAP_OCCLUSION          ? texture(binding_9, point.uv)
                                                   : texture(binding_10, point.uv);
 }
+
+float read_color_alpha(MapPoint point, float level) {
+    return textureLod(binding_6, point.uv, level).a;
+}
 #else
 vec4 read_texture(MapPoint point) {
     return vec4(1.0);
+}
+
+float read_color_alpha(MapPoint point, float level) {
+    return 1.0;
 }
 #endif
 
@@ -62,8 +74,9 @@ SurfacePoint interpolated_point() {
 
 void main() {
     Material material = material_at(material_and_id.x);
-    Surface surface = evaluate_surface(material, material_and_id.x, interpolated_point());
-    if ((VARIANT & LIST_IS_MASKED) != 0u && surface.color.a < material.alpha_cutoff)
+    SurfacePoint point = interpolated_point();
+    Surface surface = evaluate_surface(material, material_and_id.x, point);
+    if ((VARIANT & LIST_IS_MASKED) != 0u && is_hole(material, material_and_id.x, point))
         discard;
     color = vec4(shade(parameters.lighting, view_at(parameters.view), material, surface, world_position), 1.0);
 #ifdef DATA
