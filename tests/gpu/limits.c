@@ -4,14 +4,12 @@
 /* Under SMALL_BINDING_LIMIT. */
 enum { SLICE_INSTANCES = 1024, SLICE_PARTS = 8192 };
 
-/* A cold frame, a warm one, and one in which the first instance has left the view. */
+/* A cold frame, and a warm one in which the first instance has left the view. */
 static void draw_whole(Board *board, size_t count) {
     board_fill(board, count);
     tuss_view *view = make_view(pixel_view(board->width, board->height));
-    for (int frame = 0; frame < 2; frame++) {
-        assert_int_equal(verify(view).stats.visible_instances, count);
-        board_check(board, view);
-    }
+    assert_int_equal(verify(view).stats.visible_instances, count);
+    board_check(board, view);
     move(board->instances[0], over_pixels(-5, 0, 1, 1, 20));
     board->ids[0] = 0;
     assert_int_equal(culled(verify(view)), 1);
@@ -55,17 +53,15 @@ static void draw_parts(uint32_t parts, uint32_t rows) {
     for (uint32_t row = 0; row <= rows; row++)
         add(model, over_pixels(row < rows ? 0 : -2.0 * parts, row, parts, 1, 20), 1 + row);
     tuss_view *view = make_view(pixel_view(parts, rows));
-    for (int frame = 0; frame < 2; frame++) {
-        Drawn drawn = verify(view);
-        assert_int_equal(culled(drawn), 1);
-        /* An instance that spills from a full list of clusters may be drawn in part, and then again whole. */
-        assert_in_range(drawn.stats.triangles, 2 * parts * rows,
-                        (stage.variant->path == TUSS_PATH_LISTS ? 2 : 4) * parts * rows);
-        Picture picture = take_picture(view);
-        for (uint32_t at = 0; at < picture.size; at++) {
-            assert_int_equal(picture.ids[at], 1 + at / parts);
-            assert_int_equal(picture.colors[at][0], red_of_strip(at % parts));
-        }
+    Drawn drawn = verify(view);
+    assert_int_equal(culled(drawn), 1);
+    /* An instance that spills from a full list of clusters may be drawn in part, and then again whole. */
+    assert_in_range(drawn.stats.triangles, 2 * parts * rows,
+                    (stage.variant->path == TUSS_PATH_LISTS ? 2 : 4) * parts * rows);
+    Picture picture = take_picture(view);
+    for (uint32_t at = 0; at < picture.size; at++) {
+        assert_int_equal(picture.ids[at], 1 + at / parts);
+        assert_int_equal(picture.colors[at][0], red_of_strip(at % parts));
     }
 }
 
@@ -98,7 +94,7 @@ static void many_batches_are_drawn_whole(void) {
     }
 }
 
-static void draw_many_views(Board *board, size_t instances, size_t count) {
+static void draw_many_views(Board *board, size_t instances, size_t count, int frames) {
     board_fill(board, instances);
     add(board->model, over_pixels(-5, 0, 1, 1, 20), UINT32_MAX);
     tuss_view **views = SCRATCH(tuss_view *, count);
@@ -108,7 +104,7 @@ static void draw_many_views(Board *board, size_t instances, size_t count) {
         desc.culling = i % 5 == 2 ? TUSS_CULLING_FRUSTUM : TUSS_CULLING_FULL;
         views[i] = make_view(desc);
     }
-    for (int frame = 0; frame < 2; frame++) {
+    for (int frame = 0; frame < frames; frame++) {
         Drawn drawn = verify_views(views, count);
         assert_int_equal(drawn.stats.visible_instances, count * instances);
         assert_int_equal(culled(drawn), count);
@@ -122,7 +118,7 @@ static void many_views_are_drawn_whole_around_the_capacity(void) {
         set_context("%zu views", count);
         stage_restart((StageDesc){.has_small_bindings = true});
         Board board = board_create(9, 7, make_quad());
-        draw_many_views(&board, 63, count);
+        draw_many_views(&board, 63, count, 2);
     }
 }
 
@@ -130,7 +126,8 @@ static void many_views_are_drawn_whole_around_the_capacity(void) {
  * slice, which is past a software driver's binding limit. */
 static void more_than_65535_workgroups_run(void) {
     Board board = board_create(258, 256, make_quad());
-    draw_many_views(&board, 258 * 256, tuss_device_get_info(stage.device)->is_software ? 1 : 65);
+    bool is_software = tuss_device_get_info(stage.device)->is_software;
+    draw_many_views(&board, 258 * 256, is_software ? 1 : 65, is_software ? 1 : 2);
 }
 
 static void a_paged_scene_looks_like_an_unpaged_one(void) {

@@ -105,6 +105,36 @@ static void one_pixel_at_the_rim_of_a_ball_is_seen(void) {
     }
 }
 
+/* Steep slivers, some far longer than the view is wide, stop just short of a wall. A rasteriser that carries a depth
+ * past a triangle's corners would draw them through it, but only with culling off. */
+static void slivers_behind_a_wall_stay_behind_it(void) {
+    Dice dice = {6};
+    Shape shape = shape_triangles(600);
+    for (size_t i = 0; i < shape.vertex_count; i += 3) {
+        Vector first = roll_point(&dice, 1);
+        Vector second = roll_point(&dice, 1);
+        double breadth = roll_magnitude(&dice, 1e-6, 1e-2);
+        Vector third = plus(times(plus(first, second), 0.5), roll_point(&dice, breadth));
+        store_floats(vector(first.x, first.y, 0), shape.positions[i]);
+        store_floats(vector(second.x, second.y, -1), shape.positions[i + 1]);
+        store_floats(vector(third.x, third.y, 0), shape.positions[i + 2]);
+    }
+    tuss_instance slivers =
+        add(make_model(shape, make_material((tuss_material_desc){.two_sided = true})), (tuss_transform){0}, 1);
+    add_wall(make_quad(), placed(vector(0, 0, -10), 20));
+    tuss_view_desc desc = {
+        .width = 120, .height = 90, .camera = {.height = 12, .far_plane = 100}, .lod_error = TUSS_LOD_FULL_DETAIL};
+    for (int i = 0; i < 6; i++) {
+        set_context("case %d", i);
+        double reach = 3 * pow(6, i % 3);
+        desc.camera.projection = i < 3 ? TUSS_PROJECTION_PERSPECTIVE : TUSS_PROJECTION_ORTHOGRAPHIC;
+        move(slivers, stretched(vector(0, 0, -10.02), vector(reach, reach, 30)));
+        tuss_view *view = make_view(desc);
+        draw(view);
+        assert_int_equal(culled(verify(view)), 1);
+    }
+}
+
 /* A blinder flies with the camera and leaves only a strip at the right, so wrongly projected bounds are hidden. */
 static void fly_past(Shape shape, tuss_transform transform, size_t least_sightings) {
     stage_restart((StageDesc){0});
@@ -282,6 +312,7 @@ int main(int count, char **arguments) {
         EACH_VARIANT(a_one_pixel_slit_is_seen_at_odd_sizes),
         EACH_VARIANT(one_pixel_past_an_edge_is_seen_at_every_size),
         EACH_VARIANT(one_pixel_at_the_rim_of_a_ball_is_seen),
+        EACH_VARIANT(slivers_behind_a_wall_stay_behind_it),
         EACH_VARIANT(bounds_hold_across_the_camera_plane),
         EACH_VARIANT(depth_is_not_confused_with_distance),
         EACH_VARIANT(orthographic_occlusion_holds_while_zooming_and_orbiting),

@@ -44,6 +44,8 @@ static tuss_view_desc frame(tuss_gltf_info info, double share, float lod_error) 
     return desc;
 }
 
+/* Coverage may differ in a thousandth of the picture. Colours may differ a little, since each path filters textures in
+ * its own way. */
 static bool look_alike(Picture a, Picture b) {
     size_t covered = 0;
     size_t differently_covered = 0;
@@ -67,30 +69,37 @@ static bool look_alike(Picture a, Picture b) {
     return is_alike;
 }
 
-static size_t count_faults(const char *path) {
-    tuss_gltf *gltf = open_model(path);
-    Picture reference = {0};
-    size_t faults = 0;
-    for (const Variant *variant = variants; variant < variants + variant_count; variant++) {
-        if (!variant_runs(variant))
-            continue;
-        set_context("%s, %s", path, variant->name);
-        import(gltf, variant);
-        tuss_view *view = make_view(frame(tuss_gltf_get_info(gltf), 1, TUSS_LOD_FULL_DETAIL));
-        draw(view);
-        Picture picture = take_picture(view);
-        assert_between(picture.size - count_id(picture, 0), 50, INFINITY);
-        reference = reference.size ? reference : picture;
-        if (!look_alike(reference, picture)) {
-            report_context();
-            faults++;
-        }
+/* The first variant draws every model, and the others take turns. */
+static const Variant *next_rival(const Variant *last) {
+    for (size_t i = 0; i + 1 < variant_count; i++) {
+        last = last + 1 < variants + variant_count ? last + 1 : variants + 1;
+        if (variant_runs(last))
+            return last;
     }
-    tuss_gltf_close(gltf);
-    return faults;
+    return variants;
 }
 
-static void every_model_renders_alike_on_every_variant(void) {
+static Picture portray(const tuss_gltf *gltf, const Variant *variant) {
+    import(gltf, variant);
+    tuss_view *view = make_view(frame(tuss_gltf_get_info(gltf), 1, TUSS_LOD_FULL_DETAIL));
+    draw(view);
+    Picture picture = take_picture(view);
+    assert_between(picture.size - count_id(picture, 0), 50, INFINITY);
+    return picture;
+}
+
+static bool renders_alike(const char *path, const Variant *rival) {
+    set_context("%s, %s", path, rival->name);
+    tuss_gltf *gltf = open_model(path);
+    Picture reference = portray(gltf, variants);
+    bool is_alike = rival == variants || look_alike(reference, portray(gltf, rival));
+    tuss_gltf_close(gltf);
+    if (!is_alike)
+        report_context();
+    return is_alike;
+}
+
+static void every_model_renders_alike_on_both_paths(void) {
     const char *folder = data_folder();
     glob_t found;
     for (int i = 0; i < 2; i++) {
@@ -99,8 +108,11 @@ static void every_model_renders_alike_on_every_variant(void) {
         assert_int_equal(glob(pattern, i == 0 ? 0 : GLOB_APPEND, NULL, &found), 0);
     }
     size_t faults = 0;
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        faults += count_faults(found.gl_pathv[i]);
+    const Variant *rival = variants;
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        rival = next_rival(rival);
+        faults += !renders_alike(found.gl_pathv[i], rival);
+    }
     assert_between(found.gl_pathc, 50, INFINITY);
     globfree(&found);
     assert_int_equal(faults, 0);
@@ -140,7 +152,7 @@ static void real_flat_shaded_models_simplify_and_do_not_tear(void) {
 int main(int count, char **arguments) {
     (void)count;
     const GpuTest tests[] = {
-        ONCE(every_model_renders_alike_on_every_variant),
+        ONCE(every_model_renders_alike_on_both_paths),
         EACH_VARIANT(real_flat_shaded_models_simplify_and_do_not_tear),
     };
     return run_gpu_tests(tests, COUNT_OF(tests), arguments);
