@@ -37,13 +37,13 @@ static tuss_model make_two_part_ball(Shape shape) {
 }
 
 static void no_background_shows_through_a_closed_mesh_at_any_cut(void) {
-    enum { SIDE = 120, RADIUS = 56 };
+    enum { SIDE = 120, RADIUS = 56, CUTS = 9 };
     tuss_instance ball = add(make_two_part_ball(shape_ball(24, 0.08)), (tuss_transform){0}, 1);
     tuss_view_desc desc = pixel_view(SIDE, SIDE);
     tuss_view *view = make_view(desc);
     Dice dice = {2};
-    uint64_t triangles[9];
-    for (size_t i = 0; i < COUNT_OF(triangles); i++) {
+    uint64_t triangles[CUTS];
+    for (size_t i = 0; i < CUTS; i++) {
         desc.lod_error = i == 0 ? TUSS_LOD_FULL_DETAIL : 0.03f * (float)(1 << i);
         set_context("an error of %g pixels", desc.lod_error);
         tuss_transform transform = placed(vector(SIDE / 2.0, SIDE / -2.0, -64), i % 2 ? -RADIUS : RADIUS);
@@ -57,7 +57,7 @@ static void no_background_shows_through_a_closed_mesh_at_any_cut(void) {
                 if (hypot(column - 59.5, row - 59.5) < 0.9 * RADIUS - 2 * MAX(desc.lod_error, 0))
                     assert_between(picture.depths[pixel_at(picture, column, row)], 1, 64);
     }
-    assert_between(triangles[COUNT_OF(triangles) - 1], 4, (double)triangles[0] / 8);
+    assert_between(triangles[CUTS - 1], 4, (double)triangles[0] / 8);
 }
 
 /* Every edge runs through pixel centres. Each pixel belongs to one square, whichever is drawn in front. */

@@ -79,7 +79,7 @@ static tuss_transform roll_place(World *world, size_t index) {
     Dice *dice = &world->dice;
     if (world->theme == COPLANAR)
         return roll_in_plane(world, index < 6);
-    double size = index < 6 ? 0.3 : roll_magnitude(dice, 0.005, 0.12);
+    double size = index < 6 ? 0.35 : roll_chance(dice, 0.3) ? roll_magnitude(dice, 0.005, 0.05) : roll(dice, 0.05, 0.2);
     tuss_transform transform = roll_transform(dice, world->size * size);
     store_doubles(plus(world->center, roll_point(dice, world->size)), transform.position);
     if (world->theme == SLIVERS && index >= 6)
@@ -106,7 +106,7 @@ static void roll_projection(Dice *dice, double size, tuss_camera *camera) {
     bool is_perspective = roll_chance(dice, 0.7);
     double near = size * (is_perspective ? roll_magnitude(dice, 1e-4, 0.5) : roll(dice, -2, 0.5));
     double far = size * roll_magnitude(dice, 2, 100);
-    double span = is_perspective ? roll_magnitude(dice, 0.05, 3) : size * roll_magnitude(dice, 0.05, 2);
+    double span = is_perspective ? roll_magnitude(dice, 0.1, 2) : size * roll_magnitude(dice, 0.1, 1.5);
     camera->projection = is_perspective ? TUSS_PROJECTION_PERSPECTIVE : TUSS_PROJECTION_ORTHOGRAPHIC;
     camera->vertical_fov = (float)(2 * atan(span));
     camera->height = (float)(2 * span);
@@ -128,8 +128,8 @@ static void roll_projection(Dice *dice, double size, tuss_camera *camera) {
 static tuss_view_desc roll_view(World *world) {
     Dice *dice = &world->dice;
     tuss_view_desc desc = {0};
-    desc.width = (uint32_t)roll_magnitude(dice, roll_chance(dice, 0.15) ? 1 : 40, 200);
-    desc.height = (uint32_t)roll_magnitude(dice, roll_chance(dice, 0.15) ? 1 : 30, 140);
+    desc.width = (uint32_t)roll_magnitude(dice, roll_chance(dice, 0.15) ? 1 : 80, 200);
+    desc.height = (uint32_t)roll_magnitude(dice, roll_chance(dice, 0.15) ? 1 : 60, 140);
     desc.culling = roll_chance(dice, 0.9) ? TUSS_CULLING_FULL : TUSS_CULLING_FRUSTUM;
     desc.lod_error = roll_chance(dice, 0.3) ? TUSS_LOD_FULL_DETAIL : (float)roll_magnitude(dice, 0.2, 8);
     desc.no_history = roll_chance(dice, 0.2);

@@ -24,7 +24,8 @@ typedef struct Run {
 
 Stage stage;
 static const Run *current_run;
-static tuss_device *devices[2]; /* by `has_small_bindings`; they last, since a software driver compiles slowly */
+static tuss_device *devices[2];  /* by `has_small_bindings`; they last, since a software driver compiles slowly */
+static uint64_t leaked_bytes[2]; /* by earlier tests, which have failed for it */
 static ARRAY(tuss_view *) views;
 
 tuss_device_desc test_device_desc(void) {
@@ -104,7 +105,9 @@ static int end_gpu_test(void **state) {
         if (!devices[i])
             continue;
         has_failed |= tuss_device_wait(devices[i]) != TUSS_OK;
-        if (tuss_device_get_memory(devices[i]).total > 0) {
+        uint64_t bytes = tuss_device_get_memory(devices[i]).total;
+        if (bytes > leaked_bytes[i]) {
+            leaked_bytes[i] = bytes;
             print_error("GPU memory is still in use after the last scene was destroyed\n");
             has_failed = true;
         }
