@@ -19,11 +19,12 @@ struct Candidate {
     float stretch;
     uint model_and_flags;
     Model model;
+    float nearest_depth;
 };
 
 Candidate make_candidate(Affine world_from_model, uint model_and_flags) {
     return Candidate(world_from_model, affine_stretch(world_from_model), model_and_flags,
-                     model_at(model_and_flags & INSTANCE_MODEL_MASK));
+                     model_at(model_and_flags & INSTANCE_MODEL_MASK), 1.0);
 }
 
 // Each instance is due in exactly one pass. All passes run the same code on the same numbers, so they agree on which.
@@ -37,17 +38,19 @@ bool is_due(View view, Candidate candidate, bool was_visible) {
     return !(size < parameters.least_size) && (is_first_pass() || size < parameters.drawn_size);
 }
 
-bool may_be_seen(View view, Candidate candidate) {
-    if (!view_tests_frustum(view, candidate.model_and_flags))
-        return true;
+bool may_be_seen(View view, inout Candidate candidate) {
     Model model = candidate.model;
     Clipper clipper = clipper_for_model(view, candidate.world_from_model, candidate.stretch, model.sphere);
-    if (is_model_outside_frustum(clipper, model.sphere, model.box_center.xyz, model.box_extent.xyz))
+    if (view_tests_frustum(view, candidate.model_and_flags) &&
+        is_model_outside_frustum(clipper, model.sphere, model.box_center.xyz, model.box_extent.xyz))
         return false;
-    if (is_first_pass() || !view_tests_occlusion(view, candidate.model_and_flags))
+    bool tests_occlusion = !is_first_pass() && view_tests_occlusion(view, candidate.model_and_flags);
+    if (!tests_occlusion && VARIANT != CULL_BOUNDS_DEPTH)
         return true;
-    return !is_hidden(view, intersect(sphere_footprint(view, clipper, model.sphere),
-                                      box_footprint(view, clipper, model.box_center.xyz, model.box_extent.xyz)));
+    Footprint footprint = intersect(sphere_footprint(view, clipper, model.sphere),
+                                    box_footprint(view, clipper, model.box_center.xyz, model.box_extent.xyz));
+    candidate.nearest_depth = footprint.nearest;
+    return !tests_occlusion || !is_hidden(view, footprint);
 }
 
 uint choose_level(Part part, float allowed_error) {
@@ -75,8 +78,8 @@ void draw_candidate(View view, uint view_index, Candidate candidate, uint id) {
     uint visible = atomicAdd(counts[parameters.pass].visibles, 1u);
     for (uint pass = 0u; pass < parameters.pass; pass++)
         visible += counts[pass].visibles;
-    put_visible(visible,
-                Visible(candidate.world_from_model, id, candidate.model_and_flags, view_index, candidate.stretch));
+    put_visible(visible, Visible(candidate.world_from_model, id, candidate.model_and_flags, view_index,
+                                 candidate.stretch, candidate.nearest_depth, 0u, 0u, 0u));
     if (parameters.batch_count > 0u)
         pick_levels(view, view_index, candidate, visible);
 }

@@ -138,6 +138,7 @@ void culler_cull(Culler *culler, uint32_t pass) {
                          [CULL_BINDING_MODELS] = gpu_table_binding(&catalog->models),
                          [CULL_BINDING_PARTS] = gpu_table_binding(&catalog->parts),
                          [CULL_BINDING_LEVELS] = gpu_table_binding(&catalog->levels)},
+            .variant = culler_bounds_depth(culler) ? CULL_BOUNDS_DEPTH : 0,
         };
         job->producer->record(job->producer, culler, job, &parameters, &arguments);
     }

@@ -152,6 +152,10 @@ static inline uint32_t culler_slice_batches(const Culler *culler, const Slice *s
     return 2 * slice->view_count * (uint32_t)culler->scene->catalog.batches.count;
 }
 
+static inline bool culler_bounds_depth(const Culler *culler) {
+    return culler->desc.makes_lists && !culler->is_on_cpu && culler->scene->device->info.is_software;
+}
+
 /* Whether draws find their items through a slice's `ranges`. */
 static inline bool culler_has_ranges(const Culler *culler) {
     return !gpu_can(culler->scene->device, TUSS_CAPABILITY_FIRST_INSTANCE);

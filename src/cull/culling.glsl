@@ -6,6 +6,8 @@
 
 layout(local_size_x = CULL_GROUP_SIZE) in;
 
+layout(constant_id = 0) const uint VARIANT = 0u;
+
 TABLE(4, View, view_at)
 TABLE(5, CellRun, run_at)
 layout(binding = 6) uniform sampler2D pyramid;

@@ -14,15 +14,20 @@ SlotBounds slot_bounds(const tuss_scene *scene, size_t slot) {
     Affine affine = slot_affine(scene, slot);
     const float4 rows[3] = {affine.x, affine.y, affine.z};
     SlotBounds bounds = {.radius = affine_stretch(affine) * model->sphere.w};
+
+    /* The sphere or the box, whole: depths are held to whichever is the farther, and must stay within the cell. */
+    Volume volumes[2] = {sphere_volume(model->sphere), box_volume(xyz(model->box_center), xyz(model->box_extent))};
+    float sizes[2] = {0};
+    for (int i = 0; i < 3; i++)
+        for (int kind = 0; kind < 2; kind++)
+            sizes[kind] += reach_along(rows[i], volumes[kind]);
+    Volume volume = volumes[sizes[1] < sizes[0]];
     for (int i = 0; i < 3; i++) {
-        float box_center = row_times_point(rows[i], xyz(model->box_center));
-        float box_reach = dot3(abs3(xyz(rows[i])), xyz(model->box_extent));
-        float sphere_center = row_times_point(rows[i], xyz(model->sphere));
-        float sphere_reach = length3(xyz(rows[i])) * model->sphere.w;
-        float slack =
-            ROUNDING * (box_reach + dot3(abs3(xyz(rows[i])), abs3(xyz(model->box_center))) + fabsf(rows[i].w));
-        bounds.low[i] = MAX(box_center - box_reach, sphere_center - sphere_reach) - slack;
-        bounds.high[i] = MIN(box_center + box_reach, sphere_center + sphere_reach) + slack;
+        float center = row_times_point(rows[i], volume.center);
+        float reach = reach_along(rows[i], volume);
+        reach += ROUNDING * (reach + dot3(abs3(xyz(rows[i])), abs3(volume.center)) + fabsf(rows[i].w));
+        bounds.low[i] = center - reach;
+        bounds.high[i] = center + reach;
     }
     return bounds;
 }

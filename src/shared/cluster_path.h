@@ -58,9 +58,6 @@ RECORD(ClusterSpan) {
 /* Set among a Visible's flags. */
 #define VISIBLE_SPILLED 0x80000000u
 
-/* Workgroups that share one spilled instance. */
-#define SPILL_GROUPS 32u
-
 /* Mesh shaders are launched in rows of this many. */
 #define MESH_ROW 64u
 

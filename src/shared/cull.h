@@ -22,7 +22,11 @@ RECORD(Visible) {
     uint id;
     uint model_and_flags; /* as in Instance */
     uint view;
-    float stretch; /* affine_stretch */
+    float stretch;       /* affine_stretch */
+    float nearest_depth; /* with CULL_BOUNDS_DEPTH */
+    uint unused_0;
+    uint unused_1;
+    uint unused_2;
 };
 
 /* One part of a visible instance, in its batch's list. */
@@ -40,6 +44,11 @@ RECORD(ItemRange) {
     uint unused_0;
     uint unused_1;
 };
+
+/* The variant of a producer's shaders. A driver on the CPU finds coverage from snapped vertices and depth from
+ * unsnapped ones, so a sliver's depth can come out far in front of its instance. There, fragments are held to the
+ * bounds. */
+#define CULL_BOUNDS_DEPTH 1u
 
 /* Bits of the variant of the shader that writes commands. */
 #define COMMANDS_ARE_COUNTED 1u /* otherwise each batch has its own, even if it is empty */

@@ -75,10 +75,13 @@ FUNCTION Clipper clipper_for_cell(View view, Volume box) {
     return clipper_for_world(view, corner.x + corner.y + corner.z);
 }
 
+FUNCTION float reach_along(float4 plane, Volume volume) {
+    return volume.is_sphere ? volume.extent.x * length3(xyz(plane)) : dot3(abs3(xyz(plane)), volume.extent);
+}
+
 /* How far in front of a plane the volume's foremost point may be. With a negative size, its hindmost point. */
 FUNCTION float clearance(float4 plane, float error, Volume volume) {
-    float reach = volume.is_sphere ? volume.extent.x * length3(xyz(plane)) : dot3(abs3(xyz(plane)), volume.extent);
-    return row_times_point(plane, volume.center) + reach + error;
+    return row_times_point(plane, volume.center) + reach_along(plane, volume) + error;
 }
 
 /* The least clearance over the six planes. It has no branches, so that the CPU can vectorise it. */

@@ -9,6 +9,8 @@
 #define LIST_IS_MASKED 1u
 #define LIST_HAS_RANGES 2u
 #define LIST_LACKS_CLIP_CONTROL 4u
+#define LIST_BOUNDS_DEPTH 8u /* these two need a fragment shader that writes depth */
+#define LIST_REFINES_DEPTH 16u
 
 RECORD(ListParameters) {
     uint range; /* the command's ItemRange, with LIST_HAS_RANGES; the back end counts it up */

@@ -19,8 +19,10 @@ enum {
 };
 
 enum {
-    INSTANCE_GROUPS = 2048, /* enough to fill any device; the shader loops over the rest */
-    LEAST_DRAWS = 1 << 16,  /* for small views */
+    INSTANCE_GROUPS = 2048,      /* enough to fill any device; the shader loops over the rest */
+    LEAST_DRAWS = 1 << 16,       /* for small views */
+    SPILL_GROUPS = 32,           /* at most, for one instance; ... */
+    SPILL_GROUP_CLUSTERS = 1024, /* ... one for each so many clusters of the largest model */
     HARDWARE_DRAW_LIMIT = MESH_ROW * (CULL_MAX_GROUPS - 1),
 };
 
@@ -96,11 +98,12 @@ static tuss_result begin(tuss_renderer *renderer) {
 
     ClusterCounts counts[CULL_MAX_PASSES + 1];
     for (size_t i = 0; i < COUNT_OF(counts); i++)
-        counts[i] = (ClusterCounts){.spans = {0, 1, 1},
-                                    .compute_draws = {0, 1, 1},
-                                    .hardware_draws = {MESH_ROW, 0, 1},
-                                    .spills = {SPILL_GROUPS, 0, 1},
-                                    .tiles = {0, 1, 1}};
+        counts[i] = (ClusterCounts){
+            .spans = {0, 1, 1},
+            .compute_draws = {0, 1, 1},
+            .hardware_draws = {MESH_ROW, 0, 1},
+            .spills = {(uint32_t)MIN(clusters->most_clusters / SPILL_GROUP_CLUSTERS + 1, SPILL_GROUPS), 0, 1},
+            .tiles = {0, 1, 1}};
     TRY(gpu_buffer_reserve(device, &clusters->counts, GPU_ACCOUNT_LISTS, sizeof counts, 0, 0));
     TRY(gpu_buffer_write(device, clusters->counts, 0, counts, sizeof counts));
     gpu_buffer_clear(device, clusters->pixels,

@@ -27,7 +27,7 @@ void choose(Subject subject, uint index) {
 void draw_instance(uint visible) {
     uvec2 range = cluster_range(load_subject(visible));
     for (uint first = range.x + gl_WorkGroupID.x * RASTER_THREADS; first < range.y;
-         first += SPILL_GROUPS * RASTER_THREADS) {
+         first += gl_NumWorkGroups.x * RASTER_THREADS) {
         if (gl_LocalInvocationID.x == 0u)
             chosen_count = 0u;
         barrier();

@@ -1,5 +1,6 @@
 // RICH reads maps: from the array of all textures if INDEXED, and else from the material's own five.
-// DATA also writes the id and the normal, and DEPTH the depth, which without clip control would be coarse.
+// DATA also writes the id and the normal, and DEPTH the depth: a precise one where there is no clip control, and one
+// within the bounds where the driver strays.
 #version 450
 
 #ifdef INDEXED
@@ -84,6 +85,7 @@ void main() {
 #endif
 #ifdef DEPTH
     vec4 clip = project(view_at(parameters.view).clip_from_world, world_position);
-    gl_FragDepth = clip.z / clip.w;
+    float depth = (VARIANT & LIST_REFINES_DEPTH) != 0u ? clip.z / clip.w : gl_FragCoord.z;
+    gl_FragDepth = (VARIANT & LIST_BOUNDS_DEPTH) != 0u ? min(depth, nearest_depth) : depth;
 #endif
 }

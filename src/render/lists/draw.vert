@@ -32,6 +32,7 @@ void main() {
     Visible visible = visible_at(item.visible);
     world_position = place_position(visible, uintBitsToFloat(vertex.xyz));
     world_normal = place_normal(visible, unpack_direction(vertex.w));
+    nearest_depth = visible.nearest_depth;
     material_and_id = uvec2(item.material, visible.id);
     gl_Position = project(view_at(parameters.view).clip_from_world, world_position);
     if ((VARIANT & LIST_LACKS_CLIP_CONTROL) != 0u)

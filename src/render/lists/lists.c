@@ -3,10 +3,13 @@
 
 #include "shared/lists.h"
 
-extern const GpuShader shader_lean_vertex, shader_rich_vertex;
-extern const GpuShader shader_lean_color, shader_indexed_color, shader_bound_color;
-extern const GpuShader shader_lean_data, shader_indexed_data, shader_bound_data;
-extern const GpuShader shader_lean_depth, shader_bound_depth;
+/* By what they write beside colour, and then by how they find textures. */
+#define FRAGMENTS(outputs) shader_lean_##outputs, shader_indexed_##outputs, shader_bound_##outputs
+#define FRAGMENT_ROW(outputs) \
+    { &shader_lean_##outputs, &shader_indexed_##outputs, &shader_bound_##outputs }
+
+extern const GpuShader shader_lean_vertex, shader_rich_vertex, FRAGMENTS(color), FRAGMENTS(data), FRAGMENTS(depth),
+    FRAGMENTS(data_depth);
 
 enum {
     BINDING_VIEWS,
@@ -38,26 +41,31 @@ static tuss_result begin(tuss_renderer *renderer) {
     return ARRAY_RESERVE(&renderer->device->host, lists->uses, 5 + 5 * renderer->culler.slice_count);
 }
 
-static GpuDraw draw_for_bucket(const tuss_renderer *renderer, ListBucket bucket) {
-    static const GpuShader *const fragments[3][3] = {{&shader_lean_color, &shader_indexed_color, &shader_bound_color},
-                                                     {&shader_lean_data, &shader_indexed_data, &shader_bound_data},
-                                                     {&shader_lean_depth, NULL, &shader_bound_depth}};
+static uint32_t device_variant(const tuss_renderer *renderer) {
     bool is_coarse = !gpu_can(renderer->device, TUSS_CAPABILITY_CLIP_CONTROL);
+    return (culler_has_ranges(&renderer->culler) ? LIST_HAS_RANGES : 0) | (is_coarse ? LIST_LACKS_CLIP_CONTROL : 0) |
+           (culler_bounds_depth(&renderer->culler) ? LIST_BOUNDS_DEPTH : 0) |
+           (is_coarse && renderer->desc.data_outputs ? LIST_REFINES_DEPTH : 0);
+}
+
+static GpuDraw draw_for_bucket(const tuss_renderer *renderer, ListBucket bucket) {
+    static const GpuShader *const fragments[4][3] = {FRAGMENT_ROW(color), FRAGMENT_ROW(data), FRAGMENT_ROW(depth),
+                                                     FRAGMENT_ROW(data_depth)};
+    uint32_t variant = device_variant(renderer) | (bucket.kind & KIND_MASKED ? LIST_IS_MASKED : 0);
+    bool writes_depth = variant & (LIST_BOUNDS_DEPTH | LIST_REFINES_DEPTH);
     const Lists *lists = (const Lists *)renderer->half;
     const Materials *materials = &renderer->materials;
     bool is_rich = bucket.kind & KIND_RICH;
     bool binds = is_rich && !gpu_can(renderer->device, TUSS_CAPABILITY_INDEXED_TEXTURES);
     GpuDraw draw = {
         .vertex = is_rich ? &shader_rich_vertex : &shader_lean_vertex,
-        .fragment = fragments[renderer->desc.data_outputs ? 1 + is_coarse : 0][is_rich + binds],
+        .fragment = fragments[2 * writes_depth + renderer->desc.data_outputs][is_rich + binds],
         .layout = is_rich ? &rich_layout : &lean_layout,
         .two_sided = bucket.kind & KIND_TWO_SIDED,
         .arguments = {.bindings = {[BINDING_VIEWS] = gpu_table_binding(&renderer->culler.views),
                                    [BINDING_MATERIALS] = gpu_table_binding(&materials->records),
                                    [BINDING_MAPS] = gpu_table_binding(&materials->maps)},
-                      .variant = (bucket.kind & KIND_MASKED ? LIST_IS_MASKED : 0) |
-                                 (culler_has_ranges(&renderer->culler) ? LIST_HAS_RANGES : 0) |
-                                 (is_coarse ? LIST_LACKS_CLIP_CONTROL : 0),
+                      .variant = variant,
                       .indexes_textures = is_rich && !binds},
         .vertices = lists->vertices,
         .indices = lists->indices,

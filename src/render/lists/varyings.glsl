@@ -14,6 +14,7 @@ TABLE(0, View, view_at)
 layout(location = 0) VARYING vec3 world_position;
 layout(location = 1) VARYING vec3 world_normal;
 layout(location = 2) flat VARYING uvec2 material_and_id;
+layout(location = 6) flat VARYING float nearest_depth;
 
 #ifdef RICH
 layout(location = 3) VARYING vec4 uvs;
