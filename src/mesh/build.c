@@ -88,7 +88,8 @@ size_t build_probe_count(const Build *build) {
 }
 
 static Group *probed_group(const Build *build, size_t index) {
-    return &build_level(build)->groups[index * build_level(build)->group_count / build_probe_count(build)];
+    const Level *level = build_level(build);
+    return &level->groups[level->group_count > MOST_PROBES ? index * level->group_count / MOST_PROBES : index];
 }
 
 tuss_result build_probe(Build *build, size_t index) {

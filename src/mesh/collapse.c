@@ -114,7 +114,8 @@ static float fold_penalty(const Work *work, uint32_t corner, float3 position) {
     float3 before = triangle_cross(corner_position(work, corner), b, c);
     float3 after = triangle_cross(position, b, c);
     float3 shading = add3(corner_normal(work, corner), add3(corner_normal(work, next), corner_normal(work, previous)));
-    if (!face_folds(before, after, shading))
+    bool turns_thin = squared3(after) < 1e-8f * squared3(before); /* then rounding decides where it faces */
+    if (!turns_thin && !face_folds(before, after, shading))
         return 0;
     float area = (length3(before) + length3(after)) / 2;
     return FOLD_WEIGHT * area * (area + work->length * work->length);
@@ -128,7 +129,7 @@ static float penalty_of(const Collapser *collapser, const Collapse *collapse) {
     uint32_t removed = 0;
     uint32_t last_apex = NONE;
     float penalty = 0;
-    for (int k = 0; k < 2; k++)
+    for (int k = 0; k < 2 && !work->points[ends[k]].is_locked; k++)
         for (uint32_t at = work->points[ends[k]].first_corner; at != NONE; at = work->corners[at].ring_next) {
             if (collapser->metric.is_removed[at / 3])
                 continue;
@@ -147,8 +148,10 @@ static float penalty_of(const Collapser *collapser, const Collapse *collapse) {
 }
 
 /* Moves the corners of a ring that are still in use to the front of the ring of `point`. */
-static void relink_ring(Collapser *collapser, uint32_t first, uint32_t point) {
+static void relink_ring(Collapser *collapser, Point *owner, uint32_t point) {
     Work *work = collapser->work;
+    uint32_t first = owner->first_corner;
+    owner->first_corner = NONE;
     for (uint32_t at = first, next; at != NONE; at = next) {
         next = work->corners[at].ring_next;
         if (collapser->metric.is_removed[at / 3])
@@ -177,13 +180,17 @@ static void remove_faces(Collapser *collapser, const Collapse *collapse) {
         collapser->metric.is_removed[face] = true;
         collapser->face_count--;
         uint32_t successor = NONE;
+        float best_cosine = -2;
         for (uint32_t k = 0; k < 3; k++) {
             const Corner *corner = &work->corners[3 * face + k];
             collapser->states[corner->point].face_count--;
             /* A neighbour across a side edge takes over the face's room. */
             bool is_side = corner->point == apex || work->corners[next_corner(3 * face + k)].point == apex;
-            if (is_side && corner->twin != NONE && !collapser->metric.is_removed[corner->twin / 3])
-                successor = corner->twin / 3;
+            if (!is_side || corner->twin == NONE || collapser->metric.is_removed[corner->twin / 3])
+                continue;
+            float cosine = dot3(work->frames[face].normal, work->frames[corner->twin / 3].normal);
+            successor = cosine > best_cosine ? corner->twin / 3 : successor;
+            best_cosine = MAX(best_cosine, cosine);
         }
         const uint32_t near[3] = {apex, collapse->to, collapse->from};
         for (int k = 0; k < 3 && successor == NONE; k++)
@@ -196,11 +203,9 @@ static void apply(Collapser *collapser, const Collapse *collapse) {
     Point *from = &collapser->work->points[collapse->from];
     Point *to = &collapser->work->points[collapse->to];
     remove_faces(collapser, collapse);
-    const uint32_t rings[2] = {from->first_corner, to->first_corner};
-    from->first_corner = NONE;
-    to->first_corner = NONE;
-    for (int k = 0; k < 2; k++)
-        relink_ring(collapser, rings[k], collapse->to);
+    if (!to->is_locked)
+        relink_ring(collapser, to, collapse->to);
+    relink_ring(collapser, from, collapse->to);
     if (!to->is_locked && equal3(collapse->position, from->position)) {
         to->vertex = from->vertex;
         to->has_moved = from->has_moved;
@@ -234,8 +239,7 @@ static tuss_result compact(Collapser *collapser) {
     }
     for (uint32_t sample = 0; sample < work->sample_count; sample++)
         work->homes[sample].face = numbers[work->homes[sample].face];
-    for (uint32_t point = 0; point < work->point_count; point++)
-        work->landmark_faces[point] = numbers[work->landmark_faces[point]];
+    work->successors = numbers;
     work->face_count = count;
     work_link(work);
     return TUSS_OK;

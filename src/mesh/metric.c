@@ -234,11 +234,16 @@ float metric_plan(Metric *metric, Collapse *collapse) {
     Quadric quadric = metric->outlines[collapse->from].quadric;
     quadric_add(&quadric, &metric->outlines[collapse->to].quadric);
     uint32_t joining = metric->first_families[collapse->from];
-    for (uint32_t at = metric->first_families[collapse->to]; at != NONE; at = metric->families[at].next)
-        add_cost(metric, at, joining, to->is_locked, &quadric);
-    for (uint32_t at = joining; at != NONE; at = metric->families[at].next)
-        if (metric->families[at].partner == NONE)
+    for (uint32_t at = joining; at != NONE; at = metric->families[at].next) {
+        uint32_t partner = metric->families[at].partner;
+        if (partner == NONE)
             add_cost(metric, at, NONE, false, &quadric);
+        else if (to->is_locked) /* its other families do not change */
+            add_cost(metric, partner, at, true, &quadric);
+    }
+    for (uint32_t at = metric->first_families[collapse->to]; at != NONE && !to->is_locked;
+         at = metric->families[at].next)
+        add_cost(metric, at, joining, false, &quadric);
 
     collapse->position = to->position;
     double cost = quadric_at(&quadric, to->position);

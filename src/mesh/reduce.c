@@ -6,6 +6,8 @@
 static tuss_result reduce_work(Work *work, const Reduction *reduction, Surface *coarse, Loss *loss) {
     TRY(work_open(work, reduction->locks));
     TRY(work_open_samples(work));
+    Work before;
+    TRY(work_copy_shape(work, &before));
     Collapsed collapsed;
     TRY(work_collapse(work, reduction->target, reduction->cost_limit, &collapsed));
     work_settle_samples(work);
@@ -14,7 +16,7 @@ static tuss_result reduce_work(Work *work, const Reduction *reduction, Surface *
     TRY(work_fit(work, is_dense ? DENSE_FIT_ROUNDS : FIT_ROUNDS));
     /* Steps slide in unrelated directions, so their drifts add like noise. */
     loss->drift = sqrtf(reduction->drift * reduction->drift + collapsed.drift * collapsed.drift);
-    TRY(work_find_deviation(work, loss->drift, &loss->deviation));
+    TRY(work_find_deviation(work, &before, loss->drift, &loss->deviation));
     work_measure(work, loss);
     loss->removed = surface_triangle_count(work->surface) - work->face_count;
     TRY(work_close(work, coarse));

@@ -57,8 +57,11 @@ static float squared_distance(const Work *work, const Home *home, float3 positio
 
 /* Replaces `home` if this face has a spot nearer than `least`, the squared distance. */
 static void try_face(const Work *work, uint32_t face, float3 position, Home *home, float *least) {
-    Home inside = {.face = face};
     const Frame *frame = &work->frames[face];
+    float height = dot3(sub3(position, frame->origin), frame->normal);
+    if (height * height >= *least)
+        return;
+    Home inside = {.face = face};
     frame_weights(frame, position, inside.weights);
     bool is_inside = frame->area > 0;
     for (uint32_t k = 0; k < 3; k++) {
@@ -106,10 +109,32 @@ static Home walk(const Work *work, uint32_t face, float3 position) {
     return home;
 }
 
+/* Tries the faces around the home's corners, for as long as that brings it nearer. */
+static void search_around(const Work *work, float3 position, Home *home) {
+    float least = squared_distance(work, home, position);
+    for (uint32_t face = NONE, step = 0; face != home->face && step < LONGEST_WALK; step++) {
+        face = home->face;
+        for (uint32_t k = 0; k < 3; k++) {
+            const Point *point = &work->points[work->corners[3 * face + k].point];
+            uint32_t at = point->first_corner;
+            for (uint32_t count = 0; at != NONE && count < HUB_FACES; at = work->corners[at].ring_next, count++)
+                if (at / 3 != face)
+                    try_face(work, at / 3, position, home, &least);
+        }
+    }
+}
+
 void work_settle_samples(Work *work) {
-    for (uint32_t sample = 0; sample < work->sample_count; sample++)
-        if (work->homes[sample].face != NONE)
-            work->homes[sample] = walk(work, work->homes[sample].face, work->samples[sample].position);
+    for (uint32_t index = 0; index < work->sample_count; index++) {
+        const Sample *sample = &work->samples[index];
+        Home *home = &work->homes[index];
+        if (home->face == NONE)
+            continue;
+        *home = walk(work, home->face, sample->position);
+        /* Beside a hard edge, a position lies over the faces of both sides. */
+        if (dot3(corner_normal(work, 3 * home->face), sample->normal) < 0.3f)
+            search_around(work, sample->position, home);
+    }
 }
 
 static tuss_result index_faces(const Work *work, FaceIndex *index) {
@@ -135,27 +160,64 @@ static void search_faces(const Work *work, const FaceIndex *index, float3 positi
                 try_face(work, index->spots[i].index, position, home, least);
 }
 
-/* A walk may stop short of the nearest face, so all are searched before a distance counts as the greatest. */
-tuss_result work_find_deviation(Work *work, float known, float *deviation) {
+/* Raises `greatest` to the position's squared distance from the faces. A walk may stop short of the nearest face, so
+ * all are searched before a distance counts. */
+static void measure_from(const Work *work, const FaceIndex *index, float3 position, Home *home, float *greatest) {
+    float squared = squared_distance(work, home, position);
+    if (squared > *greatest)
+        search_faces(work, index, position, home, &squared);
+    *greatest = MAX(*greatest, squared);
+}
+
+/* Samples lie inside triangles, and so miss a lost tip. The points of the level before show that. */
+static tuss_result measure_from_before(Work *work, const Work *before, float *greatest) {
     FaceIndex index;
     TRY(index_faces(work, &index));
-    float greatest = known * known;
     uint32_t last_face = 0; /* neighbours in the list lie close, which makes it a good first guess */
-    for (uint32_t i = 0; i < work->sample_count + work->point_count; i++) {
-        bool is_sample = i < work->sample_count;
-        float3 position = is_sample ? work->samples[i].position : work->landmarks[i - work->sample_count];
-        Home home = is_sample ? work->homes[i] : (Home){.face = work->landmark_faces[i - work->sample_count]};
-        bool is_lost = home.face == NONE;
-        if (is_lost || !is_sample)
-            home = walk(work, is_lost ? last_face : home.face, position);
-        float squared = squared_distance(work, &home, position);
-        if (squared > greatest || (is_lost && is_sample))
-            search_faces(work, &index, position, &home, &squared);
-        greatest = MAX(greatest, squared);
-        last_face = home.face;
-        if (is_sample)
-            work->homes[i] = home;
+    for (uint32_t sample = 0; sample < work->sample_count; sample++) {
+        float3 position = work->samples[sample].position;
+        Home *home = &work->homes[sample];
+        if (home->face == NONE) {
+            *home = walk(work, last_face, position);
+            float squared = squared_distance(work, home, position);
+            search_faces(work, &index, position, home, &squared);
+        }
+        measure_from(work, &index, position, home, greatest);
+        last_face = home->face;
     }
+    for (const Point *point = before->points; point < before->points + before->point_count; point++) {
+        uint32_t face = work->successors[point->first_corner / 3];
+        Home home = walk(work, face == NONE ? last_face : face, point->position);
+        measure_from(work, &index, point->position, &home, greatest);
+        last_face = home.face;
+    }
+    return TUSS_OK;
+}
+
+/* A face may span a hollow, and a point may stand out, while every sample is near some other face. */
+static tuss_result measure_to_before(const Work *work, const Work *before, float *greatest) {
+    const float thirds[3] = {1.0f / 3, 1.0f / 3, 1.0f / 3};
+    FaceIndex index;
+    TRY(index_faces(before, &index));
+    for (uint32_t first = 0; first < 3 * work->face_count; first += 3) {
+        float3 center = blend3(corner_position(work, first), corner_position(work, first + 1),
+                               corner_position(work, first + 2), thirds);
+        Home home = walk(before, before->points[work->corners[first].point].first_corner / 3, center);
+        measure_from(before, &index, center, &home, greatest);
+    }
+    for (uint32_t point = 0; point < work->point_count; point++) {
+        if (work->points[point].first_corner == NONE || !work->points[point].has_moved)
+            continue;
+        Home home = walk(before, before->points[point].first_corner / 3, work->points[point].position);
+        measure_from(before, &index, work->points[point].position, &home, greatest);
+    }
+    return TUSS_OK;
+}
+
+tuss_result work_find_deviation(Work *work, const Work *before, float known, float *deviation) {
+    float greatest = known * known;
+    TRY(measure_from_before(work, before, &greatest));
+    TRY(measure_to_before(work, before, &greatest));
     *deviation = sqrtf(greatest);
     return TUSS_OK;
 }

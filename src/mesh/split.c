@@ -39,14 +39,17 @@ static void select_spots(Spot *spots, ptrdiff_t count, ptrdiff_t middle, int axi
     }
 }
 
-void split_spots(Spot *spots, size_t count, size_t unit, size_t skipped) {
-    size_t run_count = DIVIDE_UP(skipped + count, unit);
+static void split_runs(Spot *spots, size_t count, size_t run_count, size_t unit, size_t skipped) {
     if (run_count < 2)
         return;
     size_t middle = run_count / 2 * unit - skipped;
     select_spots(spots, (ptrdiff_t)count, (ptrdiff_t)middle, longest_axis(spots, count));
-    split_spots(spots, middle, unit, skipped);
-    split_spots(spots + middle, count - middle, unit, 0);
+    split_runs(spots, middle, run_count / 2, unit, skipped);
+    split_runs(spots + middle, count - middle, run_count - run_count / 2, unit, 0);
+}
+
+void split_spots(Spot *spots, size_t count, size_t unit, size_t skipped) {
+    split_runs(spots, count, DIVIDE_UP(skipped + count, unit), unit, skipped);
 }
 
 static tuss_result split_spatially(Scratch *scratch, Surface *surface, size_t unit, Ends *ends) {

@@ -3,12 +3,12 @@
 #define MESH_TUNING_H
 
 /* Part of every cache key. Raise it with any change to what is prepared. */
-#define FORMAT_VERSION 3
+#define FORMAT_VERSION 4
 
 /* ---- The error. These trade triangles for quality; docs/lod.md gives the formula. ---- */
 
-#define SHADING_SCALE 4.9f        /* holds the mean angle between normals */
-#define SILHOUETTE_SCALE 29.0f    /* holds the share of pixels whose depth moves */
+#define SHADING_SCALE 4.8f        /* holds the mean angle between normals */
+#define SILHOUETTE_SCALE 30.5f    /* holds the share of pixels whose depth moves */
 #define DEVIATION_SCALE 1.25f     /* samples miss the very farthest spot by a little */
 #define SMALL_MODEL_ERROR 0.045f  /* past it the first two count less: what is small on screen is mostly hidden */
 #define UNCOVERED_DISTORTION 7.0f /* in radians: what it counts that a spot has no face over it any more */
@@ -45,6 +45,7 @@
 #define SEAM_WEIGHT 1.0f
 #define FOLD_WEIGHT 16.0f
 #define TIP_WEIGHT 8.0f
+#define HUB_FACES 256u /* a point with more stays put, since to weigh each of its edges takes all its faces */
 #define SHORT_EDGE_BIAS 1e-6f
 #define COLLAPSE_STIFFNESS 0.001f
 #define SOFT_CREASE_COSINE 0.87f  /* normals closer than this may merge */
@@ -57,7 +58,7 @@
 #define FIT_SWEEPS 2 /* a round */
 #define FACE_SAMPLES 24u
 #define DENSE_FACE_SAMPLES 8u
-#define FIT_NORMAL_WEIGHT 1.5f
+#define FIT_NORMAL_WEIGHT 1.1f
 #define OUTLIER_TURN 0.15f /* in radians: past it, a sample's pull on the normal stops growing */
 #define FIT_INERTIA 0.01f
 #define FIT_STIFFNESS 0.02f

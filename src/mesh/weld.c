@@ -59,7 +59,7 @@ static void choose_grid(const MeshSource *source, Space *space) {
                     box_add(&box, corners[k]);
         }
     if (box.low.x > box.high.x)
-        box = (Box){0};
+        return;
     float3 size = sub3(box.high, box.low);
     int exponent; /* two steps are kept spare, for rounding at either end */
     (void)frexp(MAX(size.x, MAX(size.y, size.z)) / (double)((1u << CLUSTER_POSITION_BITS) - 3), &exponent);

@@ -79,12 +79,23 @@ tuss_result work_open(Work *work, const bool *locks) {
         work->corners[corner] = (Corner){.point = work->wedges[wedge].point, .wedge = wedge};
     }
     work_link(work);
-    TRY(SCRATCH_NEW(work->scratch, work->landmarks, work->point_count));
-    TRY(SCRATCH_NEW(work->scratch, work->landmark_faces, work->point_count));
-    for (uint32_t point = 0; point < work->point_count; point++) {
-        work->landmarks[point] = work->points[point].position;
-        work->landmark_faces[point] = work->points[point].first_corner / 3;
+    for (Point *point = work->points; point < work->points + work->point_count; point++) {
+        uint32_t face_count = 0;
+        for (uint32_t at = point->first_corner; at != NONE; at = work->corners[at].ring_next)
+            face_count++;
+        point->is_locked |= face_count > HUB_FACES;
     }
+    return TUSS_OK;
+}
+
+tuss_result work_copy_shape(const Work *work, Work *copy) {
+    *copy = (Work){.scratch = work->scratch, .point_count = work->point_count, .face_count = work->face_count};
+    TRY(SCRATCH_NEW(work->scratch, copy->points, work->point_count));
+    TRY(SCRATCH_NEW(work->scratch, copy->corners, 3 * work->face_count));
+    TRY(SCRATCH_NEW(work->scratch, copy->frames, work->face_count));
+    memcpy(copy->points, work->points, work->point_count * sizeof *work->points);
+    memcpy(copy->corners, work->corners, 3 * sizeof *work->corners * work->face_count);
+    memcpy(copy->frames, work->frames, work->face_count * sizeof *work->frames);
     return TUSS_OK;
 }
 

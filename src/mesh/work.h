@@ -12,7 +12,7 @@ typedef struct Point {
     float3 position;
     uint32_t vertex;       /* one of the surface's that lay here */
     uint32_t first_corner; /* of the ring of faces around it, or NONE */
-    bool is_locked;        /* another group shares it, so neither it nor its wedges may change */
+    bool is_locked;        /* another group shares it, or it is a hub; neither it nor its wedges may change */
     bool has_moved;
 } Point;
 
@@ -65,15 +65,16 @@ typedef struct Work {
     uint32_t *face_samples; /* the samples' numbers, by face, as of work_sort_samples */
     uint32_t *face_starts;  /* where each face's run of those starts, and one for the end */
 
-    /* The places of the points before the collapses. They show lost tips, which samples inside triangles miss. */
-    float3 *landmarks;
-    uint32_t *landmark_faces;
+    uint32_t *successors; /* for each face from before the collapses, one that is near it now, or NONE */
 } Work;
 
 /* ---- work.c ---- */
 
 /* `locks` has a value for each point of the model, or is NULL. */
 tuss_result work_open(Work *work, const bool *locks);
+
+/* The copy has only points, corners and frames. */
+tuss_result work_copy_shape(const Work *work, Work *copy);
 
 /* Finds the rings, twins and frames from the corners' points. */
 void work_link(Work *work);
@@ -97,7 +98,7 @@ typedef struct Collapsed {
 } Collapsed;
 
 /* Collapses the cheapest edges until at most `target` faces are left, or the next would cost more than `cost_limit`.
- * One face at least stays. Each sample and landmark is left with a face near its old one. */
+ * One face at least stays. Each sample is left with a face near its old one. */
 tuss_result work_collapse(Work *work, uint32_t target, float cost_limit, Collapsed *collapsed);
 
 /* ---- fit.c and flip.c ---- */
@@ -115,9 +116,9 @@ tuss_result work_open_samples(Work *work);
 /* Walks each sample from its face to its home. */
 void work_settle_samples(Work *work);
 
-/* Gives a home to the samples that have none, and returns the greatest distance of a sample or landmark from the
- * faces, or `known` if that is greater. */
-tuss_result work_find_deviation(Work *work, float known, float *deviation);
+/* Gives a home to the samples that have none, and finds how far the faces are from the samples and from the shape
+ * `before` the collapses. The result is at least `known`. */
+tuss_result work_find_deviation(Work *work, const Work *before, float known, float *deviation);
 
 void work_sort_samples(Work *work);
 
