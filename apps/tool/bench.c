@@ -31,6 +31,8 @@ static void add_frame(Timing *timing, const tuss_frame_stats *frame) {
     sum->tested_instances += frame->tested_instances;
     sum->early_instances += frame->early_instances;
     sum->visible_instances += frame->visible_instances;
+    sum->lod_error += frame->lod_error;
+    sum->is_over_budget |= frame->is_over_budget;
     sum->missed_parts += frame->missed_parts;
     sum->clusters += frame->clusters;
     sum->triangles += frame->triangles;
@@ -93,6 +95,8 @@ static void put_counts(json_t **report, const Timing *timing) {
     put_number(report, "early_instances", (double)sum->early_instances / timing->count);
     put_number(report, "visible_instances", (double)sum->visible_instances / timing->count);
     put_number(report, "missed_parts", (double)sum->missed_parts / timing->count);
+    put_number(report, "lod_error_in_force", sum->lod_error / (double)timing->count);
+    put(report, "over_budget", json_boolean(sum->is_over_budget));
     put_number(report, "clusters", (double)sum->clusters / timing->count);
     put_number(report, "triangles", (double)sum->triangles / timing->count);
 }

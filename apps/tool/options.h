@@ -40,7 +40,7 @@ typedef struct Options {
 
     unsigned culling, path, raster; /* the library's enumerators */
     double lod_error;
-    uint64_t pyramid_limit;
+    uint64_t triangle_budget, pyramid_limit;
     bool plain, late_counts;
 
     uint64_t tier, device, binding_limit;

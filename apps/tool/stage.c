@@ -37,8 +37,10 @@ static bool create_renderer(Stage *stage, bool data_outputs) {
         .pyramid_limit = (uint32_t)options->pyramid_limit,
         .late_counts = options->late_counts,
     };
-    tuss_view_desc view = {
-        .width = options->size[0], .height = options->size[1], .culling = (tuss_culling)options->culling};
+    tuss_view_desc view = {.width = options->size[0],
+                           .height = options->size[1],
+                           .culling = (tuss_culling)options->culling,
+                           .triangle_budget = (uint32_t)options->triangle_budget};
     return tuss_scene_create(stage->device, &stage->scene) == TUSS_OK &&
            tuss_renderer_create(stage->scene, &renderer, &stage->renderer) == TUSS_OK &&
            tuss_view_create(stage->scene, &view, &stage->view) == TUSS_OK &&

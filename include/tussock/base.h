@@ -29,7 +29,8 @@ typedef enum tuss_result {
     TUSS_ERROR_UNSUPPORTED, /* the device or the library lacks a feature that was asked for */
     TUSS_ERROR_DEVICE_LOST, /* the driver failed; everything can still be destroyed */
     TUSS_ERROR_FILE,        /* a file cannot be read or written */
-    TUSS_ERROR_FORMAT       /* a file's content is damaged or breaks its specification */
+    TUSS_ERROR_FORMAT,      /* a file's content is damaged or breaks its specification */
+    TUSS_ERROR_IN_USE       /* something else still refers to what was to be removed */
 } tuss_result;
 
 /* The enumerator's name, such as "TUSS_ERROR_LIMIT". */

@@ -24,7 +24,7 @@ typedef enum tuss_capability {
     TUSS_CAPABILITY_FIRST_INSTANCE = 1 << 2,   /* in indirect commands */
     TUSS_CAPABILITY_INDIRECT_COUNT = 1 << 3,   /* with Vulkan 1.2 */
     TUSS_CAPABILITY_VERTEX_STORAGE = 1 << 4,   /* without it, shaders that draw get no storage buffer */
-    TUSS_CAPABILITY_MANY_BUFFERS = 1 << 5,     /* 16 storage buffers a shader; without it, 4 */
+    TUSS_CAPABILITY_MANY_BUFFERS = 1 << 5,     /* 18 storage buffers a shader; without it, 4 */
     TUSS_CAPABILITY_INDEXED_TEXTURES = 1 << 6, /* without it, each textured material is drawn apart */
     TUSS_CAPABILITY_WIDE_ATOMICS = 1 << 7,     /* 64-bit atomics, buffer addresses and subgroups: the cluster path */
     TUSS_CAPABILITY_MESH_SHADERS = 1 << 8,     /* the hardware can rasterise clusters */
@@ -66,6 +66,7 @@ typedef struct tuss_device_desc {
     /* These lower the device's limits, to try a smaller one's behaviour; 0 keeps them. */
     uint64_t binding_limit; /* the largest buffer range that a shader may see; at least 65,536 bytes */
     uint32_t texture_limit; /* the longest side of an image; at least 2,048 pixels */
+    uint64_t memory_limit;  /* for tuss_memory_stats.total; past it, GPU memory runs out */
 } tuss_device_desc;
 
 /* Describes up to `capacity` of the machine's devices, and sets `count` to how many there are. `host` may be NULL. */

@@ -26,6 +26,9 @@ typedef struct tuss_texture_desc {
 TUSS_API tuss_result tuss_texture_create(tuss_renderer *renderer, const tuss_texture_desc *descs, size_t count,
                                          tuss_texture *textures);
 
+/* No material may use them. Frames in flight keep them for as long as they need. */
+TUSS_API tuss_result tuss_texture_remove(tuss_renderer *renderer, const tuss_texture *textures, size_t count);
+
 typedef enum tuss_map_kind {
     TUSS_MAP_COLOR,
     TUSS_MAP_METALLIC_ROUGHNESS, /* roughness in green, metalness in blue */
@@ -67,5 +70,8 @@ typedef struct tuss_material_desc {
 
 TUSS_API tuss_result tuss_material_create(tuss_renderer *renderer, const tuss_material_desc *desc,
                                           tuss_material *material);
+
+/* No model may use them. */
+TUSS_API tuss_result tuss_material_remove(tuss_renderer *renderer, const tuss_material *ids, size_t count);
 
 #endif

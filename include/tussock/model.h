@@ -32,8 +32,11 @@ typedef struct tuss_model_desc {
 } tuss_model_desc;
 
 /* Builds the levels of detail of `count` models, in parallel, and uploads them. The descriptors' data is not kept.
- * A scene holds up to 2^22 models. */
+ * A scene holds up to 2^20 models. */
 TUSS_API tuss_result tuss_model_create(tuss_renderer *renderer, const tuss_model_desc *descs, size_t count,
                                        tuss_model *models);
+
+/* No instance may use them. Later models reuse their memory. */
+TUSS_API tuss_result tuss_model_remove(tuss_renderer *renderer, const tuss_model *models, size_t count);
 
 #endif

@@ -29,7 +29,7 @@ typedef struct tuss_renderer_desc {
     tuss_raster raster;
     tuss_cache cache;
     bool data_outputs; /* keeps depths, normals and ids as well as colours, at some cost in time */
-    bool plain;        /* only the sun and a constant ambient light, the mean of sky and ground */
+    bool plain;        /* only the sun and a constant ambient light, and levels with no memory or fades */
 
     /* The longest side of a view's depth pyramid; by default half the view's. Phones do well to start at 512. */
     uint32_t pyramid_limit;

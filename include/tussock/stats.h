@@ -34,8 +34,10 @@ typedef struct tuss_frame_stats {
     uint64_t visible_instances; /* drawn in all */
     uint64_t clusters;
     uint64_t triangles;
-    uint64_t missed_parts; /* of instances, that `late_counts` failed to draw */
-    uint64_t uploaded_bytes;
+    uint64_t missed_parts;   /* of instances, that `late_counts` failed to draw */
+    uint64_t uploaded_bytes; /* for the edits that this frame committed */
+    float lod_error;         /* the greatest in force, in pixels, which a triangle budget may have raised */
+    bool is_over_budget;     /* a view's coarsest levels alone pass its budget */
 } tuss_frame_stats;
 
 /* Takes the figures of the oldest finished frame that has not been taken. Returns false if there is none; after

@@ -3,6 +3,7 @@
 #define TUSSOCK_H
 
 #include <tussock/model.h>
+#include <tussock/pick.h>
 #include <tussock/stats.h>
 
 #endif

@@ -47,8 +47,17 @@ typedef struct tuss_view_desc {
     tuss_camera camera;
     tuss_culling culling; /* changes the speed, never the picture */
     float lod_error;      /* in pixels; default 1 */
-    bool no_history;      /* saves one bit an instance, for a view whose frames are unrelated */
-    bool casters_only;    /* leaves out instances with TUSS_INSTANCE_NO_CAST_SHADOW */
+    uint32_t layer_mask;  /* it shows the instances that are on any of these layers; 0 means all */
+
+    /* On draw lists, the time in which one level dissolves into the next; default 0.25, and negative for no fade. */
+    float fade_seconds;
+
+    /* Raises the error, in steps of 9%, until what is in the frustum has no more triangles than this; 0 for no budget.
+     * If even the coarsest levels have more, they are all drawn, and tuss_frame_stats.is_over_budget says so. */
+    uint32_t triangle_budget;
+
+    bool no_history;   /* remembers neither visibility nor levels, for a view whose frames are unrelated */
+    bool casters_only; /* leaves out instances with TUSS_INSTANCE_NO_CAST_SHADOW */
 } tuss_view_desc;
 
 TUSS_API tuss_result tuss_view_create(tuss_scene *scene, const tuss_view_desc *desc, tuss_view **view);
@@ -61,7 +70,8 @@ TUSS_API tuss_result tuss_view_set_camera(tuss_view *view, const tuss_camera *ca
 /* The settings as they were given. */
 TUSS_API tuss_view_desc tuss_view_get(const tuss_view *view);
 
-/* Forgets what was visible. It makes the frame after a camera cut cheaper; the picture is the same without it. */
+/* Forgets what was visible, and at which levels, so that the next frame is drawn as a still. A view does this by
+ * itself when its camera jumps or swings far. */
 TUSS_API void tuss_view_reset_history(tuss_view *view);
 
 #endif

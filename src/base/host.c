@@ -20,6 +20,7 @@ const char *tuss_result_name(tuss_result result) {
         [TUSS_ERROR_DEVICE_LOST] = "TUSS_ERROR_DEVICE_LOST",
         [TUSS_ERROR_FILE] = "TUSS_ERROR_FILE",
         [TUSS_ERROR_FORMAT] = "TUSS_ERROR_FORMAT",
+        [TUSS_ERROR_IN_USE] = "TUSS_ERROR_IN_USE",
     };
     return (size_t)result < COUNT_OF(names) ? names[result] : "unknown";
 }

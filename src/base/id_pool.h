@@ -24,6 +24,18 @@ void id_pool_release(IdPool *pool, uint32_t index);
 void id_pool_release_all(IdPool *pool);
 void id_pool_free(const tuss_host *host, IdPool *pool);
 
+/* Where to find how many things use each index: a count of 32 bits in every element of an array. */
+typedef struct Users {
+    const void *elements; /* NULL if nothing can use them */
+    size_t size, offset;
+} Users;
+
+#define USERS_IN(array, Type) ((Users){(array).data, sizeof(Type), offsetof(Type, users)})
+
+/* Checks that each of the API's ids is alive, given once and unused. `name` is that of the caller's array. */
+tuss_result id_pool_check_removal(const tuss_host *host, IdPool *pool, const char *name, const void *ids, size_t count,
+                                  Users users);
+
 static inline bool id_pool_holds(const IdPool *pool, uint32_t index, uint32_t generation) {
     return index < pool->entries.count && generation % 2 == 1 && pool->entries.data[index].generation == generation;
 }

@@ -1,8 +1,25 @@
-/* All that the core asks of the operating system. */
+/* All that the core asks of the operating system and the compiler. */
 #ifndef BASE_PLATFORM_H
 #define BASE_PLATFORM_H
 
 #include <tussock/base.h>
+
+/* VECTORISED marks a function whose loops are to be vectorised, with all that it calls inlined. Where the loader can
+ * choose between versions, one is built for wider vectors too. */
+#if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__) && defined(__GLIBC__) && \
+    !defined(__SANITIZE_THREAD__)
+#define VECTORISED __attribute__((flatten, target_clones("avx2", "default")))
+#elif defined(__GNUC__)
+#define VECTORISED __attribute__((flatten))
+#else
+#define VECTORISED
+#endif
+
+#ifdef __GNUC__
+#define PREFETCH __builtin_prefetch
+#else
+#define PREFETCH(address) ((void)(address))
+#endif
 
 /* On a clock that never goes back. */
 double platform_seconds(void);

@@ -2,29 +2,27 @@
 #ifndef CULL_CANDIDATE_GLSL
 #define CULL_CANDIDATE_GLSL
 
-#include "cull/culling.glsl"
+#include "cull/lod.glsl"
 
 OUTPUT_TABLE(1, Visible, put_visible)
-
-layout(binding = 2, std430) restrict writeonly buffer Picks {
-    uvec2 picks[];
-};
-
 TABLE(7, Model, model_at)
-TABLE(8, Part, part_at)
-TABLE(9, Level, level_at)
 
 struct Candidate {
     Affine world_from_model;
     float stretch;
     uint model_and_flags;
-    Model model;
+    Traits traits;
+    Model bounds; // its model's, or its own
     float nearest_depth;
 };
 
-Candidate make_candidate(Affine world_from_model, uint model_and_flags) {
-    return Candidate(world_from_model, affine_stretch(world_from_model), model_and_flags,
+Candidate make_candidate(Affine world_from_model, uint model_and_flags, Traits traits) {
+    return Candidate(world_from_model, affine_stretch(world_from_model), model_and_flags, traits,
                      model_at(model_and_flags & INSTANCE_MODEL_MASK), 1.0);
+}
+
+float distance_to(Candidate candidate) {
+    return length3(affine_point(candidate.world_from_model, candidate.bounds.box_center.xyz));
 }
 
 // Each instance is due in exactly one pass. All passes run the same code on the same numbers, so they agree on which.
@@ -33,55 +31,50 @@ bool is_due(View view, Candidate candidate, bool was_visible) {
         return is_first_pass();
     if (view_has(view, VIEW_WARM))
         return was_visible ? is_first_pass() : is_last_pass();
-    float eye_distance = length(affine_point(candidate.world_from_model, candidate.model.box_center.xyz));
-    float size = size_in_view(view, candidate.model.sphere.w * candidate.stretch, eye_distance);
+    float size = size_in_view(view, candidate.bounds.sphere.w * candidate.stretch, distance_to(candidate));
     return !(size < parameters.least_size) && (is_first_pass() || size < parameters.drawn_size);
 }
 
 bool may_be_seen(View view, inout Candidate candidate) {
-    Model model = candidate.model;
-    Clipper clipper = clipper_for_model(view, candidate.world_from_model, candidate.stretch, model.sphere);
-    if (view_tests_frustum(view, candidate.model_and_flags) &&
-        is_model_outside_frustum(clipper, model.sphere, model.box_center.xyz, model.box_extent.xyz))
+    Model bounds = candidate.bounds;
+    Clipper clipper = clipper_for_model(view, candidate.world_from_model, candidate.stretch, bounds.sphere);
+    if (!view_admits(view, candidate.traits, distance_to(candidate)) ||
+        (view_tests_frustum(view, candidate.model_and_flags) &&
+         is_model_outside_frustum(clipper, bounds.sphere, bounds.box_center.xyz, bounds.box_extent.xyz)))
         return false;
     bool tests_occlusion = !is_first_pass() && view_tests_occlusion(view, candidate.model_and_flags);
-    if (!tests_occlusion && VARIANT != CULL_BOUNDS_DEPTH)
+    if (!tests_occlusion && (VARIANT & CULL_BOUNDS_DEPTH) == 0u)
         return true;
-    Footprint footprint = intersect(sphere_footprint(view, clipper, model.sphere),
-                                    box_footprint(view, clipper, model.box_center.xyz, model.box_extent.xyz));
+    Footprint footprint = intersect(sphere_footprint(view, clipper, bounds.sphere),
+                                    box_footprint(view, clipper, bounds.box_center.xyz, bounds.box_extent.xyz));
     candidate.nearest_depth = footprint.nearest;
     return !tests_occlusion || !is_hidden(view, footprint);
 }
 
-uint choose_level(Part part, float allowed_error) {
-    LevelSearch search = start_level_search(part);
-    while (search.count > 1u)
-        search = narrow_level_search(search, level_at(level_to_try(search)).error, allowed_error);
-    return search.first;
-}
-
-void pick_levels(View view, uint view_index, Candidate candidate, uint visible) {
-    Model model = candidate.model;
-    float allowed_error = view_allowed_error(view, candidate.world_from_model, candidate.stretch, model.sphere);
-    uint list = 2u * (view_index - parameters.first_view) + uint((candidate.model_and_flags & INSTANCE_MIRRORED) != 0u);
-    for (uint i = 0u; i < model.part_count; i++) {
-        uint batch = level_at(choose_level(part_at(model.first_part + i), allowed_error)).batch;
-        if (batch == NO_BATCH)
-            continue;
-        batch += list * parameters.batch_count;
-        atomicAdd(work[parameters.item_counts_at + batch], 1u);
-        picks[atomicAdd(counts[parameters.pass].picks, 1u)] = uvec2(visible, batch);
+// `key` is the same in every frame, and hashed.
+void draw_candidate(View view, uint view_index, Candidate candidate, uint id, uint key) {
+    LodSubject subject = LodSubject(candidate.world_from_model, candidate.stretch, key,
+                                    model_at(candidate.model_and_flags & INSTANCE_MODEL_MASK));
+    Lod lod = (VARIANT & CULL_USES_LOD_MEMORY) != 0u ? lod_recall(view, subject) : lod_fresh(view, subject);
+    if (is_counting()) {
+        budget_count(view, subject, lod);
+        return;
     }
-}
+    if ((VARIANT & CULL_USES_LOD_MEMORY) != 0u) {
+        lod_keep(view, subject, lod);
+        lod = lod_within_budget(view, lod);
+    }
 
-void draw_candidate(View view, uint view_index, Candidate candidate, uint id) {
     uint visible = atomicAdd(counts[parameters.pass].visibles, 1u);
     for (uint pass = 0u; pass < parameters.pass; pass++)
         visible += counts[pass].visibles;
     put_visible(visible, Visible(candidate.world_from_model, id, candidate.model_and_flags, view_index,
-                                 candidate.stretch, candidate.nearest_depth, 0u, 0u, 0u));
+                                 candidate.stretch, lod.pose, lod.progress, candidate.nearest_depth,
+                                 candidate.traits.tint, candidate.traits.user_value));
     if (parameters.batch_count > 0u)
-        pick_levels(view, view_index, candidate, visible);
+        lod_pick(view, subject, lod, visible,
+                 list_of(view_index - parameters.first_view, parameters.view_lists, candidate.model_and_flags),
+                 parameters.batch_count);
 }
 
 #endif

@@ -1,29 +1,92 @@
-/* Builds the draw lists on the CPU, for devices without compute: the same count, prefix sum and scatter. */
+/* Builds the draw lists on the CPU, for devices without compute: the same choice of levels, count, prefix sum and
+ * scatter. */
 #include "cull/culler.h"
 
 #include "base/platform.h"
 
-static uint32_t choose_batch(const Level *levels, Part part, float allowed_error) {
-    LevelSearch search = start_level_search(part);
-    while (search.count > 1)
-        search = narrow_level_search(search, levels[level_to_try(search)].error, allowed_error);
-    return levels[search.first].batch;
+/* What lod_choice.h works on. */
+typedef struct Context {
+    const Part *parts;
+    const Level *levels;
+    uint32_t *words;
+    Pick *next_pick;
+} Context;
+
+#define CONTEXT Context *context,
+#define WITH_CONTEXT context,
+
+static inline Part lod_part(const Context *context, uint index) {
+    return context->parts[index];
 }
 
-void cpu_lists_add(Culler *culler, const Visible *visible, float allowed_error) {
-    CpuLists *lists = &culler->cpu;
-    const Catalog *catalog = &culler->scene->catalog;
-    const Model *model = scene_model(culler->scene, visible->model_and_flags);
-    const Part *parts = (const Part *)catalog->parts.records + model->first_part;
-    uint32_t list =
-        2 * (visible->view - lists->slice->first_view) + ((visible->model_and_flags & INSTANCE_MIRRORED) != 0);
-    uint32_t number = (uint32_t)lists->visibles.count++;
-    lists->visibles.data[number] = *visible;
-    for (uint32_t i = 0; i < model->part_count; i++) {
-        uint32_t batch = choose_batch(catalog->levels.records, parts[i], allowed_error);
-        if (batch != NO_BATCH)
-            lists->picks.data[lists->picks.count++] = (Pick){number, list * (uint32_t)catalog->batches.count + batch};
+static inline Level lod_level(const Context *context, uint index) {
+    return context->levels[index];
+}
+
+static inline uint lod_word(const Context *context, uint at) {
+    return context->words[at];
+}
+
+static inline uint lod_exchange_word(const Context *context, uint at, uint value) {
+    uint old = context->words[at];
+    context->words[at] = value;
+    return old;
+}
+
+static inline void lod_set_word(const Context *context, uint at, uint value) {
+    context->words[at] = value;
+}
+
+static inline uint lod_add_to_word(const Context *context, uint at, uint value) {
+    return lod_exchange_word(context, at, context->words[at] + value);
+}
+
+static inline void lod_add_pick(Context *context, uint visible, uint batch) {
+    *context->next_pick++ = (Pick){visible, batch};
+}
+
+#include "cull/lod_choice.h"
+
+static Context context_of(const Culler *culler) {
+    const tuss_scene *scene = culler->scene;
+    return (Context){scene->catalog.parts.records, scene->catalog.levels.records, scene->lod_memory.words.data,
+                     culler->cpu.picks.data + culler->cpu.picks.count};
+}
+
+static void choose_in_full(Culler *culler, Context *context, uint32_t number, uint32_t list, uint32_t key) {
+    Visible *visible = &culler->cpu.visibles.data[number];
+    const View *view = culler_view(culler, visible->view);
+    LodSubject subject = {visible->world_from_model, visible->stretch, key,
+                          *scene_model(culler->scene, visible->model_and_flags)};
+    Lod lod = lod_recall(context, *view, subject);
+    if (culler->cpu.is_counting) {
+        budget_count(context, *view, subject, lod);
+        return;
     }
+    lod_keep(context, *view, subject, lod);
+    visible->fade = lod.progress;
+    lod_pick(context, *view, subject, lod_within_budget(context, *view, lod), number, list,
+             (uint32_t)culler->scene->catalog.batches.count);
+}
+
+void cpu_lists_add(Culler *culler, size_t count, const float *allowed_errors, const uint32_t *keys) {
+    CpuLists *lists = &culler->cpu;
+    Context context = context_of(culler);
+    uint32_t batch_count = (uint32_t)culler->scene->catalog.batches.count;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t number = (uint32_t)(lists->visibles.count + i);
+        const Visible *visible = &lists->visibles.data[number];
+        const Model *model = scene_model(culler->scene, visible->model_and_flags);
+        uint32_t list = list_of(visible->view - lists->slice->first_view, culler->view_lists, visible->model_and_flags);
+        if (culler->uses_lod_memory || model->flags != 0 || (visible->model_and_flags & INSTANCE_HAS_BOUNDS))
+            choose_in_full(culler, &context, number, list, culler->uses_lod_memory ? keys[i] : 0);
+        else
+            for (uint32_t part = model->first_part; part < model->first_part + model->part_count; part++)
+                lod_pick_level(&context, number, list * batch_count,
+                               lod_choose_level(&context, context.parts[part], allowed_errors[i]));
+    }
+    lists->visibles.count += lists->is_counting ? 0 : count;
+    lists->picks.count = (size_t)(context.next_pick - lists->picks.data);
 }
 
 static void scatter(Culler *culler, const Slice *slice) {
@@ -34,25 +97,25 @@ static void scatter(Culler *culler, const Slice *slice) {
         commands[lists->picks.data[i].batch].instance_count++;
     uint32_t first = 0;
     for (size_t batch = 0; batch < lists->ranges.count; batch++) {
-        lists->ranges.data[batch] = (ItemRange){.first_item = first};
+        lists->ranges.data[batch] =
+            (ItemRange){first, 0, ((const Batch *)batches->records)[batch % batches->count].material};
         first += commands[batch].instance_count;
         lists->stats.triangles += (uint64_t)commands[batch].instance_count * (commands[batch].index_count / 3);
     }
     for (size_t i = 0; i < lists->picks.count; i++) {
         Pick pick = lists->picks.data[i];
         ItemRange *range = &lists->ranges.data[pick.batch];
-        uint32_t material = ((const Batch *)batches->records)[pick.batch % (uint32_t)batches->count].material;
-        lists->items.data[range->first_item + range->item_count++] = (Item){pick.visible, material};
+        lists->items.data[range->first_item + range->item_count++] = make_item(pick.visible, range->material);
     }
 }
 
-static tuss_result build_slice(Culler *culler, const Slice *slice, const CullJob *jobs) {
-    tuss_device *device = culler->scene->device;
+static tuss_result cull_slice(Culler *culler, const Slice *slice, const CullJob *jobs) {
+    const tuss_host *host = &culler->scene->device->host;
     CpuLists *lists = &culler->cpu;
-    TRY(ARRAY_RESERVE(&device->host, lists->visibles, slice->cell_capacity * CELL_INSTANCES));
-    TRY(ARRAY_RESERVE(&device->host, lists->picks, slice->part_capacity));
-    TRY(ARRAY_RESERVE(&device->host, lists->items, slice->part_capacity));
-    TRY(ARRAY_RESERVE(&device->host, lists->ranges, culler_slice_batches(culler, slice)));
+    TRY(ARRAY_RESERVE(host, lists->visibles, slice->cell_capacity * CELL_INSTANCES));
+    TRY(ARRAY_RESERVE(host, lists->picks, slice->pick_capacity + 1));
+    TRY(ARRAY_RESERVE(host, lists->items, slice->pick_capacity));
+    TRY(ARRAY_RESERVE(host, lists->ranges, culler_slice_batches(culler, slice)));
     lists->slice = slice;
     lists->visibles.count = lists->picks.count = 0;
     lists->ranges.count = culler_slice_batches(culler, slice);
@@ -61,21 +124,50 @@ static tuss_result build_slice(Culler *culler, const Slice *slice, const CullJob
     for (const CullJob *job = jobs; job < jobs + slice->job_count; job++)
         for (uint32_t run = job->first_run; run < job->first_run + job->run_count; run++)
             job->producer->cull_on_cpu(job->producer, culler, job->page, ((const CellRun *)culler->runs.records)[run]);
-    scatter(culler, slice);
+    if (!lists->is_counting)
+        scatter(culler, slice);
     lists->stats.visibility_ms += 1e3 * (platform_seconds() - start);
     lists->stats.visible_instances += lists->visibles.count;
+    return TUSS_OK;
+}
 
+static tuss_result upload_slice(Culler *culler, const Slice *slice) {
+    tuss_device *device = culler->scene->device;
+    const CpuLists *lists = &culler->cpu;
     TRY(gpu_buffer_write(device, slice->visibles, 0, lists->visibles.data, lists->visibles.count * sizeof(Visible)));
     TRY(gpu_buffer_write(device, slice->items, 0, lists->items.data, lists->picks.count * sizeof(Item)));
     return gpu_buffer_write(device, slice->ranges, 0, lists->ranges.data, lists->ranges.count * sizeof(ItemRange));
 }
 
+static tuss_result cull_slices(Culler *culler, bool is_counting) {
+    culler->cpu.is_counting = is_counting;
+    for (size_t i = 0, job = 0; i < culler->slice_count; job += culler->slices.data[i++].job_count) {
+        TRY(cull_slice(culler, &culler->slices.data[i], culler->jobs.data + job));
+        if (!is_counting)
+            TRY(upload_slice(culler, &culler->slices.data[i]));
+    }
+    return TUSS_OK;
+}
+
+static void settle_budgets(Culler *culler) {
+    Context context = context_of(culler);
+    tuss_frame_stats *stats = &culler->cpu.stats;
+    for (size_t i = 0; i < culler->views.count; i++)
+        if (culler_view(culler, i)->triangle_budget > 0) {
+            BudgetOutcome outcome = budget_settle(&context, *culler_view(culler, i));
+            stats->lod_error = MAX(stats->lod_error, outcome.lod_error);
+            stats->is_over_budget |= outcome.is_over;
+        }
+}
+
 tuss_result cpu_lists_build(Culler *culler) {
     culler->cpu.stats = (tuss_frame_stats){0};
     TRY(culler_reset_cpu_commands(culler));
-    for (size_t i = 0, job = 0; i < culler->slice_count; job += culler->slices.data[i++].job_count)
-        TRY(build_slice(culler, &culler->slices.data[i], culler->jobs.data + job));
-    return TUSS_OK;
+    if (culler->has_budgets && culler->slice_count > 0) {
+        TRY(cull_slices(culler, true));
+        settle_budgets(culler);
+    }
+    return cull_slices(culler, false);
 }
 
 void cpu_lists_free(Culler *culler) {

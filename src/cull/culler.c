@@ -1,5 +1,7 @@
 #include "cull/culler.h"
 
+extern const GpuShader shader_budget;
+
 enum { VIEW_LIMIT = 65535 };
 
 /* The least radius that each pass but the last draws for a view without history, as a share of the view's height. */
@@ -10,6 +12,7 @@ void culler_create(Culler *culler, tuss_scene *scene, CullerDesc desc) {
         .scene = scene,
         .desc = desc,
         .is_on_cpu = !gpu_can(scene->device, TUSS_CAPABILITY_COMPUTE),
+        .view_lists = desc.makes_lists && desc.remembers_lod ? 2 * LIST_FADING : LIST_FADING,
         .stored = stored_producer(),
         .views = GPU_TABLE_OF(View, "views", GPU_ACCOUNT_LISTS),
         .runs = GPU_TABLE_OF(CellRun, "runs of cells in view", GPU_ACCOUNT_LISTS),
@@ -23,7 +26,6 @@ void culler_destroy(Culler *culler) {
         gpu_buffer_destroy(device, &slice->work);
         gpu_buffer_destroy(device, &slice->visibles);
         gpu_buffer_destroy(device, &slice->ranges);
-        gpu_buffer_destroy(device, &slice->picks);
         gpu_buffer_destroy(device, &slice->items);
         gpu_buffer_destroy(device, &slice->commands);
     }
@@ -39,6 +41,24 @@ void culler_destroy(Culler *culler) {
     ARRAY_FREE(&device->host, culler->slices);
 }
 
+static View describe_view(Culler *culler, CullView placed) {
+    View record = view_make_record(placed.view);
+    record.target_x = placed.x;
+    record.target_y = placed.y;
+    bool has_cut = view_has_cut(placed.view);
+    lod_memory_attach(culler, placed.view, has_cut, &record);
+    if (culler->is_untested) {
+        record.flags &= ~(VIEW_FRUSTUM | VIEW_OCCLUSION);
+        return record;
+    }
+    if (culler->is_on_cpu)
+        record.flags &= ~VIEW_OCCLUSION;
+    else
+        history_attach(placed.view, has_cut, &record);
+    view_advance(placed.view, &record);
+    return record;
+}
+
 static tuss_result describe_views(Culler *culler, const CullFrame *frame) {
     tuss_device *device = culler->scene->device;
     if (frame->view_count > VIEW_LIMIT)
@@ -47,19 +67,14 @@ static tuss_result describe_views(Culler *culler, const CullFrame *frame) {
     TRY(gpu_table_reserve(device, &culler->views, frame->view_count));
     if (!culler->is_on_cpu)
         TRY(history_reserve(culler->scene, frame));
+    TRY(lod_memory_reserve(culler, frame));
     culler->views.count = 0;
+    culler->uses_lod_memory = culler->has_budgets = false;
     culler->pass_count = 1;
     for (size_t i = 0; i < frame->view_count; i++) {
         View *record = gpu_table_append(&culler->views, 1);
-        *record = view_make_record(frame->views[i].view);
-        record->target_x = frame->views[i].x;
-        record->target_y = frame->views[i].y;
-        if (frame->untested)
-            record->flags &= ~(VIEW_FRUSTUM | VIEW_OCCLUSION);
-        else if (culler->is_on_cpu)
-            record->flags &= ~VIEW_OCCLUSION;
-        else
-            history_attach(frame->views[i].view, record);
+        *record = describe_view(culler, frame->views[i]);
+        culler->has_budgets |= record->triangle_budget > 0;
         if (record->flags & VIEW_OCCLUSION)
             culler->pass_count = MAX(culler->pass_count, record->flags & VIEW_WARM ? 2 : CULL_MAX_PASSES);
     }
@@ -68,7 +83,6 @@ static tuss_result describe_views(Culler *culler, const CullFrame *frame) {
 
 tuss_result culler_begin(Culler *culler, const CullFrame *frame) {
     tuss_device *device = culler->scene->device;
-    TRY(tuss_scene_commit(culler->scene));
     culler->is_untested = frame->untested;
     TRY(describe_views(culler, frame));
     TRY(culler_plan(culler));
@@ -107,9 +121,11 @@ CullParameters culler_parameters(const Culler *culler, const Slice *slice, uint3
         .first_view = slice->first_view,
         .batch_count = (uint32_t)catalog->batches.count,
         .bucket_count = bucket_count,
-        .command_counts_at = slice->command_counts_at + pass * slice->view_count * 2 * bucket_count,
+        .command_counts_at = slice->command_counts_at + pass * slice->view_count * culler->view_lists * bucket_count,
         .item_counts_at = slice->item_counts_at,
         .first_items_at = slice->first_items_at,
+        .picks_at = slice->picks_at,
+        .view_lists = culler->view_lists,
     };
 }
 
@@ -119,28 +135,54 @@ static GpuBinding bind_visibles(const Culler *culler, const Slice *slice) {
                                     : (GpuBinding){GPU_WRITE, culler->visibles, range};
 }
 
-void culler_cull(Culler *culler, uint32_t pass) {
+static GpuArguments bind_slice(const Culler *culler, const Slice *slice) {
     const Catalog *catalog = &culler->scene->catalog;
-    for (size_t i = 0; i < culler->jobs.count && !culler->is_on_cpu; i++) {
-        const CullJob *job = &culler->jobs.data[i];
+    GpuBuffer *lod_memory = culler->scene->lod_memory.buffer;
+    return (GpuArguments){
+        .bindings = {[CULL_BINDING_WORK] = {GPU_WRITE, slice->work},
+                     [CULL_BINDING_VISIBLES] = bind_visibles(culler, slice),
+                     [CULL_BINDING_LOD_MEMORY] = {GPU_WRITE, lod_memory ? lod_memory : slice->commands}, /* unused */
+                     [CULL_BINDING_VIEWS] = gpu_table_binding(&culler->views),
+                     [CULL_BINDING_RUNS] = gpu_table_binding(&culler->runs),
+                     [CULL_BINDING_PYRAMID] = {GPU_SAMPLE, .texture = culler->pyramid},
+                     [CULL_BINDING_MODELS] = gpu_table_binding(&catalog->models),
+                     [CULL_BINDING_PARTS] = gpu_table_binding(&catalog->parts),
+                     [CULL_BINDING_LEVELS] = gpu_table_binding(&catalog->levels)},
+        .variant = (culler_bounds_depth(culler) ? CULL_BOUNDS_DEPTH : 0) |
+                   (culler->uses_lod_memory ? CULL_USES_LOD_MEMORY : 0),
+    };
+}
+
+static void record_jobs(Culler *culler, uint32_t pass, bool is_counting) {
+    for (const CullJob *job = culler->jobs.data; job < culler->jobs.data + culler->jobs.count; job++) {
         const Slice *slice = &culler->slices.data[job->slice];
         CullParameters parameters = culler_parameters(culler, slice, pass);
         parameters.first_run = job->first_run;
         parameters.run_count = job->run_count;
-        parameters.queue_head_at = (job->number_in_slice * CULL_MAX_PASSES + pass) * QUEUE_HEAD_WORDS;
-        GpuArguments arguments = {
-            .bindings = {[CULL_BINDING_WORK] = {GPU_WRITE, slice->work},
-                         [CULL_BINDING_VISIBLES] = bind_visibles(culler, slice),
-                         [CULL_BINDING_PICKS] = {GPU_WRITE, slice->picks},
-                         [CULL_BINDING_VIEWS] = gpu_table_binding(&culler->views),
-                         [CULL_BINDING_RUNS] = gpu_table_binding(&culler->runs),
-                         [CULL_BINDING_PYRAMID] = {GPU_SAMPLE, .texture = culler->pyramid},
-                         [CULL_BINDING_MODELS] = gpu_table_binding(&catalog->models),
-                         [CULL_BINDING_PARTS] = gpu_table_binding(&catalog->parts),
-                         [CULL_BINDING_LEVELS] = gpu_table_binding(&catalog->levels)},
-            .variant = culler_bounds_depth(culler) ? CULL_BOUNDS_DEPTH : 0,
-        };
+        parameters.queue_head_at =
+            (job->number_in_slice * QUEUE_HEADS + (is_counting ? CULL_MAX_PASSES : pass)) * QUEUE_HEAD_WORDS;
+        GpuArguments arguments = bind_slice(culler, slice);
+        if (is_counting)
+            arguments.variant = CULL_USES_LOD_MEMORY | CULL_COUNTS_TRIANGLES;
         job->producer->record(job->producer, culler, job, &parameters, &arguments);
     }
+}
+
+static void settle_budgets(Culler *culler) {
+    record_jobs(culler, 0, true);
+    CullParameters parameters = {.run_count = (uint32_t)culler->views.count};
+    GpuDispatch dispatch = {
+        &shader_budget, bind_slice(culler, culler->slices.data), {DIVIDE_UP(parameters.run_count, CULL_GROUP_SIZE)}};
+    dispatch.arguments.parameters = &parameters;
+    dispatch.arguments.parameter_bytes = sizeof parameters;
+    gpu_dispatch(culler->scene->device, &dispatch);
+}
+
+void culler_cull(Culler *culler, uint32_t pass) {
+    if (culler->is_on_cpu || culler->slice_count == 0)
+        return;
+    if (pass == 0 && culler->has_budgets)
+        settle_budgets(culler);
+    record_jobs(culler, pass, false);
     gpu_mark(culler->scene->device, TUSS_STAGE_CULL);
 }

@@ -39,20 +39,19 @@ struct CullJob {
 typedef struct Slice {
     uint32_t first_view, view_count;
     uint32_t job_count;
-    uint64_t cell_capacity, part_capacity;
+    uint64_t cell_capacity, pick_capacity;
     uint64_t first_visible; /* without draw lists */
     size_t first_cpu_command;
 
     /* Places among the work buffer's words. All before `first_items_at` are cleared for each frame. */
-    uint32_t command_counts_at, item_counts_at, first_items_at, queue_at;
+    uint32_t command_counts_at, item_counts_at, first_items_at, queue_at, picks_at;
     uint64_t command_bytes; /* a pass */
 
     GpuBuffer *work;     /* PassCounts for each pass, then words */
     GpuBuffer *visibles; /* with draw lists: those of all passes */
-    GpuBuffer *picks;    /* of one pass: a visible's number and a batch, in no order */
     GpuBuffer *items;    /* of all passes, by batch */
     GpuBuffer *ranges;   /* of one pass, beside its commands */
-    GpuBuffer *commands; /* by pass, view, winding and batch */
+    GpuBuffer *commands; /* by pass, view, list and batch */
 } Slice;
 
 /* A view and its place in the depth image. It has at least one pixel. */
@@ -69,17 +68,19 @@ typedef struct CullFrame {
 
 typedef struct CullerDesc {
     bool makes_lists; /* and not just visibles */
+    bool remembers_lod;
     bool late_counts; /* the CPU sizes the draws from an earlier frame's counts */
     uint32_t pyramid_limit;
 } CullerDesc;
 
 typedef struct Pick {
-    uint32_t visible, batch; /* the batch counts on through the views and windings */
+    uint32_t visible, batch; /* the batch counts on through the views and lists */
 } Pick;
 
 /* One slice's lists as the CPU builds them. */
 typedef struct CpuLists {
     const Slice *slice;
+    bool is_counting; /* triangles, for the views with a budget */
     ARRAY(Visible) visibles;
     ARRAY(Pick) picks;
     ARRAY(Item) items;
@@ -87,7 +88,7 @@ typedef struct CpuLists {
     tuss_frame_stats stats; /* of the whole frame */
 } CpuLists;
 
-/* The instance counts of the latest frame that has finished, by slice, pass, view, winding and batch. */
+/* The instance counts of the latest frame that has finished, by slice, pass, view, list and batch. */
 typedef struct LateCounts {
     ARRAY(uint32_t) counts;
     uint32_t pass_count;
@@ -103,6 +104,7 @@ typedef struct CullReport {
     uint32_t pass_count;
     uint64_t frame;
     ARRAY(GpuDrawCommand) drawn; /* with late counts */
+    float lod_error;             /* the greatest of the views' own */
     tuss_frame_stats cpu_stats;
 } CullReport;
 
@@ -110,7 +112,8 @@ struct Culler {
     tuss_scene *scene;
     CullerDesc desc;
     bool is_on_cpu;
-    bool is_untested; /* this frame */
+    uint32_t view_lists;
+    bool is_untested, uses_lod_memory, has_budgets; /* this frame */
     Producer stored;
 
     uint32_t pass_count;
@@ -132,7 +135,7 @@ struct Culler {
 enum {
     CULL_BINDING_WORK,
     CULL_BINDING_VISIBLES,
-    CULL_BINDING_PICKS,
+    CULL_BINDING_LOD_MEMORY,
     CULL_BINDING_PRODUCER_STATE,
     CULL_BINDING_VIEWS,
     CULL_BINDING_RUNS,
@@ -147,9 +150,9 @@ static inline const View *culler_view(const Culler *culler, size_t index) {
     return (const View *)culler->views.records + index;
 }
 
-/* A slice's batches, over all its views and both windings. */
+/* A slice's batches, over all its views and their lists. */
 static inline uint32_t culler_slice_batches(const Culler *culler, const Slice *slice) {
-    return 2 * slice->view_count * (uint32_t)culler->scene->catalog.batches.count;
+    return culler->view_lists * slice->view_count * (uint32_t)culler->scene->catalog.batches.count;
 }
 
 static inline bool culler_bounds_depth(const Culler *culler) {
@@ -173,7 +176,7 @@ static inline bool culler_pass_concerns(const Culler *culler, uint32_t pass, con
 void culler_create(Culler *culler, tuss_scene *scene, CullerDesc desc);
 void culler_destroy(Culler *culler);
 
-/* Commits the scene, plans the frame, and sets `pass_count`. Without compute, it also does all the culling. */
+/* Plans a frame that the scene has begun, and sets `pass_count`. Without compute, it also does all the culling. */
 tuss_result culler_begin(Culler *culler, const CullFrame *frame);
 
 /* As wide as the widest view, and as high as the highest. */
@@ -200,7 +203,12 @@ bool culler_fits_in_slice(const Culler *culler, uint64_t cells, uint64_t parts);
 tuss_result history_reserve(tuss_scene *scene, const CullFrame *frame);
 
 /* Gives the view's record its history, if there is room for one, and notes the frame in the view. */
-void history_attach(tuss_view *view, View *record);
+void history_attach(tuss_view *view, bool has_cut, View *record);
+
+/* lod_memory.c */
+
+tuss_result lod_memory_reserve(Culler *culler, const CullFrame *frame);
+void lod_memory_attach(Culler *culler, tuss_view *view, bool has_cut, View *record);
 
 /* pyramid.c */
 
@@ -222,8 +230,8 @@ void culler_build_pyramid(Culler *culler, DepthSource depth);
 /* Packs a pass's picks into items and indirect commands. */
 void culler_pack_lists(Culler *culler, uint32_t pass);
 
-/* Points `draw` at the commands of one view, winding and bucket, and returns the first one's ItemRange. */
-uint32_t culler_aim_draw(const Culler *culler, const Slice *slice, uint32_t pass, uint32_t view, bool mirrored,
+/* Points `draw` at the commands of one view, list and bucket, and returns the first one's ItemRange. */
+uint32_t culler_aim_draw(const Culler *culler, const Slice *slice, uint32_t pass, uint32_t view, uint32_t view_list,
                          uint32_t bucket, GpuDraw *draw);
 
 /* Sizes `cpu_commands` for the frame, and fills in all but their instance counts. */
@@ -240,7 +248,10 @@ uint64_t late_counts_learn(Culler *culler, const CullReport *report, const GpuDr
 /* cpu_lists.c */
 
 tuss_result cpu_lists_build(Culler *culler);
-void cpu_lists_add(Culler *culler, const Visible *visible, float allowed_error);
+
+/* Takes `count` visibles that a producer has written past the end of `visibles`. Each has the error that its model's
+ * sphere is allowed at present and, if LOD memory is in use, a key. */
+void cpu_lists_add(Culler *culler, size_t count, const float *allowed_errors, const uint32_t *keys);
 void cpu_lists_free(Culler *culler);
 
 /* stored_cpu.c */

@@ -14,6 +14,14 @@ layout(binding = 6) uniform sampler2D pyramid;
 
 #include "cull/occlusion.glsl"
 
+bool is_counting() {
+    return (VARIANT & CULL_COUNTS_TRIANGLES) != 0u;
+}
+
+View view_for_pass(uint index) {
+    return is_counting() ? view_for_counting(view_at(index)) : view_at(index);
+}
+
 bool is_first_pass() {
     return parameters.pass == 0u;
 }

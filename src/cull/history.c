@@ -44,15 +44,14 @@ tuss_result history_reserve(tuss_scene *scene, const CullFrame *frame) {
     return TUSS_OK;
 }
 
-void history_attach(tuss_view *view, View *record) {
+void history_attach(tuss_view *view, bool has_cut, View *record) {
     if (!wants_history(view) || view->history_slot > slot_limit(view->scene)) {
         view->history_epoch = 0;
         return;
     }
     record->history_slot = view->history_slot - 1;
     record->flags |= VIEW_KEEPS_HISTORY;
-    if (view->history_epoch == view->scene->history_epoch && !view_has_cut(view))
+    if (view->history_epoch == view->scene->history_epoch && !has_cut)
         record->flags |= VIEW_WARM;
     view->history_epoch = view->scene->history_epoch;
-    view_advance(view, record);
 }

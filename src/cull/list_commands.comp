@@ -1,5 +1,5 @@
 // Gives each batch that was picked its place among the items, and an indirect command. A workgroup takes a chunk of
-// batches for one view and winding, and keeps their order.
+// batches for one of a view's lists, and keeps their order.
 #version 450
 
 #include "cull/work.glsl"
@@ -63,7 +63,7 @@ void write_command(uint command, Batch batch, uint first_item, uint item_count) 
     commands[at + 3u] = batch.first_vertex;
     commands[at + 4u] = (VARIANT & COMMANDS_HAVE_RANGES) != 0u ? 0u : first_item;
     if ((VARIANT & COMMANDS_HAVE_RANGES) != 0u)
-        put_range(command, ItemRange(first_item, item_count, 0u, 0u));
+        put_range(command, ItemRange(first_item, item_count, batch.material, 0u));
     if (item_count > 0u)
         count_triangles(item_count, batch.index_count / 3u);
 }

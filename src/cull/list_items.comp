@@ -7,19 +7,15 @@ layout(local_size_x = CULL_GROUP_SIZE) in;
 
 OUTPUT_TABLE(1, Item, put_item)
 
-layout(binding = 2, std430) restrict readonly buffer Picks {
-    uvec2 picks[];
-};
-
 TABLE(3, Batch, batch_at)
 
 void main() {
     uint pick_count = counts[parameters.pass].picks;
     for (uint i = gl_GlobalInvocationID.x; i < pick_count; i += gl_NumWorkGroups.x * CULL_GROUP_SIZE) {
-        uint visible = picks[i].x;
-        uint batch = picks[i].y;
+        uint visible = work[parameters.picks_at + 2u * i];
+        uint batch = work[parameters.picks_at + 2u * i + 1u];
         uint remaining = atomicAdd(work[parameters.item_counts_at + batch], ~0u);
         uint material = batch_at(batch % parameters.batch_count).material;
-        put_item(work[parameters.first_items_at + batch] + remaining - 1u, Item(visible, material, 0u, 0u));
+        put_item(work[parameters.first_items_at + batch] + remaining - 1u, make_item(visible, material));
     }
 }

@@ -21,11 +21,11 @@ static void pack_slice(Culler *culler, const Slice *slice, uint32_t pass) {
     };
     for (; parameters.first_run < catalog->chunks.count; parameters.first_run += CULL_MAX_GROUPS) {
         uint32_t chunks = MIN((uint32_t)catalog->chunks.count - parameters.first_run, CULL_MAX_GROUPS);
-        gpu_dispatch(device, &(GpuDispatch){&shader_list_commands, arguments, {chunks, 2 * slice->view_count}});
+        gpu_dispatch(
+            device, &(GpuDispatch){&shader_list_commands, arguments, {chunks, culler->view_lists * slice->view_count}});
     }
 
     arguments.bindings[1] = gpu_write_table(slice->items);
-    arguments.bindings[2] = (GpuBinding){GPU_READ, slice->picks};
     gpu_dispatch(device, &(GpuDispatch){&shader_list_items, arguments, .indirect = slice->work,
                                         .indirect_offset = pass * sizeof(PassCounts)});
 }
@@ -55,11 +55,11 @@ tuss_result culler_reset_cpu_commands(Culler *culler) {
     return TUSS_OK;
 }
 
-uint32_t culler_aim_draw(const Culler *culler, const Slice *slice, uint32_t pass, uint32_t view, bool mirrored,
+uint32_t culler_aim_draw(const Culler *culler, const Slice *slice, uint32_t pass, uint32_t view, uint32_t view_list,
                          uint32_t bucket, GpuDraw *draw) {
     CullParameters parameters = culler_parameters(culler, slice, pass);
     Bucket batches = culler->scene->catalog.buckets.data[bucket];
-    uint32_t list = (view - slice->first_view) * 2 + mirrored;
+    uint32_t list = (view - slice->first_view) * culler->view_lists + view_list;
     uint32_t first = list * parameters.batch_count + batches.first_batch;
     draw->command_count = batches.batch_count;
     if (culler->is_on_cpu || culler->desc.late_counts) {

@@ -8,10 +8,24 @@ enum { LEAST_RUNS = 64 };
 /* Lists follow the camera, so they get room to grow before they must be made again. */
 #define LIST_HEADROOM 0.5
 
-bool culler_fits_in_slice(const Culler *culler, uint64_t cells, uint64_t parts) {
+/* A part that fades is picked twice. */
+static uint64_t picks_for(const Culler *culler, uint64_t parts) {
+    return culler->desc.makes_lists ? parts * culler->view_lists / LIST_FADING : 0;
+}
+
+static bool fits(const Culler *culler, uint64_t cells, uint64_t picks) {
     uint64_t limit = culler->scene->device->limits.binding_bytes;
-    return cells * CELL_INSTANCES * sizeof(Visible) <= limit &&
-           (!culler->desc.makes_lists || parts * sizeof(Item) <= limit);
+    return cells * CELL_INSTANCES * sizeof(Visible) <= limit && picks * sizeof(Item) <= limit;
+}
+
+static uint64_t next_power_of_two(uint64_t least, uint64_t value) {
+    while (least < value)
+        least *= 2;
+    return least;
+}
+
+bool culler_fits_in_slice(const Culler *culler, uint64_t cells, uint64_t parts) {
+    return fits(culler, cells, picks_for(culler, parts));
 }
 
 static tuss_result open_slice(Culler *culler, uint32_t first_view, uint32_t view_count) {
@@ -21,7 +35,7 @@ static tuss_result open_slice(Culler *culler, uint32_t first_view, uint32_t view
     slice->first_view = first_view;
     slice->view_count = view_count;
     slice->job_count = 0;
-    slice->cell_capacity = slice->part_capacity = 0;
+    slice->cell_capacity = slice->pick_capacity = 0;
     return TUSS_OK;
 }
 
@@ -31,7 +45,7 @@ tuss_result culler_offer(Culler *culler, Producer *producer, uint32_t page, Cell
         return FAIL(&device->host, TUSS_ERROR_LIMIT,
                     "a cell of instances has %" PRIu64 " parts, which is past the device's binding limit", parts);
     Slice *slice = &culler->slices.data[culler->slice_count - 1];
-    if (!culler_fits_in_slice(culler, slice->cell_capacity + run.cell_count, slice->part_capacity + parts)) {
+    if (!fits(culler, slice->cell_capacity + run.cell_count, slice->pick_capacity + picks_for(culler, parts))) {
         TRY(open_slice(culler, slice->first_view, slice->view_count));
         slice = &culler->slices.data[culler->slice_count - 1];
     }
@@ -47,33 +61,35 @@ tuss_result culler_offer(Culler *culler, Producer *producer, uint32_t page, Cell
     *(CellRun *)gpu_table_append(&culler->runs, 1) = run;
     culler->jobs.data[culler->jobs.count - 1].run_count++;
     slice->cell_capacity += run.cell_count;
-    slice->part_capacity += parts;
+    slice->pick_capacity += picks_for(culler, parts);
     return TUSS_OK;
 }
 
-/* As many as leave room for their commands, and for their counters in half of the work buffer. */
+/* As many as leave room for their commands, and for their counters in a quarter of the work buffer. */
 static uint64_t views_per_slice(const Culler *culler) {
     const Catalog *catalog = &culler->scene->catalog;
-    uint64_t commands = 2 * catalog->batches.count * sizeof(GpuDrawCommand);
-    uint64_t counters = 2 * (2 * catalog->batches.count + CULL_MAX_PASSES * catalog->buckets.count) * sizeof(uint32_t);
-    return MIN(culler->scene->device->limits.binding_bytes / MAX(MAX(commands, 2 * counters), 1), CULL_MAX_GROUPS / 2);
+    uint64_t commands = culler->view_lists * catalog->batches.count * sizeof(GpuDrawCommand);
+    uint64_t counters =
+        culler->view_lists * (2 * catalog->batches.count + CULL_MAX_PASSES * catalog->buckets.count) * sizeof(uint32_t);
+    return MIN(culler->scene->device->limits.binding_bytes / MAX(MAX(commands, 4 * counters), 1),
+               CULL_MAX_GROUPS / culler->view_lists);
 }
 
 static tuss_result reserve_slice(Culler *culler, Slice *slice) {
     tuss_device *device = culler->scene->device;
     const Catalog *catalog = &culler->scene->catalog;
-    uint32_t lists = 2 * slice->view_count;
+    uint32_t lists = culler->view_lists * slice->view_count;
     uint32_t batches = culler_slice_batches(culler, slice);
     slice->first_visible = culler->visible_capacity;
     culler->visible_capacity += slice->cell_capacity * CELL_INSTANCES;
-    slice->command_counts_at = slice->job_count * CULL_MAX_PASSES * QUEUE_HEAD_WORDS;
+    slice->command_counts_at = slice->job_count * QUEUE_HEADS * QUEUE_HEAD_WORDS;
     slice->item_counts_at = slice->command_counts_at + culler->pass_count * lists * (uint32_t)catalog->buckets.count;
     slice->first_items_at = slice->item_counts_at + batches;
     slice->queue_at = slice->first_items_at + batches;
+    slice->picks_at = slice->queue_at + (uint32_t)next_power_of_two(1, slice->cell_capacity) * QUEUE_ENTRY_WORDS;
     slice->command_bytes = ROUND_UP(batches * sizeof(GpuDrawCommand), GPU_ALIGNMENT);
 
-    uint64_t words = slice->queue_at + slice->cell_capacity * QUEUE_ENTRY_WORDS;
-    uint64_t parts = culler->desc.makes_lists ? slice->part_capacity : 0;
+    uint64_t words = slice->picks_at + slice->pick_capacity * sizeof(Pick) / sizeof(uint32_t);
     uint64_t visibles = culler->desc.makes_lists ? slice->cell_capacity * CELL_INSTANCES : 0;
     const struct {
         GpuBuffer **buffer;
@@ -81,10 +97,9 @@ static tuss_result reserve_slice(Culler *culler, Slice *slice) {
         bool is_table;
     } needs[] = {
         {&slice->work, CULL_MAX_PASSES * sizeof(PassCounts) + words * sizeof(uint32_t), false},
-        {&slice->picks, parts * sizeof(Pick), false},
         {&slice->commands, culler->pass_count * slice->command_bytes, false},
         {&slice->visibles, visibles * sizeof(Visible), true},
-        {&slice->items, parts * sizeof(Item), true},
+        {&slice->items, slice->pick_capacity * sizeof(Item), true},
         {&slice->ranges, culler_has_ranges(culler) ? batches * sizeof(ItemRange) : 0, true},
     };
     for (size_t i = 0; i < COUNT_OF(needs); i++)
@@ -113,10 +128,8 @@ static tuss_result reserve_shared_visibles(Culler *culler) {
 /* ... and the last job gets empty runs. */
 static tuss_result pad_runs(Culler *culler) {
     tuss_device *device = culler->scene->device;
-    size_t padded = LEAST_RUNS;
-    while (padded < culler->runs.count)
-        padded *= 2;
-    padded = MIN(padded, device->limits.binding_bytes / sizeof(CellRun));
+    size_t padded =
+        MIN(next_power_of_two(LEAST_RUNS, culler->runs.count), device->limits.binding_bytes / sizeof(CellRun));
     TRY(gpu_table_reserve(device, &culler->runs, padded));
     culler->jobs.data[culler->jobs.count - 1].run_count += (uint32_t)(padded - culler->runs.count);
     gpu_table_append(&culler->runs, padded - culler->runs.count);

@@ -24,6 +24,9 @@ static tuss_result save_commands(Culler *culler, CullReport *report) {
 tuss_result culler_save_report(Culler *culler, CullReport *report) {
     tuss_device *device = culler->scene->device;
     report->drawn.count = 0;
+    report->lod_error = 0;
+    for (size_t i = 0; i < culler->views.count; i++)
+        report->lod_error = MAX(report->lod_error, culler_view(culler, i)->lod_error);
     report->cpu_stats = culler->cpu.stats;
     if (!culler->is_on_cpu) {
         TRY(gpu_buffer_reserve(device, &report->readback, GPU_ACCOUNT_READBACK,
@@ -42,16 +45,21 @@ tuss_result culler_save_report(Culler *culler, CullReport *report) {
 }
 
 void culler_read_report(Culler *culler, const CullReport *report, tuss_frame_stats *stats) {
+    stats->lod_error = report->lod_error;
     if (report->slice_count == 0)
         return;
     if (culler->is_on_cpu) {
         stats->visibility_ms = report->cpu_stats.visibility_ms;
         stats->tested_instances = report->cpu_stats.tested_instances;
         stats->visible_instances = stats->early_instances = report->cpu_stats.visible_instances;
+        stats->lod_error = MAX(stats->lod_error, report->cpu_stats.lod_error);
+        stats->is_over_budget = report->cpu_stats.is_over_budget;
         stats->triangles = report->cpu_stats.triangles;
         return;
     }
     const PassCounts *counts = gpu_buffer_view(culler->scene->device, report->readback);
+    stats->lod_error = MAX(stats->lod_error, float_from_bits(counts->lod_error_bits));
+    stats->is_over_budget = counts->is_over_budget;
     for (size_t slice = 0; slice < report->slice_count; slice++, counts += CULL_MAX_PASSES) {
         stats->early_instances += counts[0].visibles;
         stats->tested_instances += (uint64_t)counts[report->pass_count - 1].tested_cells * CELL_INSTANCES;

@@ -6,7 +6,7 @@
 
 extern const GpuShader shader_stored_cells, shader_stored_instances;
 
-enum { BINDING_CELLS = CULL_BINDING_FIRST_FREE, BINDING_INSTANCES, BINDING_IDS, BINDING_AFFINES };
+enum { BINDING_CELLS = CULL_BINDING_FIRST_FREE, BINDING_AFFINES, BINDING_DRIVEN, BINDING_COLUMNS };
 
 static tuss_result offer_block(Culler *culler, uint32_t page_number, uint32_t view, uint32_t block) {
     const Page *page = &culler->scene->pages.data[page_number];
@@ -53,8 +53,11 @@ static void record(Producer *producer, Culler *culler, const CullJob *job, CullP
     arguments->parameter_bytes = sizeof *parameters;
     arguments->bindings[CULL_BINDING_PRODUCER_STATE] = (GpuBinding){GPU_WRITE, page->history};
     arguments->bindings[BINDING_CELLS] = gpu_table_binding(&page->cells);
-    arguments->bindings[BINDING_INSTANCES] = gpu_table_binding(&page->instances);
-    arguments->bindings[BINDING_IDS] = gpu_table_binding(&page->ids);
+    GpuBuffer *driven = culler->scene->transform_table ? culler->scene->transform_table : culler->scene->transforms;
+    arguments->bindings[BINDING_DRIVEN] =
+        gpu_read_table(culler->scene->transform_count > 0 ? driven : page->affines.buffer);
+    for (Column column = 0; column < COLUMN_COUNT; column++)
+        arguments->bindings[BINDING_COLUMNS + column] = scene_column_binding(page, column);
     arguments->bindings[BINDING_AFFINES] = gpu_table_binding(&page->affines);
 
     gpu_dispatch(device, &(GpuDispatch){&shader_stored_cells, *arguments, {MIN(job->run_count, CULL_MAX_GROUPS)}});

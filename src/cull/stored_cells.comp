@@ -10,6 +10,8 @@ layout(binding = 3, std430) restrict buffer History {
 TABLE(10, Cell, cell_at)
 
 bool has_work(View view, Cell cell, uvec2 was_visible) {
+    if (is_counting())
+        return view.triangle_budget > 0u;
     if (!view_has(view, VIEW_OCCLUSION))
         return is_first_pass();
     if (is_last_pass() || (is_first_pass() && !view_tests_occlusion(view, cell.flags)))
@@ -47,7 +49,7 @@ void enqueue(uint cell, uint view, uvec2 was_visible) {
 }
 
 void cull_cell(CellRun run, uint index) {
-    View view = view_at(run.view);
+    View view = view_for_pass(run.view);
     Cell cell = cell_at(index);
     uint history_at = view.history_slot * parameters.history_stride / 2u + index;
     uvec2 was_visible = view_has(view, VIEW_KEEPS_HISTORY) ? history[history_at] : uvec2(0u);
@@ -55,7 +57,7 @@ void cull_cell(CellRun run, uint index) {
         return;
     if (may_be_seen(view, cell))
         enqueue(index, run.view, was_visible);
-    else if (is_last_pass() && was_visible != uvec2(0u))
+    else if (is_last_pass() && !is_counting() && was_visible != uvec2(0u))
         history[history_at] = uvec2(0u);
 }
 

@@ -4,16 +4,11 @@
  * which the compiler vectorises for whatever processor it builds for. */
 #include "cull/culler.h"
 
+#include "base/platform.h"
 #include "shared/frustum.h"
+#include "shared/lod.h"
 
 #include <string.h>
-
-/* Vectorising needs the shared functions inlined, however large they are. */
-#ifdef __GNUC__
-#define FLATTENED __attribute__((flatten))
-#else
-#define FLATTENED
-#endif
 
 typedef struct Lanes4 {
     float x[CELL_INSTANCES], y[CELL_INSTANCES], z[CELL_INSTANCES], w[CELL_INSTANCES];
@@ -48,48 +43,68 @@ static inline void put_affine(Lanes *lanes, size_t i, Affine affine) {
     put(&lanes->z, i, affine.z);
 }
 
-FLATTENED static void unpack(View view, const Instance *restrict instances, Lanes *restrict lanes) {
+VECTORISED static void unpack(const View *restrict given, const Instance *restrict instances, Lanes *restrict lanes) {
+    const View view = *given;
     for (size_t i = 0; i < CELL_INSTANCES; i++) {
         /* Loaded as words of one type, records are transposed by a few shuffles. */
         uint32_t words[sizeof(Instance) / sizeof(uint32_t)];
         for (size_t word = 0; word < COUNT_OF(words); word++)
             memcpy(&words[word], (const char *)&instances[i] + word * sizeof *words, sizeof *words);
-        union {
-            uint32_t bits;
-            float value;
-        } scale = {words[6]};
-        Instance instance = {(int)words[0], (int)words[1], (int)words[2], words[3], words[4], words[5], scale.value};
+        Instance instance = {
+            (int)words[0], (int)words[1], (int)words[2], words[3], words[4], words[5], float_from_bits(words[6])};
         put_affine(lanes, i, view_place(view, instance, instance_affine(instance)));
     }
 }
 
-/* What cannot be vectorised: each instance's model, and its transform if that is in the side table. */
-static void gather(const tuss_scene *scene, const Page *page, const View *view, const Instance *instances,
-                   bool with_boxes, Lanes *lanes) {
+/* A cell's records. */
+typedef struct CellRecords {
+    const Page *page;
+    size_t first; /* place in the page */
+    const Instance *instances;
+} CellRecords;
+
+static inline const void *record_of(CellRecords cell, Column column, size_t i) {
+    const GpuTable *table = &cell.page->columns[column];
+    return (const char *)table->records + (cell.first + i) * table->record_size;
+}
+
+static inline Model bounds_of(const tuss_scene *scene, CellRecords cell, size_t i) {
+    uint32_t flags = cell.instances[i].model_and_flags;
+    const Model *model = scene_model(scene, flags);
+    return flags & INSTANCE_HAS_BOUNDS ? model_with_bounds(*model, *(const Box *)record_of(cell, COLUMN_BOUNDS, i))
+                                       : *model;
+}
+
+/* What cannot be vectorised: each instance's bounds, and its transform if that is in the side table. */
+static void gather(const tuss_scene *scene, const View *view, CellRecords cell, bool with_boxes, Lanes *lanes) {
     for (size_t i = 0; i < CELL_INSTANCES; i++) {
-        const Model *model = scene_model(scene, instances[i].model_and_flags);
-        put(&lanes->sphere, i, model->sphere);
+        const Instance *instance = &cell.instances[i];
+        Model bounds = bounds_of(scene, cell, i);
+        put(&lanes->sphere, i, bounds.sphere);
         if (with_boxes) {
-            put(&lanes->box_center, i, model->box_center);
-            put(&lanes->box_extent, i, model->box_extent);
+            put(&lanes->box_center, i, bounds.box_center);
+            put(&lanes->box_extent, i, bounds.box_extent);
         }
-        if (instances[i].model_and_flags & INSTANCE_AFFINE)
+        if (instance->model_and_flags & INSTANCE_AFFINE)
             put_affine(
                 lanes, i,
-                view_place(*view, instances[i], ((const Affine *)page->affines.records)[instances[i].rotation_low]));
+                view_place(*view, *instance, ((const Affine *)cell.page->affines.records)[instance->rotation_low]));
     }
 }
 
-FLATTENED static void measure(View view, Lanes *lanes) {
+VECTORISED static void measure(const View *restrict given, Lanes *lanes) {
+    const View view = *given;
     for (size_t i = 0; i < CELL_INSTANCES; i++) {
         lanes->stretch[i] = affine_stretch(get_affine(lanes, i));
         lanes->allowed_error[i] =
-            view_allowed_error(view, get_affine(lanes, i), lanes->stretch[i], get(&lanes->sphere, i));
+            lod_allowed_error(view, 0, get_affine(lanes, i), lanes->stretch[i],
+                              lod_present_pose(view, 0, lanes->stretch[i]), get(&lanes->sphere, i));
         lanes->is_outside[i] = false;
     }
 }
 
-FLATTENED static void test_frustum(View view, Lanes *lanes) {
+VECTORISED static void test_frustum(const View *restrict given, Lanes *lanes) {
+    const View view = *given;
     for (size_t i = 0; i < CELL_INSTANCES; i++) {
         float4 sphere = get(&lanes->sphere, i);
         Clipper clipper = clipper_for_model(view, get_affine(lanes, i), lanes->stretch[i], sphere);
@@ -105,30 +120,70 @@ static bool crosses_frustum(const View *view, Cell cell) {
            ((cell.flags & CELL_UNBOUNDED) || is_outside_frustum(clipper_for_cell(*view, box), hindmost));
 }
 
-static void cull_cell(Culler *culler, const Page *page, uint32_t view_index, size_t cell) {
-    const View *view = culler_view(culler, view_index);
-    const Instance *instances = (const Instance *)page->instances.records + cell * CELL_INSTANCES;
-    const uint32_t *ids = (const uint32_t *)page->ids.records + cell * CELL_INSTANCES;
-    bool is_crossing = crosses_frustum(view, page->cell_groups.data[cell].box);
-    Lanes lanes;
-    unpack(*view, instances, &lanes);
-    gather(culler->scene, page, view, instances, is_crossing, &lanes);
-    measure(*view, &lanes);
-    if (is_crossing)
-        test_frustum(*view, &lanes);
+/* Writes the survivors past the end of the visibles, and hands them over. */
+static void emit(Culler *culler, const View *view, uint32_t view_index, CellRecords cell, Lanes *lanes) {
+    Visible *visibles = culler->cpu.visibles.data + culler->cpu.visibles.count;
+    const uint32_t *ids = record_of(cell, COLUMN_IDS, 0);
+    const uint32_t *owners = record_of(cell, COLUMN_OWNERS, 0);
+    uint32_t keys[CELL_INSTANCES];
+    size_t count = 0;
     for (size_t i = 0; i < CELL_INSTANCES; i++) {
-        uint32_t flags = instances[i].model_and_flags;
-        if (view_takes(*view, flags) && !(lanes.is_outside[i] && view_tests_frustum(*view, flags)))
-            cpu_lists_add(culler, &(Visible){get_affine(&lanes, i), ids[i], flags, view_index, lanes.stretch[i]},
-                          lanes.allowed_error[i]);
+        uint32_t flags = cell.instances[i].model_and_flags;
+        Affine affine = get_affine(lanes, i);
+        Traits traits = default_traits();
+        float distance = 0;
+        if (flags & INSTANCE_HAS_TRAITS) {
+            traits = *(const Traits *)record_of(cell, COLUMN_TRAITS, i);
+            distance = length3(affine_point(affine, xyz(bounds_of(culler->scene, cell, i).box_center)));
+        }
+        visibles[count] = (Visible){affine,
+                                    ids[i],
+                                    flags,
+                                    view_index,
+                                    lanes->stretch[i],
+                                    .fade = 1,
+                                    .tint = traits.tint,
+                                    .user_value = traits.user_value};
+        lanes->allowed_error[count] = lanes->allowed_error[i];
+        keys[count] = culler->uses_lod_memory ? instance_key(cell.instances[i], ids[i], owners[i]) : 0;
+        bool is_culled = lanes->is_outside[i] & view_tests_frustum(*view, flags);
+        count += !is_culled && view_takes(*view, flags) && view_admits(*view, traits, distance);
     }
-    culler->cpu.stats.tested_instances += CELL_INSTANCES;
+    cpu_lists_add(culler, count, lanes->allowed_error, keys);
+}
+
+static void cull_cell(Culler *culler, const View *view, uint32_t view_index, const Page *page, size_t index) {
+    CellRecords cell = {page, index * CELL_INSTANCES};
+    cell.instances = record_of(cell, COLUMN_INSTANCES, 0);
+    bool is_crossing = crosses_frustum(view, page->cell_groups.data[index].box);
+    Lanes lanes;
+    unpack(view, cell.instances, &lanes);
+    gather(culler->scene, view, cell, is_crossing, &lanes);
+    measure(view, &lanes);
+    if (is_crossing)
+        test_frustum(view, &lanes);
+    emit(culler, view, view_index, cell, &lanes);
+    culler->cpu.stats.tested_instances += culler->cpu.is_counting ? 0 : CELL_INSTANCES;
 }
 
 void stored_cull_on_cpu(Producer *producer, Culler *culler, uint32_t page_number, CellRun run) {
     (void)producer;
     const Page *page = &culler->scene->pages.data[page_number];
+    const View view =
+        culler->cpu.is_counting ? view_for_counting(*culler_view(culler, run.view)) : *culler_view(culler, run.view);
+    if (culler->cpu.is_counting && view.triangle_budget == 0)
+        return;
+    size_t cells[CULL_GROUP_SIZE];
+    size_t count = 0;
     for (size_t cell = run.first_cell; cell < run.first_cell + run.cell_count; cell++)
-        if (is_cell_in_view(*culler_view(culler, run.view), page->cell_groups.data[cell].box))
-            cull_cell(culler, page, run.view, cell);
+        if (is_cell_in_view(view, page->cell_groups.data[cell].box))
+            cells[count++] = cell;
+    for (size_t i = 0; i < count; i++) {
+        CellRecords next = {page, cells[MIN(i + 1, count - 1)] * CELL_INSTANCES};
+        for (size_t place = 0; place < CELL_INSTANCES; place += 2)
+            PREFETCH(record_of(next, COLUMN_INSTANCES, place));
+        for (size_t place = 0; place < CELL_INSTANCES; place += 16)
+            PREFETCH(record_of(next, COLUMN_IDS, place));
+        cull_cell(culler, &view, run.view, page, cells[i]);
+    }
 }

@@ -7,22 +7,38 @@ layout(binding = 3, std430) restrict buffer History {
     uint history[];
 };
 
-TABLE(11, Instance, instance_at)
-WORD_TABLE(12, id_at)
-TABLE(13, Affine, affine_at)
+TABLE(11, Affine, affine_at)
+TABLE(12, Affine, driven_at)
+TABLE(13, Instance, instance_at)
+WORD_TABLE(14, id_at)
+WORD_TABLE(15, owner_at)
+TABLE(16, Traits, traits_at)
+TABLE(17, Box, bounds_at)
 
-Affine place_in_view(View view, Instance instance) {
-    bool is_packed = (instance.model_and_flags & INSTANCE_AFFINE) == 0u;
-    return view_place(view, instance, is_packed ? instance_affine(instance) : affine_at(instance.rotation_low));
+Candidate load_candidate(View view, Instance instance, uint slot) {
+    uint flags = instance.model_and_flags;
+    Affine affine;
+    if ((flags & INSTANCE_DRIVEN) != 0u) {
+        affine = affine_moved(driven_at(instance.rotation_low), instance_offset(instance));
+        flags |=
+            INSTANCE_AFFINE | (dot(affine.x.xyz, cross(affine.y.xyz, affine.z.xyz)) < 0.0 ? INSTANCE_MIRRORED : 0u);
+    } else {
+        affine = (flags & INSTANCE_AFFINE) != 0u ? affine_at(instance.rotation_low) : instance_affine(instance);
+    }
+    Candidate candidate = make_candidate(view_place(view, instance, affine), flags,
+                                         (flags & INSTANCE_HAS_TRAITS) != 0u ? traits_at(slot) : default_traits());
+    if ((flags & INSTANCE_HAS_BOUNDS) != 0u)
+        candidate.bounds = model_with_bounds(candidate.bounds, bounds_at(slot));
+    return candidate;
 }
 
 void cull_instance(uint view_index, uint slot, bool was_visible) {
-    View view = view_at(view_index);
+    View view = view_for_pass(view_index);
     Instance instance = instance_at(slot);
     if (!view_takes(view, instance.model_and_flags))
         return;
 
-    Candidate candidate = make_candidate(place_in_view(view, instance), instance.model_and_flags);
+    Candidate candidate = load_candidate(view, instance, slot);
     bool due = is_due(view, candidate, was_visible);
     bool refreshes =
         is_last_pass() && view_has(view, VIEW_KEEPS_HISTORY) && view_tests_occlusion(view, candidate.model_and_flags);
@@ -32,14 +48,16 @@ void cull_instance(uint view_index, uint slot, bool was_visible) {
     bool is_visible = may_be_seen(view, candidate);
     if (refreshes && is_visible != was_visible)
         atomicXor(history[view.history_slot * parameters.history_stride + slot / 32u], 1u << (slot % 32u));
-    if (due && is_visible)
-        draw_candidate(view, view_index, candidate, id_at(slot));
+    if (due && is_visible) {
+        uint owner = (instance.model_and_flags & INSTANCE_RESTLESS) != 0u ? owner_at(slot) : 0u;
+        draw_candidate(view, view_index, candidate, id_at(slot), instance_key(instance, id_at(slot), owner));
+    }
 }
 
 void main() {
     uint thread = gl_LocalInvocationID.x;
     uint cell_count = work[parameters.queue_head_at + 3u];
-    if (gl_GlobalInvocationID.x == 0u)
+    if (gl_GlobalInvocationID.x == 0u && !is_counting())
         counts[parameters.pass].tested_cells += cell_count;
     for (uint entry = gl_WorkGroupID.x; entry < cell_count; entry += gl_NumWorkGroups.x) {
         uint at = parameters.queue_at + entry * QUEUE_ENTRY_WORDS;

@@ -11,6 +11,9 @@
 /* Without clip control a depth passes through -1..1, where floats are 2^-24 apart. This allows for eight roundings. */
 #define HALVED_DEPTH_ROUNDING 0x1p-21f
 
+/* In pixels. A budget multiplies the error, so it cannot start from none. */
+#define LEAST_BUDGETED_ERROR 0x1p-10f
+
 /* A cut is a move of this many typical instances' radii, or a turn by this share of the view's height. */
 #define CUT_RADII 8.0
 #define CUT_TURN 0.3
@@ -34,6 +37,8 @@ static tuss_result check_desc(const tuss_scene *scene, const tuss_view_desc *des
         return refuse(host, "culling", desc->culling, "a tuss_culling");
     if (!isfinite(desc->lod_error) || (desc->lod_error < 0 && desc->lod_error != TUSS_LOD_FULL_DETAIL))
         return refuse(host, "lod_error", desc->lod_error, "positive or TUSS_LOD_FULL_DETAIL");
+    if (!isfinite(desc->fade_seconds))
+        return refuse(host, "fade_seconds", desc->fade_seconds, "finite");
     if ((unsigned)camera->projection > TUSS_PROJECTION_MATRIX)
         return refuse(host, "camera.projection", camera->projection, "a tuss_projection");
     for (int i = 0; i < 3; i++)
@@ -135,7 +140,7 @@ tuss_result tuss_view_create(tuss_scene *scene, const tuss_view_desc *desc, tuss
     if (!scene || !view)
         return FAIL(scene ? &scene->device->host : NULL, TUSS_ERROR_ARGUMENT, "tuss_view_create: view is NULL");
     const tuss_host *host = &scene->device->host;
-    tuss_view made = {.scene = scene};
+    tuss_view made = {.scene = scene, .lod_stamp = 1, .last_time = NAN};
     TRY(tuss_view_set(&made, desc));
     tuss_view *self = host_allocate(host, 1, sizeof *self);
     if (!self)
@@ -150,11 +155,13 @@ void tuss_view_destroy(tuss_view *view) {
         return;
     if (view->history_slot)
         id_pool_release(&view->scene->history_slots, view->history_slot - 1);
+    ranges_give(&view->scene->lod_memory.ranges, view->lod_words);
     host_free(&view->scene->device->host, view);
 }
 
 void tuss_view_reset_history(tuss_view *view) {
     view->history_epoch = 0;
+    view->recalls_lod = false;
 }
 
 bool view_has_cut(const tuss_view *view) {
@@ -224,6 +231,8 @@ static void fill_pixel_size(const tuss_view *view, View *record) {
     record->pixel_growth = (float)(fabs(AT(clip, 3, 2)) / pixels);
     record->pixel_base = (float)(AT(clip, 3, 3) / pixels);
     record->least_pixel = near_w > 0 && near_w < FLT_MAX ? (float)(near_w / pixels) : FLT_MIN;
+    record->zoom = MAX(record->pixel_growth + fabsf(record->pixel_base), FLT_MIN);
+    record->inverse_zoom = 1 / record->zoom;
 }
 
 View view_make_record(const tuss_view *view) {
@@ -232,8 +241,11 @@ View view_make_record(const tuss_view *view) {
         .flags = (desc->culling != TUSS_CULLING_NONE ? VIEW_FRUSTUM : 0) |
                  (desc->culling == TUSS_CULLING_FULL ? VIEW_OCCLUSION : 0) |
                  (desc->casters_only ? VIEW_CASTERS_ONLY : 0) | (view->is_flipped ? VIEW_FLIPPED : 0),
-        .lod_error = desc->lod_error == 0 ? 1 : MAX(desc->lod_error, 0),
+        .lod_error =
+            desc->lod_error == 0 ? 1 : MAX(desc->lod_error, desc->triangle_budget > 0 ? LEAST_BUDGETED_ERROR : 0),
         .depth_rounding = gpu_can(view->scene->device, TUSS_CAPABILITY_CLIP_CONTROL) ? 0 : HALVED_DEPTH_ROUNDING,
+        .layer_mask = desc->layer_mask ? desc->layer_mask : UINT32_MAX,
+        .triangle_budget = desc->triangle_budget,
         .width = desc->width,
         .height = desc->height,
     };

@@ -17,6 +17,13 @@ struct tuss_view {
 
     uint32_t history_slot;  /* 1 + the slot, from the first frame that keeps history; else 0 */
     uint64_t history_epoch; /* the scene's, if the history is good; 0 after a reset */
+
+    Range lod_words; /* of the scene's LOD memory */
+    uint32_t lod_entries, wanted_lod_entries;
+    uint32_t lod_stamp;
+    bool recalls_lod; /* its last frame wrote a table, and it has not been reset since */
+    double last_time;
+
     tuss_camera last_camera;
     Projective last_clip_from_world;
     uint64_t pyramid_frame; /* the device's frame that last built its pyramid, ... */

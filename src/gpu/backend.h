@@ -28,6 +28,7 @@ typedef struct GpuBackend {
                                 const GpuRange *ranges, size_t count);
     void (*buffer_clear)(tuss_device *device, GpuBuffer *buffer, GpuRange range);
     void (*buffer_copy)(tuss_device *device, GpuBuffer *source, GpuRange range, GpuBuffer *target, uint64_t offset);
+    void (*buffer_expect_writes)(tuss_device *device, GpuBuffer *buffer);
     const void *(*buffer_view)(tuss_device *device, GpuBuffer *buffer);
 
     tuss_result (*texture_create)(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture);

@@ -214,6 +214,7 @@ static tuss_result check_desc(const tuss_device_desc *desc) {
 
 static void lower_limits(const tuss_device_desc *desc, tuss_device *device) {
     GpuLimits *limits = &device->limits;
+    limits->memory_bytes = desc->memory_limit;
     if (desc->texture_limit != 0)
         limits->texture_side = MIN(limits->texture_side, desc->texture_limit);
     if (desc->binding_limit != 0)

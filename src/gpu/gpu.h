@@ -14,7 +14,7 @@
 
 enum {
     GPU_FRAMES_IN_FLIGHT = 3,
-    GPU_MAX_BINDINGS = 16,
+    GPU_MAX_BINDINGS = 18,
     GPU_LEAST_STORAGE_BINDINGS = 4, /* buffers and images together; a PORTABLE shader has them first */
     GPU_MAX_PARAMETER_BYTES = 128,
     GPU_TABLE_ROW_BYTES = 2048 * 16,
@@ -32,6 +32,7 @@ enum {
 typedef struct GpuLimits {
     uint64_t binding_bytes;
     uint32_t texture_side;
+    uint64_t memory_bytes; /* 0 for none */
 } GpuLimits;
 
 /* What memory is counted under; see tuss_memory_stats. */
@@ -106,6 +107,9 @@ tuss_result gpu_buffer_write_ranges(tuss_device *device, GpuBuffer *buffer, uint
 tuss_result gpu_buffer_write(tuss_device *device, GpuBuffer *buffer, uint64_t offset, const void *data, uint64_t size);
 void gpu_buffer_clear(tuss_device *device, GpuBuffer *buffer, GpuRange range);
 void gpu_buffer_copy(tuss_device *device, GpuBuffer *source, GpuRange range, GpuBuffer *target, uint64_t offset);
+
+/* Notes that the host may have written the buffer, with a compute shader or a transfer, since the last frame. */
+void gpu_buffer_expect_writes(tuss_device *device, GpuBuffer *buffer);
 
 /* The bytes of a readback buffer, once the frame that wrote them has finished. */
 const void *gpu_buffer_view(tuss_device *device, GpuBuffer *buffer);

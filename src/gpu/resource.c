@@ -2,11 +2,20 @@
 #include "gpu/backend.h"
 
 #include <inttypes.h>
+#include <tussock/stats.h>
 
 enum { TEXEL_BYTES = 16 };
 
 static uint64_t with_headroom(uint64_t size, double headroom) {
     return ROUND_UP(MAX(size + (uint64_t)((double)size * headroom), 1), GPU_ALIGNMENT);
+}
+
+static tuss_result check_memory(const tuss_device *device, GpuAccount account, uint64_t bytes) {
+    uint64_t limit = device->limits.memory_bytes;
+    if (limit == 0 || account == GPU_ACCOUNT_READBACK || tuss_device_get_memory(device).total + bytes <= limit)
+        return TUSS_OK;
+    return FAIL(&device->host, TUSS_ERROR_GPU_MEMORY,
+                "out of GPU memory: %" PRIu64 " more bytes would pass the memory_limit of %" PRIu64, bytes, limit);
 }
 
 static tuss_result create_texture(tuss_device *device, const GpuTextureDesc *desc, GpuAccount account,
@@ -17,6 +26,7 @@ static tuss_result create_texture(tuss_device *device, const GpuTextureDesc *des
                     desc->width, desc->height, device->limits.texture_side);
     GpuTextureDesc complete = *desc;
     complete.levels = MAX(desc->levels, 1);
+    TRY(check_memory(device, account, gpu_level_offset(&complete, complete.levels)));
     TRY(device->backend->texture_create(device, &complete, texture));
     (*texture)->desc.pixels = NULL;
     (*texture)->account = account;
@@ -29,6 +39,7 @@ tuss_result gpu_buffer_reserve(tuss_device *device, GpuBuffer **buffer, GpuAccou
     if (*buffer && (*buffer)->size >= size)
         return TUSS_OK;
     GpuBuffer *grown;
+    TRY(check_memory(device, account, with_headroom(size, headroom)));
     TRY(device->backend->buffer_create(device, account, with_headroom(size, headroom), &grown));
     device->bytes[account] += grown->size;
     if (*buffer)
@@ -112,6 +123,10 @@ void gpu_buffer_clear(tuss_device *device, GpuBuffer *buffer, GpuRange range) {
 void gpu_buffer_copy(tuss_device *device, GpuBuffer *source, GpuRange range, GpuBuffer *target, uint64_t offset) {
     if (range.size > 0)
         device->backend->buffer_copy(device, source, range, target, offset);
+}
+
+void gpu_buffer_expect_writes(tuss_device *device, GpuBuffer *buffer) {
+    device->backend->buffer_expect_writes(device, buffer);
 }
 
 const void *gpu_buffer_view(tuss_device *device, GpuBuffer *buffer) {

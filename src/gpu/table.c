@@ -1,9 +1,20 @@
 #include "gpu/table.h"
 
+#include "shared/scatter.h"
+
 #include <inttypes.h>
 #include <string.h>
 
-enum { WORD_BITS = 64, RANGES_PER_WRITE = 256 };
+extern const GpuShader shader_scatter;
+
+enum {
+    WORD_BITS = 64,
+    MOST_RANGES = 32, /* each is a copy of its own; past this many, short ones are scattered by a shader */
+    LONG_RUN = 256,   /* chunks */
+    SCATTER_GROUPS = 4096,
+};
+
+_Static_assert(GPU_TABLE_CHUNK == CHUNK_VECTORS * sizeof(Vector), "the shader copies whole chunks");
 
 tuss_result gpu_table_reserve(tuss_device *device, GpuTable *table, size_t total) {
     const tuss_host *host = &device->host;
@@ -20,18 +31,16 @@ tuss_result gpu_table_reserve(tuss_device *device, GpuTable *table, size_t total
     return TUSS_OK;
 }
 
-void *gpu_table_edit(GpuTable *table, size_t first, size_t count) {
-    size_t end = DIVIDE_UP((first + count) * table->record_size, GPU_TABLE_CHUNK);
-    for (size_t chunk = first * table->record_size / GPU_TABLE_CHUNK; chunk < end; chunk++)
-        table->changed.data[chunk / WORD_BITS] |= UINT64_C(1) << chunk % WORD_BITS;
-    table->has_changed = true;
-    return table->records ? (char *)table->records + first * table->record_size : NULL;
-}
-
 void *gpu_table_append(GpuTable *table, size_t count) {
     void *first = gpu_table_edit(table, table->count, count);
     table->count += count;
     return count > 0 ? memset(first, 0, count * table->record_size) : first;
+}
+
+void *gpu_table_put(GpuTable *table, size_t first, size_t count) {
+    if (first + count > table->count)
+        gpu_table_append(table, first + count - table->count);
+    return gpu_table_edit(table, first, count);
 }
 
 /* The first chunk from `chunk` on whose bit is `wanted`, or `end`. */
@@ -45,40 +54,103 @@ static size_t find_chunk(const uint64_t *bits, size_t chunk, size_t end, bool wa
     return end;
 }
 
+static void dispatch_scatter(tuss_device *device, GpuBuffer *source, ScatterParameters parameters, GpuBuffer *table) {
+    GpuArguments arguments = {{{GPU_READ, source}, gpu_write_table(table)}, &parameters, sizeof parameters};
+    uint32_t groups = MIN(DIVIDE_UP(parameters.vector_count, SCATTER_GROUP_SIZE), SCATTER_GROUPS);
+    gpu_dispatch(device, &(GpuDispatch){&shader_scatter, arguments, {groups}});
+}
+
+void gpu_copy_to_table(tuss_device *device, GpuBuffer *source, uint64_t size, GpuBuffer *table) {
+    dispatch_scatter(device, source, (ScatterParameters){(uint32_t)(size / sizeof(Vector))}, table);
+}
+
+static tuss_result scatter(tuss_device *device, GpuTable *table, const uint32_t *chunks, size_t count) {
+    size_t bytes = table->count * table->record_size;
+    size_t size = count * GPU_TABLE_CHUNK;
+    size_t total = ROUND_UP(size + count * sizeof *chunks, sizeof(Vector));
+    TRY(gpu_buffer_reserve(device, &table->scattered, GPU_ACCOUNT_LISTS, total, 0.5, 0));
+    char *packed = host_allocate_zeroed(&device->host, total, 1);
+    if (!packed)
+        return TUSS_ERROR_HOST_MEMORY;
+    for (size_t i = 0; i < count; i++) {
+        size_t offset = (size_t)chunks[i] * GPU_TABLE_CHUNK;
+        memcpy(packed + i * GPU_TABLE_CHUNK, (const char *)table->records + offset,
+               MIN(GPU_TABLE_CHUNK, bytes - offset));
+    }
+    memcpy(packed + size, chunks, count * sizeof *chunks);
+    tuss_result result = gpu_buffer_write(device, table->scattered, 0, packed, total);
+    host_free(&device->host, packed);
+    TRY(result);
+    dispatch_scatter(device, table->scattered, (ScatterParameters){(uint32_t)(size / sizeof(Vector)), true},
+                     table->buffer);
+    return device->failure;
+}
+
+/* What is still to be sent. */
+typedef struct Changes {
+    GpuRange ranges[MOST_RANGES];
+    size_t range_count;
+    bool scatters;
+    ARRAY(uint32_t) chunks;
+} Changes;
+
+static tuss_result send(tuss_device *device, GpuTable *table, Changes *changes) {
+    TRY(gpu_buffer_write_ranges(device, table->buffer, 0, table->records, changes->ranges, changes->range_count));
+    if (changes->chunks.count > 0)
+        TRY(scatter(device, table, changes->chunks.data, changes->chunks.count));
+    changes->range_count = changes->chunks.count = 0;
+    return TUSS_OK;
+}
+
+static tuss_result send_changes(tuss_device *device, GpuTable *table, Changes *changes) {
+    size_t bytes = table->count * table->record_size;
+    size_t end = MIN(DIVIDE_UP(bytes, GPU_TABLE_CHUNK), table->end_chunk);
+    size_t most_chunks = device->limits.binding_bytes / (2 * GPU_TABLE_CHUNK) - LONG_RUN;
+    for (size_t chunk = table->first_chunk; (chunk = find_chunk(table->changed.data, chunk, end, true)) < end;) {
+        size_t after = find_chunk(table->changed.data, chunk, end, false);
+        if (changes->scatters && after - chunk < LONG_RUN) {
+            for (; chunk < after; chunk++)
+                TRY(ARRAY_PUSH(&device->host, changes->chunks, (uint32_t)chunk));
+        } else {
+            uint64_t offset = chunk * GPU_TABLE_CHUNK;
+            changes->ranges[changes->range_count++] = (GpuRange){offset, MIN(after * GPU_TABLE_CHUNK, bytes) - offset};
+        }
+        chunk = after;
+        if (changes->range_count == MOST_RANGES || changes->chunks.count > most_chunks) {
+            TRY(send(device, table, changes));
+            changes->scatters = gpu_can(device, TUSS_CAPABILITY_COMPUTE);
+        }
+    }
+    return send(device, table, changes);
+}
+
 tuss_result gpu_table_upload(tuss_device *device, GpuTable *table) {
-    if (table->buffer && !table->has_changed)
+    if (table->buffer && table->end_chunk == 0)
         return TUSS_OK;
-    /* Large tables are most of a scene's memory, and copying on the GPU is cheap, so they grow in small steps. */
+    /* Large tables are most of a scene's memory, and copying on the GPU is cheap, so they grow in small steps. A
+     * texture must be uploaded again. */
     size_t bytes = table->count * table->record_size;
     double headroom = bytes < 65536 ? 0.5 : 1.0 / 32;
     if (gpu_can(device, GPU_STORAGE_TABLES)) {
         TRY(gpu_buffer_reserve(device, &table->buffer, table->account, bytes, headroom, bytes));
     } else if (!table->buffer || table->buffer->size < bytes) {
-        TRY(gpu_table_buffer_reserve(device, &table->buffer, table->account, bytes, headroom));
+        TRY(gpu_table_buffer_reserve(device, &table->buffer, table->account, bytes, table->buffer ? 0.25 : headroom));
         gpu_table_edit(table, 0, table->count);
     }
 
-    size_t end = DIVIDE_UP(bytes, GPU_TABLE_CHUNK);
-    size_t chunk = find_chunk(table->changed.data, 0, end, true);
-    while (chunk < end) {
-        GpuRange ranges[RANGES_PER_WRITE];
-        size_t count = 0;
-        for (; count < RANGES_PER_WRITE && chunk < end; count++) {
-            size_t after = find_chunk(table->changed.data, chunk, end, false);
-            ranges[count].offset = chunk * GPU_TABLE_CHUNK;
-            ranges[count].size = MIN(after * GPU_TABLE_CHUNK, bytes) - ranges[count].offset;
-            chunk = find_chunk(table->changed.data, after, end, true);
-        }
-        TRY(gpu_buffer_write_ranges(device, table->buffer, 0, table->records, ranges, count));
-    }
-    for (size_t word = 0; word < table->changed.count; word++)
+    Changes changes = {0};
+    tuss_result result = send_changes(device, table, &changes);
+    ARRAY_FREE(&device->host, changes.chunks);
+    TRY(result);
+    for (size_t word = table->first_chunk / WORD_BITS; word * WORD_BITS < table->end_chunk; word++)
         table->changed.data[word] = 0;
-    table->has_changed = false;
+    table->end_chunk = 0;
     return TUSS_OK;
 }
 
 void gpu_table_free(tuss_device *device, GpuTable *table) {
     gpu_buffer_destroy(device, &table->buffer);
+    gpu_buffer_destroy(device, &table->scattered);
     host_free(&device->host, table->records);
     ARRAY_FREE(&device->host, table->changed);
     *table = (GpuTable){.name = table->name, .account = table->account, .record_size = table->record_size};

@@ -6,7 +6,7 @@
 #include "gpu/gpu.h"
 
 /* Changes are tracked in chunks of this many bytes. */
-enum { GPU_TABLE_CHUNK = 128 };
+enum { GPU_TABLE_CHUNK = 64 };
 
 typedef struct GpuTable {
     const char *name; /* plural, for messages */
@@ -14,9 +14,10 @@ typedef struct GpuTable {
     size_t record_size;
     void *records;
     size_t count, capacity;
-    ARRAY(uint64_t) changed; /* a bit for each chunk */
-    bool has_changed;
+    ARRAY(uint64_t) changed;       /* a bit for each chunk, ... */
+    size_t first_chunk, end_chunk; /* ... all of which lie between these */
     GpuBuffer *buffer;
+    GpuBuffer *scattered; /* many small changes on their way to their places */
 } GpuTable;
 
 #define GPU_TABLE_OF(Type, table_name, table_account) \
@@ -26,10 +27,21 @@ typedef struct GpuTable {
 tuss_result gpu_table_reserve(tuss_device *device, GpuTable *table, size_t total);
 
 /* Marks records as changed, and returns the first. */
-void *gpu_table_edit(GpuTable *table, size_t first, size_t count);
+static inline void *gpu_table_edit(GpuTable *table, size_t first, size_t count) {
+    size_t chunk = first * table->record_size / GPU_TABLE_CHUNK;
+    size_t end = DIVIDE_UP((first + count) * table->record_size, GPU_TABLE_CHUNK);
+    table->first_chunk = table->end_chunk > 0 ? MIN(table->first_chunk, chunk) : chunk;
+    table->end_chunk = MAX(table->end_chunk, end);
+    for (; chunk < end; chunk++)
+        table->changed.data[chunk / 64] |= UINT64_C(1) << chunk % 64;
+    return table->records ? (char *)table->records + first * table->record_size : NULL;
+}
 
 /* Adds zeroed records, for which there is room, and returns the first. */
 void *gpu_table_append(GpuTable *table, size_t count);
+
+/* As gpu_table_edit, but first appends as many records as it takes. */
+void *gpu_table_put(GpuTable *table, size_t first, size_t count);
 
 /* After this the table can be bound, even if it is empty. */
 tuss_result gpu_table_upload(tuss_device *device, GpuTable *table);
@@ -38,5 +50,8 @@ void gpu_table_free(tuss_device *device, GpuTable *table);
 static inline GpuBinding gpu_table_binding(const GpuTable *table) {
     return gpu_read_table(table->buffer);
 }
+
+/* Copies the start of a plain buffer into a table's, with a compute shader. */
+void gpu_copy_to_table(tuss_device *device, GpuBuffer *source, uint64_t size, GpuBuffer *table);
 
 #endif

@@ -11,7 +11,6 @@ static tuss_result record_passes(tuss_renderer *renderer, bool untested) {
     Culler *culler = &renderer->culler;
     const BackHalf *half = renderer->half;
 
-    TRY(materials_upload(renderer->device, &renderer->materials));
     TRY(culler_begin(culler, &(CullFrame){renderer->placed.data, renderer->placed.count, untested}));
     renderer->drawn.count = 0;
     TRY(half->begin(renderer));
@@ -71,7 +70,7 @@ static void remember_views(tuss_renderer *renderer, tuss_view *const *views, siz
     const CullView *placed = renderer->placed.data;
     for (size_t i = 0; i < count; i++) {
         DrawnView *drawn = &renderer->drawn.data[i];
-        *drawn = (DrawnView){views[i]};
+        *drawn = (DrawnView){views[i], .camera = views[i]->desc.camera};
         memcpy(drawn->view_from_clip, views[i]->view_from_clip, sizeof drawn->view_from_clip);
         if (views[i]->desc.width > 0 && views[i]->desc.height > 0) {
             drawn->rect = (GpuRect){placed->x, placed->y, views[i]->desc.width, views[i]->desc.height};
@@ -81,28 +80,35 @@ static void remember_views(tuss_renderer *renderer, tuss_view *const *views, siz
     renderer->drawn.count = count;
 }
 
-static tuss_result record(tuss_renderer *renderer, bool untested, PendingStats *pending) {
+static tuss_result record(tuss_renderer *renderer, tuss_view *const *views, size_t count, bool untested,
+                          PendingStats *pending) {
+    tuss_device *device = renderer->device;
     pending->report.slice_count = 0;
     if (!pending->stopwatch)
-        TRY(gpu_stopwatch_create(renderer->device, &pending->stopwatch));
-    gpu_stopwatch_start(renderer->device, pending->stopwatch);
-    if (renderer->placed.count == 0)
-        return TUSS_OK;
-    TRY(record_passes(renderer, untested));
-    return culler_save_report(&renderer->culler, &pending->report);
+        TRY(gpu_stopwatch_create(device, &pending->stopwatch));
+    gpu_stopwatch_start(device, pending->stopwatch);
+    uint64_t uploaded_before = device->counters.uploaded_bytes;
+    TRY(materials_upload(device, &renderer->materials));
+    TRY(scene_begin_frame(renderer->scene));
+    pending->stats.uploaded_bytes = device->counters.uploaded_bytes - uploaded_before;
+
+    if (renderer->placed.count > 0) {
+        TRY(record_passes(renderer, untested));
+        TRY(culler_save_report(&renderer->culler, &pending->report));
+    }
+    remember_views(renderer, views, count);
+    return untested ? TUSS_OK : picks_record(renderer);
 }
 
 tuss_result renderer_submit(tuss_renderer *renderer, tuss_view *const *views, size_t count, bool untested,
                             PendingStats *pending) {
-    tuss_device *device = renderer->device;
     TRY(check_views(renderer, views, count));
     TRY(place_views(renderer, views, count));
-    tuss_result recorded = record(renderer, untested, pending);
-    tuss_result submitted = gpu_submit(device);
-    TRY(recorded);
-    TRY(submitted);
-    remember_views(renderer, views, count);
-    return TUSS_OK;
+    tuss_result recorded = record(renderer, views, count, untested, pending);
+    tuss_result submitted = gpu_submit(renderer->device);
+    if (submitted != TUSS_OK)
+        renderer->drawn.count = 0;
+    return recorded != TUSS_OK ? recorded : submitted;
 }
 
 tuss_result tuss_renderer_draw(tuss_renderer *renderer, tuss_view *const *views, size_t count) {
@@ -123,7 +129,7 @@ tuss_result tuss_renderer_draw(tuss_renderer *renderer, tuss_view *const *views,
         .cpu_ms = 1e3 * (platform_seconds() - start - (after->waited_seconds - before.waited_seconds)),
         .draw_calls = (uint32_t)(after->draw_calls - before.draw_calls),
         .dispatches = (uint32_t)(after->dispatches - before.dispatches),
-        .uploaded_bytes = after->uploaded_bytes - before.uploaded_bytes,
+        .uploaded_bytes = pending->stats.uploaded_bytes,
     };
     return TUSS_OK;
 }

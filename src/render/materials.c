@@ -81,28 +81,31 @@ static void keep_coverage(const Texture *texture, Material *record) {
 }
 
 static tuss_result add(tuss_device *device, Materials *materials, const tuss_material_desc *desc, tuss_material *id) {
-    size_t total = materials->records.count + 1;
+    size_t total = MAX(materials->records.count, materials->ids.alive + 1);
     TRY(id_pool_reserve(&device->host, &materials->ids, 1));
     TRY(gpu_table_reserve(device, &materials->records, total));
     TRY(gpu_table_reserve(device, &materials->maps, total * MAP_COUNT));
-    TRY(ARRAY_RESERVE(&device->host, materials->bound, total));
+    TRY(ARRAY_RESERVE(&device->host, materials->notes, total));
 
-    Material *record = gpu_table_append(&materials->records, 1);
-    MaterialMap *maps = gpu_table_append(&materials->maps, MAP_COUNT);
-    MaterialTextures *bound = &materials->bound.data[materials->bound.count++];
+    uint32_t index = id_pool_take(&materials->ids, 0);
+    Material *record = gpu_table_put(&materials->records, index, 1);
+    MaterialMap *maps = gpu_table_put(&materials->maps, index * MAP_COUNT, MAP_COUNT);
+    MaterialNotes *notes = &materials->notes.data[index];
+    notes->users = 0;
     *record = describe(desc);
     for (uint32_t kind = 0; kind < MAP_COUNT; kind++) {
         const tuss_map *map = &desc->maps[kind];
-        bound->maps[kind] = materials->white;
+        notes->maps[kind] = materials->white;
         if (map->texture.generation != 0) {
-            bound->maps[kind] = materials->textures.data[map->texture.index].image;
-            maps[kind] = describe_map(map, bound->maps[kind]);
+            notes->maps[kind] = materials->textures.data[map->texture.index].image;
+            maps[kind] = describe_map(map, notes->maps[kind]);
+            notes->textures[kind] = map->texture.index;
+            materials->textures.data[map->texture.index].users++;
             record->flags |= 1u << kind;
         }
     }
     if ((record->flags & MATERIAL_MASKED) && (record->flags & 1u << MAP_COLOR))
         keep_coverage(&materials->textures.data[desc->maps[MAP_COLOR].texture.index], record);
-    uint32_t index = id_pool_take(&materials->ids, 0);
     *id = (tuss_material){index, materials->ids.entries.data[index].generation};
     return TUSS_OK;
 }
@@ -115,6 +118,21 @@ tuss_result tuss_material_create(tuss_renderer *renderer, const tuss_material_de
     return add(renderer->device, &renderer->materials, desc, material);
 }
 
+tuss_result tuss_material_remove(tuss_renderer *renderer, const tuss_material *ids, size_t count) {
+    if (!renderer)
+        return TUSS_ERROR_ARGUMENT;
+    Materials *materials = &renderer->materials;
+    TRY(id_pool_check_removal(&renderer->device->host, &materials->ids, "materials", ids, count,
+                              USERS_IN(materials->notes, MaterialNotes)));
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t kind = 0; kind < MAP_COUNT; kind++)
+            if (material_at(materials, ids[i].index)->flags & 1u << kind)
+                materials->textures.data[materials->notes.data[ids[i].index].textures[kind]].users--;
+        id_pool_release(&materials->ids, ids[i].index);
+    }
+    return TUSS_OK;
+}
+
 tuss_result materials_create(tuss_device *device, Materials *materials) {
     *materials = (Materials){
         .records = GPU_TABLE_OF(Material, "materials", GPU_ACCOUNT_MATERIALS),
@@ -123,7 +141,9 @@ tuss_result materials_create(tuss_device *device, Materials *materials) {
     GpuTextureDesc white = {GPU_USAGE_MATERIAL, GPU_FORMAT_RGBA8, 1, 1, .pixels = &(uint32_t){UINT32_MAX}};
     if (!gpu_can(device, TUSS_CAPABILITY_INDEXED_TEXTURES))
         TRY(gpu_texture_create(device, &white, &materials->white));
-    return add(device, materials, &(tuss_material_desc){0}, &(tuss_material){0});
+    TRY(add(device, materials, &(tuss_material_desc){0}, &(tuss_material){0}));
+    materials->notes.data[0].users = 1; /* it stays */
+    return TUSS_OK;
 }
 
 void materials_destroy(tuss_device *device, Materials *materials) {
@@ -135,7 +155,7 @@ void materials_destroy(tuss_device *device, Materials *materials) {
     id_pool_free(&device->host, &materials->texture_ids);
     id_pool_free(&device->host, &materials->ids);
     ARRAY_FREE(&device->host, materials->textures);
-    ARRAY_FREE(&device->host, materials->bound);
+    ARRAY_FREE(&device->host, materials->notes);
 }
 
 tuss_result materials_upload(tuss_device *device, Materials *materials) {

@@ -12,11 +12,15 @@
 typedef struct Texture {
     GpuTexture *image;
     AlphaCoverage *coverage; /* NULL if it is opaque */
+    uint32_t users;          /* maps of materials */
 } Texture;
 
-typedef struct MaterialTextures {
-    GpuTexture *maps[MAP_COUNT]; /* white where there is none */
-} MaterialTextures;
+/* What the CPU keeps beside a Material. */
+typedef struct MaterialNotes {
+    GpuTexture *maps[MAP_COUNT]; /* to bind, where textures cannot be indexed; white where there is none */
+    uint32_t textures[MAP_COUNT];
+    uint32_t users; /* parts of models */
+} MaterialNotes;
 
 /* Material 0 is the default one. */
 typedef struct Materials {
@@ -26,7 +30,7 @@ typedef struct Materials {
 
     IdPool ids;
     GpuTable records, maps;
-    ARRAY(MaterialTextures) bound; /* for devices that cannot index textures */
+    ARRAY(MaterialNotes) notes;
 } Materials;
 
 /* After a failure, too, materials_destroy is due. */

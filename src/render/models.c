@@ -60,14 +60,6 @@ static MeshSource group_into_parts(const Materials *materials, const tuss_model_
     return (MeshSource){desc->meshes, usages, desc->mesh_count, (uint32_t)(work->part_count - first_part)};
 }
 
-static tuss_result add_prepared(tuss_renderer *renderer, const ModelWork *work, size_t count, tuss_model *models) {
-    size_t level_count = 0;
-    for (size_t i = 0; i < count; i++)
-        level_count += work->prepared[i].chain.level_count;
-    TRY(catalog_reserve(renderer->device, &renderer->scene->catalog, count, work->part_count, level_count));
-    return renderer->half->add_models(renderer, work->prepared, work->part_materials, count, models);
-}
-
 static tuss_result create(tuss_renderer *renderer, const tuss_model_desc *descs, size_t count, ModelWork *work,
                           tuss_model *models) {
     const tuss_host *host = &renderer->device->host;
@@ -83,7 +75,7 @@ static tuss_result create(tuss_renderer *renderer, const tuss_model_desc *descs,
         work->sources[i] = group_into_parts(&renderer->materials, &descs[i], work->usages + first_mesh, work);
 
     TRY(mesh_prepare(host, &renderer->desc.cache, renderer->desc.path, work->sources, count, work->prepared));
-    tuss_result result = add_prepared(renderer, work, count, models);
+    tuss_result result = storage_add_models(renderer, work->prepared, work->part_materials, count, models);
     for (size_t i = 0; i < count; i++)
         mesh_free(host, &work->prepared[i]);
     return result;

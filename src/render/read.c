@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-typedef struct DataPixel {
-    uint32_t id, normal;
-} DataPixel;
-
 static size_t pixels_in(GpuRect rect) {
     return (size_t)rect.width * rect.height;
 }
@@ -25,18 +21,26 @@ static tuss_result fetch(tuss_renderer *renderer, Plane plane, GpuRect rect, con
     return TUSS_OK;
 }
 
-static void convert_depths(const DrawnView *drawn, const float *depths, float *metres) {
+static inline void unproject(const DrawnView *drawn, uint32_t column, uint32_t row, float depth, double point[3]) {
     const double *inverse = drawn->view_from_clip;
-    for (uint32_t row = 0; row < drawn->rect.height; row++) {
-        double y = (2.0 * row + 1) / drawn->rect.height - 1;
-        for (uint32_t column = 0; column < drawn->rect.width; column++) {
-            double x = (2.0 * column + 1) / drawn->rect.width - 1;
-            double depth = *depths++;
-            double z = inverse[2] * x + inverse[6] * y + inverse[10] * depth + inverse[14];
-            double w = inverse[3] * x + inverse[7] * y + inverse[11] * depth + inverse[15];
-            *metres++ = depth > 0 ? (float)(-z / w) : 0;
+    double x = (2.0 * column + 1) * (1.0 / drawn->rect.width) - 1;
+    double y = (2.0 * row + 1) * (1.0 / drawn->rect.height) - 1;
+    double w = inverse[3] * x + inverse[7] * y + inverse[11] * depth + inverse[15];
+    for (int i = 0; i < 3; i++)
+        point[i] = (inverse[i] * x + inverse[4 + i] * y + inverse[8 + i] * depth + inverse[12 + i]) / w;
+}
+
+void drawn_view_unproject(const DrawnView *drawn, uint32_t column, uint32_t row, float depth, double point[3]) {
+    unproject(drawn, column, row, depth, point);
+}
+
+static void convert_depths(const DrawnView *drawn, const float *depths, float *metres) {
+    for (uint32_t row = 0; row < drawn->rect.height; row++)
+        for (uint32_t column = 0; column < drawn->rect.width; column++, depths++) {
+            double point[3];
+            unproject(drawn, column, row, *depths, point);
+            *metres++ = *depths > 0 ? (float)-point[2] : 0;
         }
-    }
 }
 
 static void convert(const DrawnView *drawn, tuss_output output, const void *fetched, void *pixels) {

@@ -34,9 +34,9 @@ static tuss_result start(tuss_renderer *renderer) {
     const tuss_device_info *info = &renderer->device->info;
     if (renderer->desc.path == TUSS_PATH_AUTO)
         renderer->desc.path = info->has_clusters && !info->is_software ? TUSS_PATH_CLUSTERS : TUSS_PATH_LISTS;
-    culler_create(
-        &renderer->culler, renderer->scene,
-        (CullerDesc){renderer->desc.path == TUSS_PATH_LISTS, renderer->desc.late_counts, renderer->desc.pyramid_limit});
+    culler_create(&renderer->culler, renderer->scene,
+                  (CullerDesc){renderer->desc.path == TUSS_PATH_LISTS, !renderer->desc.plain,
+                               renderer->desc.late_counts, renderer->desc.pyramid_limit});
     renderer->keeps_depth = renderer->desc.data_outputs;
     TRY(materials_create(renderer->device, &renderer->materials));
     return renderer->desc.path == TUSS_PATH_LISTS ? lists_create(renderer) : clusters_create(renderer);
@@ -67,6 +67,8 @@ void tuss_renderer_destroy(tuss_renderer *renderer) {
     if (renderer->half)
         renderer->half->destroy(renderer);
     culler_destroy(&renderer->culler);
+    storage_free(renderer);
+    picks_free(renderer);
     materials_destroy(device, &renderer->materials);
     for (size_t i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
         stats_free(device, &renderer->pending[i]);

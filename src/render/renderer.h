@@ -17,13 +17,46 @@ typedef enum Plane {
     PLANE_COUNT
 } Plane;
 
+typedef struct DataPixel {
+    uint32_t id, normal;
+} DataPixel;
+
+/* All models' geometry lies in these two buffers. The cluster path uses only the first. */
+typedef enum ArenaKind { ARENA_VERTICES, ARENA_INDICES, ARENA_COUNT } ArenaKind;
+
+typedef struct Arena {
+    GpuBuffer *buffer;
+    Ranges bytes;
+} Arena;
+
+typedef struct ModelStorage {
+    Range bytes[ARENA_COUNT];
+} ModelStorage;
+
+enum { MAX_SECTIONS = 4, MAX_LEVELS = 64 };
+
+/* The arrays of one model. Those in one arena lie in a row, each at a multiple of 16 bytes. */
+typedef struct Layout {
+    struct {
+        ArenaKind arena;
+        const void *data;
+        uint64_t size;
+        uint64_t offset; /* once it has a place */
+    } sections[MAX_SECTIONS];
+    size_t level_count; /* for the catalog, at most */
+    ModelStorage storage;
+} Layout;
+
 /* What draws the instances that survive culling. */
 typedef struct BackHalf {
     void (*destroy)(tuss_renderer *renderer);
 
-    /* Uploads the meshes and adds them to the catalog, which has room. `materials` has one entry for each part. */
-    tuss_result (*add_models)(tuss_renderer *renderer, const PreparedMesh *meshes, const uint32_t *materials,
-                              size_t count, tuss_model *models);
+    /* Once there is room, and its layout has been uploaded, a model joins the catalog. It has a material for each part.
+     */
+    tuss_result (*reserve)(tuss_renderer *renderer, size_t model_end);
+    void (*lay_out)(const PreparedMesh *mesh, Layout *layout);
+    tuss_model (*add_model)(tuss_renderer *renderer, const PreparedMesh *mesh, const Layout *layout,
+                            const uint32_t *materials);
 
     tuss_result (*begin)(tuss_renderer *renderer);
     void (*draw)(tuss_renderer *renderer, uint32_t pass);
@@ -46,7 +79,21 @@ typedef struct DrawnView {
     const tuss_view *view; /* only compared: it may be gone */
     GpuRect rect;
     double view_from_clip[16];
+    tuss_camera camera;
 } DrawnView;
+
+typedef struct PickRequest {
+    uint64_t ticket;
+    DrawnView drawn; /* once a frame has had the view; until then only `view` counts */
+    GpuRect rect;
+    uint64_t device_frame; /* that copied the pixels, or 0 */
+    GpuBuffer *depths, *data;
+} PickRequest;
+
+typedef struct Picks {
+    ARRAY(PickRequest) requests;
+    uint64_t last_ticket;
+} Picks;
 
 struct tuss_renderer {
     tuss_device *device;
@@ -56,6 +103,10 @@ struct tuss_renderer {
     Materials materials;
     Culler culler;
     BackHalf *half;
+    Arena arenas[ARENA_COUNT];
+    ARRAY(ModelStorage) storage; /* by model */
+    Picks picks;
+    bool has_warned_of_budget;
 
     /* The last frame. All its views lie side by side in one set of images. */
     ARRAY(CullView) placed;
@@ -72,6 +123,23 @@ struct tuss_renderer {
 
 /* renderer.c */
 Lighting renderer_lighting(const tuss_renderer *renderer);
+
+/* storage.c */
+
+/* Gives the meshes their places in the arenas, uploads them, and adds them. `materials` has one for each part. */
+tuss_result storage_add_models(tuss_renderer *renderer, const PreparedMesh *meshes, const uint32_t *materials,
+                               size_t count, tuss_model *models);
+Model model_record(const PreparedMesh *mesh);
+void storage_free(tuss_renderer *renderer);
+
+/* read.c: where a pixel's depth puts it, in the view's space. */
+void drawn_view_unproject(const DrawnView *drawn, uint32_t column, uint32_t row, float depth, double point[3]);
+
+/* picks.c */
+
+/* Copies the pixels that are waited for, at the end of a frame. */
+tuss_result picks_record(tuss_renderer *renderer);
+void picks_free(tuss_renderer *renderer);
 
 /* frame.c: records and submits a frame, whose times and counters will come to `pending`. */
 tuss_result renderer_submit(tuss_renderer *renderer, tuss_view *const *views, size_t count, bool untested,

@@ -27,6 +27,10 @@ void stats_collect(tuss_renderer *renderer, PendingStats *pending, bool wait) {
     if (renderer->frame_count - pending->stats.frame <= STATS_KEPT)
         renderer->finished[pending->stats.frame % STATS_KEPT] = pending->stats;
     pending->device_frame = 0;
+    if (pending->stats.is_over_budget && !renderer->has_warned_of_budget)
+        host_log(&renderer->device->host, TUSS_LOG_WARNING,
+                 "the coarsest levels alone pass the triangle budget; all are drawn");
+    renderer->has_warned_of_budget |= pending->stats.is_over_budget;
 }
 
 void stats_free(tuss_device *device, PendingStats *pending) {

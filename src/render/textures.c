@@ -115,3 +115,16 @@ tuss_result tuss_texture_create(tuss_renderer *renderer, const tuss_texture_desc
     host_free(&device->host, made);
     return result;
 }
+
+tuss_result tuss_texture_remove(tuss_renderer *renderer, const tuss_texture *textures, size_t count) {
+    if (!renderer)
+        return TUSS_ERROR_ARGUMENT;
+    Materials *materials = &renderer->materials;
+    TRY(id_pool_check_removal(&renderer->device->host, &materials->texture_ids, "textures", textures, count,
+                              USERS_IN(materials->textures, Texture)));
+    for (size_t i = 0; i < count; i++) {
+        texture_free(renderer->device, &materials->textures.data[textures[i].index]);
+        id_pool_release(&materials->texture_ids, textures[i].index);
+    }
+    return TUSS_OK;
+}

@@ -26,40 +26,65 @@ void catalog_free_tables(tuss_device *device, Catalog *catalog) {
     gpu_table_free(device, &catalog->levels);
     gpu_table_free(device, &catalog->batches);
     gpu_table_free(device, &catalog->chunks);
+    ranges_free(&device->host, &catalog->part_ranges);
+    ranges_free(&device->host, &catalog->level_ranges);
+    ARRAY_FREE(&device->host, catalog->notes);
     ARRAY_FREE(&device->host, catalog->ranges);
     ARRAY_FREE(&device->host, catalog->buckets);
 }
 
 tuss_result catalog_reserve(tuss_device *device, Catalog *catalog, size_t models, size_t parts, size_t levels) {
-    if (models > INSTANCE_MODEL_MASK + 1 - catalog->models.count)
-        return FAIL(&device->host, TUSS_ERROR_LIMIT, "%zu more models are past the limit of %u", models,
+    const tuss_host *host = &device->host;
+    if (models > INSTANCE_MODEL_MASK + 1 - catalog->ids.alive)
+        return FAIL(host, TUSS_ERROR_LIMIT, "%zu more models are past the limit of %u", models,
                     INSTANCE_MODEL_MASK + 1);
-    TRY(id_pool_reserve(&device->host, &catalog->ids, models));
-    TRY(gpu_table_reserve(device, &catalog->models, catalog->models.count + models));
-    TRY(gpu_table_reserve(device, &catalog->parts, catalog->parts.count + parts));
-    TRY(gpu_table_reserve(device, &catalog->levels, catalog->levels.count + levels));
-    return ARRAY_RESERVE(&device->host, catalog->ranges, catalog->levels.count + levels);
+    size_t model_end = MAX(catalog->ids.entries.count, catalog->ids.alive + models);
+    TRY(id_pool_reserve(host, &catalog->ids, models));
+    TRY(ranges_reserve(host, &catalog->part_ranges, models));
+    TRY(ranges_reserve(host, &catalog->level_ranges, models));
+    TRY(gpu_table_reserve(device, &catalog->models, model_end));
+    TRY(ARRAY_RESERVE(host, catalog->notes, model_end));
+    TRY(gpu_table_reserve(device, &catalog->parts, catalog->part_ranges.end + parts));
+    TRY(gpu_table_reserve(device, &catalog->levels, catalog->level_ranges.end + levels));
+    return ARRAY_RESERVE(host, catalog->ranges, catalog->level_ranges.end + levels);
 }
 
-tuss_model catalog_add_model(Catalog *catalog, float4 sphere, float4 box_center, float4 box_extent) {
-    *(Model *)gpu_table_append(&catalog->models, 1) = (Model){
-        .sphere = sphere,
-        .box_center = box_center,
-        .box_extent = box_extent,
-        .first_part = (uint32_t)catalog->parts.count,
-    };
+tuss_model catalog_add_model(Catalog *catalog, Model model, size_t level_count) {
     uint32_t index = id_pool_take(&catalog->ids, 0);
+    ModelNotes *notes = &catalog->notes.data[index];
+    *notes = (ModelNotes){
+        .parts = ranges_take(&catalog->part_ranges, model.part_count),
+        .levels = ranges_take(&catalog->level_ranges, level_count),
+        .reach = length3(xyz(model.sphere)) + model.sphere.w,
+    };
+    model.first_part = (uint32_t)notes->parts.first;
+    model.part_count = 0;
+    model.coarsest_error = 0;
+    *(Model *)gpu_table_put(&catalog->models, index, 1) = model;
     return (tuss_model){index, catalog->ids.entries.data[index].generation};
 }
 
-void catalog_add_part(Catalog *catalog, uint32_t material, uint32_t bucket, const SceneLevel *levels, uint32_t count) {
-    ((Model *)gpu_table_edit(&catalog->models, catalog->models.count - 1, 1))->part_count++;
-    *(Part *)gpu_table_append(&catalog->parts, 1) = (Part){(uint32_t)catalog->levels.count, count, material, bucket};
-    for (uint32_t i = 0; i < count; i++) {
-        *(Level *)gpu_table_append(&catalog->levels, 1) = (Level){.error = levels[i].error, .batch = NO_BATCH};
-        catalog->ranges.data[catalog->ranges.count++] = levels[i];
-        catalog->has_new_levels = true;
+void catalog_add_part(Catalog *catalog, uint32_t model, Part part, const SceneLevel *levels) {
+    Model *record = gpu_table_edit(&catalog->models, model, 1);
+    Part *place = gpu_table_put(&catalog->parts, record->first_part + record->part_count, 1);
+    part.first_level = record->part_count++ > 0 ? place[-1].first_level + place[-1].level_count
+                                                : (uint32_t)catalog->notes.data[model].levels.first;
+    *place = part;
+    for (uint32_t i = 0; i < part.level_count; i++) {
+        *(Level *)gpu_table_put(&catalog->levels, part.first_level + i, 1) =
+            (Level){levels[i].error, NO_BATCH, levels[i].triangles};
+        catalog->ranges.data[part.first_level + i] = levels[i];
+        record->coarsest_error = MAX(record->coarsest_error, levels[i].error);
+        catalog->has_new_levels |= levels[i].index_count > 0;
     }
+}
+
+void catalog_remove_model(Catalog *catalog, uint32_t model) {
+    ranges_give(&catalog->part_ranges, catalog->notes.data[model].parts);
+    ranges_give(&catalog->level_ranges, catalog->notes.data[model].levels);
+    ((Model *)catalog->models.records)[model].part_count = 0;
+    id_pool_release(&catalog->ids, model);
+    catalog->has_new_levels |= catalog->batches.count > 0;
 }
 
 /* Fine levels are chosen for near things, so drawing them first hides more of the rest. */

@@ -3,14 +3,20 @@
 
 #include "shared/frustum.h"
 
+#include <string.h>
+
 /* The difference of two grid points must fit in 32 bits. */
 #define GRID_LIMIT 1073741823.0
 
-/* Fewer stale blocks than this are not worth starting threads for. */
-enum { PARALLEL_BLOCKS = 16 };
+/* Fewer stale cells than this are not worth starting threads for. */
+enum { PARALLEL_CELLS = 1024 };
 
 SlotBounds slot_bounds(const tuss_scene *scene, size_t slot) {
-    const Model *model = scene_model(scene, scene_instance(scene, slot)->model_and_flags);
+    uint32_t flags = scene_instance(scene, slot)->model_and_flags;
+    Model own = *scene_model(scene, flags);
+    if (flags & INSTANCE_HAS_BOUNDS)
+        own = model_with_bounds(own, *(const Box *)scene_record(scene, COLUMN_BOUNDS, slot));
+    const Model *model = &own;
     Affine affine = slot_affine(scene, slot);
     const float4 rows[3] = {affine.x, affine.y, affine.z};
     SlotBounds bounds = {.radius = affine_stretch(affine) * model->sphere.w};
@@ -44,7 +50,8 @@ static int to_grid(int origin, float metres, int outward, uint32_t *flags) {
 Cell slot_cell(const tuss_scene *scene, size_t slot) {
     const Instance *instance = scene_instance(scene, slot);
     SlotBounds bounds = slot_bounds(scene, slot);
-    uint32_t flags = instance->model_and_flags & (INSTANCE_ALWAYS_VISIBLE | INSTANCE_SKIP_OCCLUSION | INSTANCE_LIVE);
+    uint32_t flags = instance->model_and_flags &
+                     (INSTANCE_ALWAYS_VISIBLE | INSTANCE_SKIP_OCCLUSION | INSTANCE_LIVE | CELL_UNBOUNDED);
     Cell cell = {.largest_radius = bounds.radius};
     cell.min_x = to_grid(instance->x, bounds.low[0], -1, &flags);
     cell.min_y = to_grid(instance->y, bounds.low[1], -1, &flags);
@@ -96,17 +103,17 @@ typedef struct Refit {
     size_t first_slot;
 } Refit;
 
-/* Leaves the block and its cells marked as stale, for the serial step that follows. */
+/* Leaves the block stale and its cells grown, for the serial step that follows. */
 static void refit_block(void *context, size_t block) {
     const Refit *refit = context;
     Page *page = refit->page;
-    if (!page->blocks.data[block].is_stale)
+    if (page->blocks.data[block].fit == FIT_CURRENT)
         return;
     size_t end = MIN((block + 1) * BLOCK_CELLS, page->cell_groups.count);
     for (size_t cell = block * BLOCK_CELLS; cell < end; cell++)
-        if (page->cell_groups.data[cell].is_stale) {
+        if (page->cell_groups.data[cell].fit == FIT_STALE) {
             page->cell_groups.data[cell] = fit_cell(refit->scene, refit->first_slot + cell * CELL_INSTANCES);
-            page->cell_groups.data[cell].is_stale = true;
+            page->cell_groups.data[cell].fit = FIT_GROWN;
         }
 }
 
@@ -114,28 +121,32 @@ static void publish_block(Page *page, size_t block) {
     size_t end = MIN((block + 1) * BLOCK_CELLS, page->cell_groups.count);
     for (size_t cell = block * BLOCK_CELLS; cell < end; cell++) {
         Group *group = &page->cell_groups.data[cell];
-        if (group->is_stale)
+        const Cell *published = (const Cell *)page->cells.records + cell;
+        if (group->fit != FIT_CURRENT &&
+            memcmp((const void *)published, (const void *)&group->box, sizeof *published) != 0)
             *(Cell *)gpu_table_edit(&page->cells, cell, 1) = group->box;
-        group->is_stale = false;
+        group->fit = FIT_CURRENT;
     }
     page->blocks.data[block] = fit_groups(page->cell_groups.data, block * BLOCK_CELLS, end);
 }
 
 static void refit_page(Refit refit) {
     Page *page = refit.page;
-    size_t stale_blocks = 0;
-    for (size_t block = 0; block < page->blocks.count; block++)
-        stale_blocks += page->blocks.data[block].is_stale;
-    if (stale_blocks >= PARALLEL_BLOCKS)
+    size_t stale_cells = 0;
+    for (size_t block = 0; block < page->blocks.count && stale_cells < PARALLEL_CELLS; block++)
+        for (size_t cell = block * BLOCK_CELLS; page->blocks.data[block].fit != FIT_CURRENT &&
+                                                cell < MIN((block + 1) * BLOCK_CELLS, page->cell_groups.count);
+             cell++)
+            stale_cells += page->cell_groups.data[cell].fit == FIT_STALE;
+    if (stale_cells >= PARALLEL_CELLS)
         host_run_jobs(&refit.scene->device->host, refit_block, &refit, page->blocks.count);
-    for (size_t block = 0; block < page->blocks.count; block++) {
-        if (stale_blocks < PARALLEL_BLOCKS)
+    for (size_t block = 0; block < page->blocks.count; block++)
+        if (page->blocks.data[block].fit != FIT_CURRENT) {
             refit_block(&refit, block);
-        if (page->blocks.data[block].is_stale)
             publish_block(page, block);
-    }
+        }
     for (size_t region = 0; region < page->regions.count; region++)
-        if (page->regions.data[region].is_stale)
+        if (page->regions.data[region].fit != FIT_CURRENT)
             page->regions.data[region] = fit_groups(page->blocks.data, region * REGION_BLOCKS,
                                                     MIN((region + 1) * REGION_BLOCKS, page->blocks.count));
 }

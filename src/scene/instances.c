@@ -1,69 +1,36 @@
-/* Adds, moves and removes instances. Each call checks and reserves first, so that a failure changes nothing. */
+/* Adds, edits and removes instances. Each call checks and reserves first, so that a failure changes nothing. */
 #include "scene/slots.h"
 
-#include <inttypes.h>
+#include <string.h>
 
-#define SLOT_LIMIT ((size_t)1 << 31)
+/* Adding or removing one earns as much sorting as this many moves. */
+enum { EDIT_CREDIT = 512 };
 
-enum { KNOWN_FLAGS = 2 * TUSS_INSTANCE_NO_RECEIVE_SHADOW - 1 };
-
-static tuss_result check_transform(const tuss_scene *scene, const tuss_transform *transform, size_t index) {
-    double value;
-    const char *field = transform_find_fault(transform, &value);
-    if (field)
-        return FAIL(&scene->device->host, TUSS_ERROR_ARGUMENT, "the %s of instance %zu holds %g, which is out of range",
-                    field, index, value);
-    return TUSS_OK;
+static bool is_zero(const void *bytes, size_t size) {
+    return memcmp(bytes, &(const tuss_box){0}, size) == 0;
 }
 
-static tuss_result check_desc(const tuss_scene *scene, const tuss_instance_desc *desc, size_t index) {
-    const tuss_host *host = &scene->device->host;
-    if (!id_pool_holds(&scene->catalog.ids, desc->model.index, desc->model.generation))
-        return FAIL(host, TUSS_ERROR_STALE_ID,
-                    "the model of instance %zu is {%" PRIu32 ", %" PRIu32 "}, which is not in the scene", index,
-                    desc->model.index, desc->model.generation);
-    if (desc->flags & ~(uint32_t)KNOWN_FLAGS)
-        return FAIL(host, TUSS_ERROR_ARGUMENT, "the flags of instance %zu are 0x%" PRIx32 ", which has unknown bits",
-                    index, desc->flags);
-    return check_transform(scene, &desc->transform, index);
-}
-
-static tuss_result check_instance(const tuss_scene *scene, const tuss_instance *instances, size_t index) {
-    tuss_instance instance = instances[index];
-    if (!id_pool_holds(&scene->instances, instance.index, instance.generation))
-        return FAIL(&scene->device->host, TUSS_ERROR_STALE_ID,
-                    "instances[%zu] is {%" PRIu32 ", %" PRIu32 "}, which is not in the scene", index, instance.index,
-                    instance.generation);
-    return TUSS_OK;
-}
-
-static tuss_result check_array(const tuss_scene *scene, const void *array, size_t count, const char *name) {
-    if (!scene)
-        return TUSS_ERROR_ARGUMENT;
-    if (count > 0 && !array)
-        return FAIL(&scene->device->host, TUSS_ERROR_ARGUMENT, "%s is NULL, but count is %zu", name, count);
-    return TUSS_OK;
-}
-
-static size_t slot_of(const tuss_scene *scene, tuss_instance instance) {
-    return scene->instances.entries.data[instance.index].value;
-}
+_Static_assert(sizeof(tuss_traits) <= sizeof(tuss_box), "is_zero compares with a box");
 
 tuss_result tuss_instance_add(tuss_scene *scene, const tuss_instance_desc *descs, size_t stride, size_t count,
                               tuss_instance *instances) {
     TRY(check_array(scene, descs, count, "descs"));
-    size_t first = scene->owners.count;
-    if (count > SLOT_LIMIT - first)
-        return FAIL(&scene->device->host, TUSS_ERROR_LIMIT, "%zu more instances are past the limit of %zu", count,
-                    SLOT_LIMIT);
-    size_t affines = 0;
+    bool has_traits = false;
     for (size_t i = 0; i < count; i++) {
         const tuss_instance_desc *desc = strided_at(descs, stride, sizeof *descs, i);
-        TRY(check_desc(scene, desc, i));
-        affines += transform_needs_affine(&desc->transform, scene_model(scene, desc->model.index));
+        TRY(check_model(scene, &desc->model, i));
+        TRY(check_flags(scene, &desc->flags, i));
+        TRY(check_transform(scene, &desc->transform, i));
+        if (!is_zero(&desc->traits, sizeof desc->traits)) {
+            TRY(check_traits(scene, &desc->traits, i));
+            has_traits = true;
+        }
     }
+    size_t first = scene->slot_count;
+    if (has_traits)
+        TRY(slots_add_column(scene, COLUMN_TRAITS));
+    TRY(slots_reserve(scene, first, first + count, count));
     TRY(id_pool_reserve(&scene->device->host, &scene->instances, count));
-    TRY(slots_reserve(scene, first, first + count, affines));
 
     slots_resize(scene, first + count);
     for (size_t i = 0; i < count; i++) {
@@ -71,70 +38,135 @@ tuss_result tuss_instance_add(tuss_scene *scene, const tuss_instance_desc *descs
         scene->added_count++;
         SlotContent content;
         content.id = desc->id ? desc->id : scene->added_count;
+        content.owner = id_pool_take(&scene->instances, 0);
         content.instance.model_and_flags = desc->model.index | desc->flags << INSTANCE_MODEL_BITS | INSTANCE_LIVE;
-        transform_pack(&desc->transform, scene_model(scene, desc->model.index), &content);
+        transform_pack(scene, &desc->transform, &content);
+        if (has_traits)
+            traits_pack(&desc->traits, &content);
         slot_write(scene, first + i, &content);
-        uint32_t index = id_pool_take(&scene->instances, (uint32_t)(first + i));
-        scene->owners.data[first + i] = index;
         if (instances)
-            instances[i] = (tuss_instance){index, scene->instances.entries.data[index].generation};
+            instances[i] = (tuss_instance){content.owner, scene->instances.entries.data[content.owner].generation};
     }
-    scene->disorder += count;
+    scene->order.newcomers += count;
+    scene->order.disorder += count;
+    scene->order.credit += count * EDIT_CREDIT;
     return TUSS_OK;
 }
 
-static bool has_left_its_cell(const tuss_scene *scene, size_t slot) {
-    const Cell *cell =
-        &scene_page(scene, slot)->cell_groups.data[scene_place_in_page(scene, slot) / CELL_INSTANCES].box;
-    Cell own = slot_cell(scene, slot);
-    return own.min_x < cell->min_x || own.min_y < cell->min_y || own.min_z < cell->min_z || own.max_x > cell->max_x ||
-           own.max_y > cell->max_y || own.max_z > cell->max_z;
-}
-
-tuss_result tuss_instance_move(tuss_scene *scene, const tuss_instance *instances, const tuss_transform *transforms,
-                               size_t stride, size_t count) {
-    TRY(check_array(scene, instances, count, "instances"));
-    TRY(check_array(scene, transforms, count, "transforms"));
-    size_t affines = 0;
-    for (size_t i = 0; i < count; i++) {
-        const tuss_transform *transform = strided_at(transforms, stride, sizeof *transforms, i);
-        TRY(check_instance(scene, instances, i));
-        TRY(check_transform(scene, transform, i));
-        uint32_t model = scene_instance(scene, slot_of(scene, instances[i]))->model_and_flags;
-        affines += transform_needs_affine(transform, scene_model(scene, model));
+static void note_removal(tuss_scene *scene, size_t slot) {
+    Order *order = &scene->order;
+    if (slot < order->settled_slots) {
+        order->gaps++;
+        return;
     }
-    TRY(slots_reserve(scene, 0, scene->owners.count, affines));
-
-    for (size_t i = 0; i < count; i++) {
-        size_t slot = slot_of(scene, instances[i]);
-        SlotContent content;
-        content.id = slot_id(scene, slot);
-        content.instance = *scene_instance(scene, slot);
-        transform_pack(strided_at(transforms, stride, sizeof *transforms, i),
-                       scene_model(scene, content.instance.model_and_flags), &content);
-        slot_write(scene, slot, &content);
-        scene->disorder += has_left_its_cell(scene, slot);
-    }
-    return TUSS_OK;
+    order->newcomers -= !(scene_instance(scene, slot)->model_and_flags & INSTANCE_RESTLESS);
+    order->disorder++;
+    order->credit += EDIT_CREDIT;
 }
 
 tuss_result tuss_instance_remove(tuss_scene *scene, const tuss_instance *instances, size_t count) {
     TRY(check_array(scene, instances, count, "instances"));
-
-    /* Each id is made stale while the rest are checked, which catches one that is given twice. */
-    IdEntry *entries = scene->instances.entries.data;
-    size_t checked = 0;
-    tuss_result result = TUSS_OK;
-    while (checked < count && (result = check_instance(scene, instances, checked)) == TUSS_OK)
-        entries[instances[checked++].index].generation++;
-    for (size_t i = 0; i < checked; i++)
-        entries[instances[i].index].generation--;
-    TRY(result);
-
+    TRY(id_pool_check_removal(&scene->device->host, &scene->instances, "instances", instances, count, (Users){0}));
     for (size_t i = 0; i < count; i++) {
+        note_removal(scene, slot_of(scene, instances[i]));
         slot_clear(scene, slot_of(scene, instances[i]));
         id_pool_release(&scene->instances, instances[i].index);
     }
-    scene->disorder += count;
+    return TUSS_OK;
+}
+
+/* One kind of bulk edit. */
+typedef struct Edit {
+    const char *name; /* of the caller's array */
+    size_t size;
+    Column column; /* that it needs */
+    tuss_result (*check)(const tuss_scene *scene, const void *value, size_t index);
+    void (*apply)(const void *value, SlotContent *content);
+} Edit;
+
+static tuss_result edit(tuss_scene *scene, const tuss_instance *instances, const void *values, size_t stride,
+                        size_t count, Edit kind) {
+    TRY(check_array(scene, instances, count, "instances"));
+    TRY(check_array(scene, values, count, kind.name));
+    for (size_t i = 0; i < count; i++) {
+        TRY(check_instance(scene, instances, i));
+        TRY(kind.check(scene, strided_at(values, stride, kind.size, i), i));
+    }
+    TRY(slots_add_column(scene, kind.column));
+    for (size_t i = 0; i < count; i++) {
+        SlotContent content;
+        slot_read(scene, slot_of(scene, instances[i]), &content);
+        kind.apply(strided_at(values, stride, kind.size, i), &content);
+        slot_write(scene, slot_of(scene, instances[i]), &content);
+    }
+    return TUSS_OK;
+}
+
+static void set_bits(SlotContent *content, uint32_t mask, uint32_t bits) {
+    content->instance.model_and_flags = (content->instance.model_and_flags & ~mask) | bits;
+}
+
+static void apply_model(const void *value, SlotContent *content) {
+    set_bits(content, INSTANCE_MODEL_MASK, ((const tuss_model *)value)->index);
+}
+
+static void apply_flags(const void *value, SlotContent *content) {
+    set_bits(content, INSTANCE_USER_FLAGS, *(const uint32_t *)value << INSTANCE_MODEL_BITS);
+}
+
+static void apply_traits(const void *value, SlotContent *content) {
+    traits_pack(value, content);
+}
+
+static void apply_bounds(const void *value, SlotContent *content) {
+    const tuss_box *box = value;
+    float3 low = make3(box->min[0], box->min[1], box->min[2]);
+    float3 high = make3(box->max[0], box->max[1], box->max[2]);
+    float3 extent = scale3(sub3(high, low), 0.5f);
+    content->bounds = (Box){extend(scale3(add3(low, high), 0.5f), 0), extend(extent, length3(extent))};
+    set_bits(content, INSTANCE_HAS_BOUNDS, is_zero(box, sizeof *box) ? 0 : INSTANCE_HAS_BOUNDS);
+}
+
+tuss_result tuss_instance_set_model(tuss_scene *scene, const tuss_instance *instances, const tuss_model *models,
+                                    size_t stride, size_t count) {
+    return edit(scene, instances, models, stride, count,
+                (Edit){"models", sizeof *models, COLUMN_INSTANCES, check_model, apply_model});
+}
+
+tuss_result tuss_instance_set_flags(tuss_scene *scene, const tuss_instance *instances, const uint32_t *flags,
+                                    size_t stride, size_t count) {
+    return edit(scene, instances, flags, stride, count,
+                (Edit){"flags", sizeof *flags, COLUMN_INSTANCES, check_flags, apply_flags});
+}
+
+tuss_result tuss_instance_set_traits(tuss_scene *scene, const tuss_instance *instances, const tuss_traits *traits,
+                                     size_t stride, size_t count) {
+    return edit(scene, instances, traits, stride, count,
+                (Edit){"traits", sizeof *traits, COLUMN_TRAITS, check_traits, apply_traits});
+}
+
+tuss_result tuss_instance_set_bounds(tuss_scene *scene, const tuss_instance *instances, const tuss_box *boxes,
+                                     size_t stride, size_t count) {
+    return edit(scene, instances, boxes, stride, count,
+                (Edit){"boxes", sizeof *boxes, COLUMN_BOUNDS, check_box, apply_bounds});
+}
+
+tuss_result tuss_instance_get(const tuss_scene *scene, tuss_instance instance, tuss_instance_desc *desc) {
+    TRY(check_array(scene, desc, 1, "desc"));
+    TRY(check_instance(scene, &instance, 0));
+    SlotContent content;
+    slot_read(scene, slot_of(scene, instance), &content);
+    uint32_t model = content.instance.model_and_flags & INSTANCE_MODEL_MASK;
+    float3 tint = unpack_tint(content.traits.tint);
+    *desc = (tuss_instance_desc){
+        .transform = transform_unpack(&content),
+        .model = {model, scene->catalog.ids.entries.data[model].generation},
+        .id = content.id,
+        .flags = (content.instance.model_and_flags & INSTANCE_USER_FLAGS) >> INSTANCE_MODEL_BITS,
+        .traits = {{tint.x, tint.y, tint.z},
+                   content.traits.user_value,
+                   content.traits.draw_distance,
+                   content.traits.layers},
+    };
     return TUSS_OK;
 }

@@ -1,41 +1,14 @@
-/* Packs the API's transforms into records. */
-#include "scene/slots.h"
+/* Turns the API's descriptions into what a slot holds, and back. */
+#include "scene/record.h"
 
 #include "base/transform.h"
-
-/* Past this, the squares in the bounds of a scaled model would leave the range of a float. */
-#define SCALE_LIMIT 1e12
-
-/* A packed position is off by up to 8 micrometres, and a packed rotation by about a microradian. Between these sizes,
- * that is under a thousandth of the radius and about a tenth of a millimetre. */
-#define LEAST_PACKED_RADIUS 0.008f
-#define GREATEST_PACKED_REACH 128.0f
-
-const char *transform_find_fault(const tuss_transform *transform, double *value) {
-    for (int i = 0; i < 3; i++) {
-        *value = transform->position[i];
-        if (!(fabs(*value) <= TUSS_WORLD_LIMIT))
-            return "position";
-        *value = transform->scale[i];
-        if (!(fabs(*value) <= SCALE_LIMIT))
-            return "scale";
-        *value = transform->shear[i];
-        if (!(fabs(*value) <= SCALE_LIMIT))
-            return "shear";
-    }
-    for (int i = 0; i < 4; i++) {
-        *value = transform->rotation[i];
-        if (!isfinite(*value))
-            return "rotation";
-    }
-    return NULL;
-}
+#include "scene/slots.h"
 
 static float size_of(const tuss_transform *transform) {
     return transform_has_unit_scale(transform) ? 1.0f : fabsf(transform->scale[0]);
 }
 
-bool transform_needs_affine(const tuss_transform *transform, const Model *model) {
+static bool needs_affine(const tuss_transform *transform, float radius, float reach) {
     /* A scale that came out of a matrix is uniform only to within rounding. */
     float size = size_of(transform);
     float tolerance = 1e-6f * size;
@@ -43,12 +16,7 @@ bool transform_needs_affine(const tuss_transform *transform, const Model *model)
         if (fabsf(fabsf(transform->scale[i]) - fabsf(transform->scale[0])) > tolerance ||
             fabsf(transform->shear[i]) > tolerance)
             return true;
-    return size * model->sphere.w < LEAST_PACKED_RADIUS ||
-           size * (length3(xyz(model->sphere)) + model->sphere.w) > GREATEST_PACKED_REACH;
-}
-
-static int64_t round_to_integer(double value) {
-    return (int64_t)(value + (value < 0 ? -0.5 : 0.5));
+    return !size_suits_record(size, radius, reach);
 }
 
 static void pack_affine(const tuss_transform *transform, SlotContent *content) {
@@ -57,19 +25,9 @@ static void pack_affine(const tuss_transform *transform, SlotContent *content) {
     int *grid[3] = {&content->instance.x, &content->instance.y, &content->instance.z};
     float4 *rows[3] = {&content->affine.x, &content->affine.y, &content->affine.z};
     for (int i = 0; i < 3; i++) {
-        *grid[i] = (int)round_to_integer(transform->position[i] / GRID_STEP);
+        *grid[i] = (int)round(transform->position[i] / GRID_STEP);
         double rest = transform->position[i] - *grid[i] * (double)GRID_STEP;
         *rows[i] = make4((float)columns[0][i], (float)columns[1][i], (float)columns[2][i], (float)rest);
-    }
-}
-
-static void pack_position(const double position[3], Instance *instance) {
-    int *grid[3] = {&instance->x, &instance->y, &instance->z};
-    for (int i = 0; i < 3; i++) {
-        int64_t steps = round_to_integer(position[i] * (GRID_FINE_STEPS / (double)GRID_STEP));
-        int64_t fine = steps & (GRID_FINE_STEPS - 1);
-        *grid[i] = (int)((steps - fine) / GRID_FINE_STEPS);
-        instance->fine |= (uint32_t)fine << 10 * i;
     }
 }
 
@@ -96,31 +54,56 @@ static void pack_rotation(const tuss_transform *transform, Instance *instance) {
         square = q[3] = 1;
     fold_signs(transform->scale, q);
 
-    uint32_t largest = 0;
-    for (uint32_t i = 1; i < 4; i++)
-        largest = fabs(q[i]) > fabs(q[largest]) ? i : largest;
-    double to_steps = copysign(1 / (sqrt(square) * ROTATION_STEP), q[largest]);
-    uint64_t bits = 0;
-    for (uint32_t i = 0; i < 3; i++)
-        bits |= (uint64_t)(q[i + (i >= largest)] * to_steps + (ROTATION_STEPS + 0.5)) << 21 * i;
-    instance->rotation_low = (uint32_t)bits;
-    instance->rotation_high = (uint32_t)(bits >> 32);
-    instance->fine |= largest << 30;
+    double shrink = 1 / sqrt(square);
+    const float unit[4] = {(float)(q[0] * shrink), (float)(q[1] * shrink), (float)(q[2] * shrink),
+                           (float)(q[3] * shrink)};
+    rotation_pack(unit, 1, instance);
 }
 
-void transform_pack(const tuss_transform *transform, const Model *model, SlotContent *content) {
+void transform_pack(const tuss_scene *scene, const tuss_transform *transform, SlotContent *content) {
     Instance *instance = &content->instance;
-    *instance = (Instance){.model_and_flags = instance->model_and_flags & ~(INSTANCE_AFFINE | INSTANCE_MIRRORED)};
+    *instance = (Instance){.model_and_flags =
+                               instance->model_and_flags & ~(INSTANCE_AFFINE | INSTANCE_MIRRORED | INSTANCE_DRIVEN)};
+    uint32_t model = instance->model_and_flags & INSTANCE_MODEL_MASK;
     const float *scale = transform->scale;
     bool is_mirrored = ((scale[0] < 0) != (scale[1] < 0)) != (scale[2] < 0);
     if (is_mirrored)
         instance->model_and_flags |= INSTANCE_MIRRORED;
-    if (transform_needs_affine(transform, model)) {
+    if (needs_affine(transform, scene_model(scene, model)->sphere.w, scene->catalog.notes.data[model].reach)) {
         instance->model_and_flags |= INSTANCE_AFFINE;
         pack_affine(transform, content);
         return;
     }
-    pack_position(transform->position, instance);
+    position_pack(transform->position, instance);
     pack_rotation(transform, instance);
     instance->scale = is_mirrored ? -size_of(transform) : size_of(transform);
+}
+
+tuss_transform transform_unpack(const SlotContent *content) {
+    Instance instance = content->instance;
+    Affine affine = {{.x = 1}, {.y = 1}, {.z = 1}};
+    if (instance.model_and_flags & INSTANCE_DRIVEN)
+        affine = affine_moved(affine, instance_offset(instance));
+    else
+        affine = instance.model_and_flags & INSTANCE_AFFINE ? content->affine : instance_affine(instance);
+    const double grid[3] = {instance.x, instance.y, instance.z};
+    const float4 rows[3] = {affine.x, affine.y, affine.z};
+    double matrix[16] = {0};
+    for (int i = 0; i < 3; i++) {
+        matrix[i] = rows[i].x;
+        matrix[4 + i] = rows[i].y;
+        matrix[8 + i] = rows[i].z;
+        matrix[12 + i] = grid[i] * GRID_STEP + rows[i].w;
+    }
+    return tuss_transform_from_matrix(matrix);
+}
+
+void traits_pack(const tuss_traits *traits, SlotContent *content) {
+    float3 tint = make3(traits->tint[0], traits->tint[1], traits->tint[2]);
+    bool is_tinted = tint.x != 0 || tint.y != 0 || tint.z != 0;
+    content->traits = (Traits){is_tinted ? pack_tint(tint) : NO_TINT, traits->user_value, traits->draw_distance,
+                               traits->layers ? traits->layers : 1};
+    content->instance.model_and_flags &= ~INSTANCE_HAS_TRAITS;
+    if (is_tinted || traits->user_value != 0 || traits->draw_distance != 0 || traits->layers > 1)
+        content->instance.model_and_flags |= INSTANCE_HAS_TRAITS;
 }

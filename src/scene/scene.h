@@ -1,11 +1,15 @@
 /* The tables of a scene. It knows bounds and ranges of indices, and no vertices.
  *
  * Instances lie in slots. Each run of 64 slots is a cell, 64 cells are a block, and 64 blocks a region. Slots are
- * sorted so that each of these is compact in space. They are cut into pages, each of which fits in one binding. */
+ * sorted so that each of these is compact in space. They are cut into pages, each of which fits in one binding.
+ *
+ * The first slots are settled: their instances have never moved. One that moves leaves a gap there and joins the new
+ * ones at the end. So what stays put keeps tight cells, and what moves lies together, to be uploaded in one piece. */
 #ifndef SCENE_SCENE_H
 #define SCENE_SCENE_H
 
 #include "base/id_pool.h"
+#include "base/ranges.h"
 #include "gpu/table.h"
 #include "shared/instance.h"
 #include "shared/model.h"
@@ -14,16 +18,31 @@
 
 enum { BLOCK_CELLS = 64, REGION_BLOCKS = 64 };
 
+typedef enum Fit {
+    FIT_CURRENT,
+    FIT_GROWN, /* the box holds everything, but the GPU and the boxes above have yet to learn of it */
+    FIT_STALE  /* it must be fitted again */
+} Fit;
+
 /* A box around a cell, a block or a region. */
 typedef struct Group {
     Cell box;
     uint64_t parts; /* of all its instances' models */
-    bool is_stale;  /* something in it has changed since it was fitted */
+    Fit fit;
 } Group;
 
+/* The tables that have a record for each slot. An empty slot's instance is zero. */
+typedef enum Column {
+    COLUMN_INSTANCES,
+    COLUMN_IDS,
+    COLUMN_OWNERS, /* the index of the tuss_instance; uploaded only once something has moved */
+    COLUMN_TRAITS, /* this and the next are empty until their first use */
+    COLUMN_BOUNDS,
+    COLUMN_COUNT
+} Column;
+
 typedef struct Page {
-    GpuTable instances; /* whole cells; an empty slot is zero */
-    GpuTable ids;
+    GpuTable columns[COLUMN_COUNT]; /* whole cells */
     GpuTable affines;
     GpuTable cells;
     uint32_t free_affine; /* 1 + the first unused affine, whose first word holds the next in the same way; or 0 */
@@ -36,6 +55,7 @@ typedef struct Page {
 /* One level of one part. */
 typedef struct SceneLevel {
     float error;
+    uint32_t triangles;
     uint32_t index_count, first_index, first_vertex;
 } SceneLevel;
 
@@ -43,9 +63,18 @@ typedef struct Bucket {
     uint32_t first_batch, batch_count;
 } Bucket;
 
+/* What the CPU keeps beside a Model. */
+typedef struct ModelNotes {
+    Range parts, levels;
+    uint32_t users; /* instances */
+    float reach;    /* from its origin */
+} ModelNotes;
+
 typedef struct Catalog {
     IdPool ids;
     GpuTable models, parts, levels;
+    Ranges part_ranges, level_ranges;
+    ARRAY(ModelNotes) notes;
     ARRAY(SceneLevel) ranges; /* beside `levels` */
 
     /* These follow from the above, when the scene is committed. */
@@ -54,24 +83,49 @@ typedef struct Catalog {
     ARRAY(Bucket) buckets;
 } Catalog;
 
+/* What decides when slots are sorted. */
+typedef struct Order {
+    size_t settled_slots;
+    size_t sorted_slots;   /* the rest were added since the last commit */
+    size_t gaps;           /* among the settled slots */
+    size_t newcomers;      /* instances past them that have never moved */
+    size_t disorder;       /* edits past them that made cells worse */
+    uint64_t credit;       /* the work of the edits since those were last sorted, in moves */
+    size_t moves;          /* since the last commit */
+    uint32_t calm_commits; /* in a row, with hardly any moves */
+} Order;
+
+/* What the views remember of levels of detail, in words. It is in `words` on a device without compute. */
+typedef struct LodMemory {
+    Ranges ranges;
+    GpuBuffer *buffer;
+    ARRAY(uint32_t) words;
+} LodMemory;
+
 struct tuss_scene {
     tuss_device *device;
     Catalog catalog;
 
     uint32_t page_shift; /* a page has 2^this slots */
     ARRAY(Page) pages;
-    IdPool instances;       /* their values are slots */
-    ARRAY(uint32_t) owners; /* for each slot in use, the index of its instance */
-    size_t sorted_slots;    /* the rest were added since the last commit */
-    size_t disorder;        /* edits that made the cells worse, since all slots were last sorted */
-    bool has_edits;
+    size_t slot_count;
+    bool has_column[COLUMN_COUNT];
+    IdPool instances; /* their values are slots */
+    Order order;
+    bool has_edits, has_moved;
 
     uint32_t added_count;
-    uint32_t mirrored_count;
-    float typical_radius; /* the median of a sample */
+    uint32_t mirrored_count; /* driven instances count too, since they may be */
+    float typical_radius;    /* the median of a sample */
+    double time;             /* NaN until the host sets it */
+
+    size_t transform_count;
+    GpuBuffer *transforms;      /* the host's */
+    GpuBuffer *transform_table; /* a copy, where tables are textures */
 
     IdPool history_slots;   /* of its views */
     uint64_t history_epoch; /* from 1; it advances whenever every view's history loses its meaning */
+    LodMemory lod_memory;
     bool has_renderer;
 };
 
@@ -83,23 +137,42 @@ static inline size_t scene_place_in_page(const tuss_scene *scene, size_t slot) {
     return slot & (((size_t)1 << scene->page_shift) - 1);
 }
 
+static inline void *scene_record(const tuss_scene *scene, Column column, size_t slot) {
+    const GpuTable *table = &scene_page(scene, slot)->columns[column];
+    return (char *)table->records + scene_place_in_page(scene, slot) * table->record_size;
+}
+
 static inline const Instance *scene_instance(const tuss_scene *scene, size_t slot) {
-    return (const Instance *)scene_page(scene, slot)->instances.records + scene_place_in_page(scene, slot);
+    return (const Instance *)scene_page(scene, slot)->columns[COLUMN_INSTANCES].records +
+           scene_place_in_page(scene, slot);
 }
 
 static inline const Model *scene_model(const tuss_scene *scene, uint32_t model_and_flags) {
     return (const Model *)scene->catalog.models.records + (model_and_flags & INSTANCE_MODEL_MASK);
 }
 
+/* A column for binding. One that is not on the GPU is never read, so another stands in. */
+static inline GpuBinding scene_column_binding(const Page *page, Column column) {
+    return gpu_table_binding(&page->columns[page->columns[column].buffer ? column : COLUMN_IDS]);
+}
+
 /* Removes every instance and model. */
 void scene_clear(tuss_scene *scene);
 
-/* catalog.c: a model is added, then each of its parts, once there is room for all. */
+/* The commit of a frame. Unlike tuss_scene_commit, it lets moving instances stray a while before it sorts them. */
+tuss_result scene_begin_frame(tuss_scene *scene);
+
+/* catalog.c: once there is room for all, a model is added, and then each of its parts. */
 void catalog_create(Catalog *catalog);
 void catalog_free_tables(tuss_device *device, Catalog *catalog);
 tuss_result catalog_reserve(tuss_device *device, Catalog *catalog, size_t models, size_t parts, size_t levels);
-tuss_model catalog_add_model(Catalog *catalog, float4 sphere, float4 box_center, float4 box_extent);
-void catalog_add_part(Catalog *catalog, uint32_t material, uint32_t bucket, const SceneLevel *levels, uint32_t count);
+
+/* Of `model`, it takes the bounds, the flags, and `part_count`, which with `level_count` is an upper bound. */
+tuss_model catalog_add_model(Catalog *catalog, Model model, size_t level_count);
+
+/* Of `part`, it takes all but `first_level`. */
+void catalog_add_part(Catalog *catalog, uint32_t model, Part part, const SceneLevel *levels);
+void catalog_remove_model(Catalog *catalog, uint32_t model);
 tuss_result catalog_upload(tuss_device *device, Catalog *catalog);
 
 #endif

@@ -8,11 +8,25 @@ static size_t slots_in_page(const tuss_scene *scene, size_t page, size_t slot_co
     return slot_count <= first ? 0 : MIN(slot_count - first, (size_t)1 << scene->page_shift);
 }
 
+static Page empty_page(void) {
+    const GpuAccount account = GPU_ACCOUNT_INSTANCES;
+    return (Page){
+        .columns = {[COLUMN_INSTANCES] = GPU_TABLE_OF(Instance, "instances", account),
+                    [COLUMN_IDS] = GPU_TABLE_OF(uint32_t, "ids", account),
+                    [COLUMN_OWNERS] = GPU_TABLE_OF(uint32_t, "keys", account),
+                    [COLUMN_TRAITS] = GPU_TABLE_OF(Traits, "traits", account),
+                    [COLUMN_BOUNDS] = GPU_TABLE_OF(Box, "bounds", account)},
+        .affines = GPU_TABLE_OF(Affine, "transforms", account),
+        .cells = GPU_TABLE_OF(Cell, "cells", account),
+    };
+}
+
 static tuss_result reserve_page(tuss_scene *scene, Page *page, size_t slots, size_t affines) {
     tuss_device *device = scene->device;
     size_t cells = DIVIDE_UP(slots, CELL_INSTANCES);
-    TRY(gpu_table_reserve(device, &page->instances, cells * CELL_INSTANCES));
-    TRY(gpu_table_reserve(device, &page->ids, cells * CELL_INSTANCES));
+    for (size_t column = 0; column < COLUMN_COUNT; column++)
+        if (scene->has_column[column])
+            TRY(gpu_table_reserve(device, &page->columns[column], cells * CELL_INSTANCES));
     TRY(gpu_table_reserve(device, &page->affines, MIN(page->affines.count + affines, slots)));
     TRY(gpu_table_reserve(device, &page->cells, cells));
     TRY(ARRAY_RESERVE(&device->host, page->cell_groups, cells));
@@ -21,18 +35,24 @@ static tuss_result reserve_page(tuss_scene *scene, Page *page, size_t slots, siz
 }
 
 tuss_result slots_reserve(tuss_scene *scene, size_t first, size_t end, size_t affines) {
-    const tuss_host *host = &scene->device->host;
-    TRY(ARRAY_RESERVE(host, scene->owners, end));
+    if (end > SLOT_LIMIT)
+        return FAIL(&scene->device->host, TUSS_ERROR_LIMIT, "%zu instances are past the limit of %zu", end, SLOT_LIMIT);
     for (size_t page = first >> scene->page_shift; slots_in_page(scene, page, end) > 0; page++) {
         if (page == scene->pages.count)
-            TRY(ARRAY_PUSH(host, scene->pages,
-                           (Page){.instances = GPU_TABLE_OF(Instance, "instances", GPU_ACCOUNT_INSTANCES),
-                                  .ids = GPU_TABLE_OF(uint32_t, "ids", GPU_ACCOUNT_INSTANCES),
-                                  .affines = GPU_TABLE_OF(Affine, "transforms", GPU_ACCOUNT_INSTANCES),
-                                  .cells = GPU_TABLE_OF(Cell, "cells", GPU_ACCOUNT_INSTANCES)}));
+            TRY(ARRAY_PUSH(&scene->device->host, scene->pages, empty_page()));
         TRY(reserve_page(scene, &scene->pages.data[page], slots_in_page(scene, page, end), affines));
     }
     return TUSS_OK;
+}
+
+tuss_result slots_add_column(tuss_scene *scene, Column column) {
+    if (scene->has_column[column])
+        return TUSS_OK;
+    scene->has_column[column] = true;
+    tuss_result result = slots_reserve(scene, 0, scene->slot_count, 0);
+    scene->has_column[column] = result == TUSS_OK;
+    slots_resize(scene, scene->slot_count);
+    return result;
 }
 
 static void resize_table(GpuTable *table, size_t count) {
@@ -52,22 +72,23 @@ void slots_resize(tuss_scene *scene, size_t count) {
         Page *page = &scene->pages.data[index];
         size_t cells = DIVIDE_UP(slots_in_page(scene, index, count), CELL_INSTANCES);
         size_t blocks = DIVIDE_UP(cells, BLOCK_CELLS);
-        resize_table(&page->instances, cells * CELL_INSTANCES);
-        resize_table(&page->ids, cells * CELL_INSTANCES);
+        for (size_t column = 0; column < COLUMN_COUNT; column++)
+            resize_table(&page->columns[column], scene->has_column[column] ? cells * CELL_INSTANCES : 0);
         resize_table(&page->cells, cells);
         page->cell_groups.count = resize_groups(page->cell_groups.data, page->cell_groups.count, cells);
         page->blocks.count = resize_groups(page->blocks.data, page->blocks.count, blocks);
         page->regions.count = resize_groups(page->regions.data, page->regions.count, DIVIDE_UP(blocks, REGION_BLOCKS));
     }
-    scene->owners.count = count;
+    scene->slot_count = count;
+    scene->has_edits = true;
 }
 
 void slots_free(tuss_scene *scene) {
     tuss_device *device = scene->device;
     for (size_t index = 0; index < scene->pages.count; index++) {
         Page *page = &scene->pages.data[index];
-        gpu_table_free(device, &page->instances);
-        gpu_table_free(device, &page->ids);
+        for (size_t column = 0; column < COLUMN_COUNT; column++)
+            gpu_table_free(device, &page->columns[column]);
         gpu_table_free(device, &page->affines);
         gpu_table_free(device, &page->cells);
         gpu_buffer_destroy(device, &page->history);
@@ -76,10 +97,10 @@ void slots_free(tuss_scene *scene) {
         ARRAY_FREE(&device->host, page->regions);
     }
     ARRAY_FREE(&device->host, scene->pages);
-    ARRAY_FREE(&device->host, scene->owners);
+    scene->slot_count = 0;
 }
 
-static uint32_t take_affine(Page *page, const Affine *affine) {
+uint32_t page_take_affine(Page *page, const Affine *affine) {
     uint32_t index = page->free_affine ? page->free_affine - 1 : (uint32_t)page->affines.count++;
     Affine *record = gpu_table_edit(&page->affines, index, 1);
     if (page->free_affine)
@@ -88,21 +109,26 @@ static uint32_t take_affine(Page *page, const Affine *affine) {
     return index;
 }
 
-static void release_affine(Page *page, uint32_t index) {
+void page_release_affine(Page *page, uint32_t index) {
     memcpy((Affine *)page->affines.records + index, &page->free_affine, sizeof page->free_affine);
     page->free_affine = index + 1;
 }
 
+/* Adds an instance to the scene's counts, or with a `change` of -1 takes it out. */
+static void tally(tuss_scene *scene, uint32_t model_and_flags, uint32_t change) {
+    if (model_and_flags & INSTANCE_LIVE)
+        scene->catalog.notes.data[model_and_flags & INSTANCE_MODEL_MASK].users += change;
+    if (model_and_flags & (INSTANCE_MIRRORED | INSTANCE_DRIVEN))
+        scene->mirrored_count += change;
+}
+
 /* Gives up what the slot's record holds, and returns it for overwriting. */
 static Instance *vacate(tuss_scene *scene, Page *page, size_t place) {
-    Instance *instance = gpu_table_edit(&page->instances, place, 1);
+    Instance *instance = gpu_table_edit(&page->columns[COLUMN_INSTANCES], place, 1);
     if (instance->model_and_flags & INSTANCE_AFFINE)
-        release_affine(page, instance->rotation_low);
-    scene->mirrored_count -= (instance->model_and_flags & INSTANCE_MIRRORED) != 0;
-    size_t cell = place / CELL_INSTANCES;
-    page->cell_groups.data[cell].is_stale = true;
-    page->blocks.data[cell / BLOCK_CELLS].is_stale = true;
-    page->regions.data[cell / BLOCK_CELLS / REGION_BLOCKS].is_stale = true;
+        page_release_affine(page, instance->rotation_low);
+    tally(scene, instance->model_and_flags, UINT32_MAX);
+    page_mark_cell(page, place / CELL_INSTANCES, FIT_STALE);
     scene->has_edits = true;
     return instance;
 }
@@ -111,25 +137,45 @@ void slot_clear(tuss_scene *scene, size_t slot) {
     *vacate(scene, scene_page(scene, slot), scene_place_in_page(scene, slot)) = (Instance){0};
 }
 
+static inline void write_if_changed(GpuTable *column, size_t place, const void *record, size_t size) {
+    if (memcmp((char *)column->records + place * size, record, size) != 0)
+        memcpy(gpu_table_edit(column, place, 1), record, size);
+}
+
 void slot_write(tuss_scene *scene, size_t slot, const SlotContent *content) {
     Page *page = scene_page(scene, slot);
     size_t place = scene_place_in_page(scene, slot);
+    uint32_t flags = content->instance.model_and_flags;
     Instance *instance = vacate(scene, page, place);
     *instance = content->instance;
-    if (instance->model_and_flags & INSTANCE_AFFINE)
-        instance->rotation_low = take_affine(page, &content->affine);
-    scene->mirrored_count += (instance->model_and_flags & INSTANCE_MIRRORED) != 0;
-    if (slot_id(scene, slot) != content->id)
-        *(uint32_t *)gpu_table_edit(&page->ids, place, 1) = content->id;
+    tally(scene, flags, 1);
+    write_if_changed(&page->columns[COLUMN_IDS], place, &content->id, sizeof content->id);
+    write_if_changed(&page->columns[COLUMN_OWNERS], place, &content->owner, sizeof content->owner);
+    scene->instances.entries.data[content->owner].value = (uint32_t)slot;
+    if (flags & INSTANCE_AFFINE)
+        instance->rotation_low = page_take_affine(page, &content->affine);
+    if (flags & INSTANCE_HAS_TRAITS)
+        write_if_changed(&page->columns[COLUMN_TRAITS], place, &content->traits, sizeof content->traits);
+    if (flags & INSTANCE_HAS_BOUNDS)
+        write_if_changed(&page->columns[COLUMN_BOUNDS], place, &content->bounds, sizeof content->bounds);
 }
 
-uint32_t slot_id(const tuss_scene *scene, size_t slot) {
-    return ((const uint32_t *)scene_page(scene, slot)->ids.records)[scene_place_in_page(scene, slot)];
+void slot_read(const tuss_scene *scene, size_t slot, SlotContent *content) {
+    content->instance = *scene_instance(scene, slot);
+    content->id = *(const uint32_t *)scene_record(scene, COLUMN_IDS, slot);
+    content->owner = *(const uint32_t *)scene_record(scene, COLUMN_OWNERS, slot);
+    uint32_t flags = content->instance.model_and_flags;
+    if (flags & INSTANCE_AFFINE)
+        content->affine = slot_affine(scene, slot);
+    content->traits =
+        flags & INSTANCE_HAS_TRAITS ? *(const Traits *)scene_record(scene, COLUMN_TRAITS, slot) : default_traits();
+    if (flags & INSTANCE_HAS_BOUNDS)
+        content->bounds = *(const Box *)scene_record(scene, COLUMN_BOUNDS, slot);
 }
 
 Affine slot_affine(const tuss_scene *scene, size_t slot) {
     const Instance *instance = scene_instance(scene, slot);
     if (instance->model_and_flags & INSTANCE_AFFINE)
         return ((const Affine *)scene_page(scene, slot)->affines.records)[instance->rotation_low];
-    return instance_affine(*instance);
+    return instance->model_and_flags & INSTANCE_DRIVEN ? (Affine){0} : instance_affine(*instance);
 }

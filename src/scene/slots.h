@@ -4,37 +4,62 @@
 
 #include "scene/scene.h"
 
-/* All that a slot holds. */
+#define SLOT_LIMIT ((size_t)1 << 31)
+
+/* All that a slot holds. The last three count only with their flags. */
 typedef struct SlotContent {
     Instance instance;
-    Affine affine; /* with INSTANCE_AFFINE */
-    uint32_t id;
+    uint32_t id, owner;
+    Affine affine;
+    Traits traits;
+    Box bounds;
 } SlotContent;
 
 /* slots.c */
 
 /* Makes room for slots up to `end`, and for `affines` more affines in each page from that of slot `first` on. */
 tuss_result slots_reserve(tuss_scene *scene, size_t first, size_t end, size_t affines);
+tuss_result slots_add_column(tuss_scene *scene, Column column);
 
 /* Sets how many slots are in use. Those that are given up must be empty. */
 void slots_resize(tuss_scene *scene, size_t count);
 void slots_free(tuss_scene *scene);
 
+void slot_read(const tuss_scene *scene, size_t slot, SlotContent *content);
 void slot_write(tuss_scene *scene, size_t slot, const SlotContent *content);
 void slot_clear(tuss_scene *scene, size_t slot);
-uint32_t slot_id(const tuss_scene *scene, size_t slot);
 
 /* From the model to metres around the instance's grid point. */
 Affine slot_affine(const tuss_scene *scene, size_t slot);
+uint32_t page_take_affine(Page *page, const Affine *affine);
+void page_release_affine(Page *page, uint32_t index);
+
+static inline size_t slot_of(const tuss_scene *scene, tuss_instance instance) {
+    return scene->instances.entries.data[instance.index].value;
+}
+
+static inline void page_mark_cell(Page *page, size_t cell, Fit fit) {
+    page->cell_groups.data[cell].fit = MAX(page->cell_groups.data[cell].fit, fit);
+    page->blocks.data[cell / BLOCK_CELLS].fit = FIT_STALE;
+    page->regions.data[cell / BLOCK_CELLS / REGION_BLOCKS].fit = FIT_STALE;
+}
+
+/* checks.c: each logs what is wrong with element `index` of a bulk call. */
+
+tuss_result check_array(const tuss_scene *scene, const void *array, size_t count, const char *name);
+tuss_result check_instance(const tuss_scene *scene, const tuss_instance *instances, size_t index);
+tuss_result check_transform(const tuss_scene *scene, const tuss_transform *transform, size_t index);
+tuss_result check_model(const tuss_scene *scene, const void *model, size_t index);
+tuss_result check_flags(const tuss_scene *scene, const void *flags, size_t index);
+tuss_result check_traits(const tuss_scene *scene, const void *traits, size_t index);
+tuss_result check_box(const tuss_scene *scene, const void *box, size_t index);
 
 /* record.c */
 
-/* NULL, or the field that is out of range, whose value is put in `value`. */
-const char *transform_find_fault(const tuss_transform *transform, double *value);
-bool transform_needs_affine(const tuss_transform *transform, const Model *model);
-
 /* Fills the position, rotation and scale of a record, and the flags that follow from them. */
-void transform_pack(const tuss_transform *transform, const Model *model, SlotContent *content);
+void transform_pack(const tuss_scene *scene, const tuss_transform *transform, SlotContent *content);
+tuss_transform transform_unpack(const SlotContent *content);
+void traits_pack(const tuss_traits *traits, SlotContent *content);
 
 /* cells.c */
 
@@ -52,7 +77,8 @@ void cells_refit(tuss_scene *scene);
 
 /* sort.c */
 
-/* Sorts the slots from `first` on by position, and closes their gaps. */
-tuss_result slots_sort(tuss_scene *scene, size_t first);
+/* Sorts the slots from `first` on by position, and closes their gaps. If it `settles` them, those that have never moved
+ * go first and become the settled slots. */
+tuss_result slots_sort(tuss_scene *scene, size_t first, bool settles);
 
 #endif

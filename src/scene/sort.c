@@ -2,6 +2,10 @@
  * regions, blocks or cells. Unlike a space-filling curve, that leaves no cell with a jump in it. */
 #include "scene/slots.h"
 
+#include <string.h>
+
+_Static_assert(sizeof(Box) <= sizeof(Instance), "no column is wider than the first");
+
 enum {
     JOB_SLOTS = 16384, /* below this, a run is not worth a job of its own */
     MAX_RUNS = 256,
@@ -16,18 +20,15 @@ typedef struct Run {
     size_t first, end; /* slots */
 } Run;
 
-typedef struct Moved {
-    Instance instance; /* with INSTANCE_AFFINE, `rotation_low` indexes Sort.affines */
-    uint32_t id, owner;
-} Moved;
-
 typedef struct Sort {
     tuss_scene *scene;
     size_t first, count;
-    Point *points; /* point i goes to slot `first` + i */
-    Moved *moved;  /* by old slot, from `first` */
-    Affine *affines;
-    Run runs[MAX_RUNS];
+    Point *points;         /* point i goes to slot `first` + i */
+    size_t restless_first; /* the slot from which moved instances go, apart from the others */
+    Column column;         /* being moved, ... */
+    char *gathered;        /* ... through this */
+    Affine *affines;       /* while they are in no page */
+    Run runs[2 * MAX_RUNS];
     size_t run_count;
     bool finishes; /* the jobs sort their runs whole, and do not just split them */
 } Sort;
@@ -40,6 +41,10 @@ static void locate_points(void *context, size_t job) {
         point->position[0] = box.min_x / 2 + box.max_x / 2;
         point->position[1] = box.min_y / 2 + box.max_y / 2;
         point->position[2] = box.min_z / 2 + box.max_z / 2;
+        /* Nothing is known of where driven instances are. They go together, in the order of their transforms. */
+        const Instance *instance = scene_instance(sort->scene, point->slot);
+        if (instance->model_and_flags & INSTANCE_DRIVEN)
+            *point = (Point){{INT32_MIN + (int32_t)(instance->rotation_low / 2)}, point->slot};
     }
 }
 
@@ -135,8 +140,10 @@ static void split_job(void *context, size_t index) {
 
 /* Splits the top of the tree a level at a time, until there are runs enough to keep all threads busy. */
 static void sort_points(Sort *sort) {
-    sort->runs[0] = (Run){sort->first, sort->first + sort->count};
-    sort->run_count = 1;
+    const Run zones[] = {{sort->first, sort->restless_first}, {sort->restless_first, sort->first + sort->count}};
+    for (size_t i = 0; i < COUNT_OF(zones); i++)
+        if (zones[i].first < zones[i].end)
+            sort->runs[sort->run_count++] = zones[i];
     for (size_t ways = 1; !sort->finishes; ways *= 2) {
         sort->finishes = ways == MAX_RUNS || sort->count / ways < JOB_SLOTS;
         host_run_jobs(&sort->scene->device->host, split_job, sort, sort->run_count);
@@ -150,66 +157,119 @@ static void sort_points(Sort *sort) {
     }
 }
 
-static void take_out(const Sort *sort) {
-    tuss_scene *scene = sort->scene;
-    uint32_t affine_count = 0;
-    for (size_t slot = sort->first; slot < scene->owners.count; slot++) {
-        Moved *moved = &sort->moved[slot - sort->first];
-        *moved = (Moved){*scene_instance(scene, slot), slot_id(scene, slot), scene->owners.data[slot]};
-        if (moved->instance.model_and_flags & INSTANCE_AFFINE) {
-            sort->affines[affine_count] = slot_affine(scene, slot);
-            moved->instance.rotation_low = affine_count++;
+static void gather_column(void *context, size_t job) {
+    const Sort *sort = context;
+    size_t size = sort->scene->pages.data[0].columns[sort->column].record_size;
+    for (size_t i = job * JOB_SLOTS; i < MIN((job + 1) * JOB_SLOTS, sort->count); i++) {
+        const void *record = scene_record(sort->scene, sort->column, sort->points[i].slot);
+        if (size == sizeof(uint32_t))
+            memcpy(sort->gathered + i * size, record, sizeof(uint32_t));
+        else
+            memcpy(sort->gathered + i * size, record, size);
+    }
+}
+
+static void replace_column(void *context, size_t job) {
+    const Sort *sort = context;
+    size_t size = sort->scene->pages.data[0].columns[sort->column].record_size;
+    size_t end = MIN((job + 1) * JOB_SLOTS, sort->count);
+    for (size_t i = job * JOB_SLOTS, count; i < end; i += count) {
+        count = MIN(end - i, CELL_INSTANCES - (sort->first + i) % CELL_INSTANCES);
+        memcpy(scene_record(sort->scene, sort->column, sort->first + i), sort->gathered + i * size, count * size);
+    }
+    for (size_t i = job * JOB_SLOTS; sort->column == COLUMN_OWNERS && i < end; i++)
+        sort->scene->instances.entries.data[((const uint32_t *)sort->gathered)[i]].value = (uint32_t)(sort->first + i);
+}
+
+/* An affine belongs to its instance's page, so all are taken out before the instances move, and put back after. */
+static void shift_affines(const Sort *sort, size_t end, bool puts_back) {
+    uint32_t taken = 0;
+    for (size_t slot = sort->first; slot < end; slot++) {
+        Instance *instance = scene_record(sort->scene, COLUMN_INSTANCES, slot);
+        if (!(instance->model_and_flags & INSTANCE_AFFINE))
+            continue;
+        if (puts_back) {
+            instance->rotation_low =
+                page_take_affine(scene_page(sort->scene, slot), &sort->affines[instance->rotation_low]);
+        } else {
+            sort->affines[taken] = slot_affine(sort->scene, slot);
+            page_release_affine(scene_page(sort->scene, slot), instance->rotation_low);
+            instance->rotation_low = taken++;
         }
-        slot_clear(scene, slot);
     }
 }
 
-static void put_back(const Sort *sort) {
+static void move_slots(Sort *sort) {
     tuss_scene *scene = sort->scene;
-    slots_resize(scene, sort->first + sort->count);
-    for (size_t i = 0; i < sort->count; i++) {
-        const Moved *moved = &sort->moved[sort->points[i].slot - sort->first];
-        SlotContent content;
-        content.instance = moved->instance;
-        content.id = moved->id;
-        if (moved->instance.model_and_flags & INSTANCE_AFFINE)
-            content.affine = sort->affines[moved->instance.rotation_low];
-        slot_write(scene, sort->first + i, &content);
-        scene->owners.data[sort->first + i] = moved->owner;
-        scene->instances.entries.data[moved->owner].value = (uint32_t)(sort->first + i);
+    size_t old_end = scene->slot_count;
+    size_t end = sort->first + sort->count;
+    for (sort->column = 0; sort->column < COLUMN_COUNT; sort->column++)
+        if (scene->has_column[sort->column]) {
+            host_run_jobs(&scene->device->host, gather_column, sort, DIVIDE_UP(sort->count, JOB_SLOTS));
+            host_run_jobs(&scene->device->host, replace_column, sort, DIVIDE_UP(sort->count, JOB_SLOTS));
+        }
+    for (size_t slot = end; slot < MIN(old_end, ROUND_UP(end, CELL_INSTANCES)); slot++)
+        *(Instance *)scene_record(scene, COLUMN_INSTANCES, slot) = (Instance){0};
+    slots_resize(scene, end);
+
+    /* If cells were given up, the boxes above the last one that is left must shrink. */
+    size_t first = MIN(sort->first, end - (end > 0));
+    for (size_t slot = first - first % CELL_INSTANCES; slot < end; slot += CELL_INSTANCES) {
+        Page *page = scene_page(scene, slot);
+        size_t place = scene_place_in_page(scene, slot);
+        size_t kept = first - MIN(first, slot);
+        page_mark_cell(page, place / CELL_INSTANCES, FIT_STALE);
+        for (size_t column = 0; column < COLUMN_COUNT; column++)
+            if (scene->has_column[column])
+                gpu_table_edit(&page->columns[column], place + kept, MIN(CELL_INSTANCES, old_end - slot) - kept);
     }
 }
 
-static tuss_result run_sort(Sort *sort) {
+/* Lists the live slots, and returns how many of them have an affine. */
+static size_t list_points(Sort *sort, bool settles) {
+    const tuss_scene *scene = sort->scene;
+    size_t affine_count = 0;
+    for (uint32_t restless = 0; restless <= settles; restless++) {
+        sort->restless_first = sort->first + sort->count;
+        for (size_t slot = sort->first; slot < scene->slot_count && (!restless || scene->has_moved); slot++) {
+            uint32_t flags = scene_instance(scene, slot)->model_and_flags;
+            if ((flags & INSTANCE_LIVE) && (!settles || ((flags & INSTANCE_RESTLESS) != 0) == restless)) {
+                affine_count += (flags & INSTANCE_AFFINE) != 0;
+                sort->points[sort->count++].slot = (uint32_t)slot;
+            }
+        }
+    }
+    return affine_count;
+}
+
+static tuss_result run_sort(Sort *sort, bool settles) {
     tuss_scene *scene = sort->scene;
     const tuss_host *host = &scene->device->host;
-    size_t end = scene->owners.count;
-    if (!(sort->points = host_allocate(host, end - sort->first, sizeof *sort->points)))
+    if (!(sort->points = host_allocate(host, scene->slot_count - sort->first, sizeof *sort->points)))
         return TUSS_ERROR_HOST_MEMORY;
-    size_t affine_count = 0;
-    for (size_t slot = sort->first; slot < end; slot++) {
-        uint32_t flags = scene_instance(scene, slot)->model_and_flags;
-        affine_count += (flags & INSTANCE_AFFINE) != 0;
-        if (flags & INSTANCE_LIVE)
-            sort->points[sort->count++].slot = (uint32_t)slot;
-    }
-    if (!(sort->moved = host_allocate(host, end - sort->first, sizeof *sort->moved)) ||
+    size_t affine_count = list_points(sort, settles);
+    if (!(sort->gathered = host_allocate(host, sort->count, sizeof(Instance))) ||
         !(sort->affines = host_allocate(host, affine_count, sizeof *sort->affines)))
         return TUSS_ERROR_HOST_MEMORY;
-    TRY(slots_reserve(scene, sort->first, end, affine_count));
+    TRY(slots_reserve(scene, sort->first, scene->slot_count, affine_count));
 
     host_run_jobs(host, locate_points, sort, DIVIDE_UP(sort->count, JOB_SLOTS));
     sort_points(sort);
-    take_out(sort);
-    put_back(sort);
+    if (affine_count > 0)
+        shift_affines(sort, scene->slot_count, false);
+    move_slots(sort);
+    if (affine_count > 0)
+        shift_affines(sort, scene->slot_count, true);
+    if (settles)
+        scene->order.settled_slots = sort->restless_first;
     return TUSS_OK;
 }
 
-tuss_result slots_sort(tuss_scene *scene, size_t first) {
+tuss_result slots_sort(tuss_scene *scene, size_t first, bool settles) {
     Sort sort = {.scene = scene, .first = first};
-    tuss_result result = run_sort(&sort);
+    tuss_result result = run_sort(&sort, settles);
     host_free(&scene->device->host, sort.points);
-    host_free(&scene->device->host, sort.moved);
+    host_free(&scene->device->host, sort.gathered);
     host_free(&scene->device->host, sort.affines);
     return result;
 }

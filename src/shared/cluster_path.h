@@ -18,8 +18,8 @@ RECORD(ClusterModel) {
     uint words_at;
     uint level_count;
     uint first_part;
+    uint flags; /* as in Model */
     uint unused_0;
-    uint unused_1;
 };
 
 /* A part's `bucket` holds the first three. */
@@ -55,8 +55,8 @@ RECORD(ClusterSpan) {
 #define PIXEL_SPILLED 0x80000000u
 #define DRAW_LIMIT 0x1000000u
 
-/* Set among a Visible's flags. */
-#define VISIBLE_SPILLED 0x80000000u
+/* Set among a Visible's flags, where that bit is free. */
+#define VISIBLE_SPILLED INSTANCE_HIDDEN
 
 /* Mesh shaders are launched in rows of this many. */
 #define MESH_ROW 64u

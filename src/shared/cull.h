@@ -22,33 +22,56 @@ RECORD(Visible) {
     uint id;
     uint model_and_flags; /* as in Instance */
     uint view;
-    float stretch;       /* affine_stretch */
+    float stretch; /* affine_stretch */
+    float4 lod_pose;
+    float fade;          /* the progress of its parts that fade */
     float nearest_depth; /* with CULL_BOUNDS_DEPTH */
-    uint unused_0;
-    uint unused_1;
-    uint unused_2;
+    uint tint;
+    uint user_value;
 };
 
 /* One part of a visible instance, in its batch's list. */
 RECORD(Item) {
     uint visible;
     uint material;
+    uint fades_out; /* in a fading list, it has the pixels that its successor lacks */
     uint unused_0;
-    uint unused_1;
 };
+
+/* Among the bits of the visible's number in a pick. */
+#define PICK_FADES_OUT 0x80000000u
+
+FUNCTION Item make_item(uint picked, uint material) {
+    Item item;
+    item.visible = picked & ~PICK_FADES_OUT;
+    item.material = material;
+    item.fades_out = picked >> 31;
+    item.unused_0 = 0u;
+    return item;
+}
+
+/* Each view has a list for each winding, and if levels fade, two more for the parts that are fading. */
+#define LIST_MIRRORED 1u
+#define LIST_FADING 2u
+
+FUNCTION uint list_of(uint view_in_slice, uint view_lists, uint instance_flags) {
+    return view_in_slice * view_lists + ((instance_flags & INSTANCE_MIRRORED) != 0u ? LIST_MIRRORED : 0u);
+}
 
 /* A batch's items, for devices whose commands cannot say where they start. */
 RECORD(ItemRange) {
     uint first_item;
     uint item_count;
+    uint material;
     uint unused_0;
-    uint unused_1;
 };
 
-/* The variant of a producer's shaders. A driver on the CPU finds coverage from snapped vertices and depth from
+/* Bits of the variant of a producer's shaders. A driver on the CPU finds coverage from snapped vertices and depth from
  * unsnapped ones, so a sliver's depth can come out far in front of its instance. There, fragments are held to the
  * bounds. */
 #define CULL_BOUNDS_DEPTH 1u
+#define CULL_USES_LOD_MEMORY 2u
+#define CULL_COUNTS_TRIANGLES 4u /* before the first pass, for the views with a budget; nothing is drawn */
 
 /* Bits of the variant of the shader that writes commands. */
 #define COMMANDS_ARE_COUNTED 1u /* otherwise each batch has its own, even if it is empty */
@@ -66,12 +89,13 @@ RECORD(PassCounts) {
     uint clusters;
     uint triangles_low;
     uint triangles_high;
-    uint unused_0;
-    uint unused_1;
+    uint lod_error_bits; /* the greatest that a budget has put in force */
+    uint is_over_budget;
 };
 
-/* A job's queue of cells starts with the three counts of the dispatch over it and its length, once for each pass.
- * An entry is a cell, its view, and the two words of its history. */
+/* A job's queue of cells starts with the three counts of the dispatch over it and its length, once for each pass and
+ * once for counting. An entry is a cell, its view, and the two words of its history. */
+#define QUEUE_HEADS (CULL_MAX_PASSES + 1u)
 #define QUEUE_HEAD_WORDS 4u
 #define QUEUE_ENTRY_WORDS 4u
 
@@ -86,7 +110,7 @@ RECORD(CullParameters) {
     float drawn_size;
 
     uint first_run; /* of cells, or of batches when lists are packed */
-    uint run_count;
+    uint run_count; /* or of views, when budgets are settled */
     uint queue_head_at;
     uint queue_at;
 
@@ -95,10 +119,15 @@ RECORD(CullParameters) {
     uint batch_count;    /* 0 if no draw lists are wanted */
     uint bucket_count;
 
-    uint command_counts_at; /* this pass's, by view, winding and bucket */
-    uint item_counts_at;    /* by view, winding and batch */
+    uint command_counts_at; /* this pass's, by view, list and bucket */
+    uint item_counts_at;    /* by view, list and batch */
     uint first_items_at;    /* likewise */
+    uint picks_at;          /* a visible's number and a batch for each */
+
+    uint view_lists;
     uint unused_0;
+    uint unused_1;
+    uint unused_2;
 };
 
 #endif

@@ -2,24 +2,30 @@
 #ifndef SHARED_INSTANCE_H
 #define SHARED_INSTANCE_H
 
-#include "shared/language.h"
+#include "shared/packing.h"
 
 /* Positions are integers on one world grid, so they are as precise 10,000 km out as at the origin, and the distance to
  * the eye is exact before it becomes a float. */
 #define GRID_STEP (1.0f / 64.0f)
 #define GRID_FINE_STEPS 1024
 
-#define INSTANCE_MODEL_BITS 22u
-#define INSTANCE_MODEL_MASK 0x3fffffu
+#define INSTANCE_MODEL_BITS 20u
+#define INSTANCE_MODEL_MASK 0xfffffu
 
-/* The first four are tuss_instance_flags, above the model's bits. */
-#define INSTANCE_ALWAYS_VISIBLE 0x00400000u
-#define INSTANCE_SKIP_OCCLUSION 0x00800000u
-#define INSTANCE_NO_CAST_SHADOW 0x01000000u
-#define INSTANCE_NO_RECEIVE_SHADOW 0x02000000u
-#define INSTANCE_MIRRORED 0x04000000u
-#define INSTANCE_AFFINE 0x08000000u
-#define INSTANCE_LIVE 0x10000000u
+/* The first five are tuss_instance_flags, above the model's bits. */
+#define INSTANCE_ALWAYS_VISIBLE 0x00100000u
+#define INSTANCE_SKIP_OCCLUSION 0x00200000u
+#define INSTANCE_NO_CAST_SHADOW 0x00400000u
+#define INSTANCE_NO_RECEIVE_SHADOW 0x00800000u
+#define INSTANCE_HIDDEN 0x01000000u
+#define INSTANCE_USER_FLAGS 0x01f00000u
+#define INSTANCE_MIRRORED 0x02000000u
+#define INSTANCE_AFFINE 0x04000000u
+#define INSTANCE_LIVE 0x08000000u
+#define INSTANCE_HAS_TRAITS 0x10000000u
+#define INSTANCE_HAS_BOUNDS 0x20000000u
+#define INSTANCE_RESTLESS 0x40000000u /* it has been moved */
+#define INSTANCE_DRIVEN 0x80000000u   /* `rotation_low` is its index in the host's buffer of transforms */
 
 /* A rotation keeps the three smallest components of its quaternion, which lie within 1 / sqrt(2), in 21 bits each. */
 #define ROTATION_STEPS 1048575
@@ -45,11 +51,33 @@ RECORD(Affine) {
     float4 z;
 };
 
+/* Two side tables, by slot. */
+RECORD(Traits) {
+    uint tint; /* pack_tint */
+    uint user_value;
+    float draw_distance;
+    uint layers;
+};
+
+RECORD(Box) {
+    float4 center;
+    float4 extent; /* half of each side, and in w the radius around them */
+};
+
+FUNCTION Traits default_traits() {
+    Traits traits;
+    traits.tint = NO_TINT;
+    traits.user_value = 0u;
+    traits.draw_distance = 0.0f;
+    traits.layers = 1u;
+    return traits;
+}
+
 #define CELL_INSTANCES 64u
 
 /* Beside INSTANCE_ALWAYS_VISIBLE and INSTANCE_SKIP_OCCLUSION, which a cell takes from any of its instances. */
 #define CELL_LIVE INSTANCE_LIVE
-#define CELL_UNBOUNDED 0x20000000u /* something reaches past the grid */
+#define CELL_UNBOUNDED INSTANCE_DRIVEN /* something is driven, or reaches past the grid */
 
 /* A box on the grid around CELL_INSTANCES instances that are stored in a row. */
 RECORD(Cell) {
@@ -75,19 +103,47 @@ FUNCTION float4 instance_rotation(Instance instance) {
                  left_out == 2u ? largest : (left_out < 2u ? b : c), left_out == 3u ? largest : c);
 }
 
+FUNCTION uint hash_on(uint hash, uint word) {
+    hash = (hash ^ word) * 0x9e3779b1u;
+    return hash ^ hash >> 15;
+}
+
+/* It stays the same when slots are sorted. An instance that never moves is known by its place, so that it needs no
+ * `owner`, the index of its tuss_instance. */
+FUNCTION uint instance_key(Instance instance, uint id, uint owner) {
+    uint hash = hash_on(hash_on(id, 1u), instance.model_and_flags & INSTANCE_MODEL_MASK);
+    uint place = hash_on(hash_on(hash_on(instance.fine, 1u), to_uint(instance.x)), to_uint(instance.y));
+    place = hash_on(hash_on(place, to_uint(instance.z)), bits_of_float(instance.scale));
+    return hash_on(hash_on(hash, (instance.model_and_flags & INSTANCE_RESTLESS) != 0u ? owner : place), 0u);
+}
+
+/* How far past its grid point an instance stands. */
+FUNCTION float3 instance_offset(Instance instance) {
+    float3 steps = make3(to_float(to_int(instance.fine & 1023u)), to_float(to_int(instance.fine >> 10 & 1023u)),
+                         to_float(to_int(instance.fine >> 20 & 1023u)));
+    return scale3(steps, GRID_STEP / to_float(GRID_FINE_STEPS));
+}
+
+FUNCTION Affine affine_moved(Affine affine, float3 offset) {
+    affine.x.w += offset.x;
+    affine.y.w += offset.y;
+    affine.z.w += offset.z;
+    return affine;
+}
+
 /* From the model to metres around the instance's grid point, for an instance without INSTANCE_AFFINE. */
 FUNCTION Affine instance_affine(Instance instance) {
     float4 q = instance_rotation(instance);
     float one = instance.scale;
     float two = 2.0f * instance.scale;
-    float fine_step = GRID_STEP / to_float(GRID_FINE_STEPS);
+    float3 offset = instance_offset(instance);
     Affine affine;
     affine.x = make4(one - two * (q.y * q.y + q.z * q.z), two * (q.x * q.y - q.w * q.z), two * (q.x * q.z + q.w * q.y),
-                     to_float(instance.fine & 1023u) * fine_step);
+                     offset.x);
     affine.y = make4(two * (q.x * q.y + q.w * q.z), one - two * (q.x * q.x + q.z * q.z), two * (q.y * q.z - q.w * q.x),
-                     to_float(instance.fine >> 10 & 1023u) * fine_step);
+                     offset.y);
     affine.z = make4(two * (q.x * q.z - q.w * q.y), two * (q.y * q.z + q.w * q.x), one - two * (q.x * q.x + q.y * q.y),
-                     to_float(instance.fine >> 20 & 1023u) * fine_step);
+                     offset.z);
     return affine;
 }
 

@@ -11,6 +11,7 @@
 #define LIST_LACKS_CLIP_CONTROL 4u
 #define LIST_BOUNDS_DEPTH 8u /* these two need a fragment shader that writes depth */
 #define LIST_REFINES_DEPTH 16u
+#define LIST_DISSOLVES 32u
 
 RECORD(ListParameters) {
     uint range; /* the command's ItemRange, with LIST_HAS_RANGES; the back end counts it up */

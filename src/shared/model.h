@@ -2,7 +2,10 @@
 #ifndef SHARED_MODEL_H
 #define SHARED_MODEL_H
 
-#include "shared/language.h"
+#include "shared/instance.h"
+
+#define MODEL_BY_DISTANCE 1u /* its errors are distances from the eye to its centre, in metres */
+#define MODEL_HAS_PIECES 2u  /* its parts or clusters choose their levels apart */
 
 /* Every vertex of every level lies in both the sphere and the box. */
 RECORD(Model) {
@@ -11,11 +14,19 @@ RECORD(Model) {
     float4 box_extent; /* half of each side */
     uint first_part;
     uint part_count;
-    uint unused_0;
-    uint unused_1;
+    uint flags;
+    float coarsest_error;
 };
 
+FUNCTION Model model_with_bounds(Model model, Box box) {
+    model.sphere = extend(xyz(box.center), box.extent.w);
+    model.box_center = box.center;
+    model.box_extent = box.extent;
+    return model;
+}
+
 RECORD(Part) {
+    float4 sphere;    /* its level is chosen by the distance to this */
     uint first_level; /* the finest */
     uint level_count;
     uint material;
@@ -26,33 +37,10 @@ RECORD(Part) {
 
 RECORD(Level) {
     float error; /* in the model's units */
-    uint batch;  /* NO_BATCH if the level is empty */
+    uint batch;  /* NO_BATCH if the level is empty, or made of clusters */
+    uint triangles;
     uint unused_0;
-    uint unused_1;
 };
-
-/* A binary search for the coarsest level whose error is allowed. It ends with one level left. */
-STRUCT(LevelSearch) {
-    uint first;
-    uint count;
-};
-
-FUNCTION LevelSearch start_level_search(Part part) {
-    LevelSearch search;
-    search.first = part.first_level;
-    search.count = part.level_count;
-    return search;
-}
-
-FUNCTION uint level_to_try(LevelSearch search) {
-    return search.first + search.count / 2u;
-}
-
-FUNCTION LevelSearch narrow_level_search(LevelSearch search, float tried_error, float allowed_error) {
-    search.first += tried_error <= allowed_error ? search.count / 2u : 0u;
-    search.count -= search.count / 2u;
-    return search;
-}
 
 /* One level of one part, as an instanced command draws it. Batches are in the order of drawing. */
 RECORD(Batch) {

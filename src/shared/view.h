@@ -11,6 +11,9 @@
 #define VIEW_CASTERS_ONLY 16u
 #define VIEW_FLIPPED 32u     /* the projection mirrors the picture */
 #define VIEW_HAS_PYRAMID 64u /* the first pass finds the view's last pyramid in place */
+#define VIEW_RECALLS_LOD 128u
+#define VIEW_KEEPS_LOD 256u
+#define VIEW_FADES 512u
 
 /* The rows of a 4 x 4 matrix. */
 RECORD(Projective) {
@@ -58,6 +61,15 @@ RECORD(View) {
     float depth_rounding; /* how far a stored depth may be off, beyond a float's own rounding */
 
     uint history_slot;
+    uint layer_mask;
+
+    uint lod_at;      /* its first word of LOD memory */
+    uint lod_entries; /* in each of its two tables: a power of two, or 0 */
+    uint lod_stamp;   /* counts its frames */
+    uint triangle_budget;
+    float fade_step; /* the share of a fade that this frame takes */
+    float zoom;      /* the size of a pixel one metre away */
+    float inverse_zoom;
     uint unused_0;
 };
 
@@ -82,30 +94,31 @@ FUNCTION float3 view_grid_point(View view, int x, int y, int z) {
 
 /* From a model to the view's world, given the map to metres around the instance's grid point. */
 FUNCTION Affine view_place(View view, Instance instance, Affine affine) {
-    float3 origin = view_grid_point(view, instance.x, instance.y, instance.z);
-    affine.x.w += origin.x;
-    affine.y.w += origin.y;
-    affine.z.w += origin.z;
-    return affine;
+    return affine_moved(affine, view_grid_point(view, instance.x, instance.y, instance.z));
 }
 
 /* Whether an instance belongs in the view at all. */
 FUNCTION bool view_takes(View view, uint instance_flags) {
     uint unwanted = view_has(view, VIEW_CASTERS_ONLY) ? INSTANCE_NO_CAST_SHADOW : 0u;
-    return (instance_flags & (INSTANCE_LIVE | unwanted)) == INSTANCE_LIVE;
+    return (instance_flags & (INSTANCE_LIVE | INSTANCE_HIDDEN | unwanted)) == INSTANCE_LIVE;
+}
+
+/* These are the user's wishes and not culling, so they hold when that is off. */
+FUNCTION bool view_admits(View view, Traits traits, float eye_distance) {
+    return (traits.layers & view.layer_mask) != 0u &&
+           !(traits.draw_distance > 0.0f && eye_distance > traits.draw_distance);
+}
+
+/* The view as it counts triangles for its budget: all that is in the frustum, whatever it otherwise culls. */
+FUNCTION View view_for_counting(View view) {
+    view.flags = (view.flags | VIEW_FRUSTUM) & ~VIEW_OCCLUSION;
+    return view;
 }
 
 /* The size of a pixel, in metres. It follows distance, not depth, so that turning the camera changes no LOD. */
 FUNCTION float view_pixel_size(View view, float eye_distance) {
     EXACT float size = multiply_add(view.pixel_growth, eye_distance, view.pixel_base);
     return larger(size, view.least_pixel);
-}
-
-/* The largest error, in the model's units, that the view allows anywhere in a sphere of the model. */
-FUNCTION float view_allowed_error(View view, Affine world_from_model, float stretch, float4 sphere) {
-    EXACT float nearest = length3(affine_point(world_from_model, xyz(sphere))) - sphere.w * stretch;
-    EXACT float error = view.lod_error * view_pixel_size(view, nearest) / stretch;
-    return error;
 }
 
 #endif

@@ -104,13 +104,14 @@ static void a_camera_looks_at_its_target_upright(void **state) {
 
 /* No point of the model may move by 0.2% of its radius, nor by half a millimetre, for being packed. */
 static bool check_record(const tuss_transform *transform, double size) {
-    const Model model = {.sphere = {0.3f, 0, 0, 1}};
-    SlotContent content = {.instance.model_and_flags = 5 | INSTANCE_LIVE | INSTANCE_MIRRORED | INSTANCE_AFFINE};
-    transform_pack(transform, &model, &content);
+    Model model = {.sphere = {0.3f, 0, 0, 1}};
+    ModelNotes notes = {.reach = 1.3f};
+    const tuss_scene scene = {.catalog = {.models.records = &model, .notes.data = &notes}};
+    SlotContent content = {.instance.model_and_flags = INSTANCE_LIVE | INSTANCE_MIRRORED | INSTANCE_AFFINE};
+    transform_pack(&scene, transform, &content);
     Instance instance = content.instance;
     bool is_packed = !(instance.model_and_flags & INSTANCE_AFFINE);
-    assert_int_equal(instance.model_and_flags & ~(INSTANCE_MIRRORED | INSTANCE_AFFINE), 5 | INSTANCE_LIVE);
-    assert_int_equal(!is_packed, transform_needs_affine(transform, &model));
+    assert_int_equal(instance.model_and_flags & ~(INSTANCE_MIRRORED | INSTANCE_AFFINE), INSTANCE_LIVE);
 
     Affine affine = is_packed ? instance_affine(instance) : content.affine;
     Vector offset = minus(times(vector(instance.x, instance.y, instance.z), GRID_STEP), VECTOR_OF(transform->position));

@@ -21,11 +21,12 @@ static Crowd *gather(size_t count, uint64_t binding_limit, Vector reach) {
                      .instances = SCRATCH(tuss_instance, count)};
     assert_ok(tuss_scene_create(&crowd->device, &crowd->scene));
     assert_ok(catalog_reserve(&crowd->device, &crowd->scene->catalog, 1, 0, 0));
-    crowd->cube =
-        catalog_add_model(&crowd->scene->catalog, make4(0, 0, 0, 1.7321f), make4(0, 0, 0, 0), make4(1, 1, 1, 0));
+    const Model cube = {.sphere = make4(0, 0, 0, 1.7321f), .box_extent = make4(1, 1, 1, 0)};
+    crowd->cube = catalog_add_model(&crowd->scene->catalog, cube, 0);
     Dice dice = {count};
     for (uint32_t i = 0; i < count; i++) {
-        crowd->descs[i] = (tuss_instance_desc){roll_transform(&dice, 0.1), crowd->cube, 1 + i};
+        crowd->descs[i] =
+            (tuss_instance_desc){.transform = roll_transform(&dice, 0.1), .model = crowd->cube, .id = 1 + i};
         Vector point = roll_point(&dice, 1);
         store_doubles(vector(point.x * reach.x, point.y * reach.y, point.z * reach.z),
                       crowd->descs[i].transform.position);
@@ -49,8 +50,8 @@ static void check_crowd(const Crowd *crowd) {
             continue;
         alive++;
         size_t slot = scene->instances.entries.data[crowd->instances[i].index].value;
-        assert_int_equal(slot_id(scene, slot), crowd->descs[i].id);
-        assert_int_equal(scene->owners.data[slot], crowd->instances[i].index);
+        assert_int_equal(*(uint32_t *)scene_record(scene, COLUMN_IDS, slot), crowd->descs[i].id);
+        assert_int_equal(*(uint32_t *)scene_record(scene, COLUMN_OWNERS, slot), crowd->instances[i].index);
 
         const Instance *instance = scene_instance(scene, slot);
         float3 corner = make3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1);
@@ -67,11 +68,11 @@ static void check_crowd(const Crowd *crowd) {
         check_inside(page->regions.data[cell / BLOCK_CELLS / REGION_BLOCKS].box, point);
     }
     assert_int_equal(tuss_scene_get_info(scene).instances, alive);
-    assert_int_equal(scene->owners.count, alive);
+    assert_int_equal(scene->slot_count, alive);
 }
 
 static void sort_and_check(const Crowd *crowd, size_t first) {
-    assert_ok(slots_sort(crowd->scene, first));
+    assert_ok(slots_sort(crowd->scene, first, first == 0));
     cells_refit(crowd->scene);
     check_crowd(crowd);
 }

@@ -2,6 +2,7 @@
 #include "gpu/gles/context.h"
 
 #include <string.h>
+#include <tussock/gles.h>
 
 tuss_result gles_check_allocation(Gles *gles, uint64_t bytes) {
     if (gles->api.glGetError() == GL_NO_ERROR)
@@ -58,6 +59,21 @@ void gles_buffer_clear(tuss_device *device, GpuBuffer *buffer, GpuRange range) {
     for (uint64_t done = 0; done < range.size; done += zeros->size)
         gles_buffer_copy(device, zeros, (GpuRange){0, MIN(range.size - done, zeros->size)}, buffer,
                          range.offset + done);
+}
+
+tuss_result tuss_gles_get_buffer(tuss_device *device, const tuss_buffer *buffer, GLuint *name) {
+    if (!device || !buffer || !name)
+        return FAIL(device ? &device->host : NULL, TUSS_ERROR_ARGUMENT, "tuss_gles_get_buffer: buffer or name is NULL");
+    if (device->backend != &gles_backend)
+        return FAIL(&device->host, TUSS_ERROR_UNSUPPORTED, "the device runs on %s, not on OpenGL ES", device->info.api);
+    gles_enter(device);
+    *name = gles_buffer_name((const GpuBuffer *)buffer);
+    return TUSS_OK;
+}
+
+void gles_buffer_expect_writes(tuss_device *device, GpuBuffer *buffer) {
+    (void)buffer;
+    ((Gles *)device)->unsynchronised = GL_ALL_BARRIER_BITS;
 }
 
 /* A buffer cannot be used while it is mapped, so its bytes are copied out. */

@@ -85,6 +85,7 @@ tuss_result gles_buffer_write(tuss_device *device, GpuBuffer *buffer, uint64_t o
                               const GpuRange *ranges, size_t count);
 void gles_buffer_clear(tuss_device *device, GpuBuffer *buffer, GpuRange range);
 void gles_buffer_copy(tuss_device *device, GpuBuffer *source, GpuRange range, GpuBuffer *target, uint64_t offset);
+void gles_buffer_expect_writes(tuss_device *device, GpuBuffer *buffer);
 const void *gles_buffer_view(tuss_device *device, GpuBuffer *buffer);
 
 static inline GLuint gles_buffer_name(const GpuBuffer *buffer) {

@@ -79,6 +79,7 @@ const GpuBackend gles_backend = {
     .buffer_write = gles_buffer_write,
     .buffer_clear = gles_buffer_clear,
     .buffer_copy = gles_buffer_copy,
+    .buffer_expect_writes = gles_buffer_expect_writes,
     .buffer_view = gles_buffer_view,
     .texture_create = gles_texture_create,
     .texture_destroy = gles_texture_destroy,

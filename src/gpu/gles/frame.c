@@ -3,6 +3,8 @@
 
 #include "base/platform.h"
 
+#include <string.h>
+
 typedef struct GlesStopwatch {
     GpuStopwatch base;
     GLuint queries[GPU_MAX_MARKS];
@@ -33,6 +35,8 @@ tuss_result gles_submit(tuss_device *device) {
     TRY(gles_retire(device, device->frame - MIN(device->frame, GPU_FRAMES_IN_FLIGHT), true));
     gles->fences[device->frame++ % GPU_FRAMES_IN_FLIGHT] = gles->api.glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     gles->api.glFlush();
+    gles->program = 0; /* the host may change these between frames */
+    memset(gles->textures, 0, sizeof gles->textures);
     GLenum error = gles->api.glGetError();
     if (error == GL_OUT_OF_MEMORY)
         return FAIL(&device->host, TUSS_ERROR_GPU_MEMORY, "out of GPU memory during a frame");

@@ -267,6 +267,9 @@ void vulkan_forget_framebuffers(Vulkan *vulkan, VkImageView view);
 tuss_result vulkan_dispatch(tuss_device *device, const GpuDispatch *dispatch);
 tuss_result vulkan_draw(tuss_device *device, const GpuDraw *draw);
 
+/* native.c */
+void vulkan_buffer_expect_writes(tuss_device *device, GpuBuffer *buffer);
+
 /* stopwatch.c */
 tuss_result vulkan_stopwatch_create(tuss_device *device, GpuStopwatch **stopwatch);
 void vulkan_stopwatch_destroy(tuss_device *device, GpuStopwatch *stopwatch);

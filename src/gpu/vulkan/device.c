@@ -107,6 +107,7 @@ const GpuBackend vulkan_backend = {
     .buffer_write = vulkan_buffer_write,
     .buffer_clear = vulkan_buffer_clear,
     .buffer_copy = vulkan_buffer_copy,
+    .buffer_expect_writes = vulkan_buffer_expect_writes,
     .buffer_view = vulkan_buffer_view,
     .texture_create = vulkan_texture_create,
     .texture_destroy = vulkan_texture_destroy,

@@ -27,7 +27,9 @@ Subject load_subject(uint index) {
 }
 
 float allowed_error(Subject subject, vec4 sphere) {
-    return view_allowed_error(subject.view, subject.visible.world_from_model, subject.visible.stretch, sphere);
+    Visible visible = subject.visible;
+    return lod_allowed_error(subject.view, subject.model.flags, visible.world_from_model, visible.stretch,
+                             visible.lod_pose, sphere);
 }
 
 // The least and the most error that is allowed anywhere in a sphere.

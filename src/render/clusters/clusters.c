@@ -71,11 +71,11 @@ static tuss_result reserve_memory(tuss_renderer *renderer, Clusters *clusters) {
         sizes->span_capacity * sizeof(ClusterSpan) + sizes->large_capacity * sizeof(LargeTriangle) +
         (2 * (uint64_t)sizes->deferred_capacity + renderer->culler.visible_capacity) * sizeof(uint32_t);
     uint64_t pixel_bytes = memory->pixel_count * (sizeof(uint64_t) + (clusters->can_spill ? sizeof(uint32_t) : 0));
-    TRY(gpu_buffer_reserve(device, &clusters->geometry, GPU_ACCOUNT_MODELS, 0, 0, 0));
+    TRY(gpu_buffer_reserve(device, &renderer->arenas[ARENA_VERTICES].buffer, GPU_ACCOUNT_MODELS, 0, 0, 0));
     TRY(gpu_buffer_reserve(device, &clusters->lists, GPU_ACCOUNT_LISTS, list_bytes, 0.25, 0));
     TRY(gpu_buffer_reserve(device, &clusters->pixels, GPU_ACCOUNT_IMAGES, pixel_bytes, 0, 0));
     split_address(renderer->culler.visibles, &memory->visibles_low, &memory->visibles_high);
-    split_address(clusters->geometry, &memory->geometry_low, &memory->geometry_high);
+    split_address(renderer->arenas[ARENA_VERTICES].buffer, &memory->geometry_low, &memory->geometry_high);
     split_address(clusters->lists, &memory->lists_low, &memory->lists_high);
     split_address(clusters->pixels, &memory->pixels_low, &memory->pixels_high);
 
@@ -130,7 +130,7 @@ static Common common_arguments(const tuss_renderer *renderer) {
                       .parameters = &clusters->parameters,
                       .parameter_bytes = sizeof clusters->parameters,
                       .indexes_textures = true},
-        .addressed = {{GPU_READ, clusters->geometry},
+        .addressed = {{GPU_READ, renderer->arenas[ARENA_VERTICES].buffer},
                       {GPU_WRITE, renderer->culler.visibles},
                       {GPU_WRITE, clusters->lists},
                       {GPU_WRITE, clusters->pixels}},
@@ -268,7 +268,6 @@ static void shade(tuss_renderer *renderer) {
 static void destroy(tuss_renderer *renderer) {
     Clusters *clusters = (Clusters *)renderer->half;
     tuss_device *device = renderer->device;
-    gpu_buffer_destroy(device, &clusters->geometry);
     gpu_buffer_destroy(device, &clusters->counts);
     gpu_buffer_destroy(device, &clusters->lists);
     gpu_buffer_destroy(device, &clusters->pixels);
@@ -281,7 +280,7 @@ tuss_result clusters_create(tuss_renderer *renderer) {
     if (!clusters)
         return TUSS_ERROR_HOST_MEMORY;
     *clusters = (Clusters){
-        .half = {destroy, clusters_add_models, begin, draw, build_pyramid, shade},
+        .half = {destroy, clusters_reserve, clusters_lay_out, clusters_add_model, begin, draw, build_pyramid, shade},
         .models = GPU_TABLE_OF(ClusterModel, "models", GPU_ACCOUNT_MODELS),
     };
     renderer->half = &clusters->half;

@@ -9,8 +9,6 @@
 typedef struct Clusters {
     BackHalf half;
 
-    GpuBuffer *geometry;
-    uint64_t geometry_bytes;
     GpuTable models;        /* of ClusterModel, beside the catalog's */
     uint32_t variant;       /* what the models so far need of the shaders */
     uint64_t most_clusters; /* in one model */
@@ -23,8 +21,10 @@ typedef struct Clusters {
 } Clusters;
 
 /* geometry.c */
-tuss_result clusters_add_models(tuss_renderer *renderer, const PreparedMesh *meshes, const uint32_t *materials,
-                                size_t count, tuss_model *models);
+tuss_result clusters_reserve(tuss_renderer *renderer, size_t model_end);
+void clusters_lay_out(const PreparedMesh *mesh, Layout *layout);
+tuss_model clusters_add_model(tuss_renderer *renderer, const PreparedMesh *mesh, const Layout *layout,
+                              const uint32_t *materials);
 
 /* split.c: the least radius, in pixels, of a cluster that the hardware should draw for this renderer. */
 tuss_result clusters_find_split(tuss_renderer *renderer, float *hardware_radius);

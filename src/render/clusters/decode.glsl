@@ -35,20 +35,35 @@ uint word_of(ClusterDraw draw, uint index) {
     return ConstantWordPointer(element(geometry(draw.words_at), index, 4u)).value;
 }
 
-uvec3 corners_of(ClusterDraw draw, uint triangle) {
-    return uvec3(word_of(draw, 2u * vertex_count(draw) + triangle)) >> uvec3(0u, 8u, 16u) & 0xffu;
+uint triangle_bits(ClusterDraw draw, uint triangle) {
+    return word_of(draw, 2u * vertex_count(draw) + triangle);
 }
 
-vec3 world_position(Drawn drawn, uint vertex) {
-    uvec2 bits = ConstantPairPointer(element(geometry(drawn.draw.words_at), vertex, 8u)).value;
+uvec3 unpack_corners(uint bits) {
+    return uvec3(bits) >> uvec3(0u, 8u, 16u) & 0xffu;
+}
+
+uvec3 corners_of(ClusterDraw draw, uint triangle) {
+    return unpack_corners(triangle_bits(draw, triangle));
+}
+
+uvec2 position_bits(ClusterDraw draw, uint vertex) {
+    return ConstantPairPointer(element(geometry(draw.words_at), vertex, 8u)).value;
+}
+
+vec3 world_position(Drawn drawn, uvec2 bits) {
     uvec3 point = uvec3(bits.x, bits.x >> 21 | bits.y << 11, bits.y >> 10) & (1u << CLUSTER_POSITION_BITS) - 1u;
     vec4 grid = cluster_model_of(drawn.visible).grid;
     precise vec3 position = fma(vec3(point), grid.www, grid.xyz);
     return place_position(drawn.visible, position);
 }
 
+vec4 clip_position(Drawn drawn, uvec2 bits) {
+    return project(drawn.view.clip_from_world, world_position(drawn, bits));
+}
+
 vec4 clip_position(Drawn drawn, uint vertex) {
-    return project(drawn.view.clip_from_world, world_position(drawn, vertex));
+    return clip_position(drawn, position_bits(drawn.draw, vertex));
 }
 
 // A triangle's attributes, a corner to a column.
@@ -69,7 +84,7 @@ Corners load_corners(Drawn drawn, uint triangle) {
     uint normals_at = 2u * vertex_count(draw) + triangle_count(draw);
     Corners corners = Corners(mat3(0.0), mat3(0.0), mat3(0.0), mat3x4(0.0), mat3x4(0.0), mat3x4(0.0));
     [[unroll]] for (int i = 0; i < 3; i++) {
-        corners.positions[i] = world_position(drawn, vertices[i]);
+        corners.positions[i] = world_position(drawn, position_bits(draw, vertices[i]));
         corners.clips[i] = project(drawn.view.clip_from_world, corners.positions[i]).xyw;
         corners.normals[i] = place_normal(drawn.visible, unpack_direction(word_of(draw, normals_at + vertices[i])));
         if (!is_rich(draw))

@@ -1,80 +1,92 @@
-/* Puts every model's hierarchy into one buffer. */
+/* Lays a model's hierarchy out, and describes it to the shaders and to the catalog. */
 #include "render/clusters/clusters.h"
 
-enum { SECTION_LEVELS, SECTION_NODES, SECTION_CLUSTERS, SECTION_WORDS, SECTION_COUNT };
+enum { SECTION_LEVELS, SECTION_NODES, SECTION_CLUSTERS, SECTION_WORDS };
 
-typedef struct Sections {
-    const void *data[SECTION_COUNT];
-    GpuRange ranges[SECTION_COUNT];
-} Sections;
+/* For a triangle budget, the catalog gets the sizes of cuts at errors about this far apart. */
+#define CUT_RATIO 1.2f
 
-/* Places a model at `*end`, and moves that past it. */
-static Sections place(const MeshHierarchy *hierarchy, uint64_t *end) {
-    Sections sections = {
-        .data = {hierarchy->levels, hierarchy->nodes, hierarchy->clusters, hierarchy->words},
-        .ranges = {{.size = hierarchy->level_count * sizeof(ClusterLevel)},
-                   {.size = hierarchy->node_count * sizeof(ClusterNode)},
-                   {.size = hierarchy->cluster_count * sizeof(Cluster)},
-                   {.size = hierarchy->word_count * sizeof(uint32_t)}},
-    };
-    for (size_t i = 0; i < SECTION_COUNT; i++) {
-        sections.ranges[i].offset = *end;
-        *end += ROUND_UP(sections.ranges[i].size, sizeof(float4));
+static float greatest_error(const MeshHierarchy *hierarchy) {
+    float greatest = 0;
+    for (size_t i = 0; i < hierarchy->cluster_count; i++) {
+        const Cluster *cluster = &hierarchy->clusters[i];
+        greatest = MAX(greatest, cluster->parent_error < NO_PARENT_ERROR ? cluster->parent_error : cluster->error);
     }
-    return sections;
+    return greatest;
 }
 
-static tuss_result upload(tuss_device *device, Clusters *clusters, const PreparedMesh *meshes, size_t count) {
-    uint64_t end = clusters->geometry_bytes;
-    for (size_t i = 0; i < count; i++)
-        place(&meshes[i].hierarchy, &end);
-    if (end / GEOMETRY_UNIT > UINT32_MAX)
-        return FAIL(&device->host, TUSS_ERROR_LIMIT, "the models' clusters are past the limit of 32 GiB");
-    TRY(gpu_buffer_reserve(device, &clusters->geometry, GPU_ACCOUNT_MODELS, end, clusters->geometry_bytes ? 0.5 : 0,
-                           clusters->geometry_bytes));
-    end = clusters->geometry_bytes;
-    for (size_t i = 0; i < count; i++) {
-        Sections sections = place(&meshes[i].hierarchy, &end);
-        for (size_t section = 0; section < SECTION_COUNT; section++)
-            TRY(gpu_buffer_write(device, clusters->geometry, sections.ranges[section].offset, sections.data[section],
-                                 sections.ranges[section].size));
+/* Level i has the triangles of the cut that allows its error everywhere. Returns how many there are. */
+static uint32_t measure_cuts(const MeshHierarchy *hierarchy, SceneLevel levels[MAX_LEVELS]) {
+    float greatest = greatest_error(hierarchy);
+    float least = greatest;
+    for (size_t i = 0; i < hierarchy->cluster_count; i++)
+        least = MIN(least, hierarchy->clusters[i].parent_error);
+    uint32_t count =
+        greatest > 0 ? 2 + (uint32_t)MIN(ceilf(logf(greatest / least) / logf(CUT_RATIO)), MAX_LEVELS - 2) : 1;
+    levels[0] = (SceneLevel){0};
+    for (uint32_t i = 1; i < count; i++)
+        levels[i] = (SceneLevel){i + 1 < count ? least * powf(greatest / least, (float)(i - 1) / (float)(count - 2))
+                                               : greatest};
+    for (size_t i = 0; i < hierarchy->cluster_count; i++) {
+        const Cluster *cluster = &hierarchy->clusters[i];
+        for (uint32_t level = 0; level < count && levels[level].error < cluster->parent_error; level++)
+            levels[level].triangles += levels[level].error >= cluster->error ? cluster->counts >> 8 & 0xff : 0;
     }
-    return TUSS_OK;
+    return count;
 }
 
-static void add_part(tuss_renderer *renderer, const MeshPart *part, uint32_t material) {
+void clusters_lay_out(const PreparedMesh *mesh, Layout *layout) {
+    const MeshHierarchy *hierarchy = &mesh->hierarchy;
+    SceneLevel levels[MAX_LEVELS];
+    *layout = (Layout){
+        {[SECTION_LEVELS] = {ARENA_VERTICES, hierarchy->levels, hierarchy->level_count * sizeof(ClusterLevel)},
+         [SECTION_NODES] = {ARENA_VERTICES, hierarchy->nodes, hierarchy->node_count * sizeof(ClusterNode)},
+         [SECTION_CLUSTERS] = {ARENA_VERTICES, hierarchy->clusters, hierarchy->cluster_count * sizeof(Cluster)},
+         [SECTION_WORDS] = {ARENA_VERTICES, hierarchy->words, hierarchy->word_count * sizeof(uint32_t)}},
+        .level_count = measure_cuts(hierarchy, levels)};
+}
+
+tuss_result clusters_reserve(tuss_renderer *renderer, size_t model_end) {
+    return gpu_table_reserve(renderer->device, &((Clusters *)renderer->half)->models, model_end);
+}
+
+static uint32_t draw_flags(tuss_renderer *renderer, const MeshPart *part, uint32_t material) {
     uint32_t flags = material_at(&renderer->materials, material)->flags;
     ((Clusters *)renderer->half)->variant |=
         (part->is_rich ? VARIANT_RICH : 0) | (flags & MATERIAL_MASKED ? VARIANT_MASKS : 0);
-    uint32_t draw_flags = (part->is_rich ? DRAW_RICH : 0) | (flags & MATERIAL_TWO_SIDED ? DRAW_TWO_SIDED : 0) |
-                          (flags & MATERIAL_MASKED ? DRAW_MASKED : 0);
-    catalog_add_part(&renderer->scene->catalog, material, draw_flags, NULL, 0);
+    return (part->is_rich ? DRAW_RICH : 0) | (flags & MATERIAL_TWO_SIDED ? DRAW_TWO_SIDED : 0) |
+           (flags & MATERIAL_MASKED ? DRAW_MASKED : 0);
 }
 
-tuss_result clusters_add_models(tuss_renderer *renderer, const PreparedMesh *meshes, const uint32_t *materials,
-                                size_t count, tuss_model *models) {
+tuss_model clusters_add_model(tuss_renderer *renderer, const PreparedMesh *mesh, const Layout *layout,
+                              const uint32_t *materials) {
     Clusters *clusters = (Clusters *)renderer->half;
     Catalog *catalog = &renderer->scene->catalog;
-    TRY(gpu_table_reserve(renderer->device, &clusters->models, clusters->models.count + count));
-    TRY(upload(renderer->device, clusters, meshes, count));
-    for (size_t i = 0; i < count; i++) {
-        const MeshHierarchy *hierarchy = &meshes[i].hierarchy;
-        Sections sections = place(hierarchy, &clusters->geometry_bytes);
-        *(ClusterModel *)gpu_table_append(&clusters->models, 1) = (ClusterModel){
-            .lod_sphere = hierarchy->lod_sphere,
-            .grid = hierarchy->grid,
-            .levels_at = (uint32_t)(sections.ranges[SECTION_LEVELS].offset / GEOMETRY_UNIT),
-            .nodes_at = (uint32_t)(sections.ranges[SECTION_NODES].offset / GEOMETRY_UNIT),
-            .clusters_at = (uint32_t)(sections.ranges[SECTION_CLUSTERS].offset / GEOMETRY_UNIT),
-            .words_at = (uint32_t)(sections.ranges[SECTION_WORDS].offset / GEOMETRY_UNIT),
-            .level_count = (uint32_t)hierarchy->level_count,
-            .first_part = (uint32_t)catalog->parts.count,
-        };
-        clusters->most_clusters = MAX(clusters->most_clusters, hierarchy->cluster_count);
-        const MeshBounds *bounds = &meshes[i].bounds;
-        models[i] = catalog_add_model(catalog, bounds->sphere, bounds->box_center, bounds->box_extent);
-        for (uint32_t part = 0; part < meshes[i].part_count; part++)
-            add_part(renderer, &meshes[i].parts[part], *materials++);
-    }
-    return TUSS_OK;
+    const MeshHierarchy *hierarchy = &mesh->hierarchy;
+    Model record = model_record(mesh);
+    record.flags |= MODEL_HAS_PIECES;
+    tuss_model model = catalog_add_model(catalog, record, layout->level_count);
+
+    /* The first part stands for the whole model's triangles. */
+    SceneLevel levels[MAX_LEVELS];
+    uint32_t level_count = measure_cuts(hierarchy, levels);
+    for (uint32_t i = 0; i < mesh->part_count; i++)
+        catalog_add_part(catalog, model.index,
+                         (Part){hierarchy->lod_sphere, 0, i == 0 ? level_count : 0, materials[i],
+                                draw_flags(renderer, &mesh->parts[i], materials[i])},
+                         levels);
+
+    *(ClusterModel *)gpu_table_put(&clusters->models, model.index, 1) = (ClusterModel){
+        .lod_sphere = hierarchy->lod_sphere,
+        .grid = hierarchy->grid,
+        .levels_at = (uint32_t)(layout->sections[SECTION_LEVELS].offset / GEOMETRY_UNIT),
+        .nodes_at = (uint32_t)(layout->sections[SECTION_NODES].offset / GEOMETRY_UNIT),
+        .clusters_at = (uint32_t)(layout->sections[SECTION_CLUSTERS].offset / GEOMETRY_UNIT),
+        .words_at = (uint32_t)(layout->sections[SECTION_WORDS].offset / GEOMETRY_UNIT),
+        .level_count = (uint32_t)hierarchy->level_count,
+        .first_part = scene_model(renderer->scene, model.index)->first_part,
+        .flags = record.flags,
+    };
+    clusters->most_clusters = MAX(clusters->most_clusters, hierarchy->cluster_count);
+    return model;
 }

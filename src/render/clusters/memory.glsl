@@ -12,7 +12,7 @@
 
 #include "gpu/table.glsl"
 #include "shared/cluster_path.h"
-#include "shared/model.h"
+#include "shared/lod.h"
 
 #ifdef SHADES
 PARAMETERS(ShadeParameters)
@@ -58,7 +58,7 @@ uint64_t element(uint64_t first, uint index, uint size) {
 
 VisiblePointer visible_pointer(uint index) {
     ClusterMemory memory = parameters.memory;
-    return VisiblePointer(element(packUint2x32(uvec2(memory.visibles_low, memory.visibles_high)), index, 80u));
+    return VisiblePointer(element(packUint2x32(uvec2(memory.visibles_low, memory.visibles_high)), index, 96u));
 }
 
 uint64_t geometry(uint at) {

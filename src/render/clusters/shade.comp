@@ -43,6 +43,7 @@ void main() {
         ClusterDraw draw = find_draw(view, index, word_and_depth.x, triangle);
         Drawn drawn = Drawn(draw, visible_pointer(draw.visible).value, view);
         SurfacePoint point = interpolate(drawn, load_corners(drawn, triangle), ivec2(pixel));
+        point.color.rgb *= unpack_tint(drawn.visible.tint);
         Material material = material_at(draw.material);
         Surface surface = evaluate_surface(material, draw.material, point);
         color = shade(parameters.lighting, view, material, surface, point.position);

@@ -70,18 +70,31 @@ SurfacePoint interpolated_point() {
     point.uvs_dy = dFdy(uvs);
     point.color = vertex_color;
 #endif
+    if (material_id_tint.z != NO_TINT)
+        point.color.rgb *= unpack_tint(material_id_tint.z);
     return point;
 }
 
+// Roberts's R2 sequence, whose values are spread evenly over any small patch of pixels. The two levels of a fade split
+// its range between them, so that each pixel belongs to exactly one.
+bool is_dissolved() {
+    View view = view_at(parameters.view);
+    uvec2 pixel = uvec2(gl_FragCoord.xy) - uvec2(view.target_x, view.target_y);
+    float dither = float(pixel.x * 3242174889u + pixel.y * 2447445414u >> 16) / 65536.0;
+    return dither < kept_shares.x || dither >= kept_shares.y;
+}
+
 void main() {
-    Material material = material_at(material_and_id.x);
+    Material material = material_at(material_id_tint.x);
     SurfacePoint point = interpolated_point();
-    Surface surface = evaluate_surface(material, material_and_id.x, point);
-    if ((VARIANT & LIST_IS_MASKED) != 0u && is_hole(material, material_and_id.x, point))
+    Surface surface = evaluate_surface(material, material_id_tint.x, point);
+    if ((VARIANT & LIST_IS_MASKED) != 0u && is_hole(material, material_id_tint.x, point))
+        discard;
+    if ((VARIANT & LIST_DISSOLVES) != 0u && is_dissolved())
         discard;
     color = vec4(shade(parameters.lighting, view_at(parameters.view), material, surface, world_position), 1.0);
 #ifdef DATA
-    id_and_normal = uvec2(material_and_id.y, pack_surface_normal(surface));
+    id_and_normal = uvec2(material_id_tint.y, pack_surface_normal(surface));
 #endif
 #ifdef DEPTH
     vec4 clip = project(view_at(parameters.view).clip_from_world, world_position);

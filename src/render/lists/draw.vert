@@ -33,7 +33,8 @@ void main() {
     world_position = place_position(visible, uintBitsToFloat(vertex.xyz));
     world_normal = place_normal(visible, unpack_direction(vertex.w));
     nearest_depth = visible.nearest_depth;
-    material_and_id = uvec2(item.material, visible.id);
+    material_id_tint = uvec3(item.material, visible.id, visible.tint);
+    kept_shares = item.fades_out != 0u ? vec2(visible.fade, 1.0) : vec2(0.0, visible.fade);
     gl_Position = project(view_at(parameters.view).clip_from_world, world_position);
     if ((VARIANT & LIST_LACKS_CLIP_CONTROL) != 0u)
         gl_Position.z = 2.0 * gl_Position.z - gl_Position.w;

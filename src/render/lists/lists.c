@@ -53,7 +53,6 @@ static GpuDraw draw_for_bucket(const tuss_renderer *renderer, ListBucket bucket)
                                                      FRAGMENT_ROW(data_depth)};
     uint32_t variant = device_variant(renderer) | (bucket.kind & KIND_MASKED ? LIST_IS_MASKED : 0);
     bool writes_depth = variant & (LIST_BOUNDS_DEPTH | LIST_REFINES_DEPTH);
-    const Lists *lists = (const Lists *)renderer->half;
     const Materials *materials = &renderer->materials;
     bool is_rich = bucket.kind & KIND_RICH;
     bool binds = is_rich && !gpu_can(renderer->device, TUSS_CAPABILITY_INDEXED_TEXTURES);
@@ -67,19 +66,24 @@ static GpuDraw draw_for_bucket(const tuss_renderer *renderer, ListBucket bucket)
                                    [BINDING_MAPS] = gpu_table_binding(&materials->maps)},
                       .variant = variant,
                       .indexes_textures = is_rich && !binds},
-        .vertices = lists->vertices,
-        .indices = lists->indices,
+        .vertices = renderer->arenas[ARENA_VERTICES].buffer,
+        .indices = renderer->arenas[ARENA_INDICES].buffer,
     };
     for (size_t map = 0; binds && map < MAP_COUNT; map++)
         draw.arguments.bindings[BINDING_TEXTURES + map] =
-            (GpuBinding){GPU_SAMPLE, .texture = materials->bound.data[bucket.material].maps[map]};
+            (GpuBinding){GPU_SAMPLE, .texture = materials->notes.data[bucket.material].maps[map]};
     return draw;
 }
 
-static void draw_bucket(tuss_renderer *renderer, uint32_t pass, uint32_t bucket, bool mirrored) {
+static bool may_fade(const View *view) {
+    return (view->flags & VIEW_FADES) && (view->flags & VIEW_RECALLS_LOD);
+}
+
+static void draw_bucket(tuss_renderer *renderer, uint32_t pass, uint32_t bucket, uint32_t list) {
     const Culler *culler = &renderer->culler;
     GpuDraw draw = draw_for_bucket(renderer, ((const Lists *)renderer->half)->buckets.data[bucket]);
     ListParameters parameters = {.lighting = renderer_lighting(renderer)};
+    draw.arguments.variant |= list & LIST_FADING ? LIST_DISSOLVES : 0;
     draw.arguments.parameters = &parameters;
     draw.arguments.parameter_bytes = sizeof parameters;
     for (const Slice *slice = culler->slices.data; slice < culler->slices.data + culler->slice_count; slice++) {
@@ -89,11 +93,11 @@ static void draw_bucket(tuss_renderer *renderer, uint32_t pass, uint32_t bucket,
         for (parameters.view = slice->first_view; parameters.view < slice->first_view + slice->view_count;
              parameters.view++) {
             const View *view = culler_view(culler, parameters.view);
-            if (!culler_pass_concerns(culler, pass, view))
+            if (!culler_pass_concerns(culler, pass, view) || ((list & LIST_FADING) && !may_fade(view)))
                 continue;
             draw.viewport = (GpuRect){view->target_x, view->target_y, view->width, view->height};
-            draw.clockwise = mirrored != ((view->flags & VIEW_FLIPPED) != 0);
-            parameters.range = culler_aim_draw(culler, slice, pass, parameters.view, mirrored, bucket, &draw);
+            draw.clockwise = ((list & LIST_MIRRORED) != 0) != ((view->flags & VIEW_FLIPPED) != 0);
+            parameters.range = culler_aim_draw(culler, slice, pass, parameters.view, list, bucket, &draw);
             gpu_draw(renderer->device, &draw);
         }
     }
@@ -106,9 +110,9 @@ static void list_uses(const tuss_renderer *renderer, Lists *lists) {
     *use++ = gpu_table_binding(&culler->views);
     *use++ = gpu_table_binding(&renderer->materials.records);
     *use++ = gpu_table_binding(&renderer->materials.maps);
-    if (lists->indices) {
-        *use++ = (GpuBinding){GPU_VERTICES, lists->vertices};
-        *use++ = (GpuBinding){GPU_VERTICES, lists->indices};
+    if (renderer->arenas[ARENA_INDICES].buffer) {
+        *use++ = (GpuBinding){GPU_VERTICES, renderer->arenas[ARENA_VERTICES].buffer};
+        *use++ = (GpuBinding){GPU_VERTICES, renderer->arenas[ARENA_INDICES].buffer};
     }
     for (size_t i = 0; i < culler->slice_count; i++) {
         const Slice *slice = &culler->slices.data[i];
@@ -142,10 +146,10 @@ static void draw(tuss_renderer *renderer, uint32_t pass) {
                        .use_count = lists->uses.count,
                    });
     for (uint32_t kind = 0; kind < KIND_COUNT; kind++)
-        for (int mirrored = 0; mirrored <= (renderer->scene->mirrored_count > 0); mirrored++)
+        for (uint32_t list = 0; list<renderer->culler.view_lists; list += renderer->scene->mirrored_count> 0 ? 1 : 2)
             for (uint32_t bucket = 0; bucket < catalog->buckets.count; bucket++)
                 if (lists->buckets.data[bucket].kind == kind && catalog->buckets.data[bucket].batch_count > 0)
-                    draw_bucket(renderer, pass, bucket, mirrored);
+                    draw_bucket(renderer, pass, bucket, list);
     gpu_pass_end(renderer->device);
     gpu_mark(renderer->device, TUSS_STAGE_DRAW);
 }
@@ -158,8 +162,6 @@ static void build_pyramid(tuss_renderer *renderer) {
 static void destroy(tuss_renderer *renderer) {
     Lists *lists = (Lists *)renderer->half;
     tuss_device *device = renderer->device;
-    gpu_buffer_destroy(device, &lists->vertices);
-    gpu_buffer_destroy(device, &lists->indices);
     ARRAY_FREE(&device->host, lists->buckets);
     ARRAY_FREE(&device->host, lists->own_buckets);
     ARRAY_FREE(&device->host, lists->uses);
@@ -170,7 +172,7 @@ tuss_result lists_create(tuss_renderer *renderer) {
     Lists *lists = host_allocate(&renderer->device->host, 1, sizeof *lists);
     if (!lists)
         return TUSS_ERROR_HOST_MEMORY;
-    *lists = (Lists){.half = {destroy, lists_add_models, begin, draw, build_pyramid}};
+    *lists = (Lists){.half = {destroy, lists_reserve, lists_lay_out, lists_add_model, begin, draw, build_pyramid}};
     renderer->half = &lists->half;
     return TUSS_OK;
 }

@@ -16,10 +16,6 @@ typedef struct ListBucket {
 typedef struct Lists {
     BackHalf half;
 
-    GpuBuffer *vertices; /* lean and rich ones, each at a multiple of its own size */
-    GpuBuffer *indices;
-    uint64_t vertex_bytes, index_count;
-
     ARRAY(ListBucket) buckets;
     uint32_t shared_buckets[KIND_COUNT]; /* 1 + the bucket of all materials that bind nothing, or 0 */
     ARRAY(uint32_t) own_buckets;         /* likewise, by material */
@@ -28,7 +24,9 @@ typedef struct Lists {
 } Lists;
 
 /* geometry.c */
-tuss_result lists_add_models(tuss_renderer *renderer, const PreparedMesh *meshes, const uint32_t *materials,
-                             size_t count, tuss_model *models);
+tuss_result lists_reserve(tuss_renderer *renderer, size_t model_end);
+void lists_lay_out(const PreparedMesh *mesh, Layout *layout);
+tuss_model lists_add_model(tuss_renderer *renderer, const PreparedMesh *mesh, const Layout *layout,
+                           const uint32_t *materials);
 
 #endif

@@ -13,8 +13,9 @@ TABLE(0, View, view_at)
 
 layout(location = 0) VARYING vec3 world_position;
 layout(location = 1) VARYING vec3 world_normal;
-layout(location = 2) flat VARYING uvec2 material_and_id;
+layout(location = 2) flat VARYING uvec3 material_id_tint;
 layout(location = 6) flat VARYING float nearest_depth;
+layout(location = 7) flat VARYING vec2 kept_shares; // of a fading part: the range of the dither that it covers
 
 #ifdef RICH
 layout(location = 3) VARYING vec4 uvs;

@@ -1,0 +1,118 @@
+/* Finds models a place in the arenas, and takes it back when they are removed. */
+#include "render/renderer.h"
+
+/* Each model starts at a multiple of every kind of vertex. Shaders and commands count in 32 bits. */
+enum { MODEL_ALIGNMENT = sizeof(RichVertex), SECTION_ALIGNMENT = 16 };
+static const uint64_t arena_limits[ARENA_COUNT] = {
+    [ARENA_VERTICES] = (uint64_t)32 << 30, [ARENA_INDICES] = (uint64_t)16 << 30};
+
+Model model_record(const PreparedMesh *mesh) {
+    return (Model){mesh->bounds.sphere, mesh->bounds.box_center, mesh->bounds.box_extent,
+                   .part_count = mesh->part_count};
+}
+
+static void take_room(tuss_renderer *renderer, Layout *layout) {
+    uint64_t sizes[ARENA_COUNT] = {0};
+    for (size_t i = 0; i < MAX_SECTIONS; i++) {
+        layout->sections[i].offset = sizes[layout->sections[i].arena];
+        sizes[layout->sections[i].arena] += ROUND_UP(layout->sections[i].size, SECTION_ALIGNMENT);
+    }
+    for (size_t arena = 0; arena < ARENA_COUNT; arena++)
+        layout->storage.bytes[arena] =
+            ranges_take(&renderer->arenas[arena].bytes, ROUND_UP(sizes[arena], MODEL_ALIGNMENT));
+    for (size_t i = 0; i < MAX_SECTIONS; i++)
+        layout->sections[i].offset += layout->storage.bytes[layout->sections[i].arena].first;
+}
+
+static void give_room(tuss_renderer *renderer, ModelStorage storage) {
+    for (size_t arena = 0; arena < ARENA_COUNT; arena++)
+        ranges_give(&renderer->arenas[arena].bytes, storage.bytes[arena]);
+}
+
+static tuss_result upload(tuss_renderer *renderer, const Layout *layouts, size_t count) {
+    tuss_device *device = renderer->device;
+    for (size_t i = 0; i < ARENA_COUNT; i++) {
+        Arena *arena = &renderer->arenas[i];
+        if (arena->bytes.end >= arena_limits[i])
+            return FAIL(&device->host, TUSS_ERROR_LIMIT, "the models' geometry is past the limit of %d GiB",
+                        (int)(arena_limits[i] >> 30));
+        bool is_first = !arena->buffer || arena->buffer->size <= GPU_ALIGNMENT;
+        TRY(gpu_buffer_reserve(device, &arena->buffer, GPU_ACCOUNT_MODELS, arena->bytes.end, is_first ? 0 : 0.5,
+                               UINT64_MAX));
+    }
+    for (const Layout *layout = layouts; layout < layouts + count; layout++)
+        for (size_t i = 0; i < MAX_SECTIONS; i++)
+            TRY(gpu_buffer_write(device, renderer->arenas[layout->sections[i].arena].buffer, layout->sections[i].offset,
+                                 layout->sections[i].data, layout->sections[i].size));
+    return TUSS_OK;
+}
+
+static tuss_result reserve(tuss_renderer *renderer, const PreparedMesh *meshes, Layout *layouts, size_t count) {
+    const tuss_host *host = &renderer->device->host;
+    Catalog *catalog = &renderer->scene->catalog;
+    size_t part_count = 0;
+    size_t level_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        renderer->half->lay_out(&meshes[i], &layouts[i]);
+        part_count += meshes[i].part_count;
+        level_count += layouts[i].level_count;
+    }
+    size_t model_end = MAX(catalog->ids.entries.count, catalog->ids.alive + count);
+    TRY(catalog_reserve(renderer->device, catalog, count, part_count, level_count));
+    TRY(ARRAY_RESERVE(host, renderer->storage, model_end));
+    for (size_t arena = 0; arena < ARENA_COUNT; arena++)
+        TRY(ranges_reserve(host, &renderer->arenas[arena].bytes, count));
+    return renderer->half->reserve(renderer, model_end);
+}
+
+static tuss_result add(tuss_renderer *renderer, const PreparedMesh *meshes, const uint32_t *materials, Layout *layouts,
+                       size_t count, tuss_model *models) {
+    TRY(reserve(renderer, meshes, layouts, count));
+    for (size_t i = 0; i < count; i++)
+        take_room(renderer, &layouts[i]);
+    tuss_result result = upload(renderer, layouts, count);
+    for (size_t i = count; result != TUSS_OK && i-- > 0;)
+        give_room(renderer, layouts[i].storage);
+    TRY(result);
+
+    for (size_t i = 0; i < count; i++) {
+        models[i] = renderer->half->add_model(renderer, &meshes[i], &layouts[i], materials);
+        renderer->storage.data[models[i].index] = layouts[i].storage;
+        for (uint32_t part = 0; part < meshes[i].part_count; part++)
+            renderer->materials.notes.data[*materials++].users++;
+    }
+    return TUSS_OK;
+}
+
+tuss_result storage_add_models(tuss_renderer *renderer, const PreparedMesh *meshes, const uint32_t *materials,
+                               size_t count, tuss_model *models) {
+    Layout *layouts = host_allocate(&renderer->device->host, count, sizeof *layouts);
+    tuss_result result = layouts ? add(renderer, meshes, materials, layouts, count, models) : TUSS_ERROR_HOST_MEMORY;
+    host_free(&renderer->device->host, layouts);
+    return result;
+}
+
+tuss_result tuss_model_remove(tuss_renderer *renderer, const tuss_model *models, size_t count) {
+    if (!renderer)
+        return TUSS_ERROR_ARGUMENT;
+    Catalog *catalog = &renderer->scene->catalog;
+    TRY(id_pool_check_removal(&renderer->device->host, &catalog->ids, "models", models, count,
+                              USERS_IN(catalog->notes, ModelNotes)));
+    for (size_t i = 0; i < count; i++) {
+        const Model *model = scene_model(renderer->scene, models[i].index);
+        for (uint32_t part = 0; part < model->part_count; part++)
+            renderer->materials.notes.data[((const Part *)catalog->parts.records)[model->first_part + part].material]
+                .users--;
+        give_room(renderer, renderer->storage.data[models[i].index]);
+        catalog_remove_model(catalog, models[i].index);
+    }
+    return TUSS_OK;
+}
+
+void storage_free(tuss_renderer *renderer) {
+    for (size_t i = 0; i < ARENA_COUNT; i++) {
+        gpu_buffer_destroy(renderer->device, &renderer->arenas[i].buffer);
+        ranges_free(&renderer->device->host, &renderer->arenas[i].bytes);
+    }
+    ARRAY_FREE(&renderer->device->host, renderer->storage);
+}

@@ -1,0 +1,195 @@
+/* Moves instances, or hands them over to the host's buffer of transforms. */
+#include "base/platform.h"
+#include "scene/record.h"
+#include "scene/slots.h"
+
+#include <inttypes.h>
+
+/* A call with fewer moves has its cells fitted again exactly. One with more only grows them, which is far cheaper. */
+enum { MANY_MOVES = 256 };
+
+/* How many instances ahead a slot is fetched. The entry that names it is fetched twice as far ahead. */
+enum { LOOK_AHEAD = 12 };
+
+/* It is cheaper than check_transform, and true for all but the most extreme of good transforms. */
+static inline bool is_surely_good(const tuss_transform *transform) {
+    const float *q = transform->rotation;
+    const float *scale = transform->scale;
+    const float *shear = transform->shear;
+    float sizes = (fabsf(q[0]) + fabsf(q[1])) + (fabsf(q[2]) + fabsf(q[3])) + (fabsf(scale[0]) + fabsf(scale[1])) +
+                  (fabsf(scale[2]) + fabsf(shear[0])) + (fabsf(shear[1]) + fabsf(shear[2]));
+    const double *position = transform->position;
+    return fabs(position[0]) + fabs(position[1]) + fabs(position[2]) + sizes < TUSS_WORLD_LIMIT;
+}
+
+/* Makes room for the settled instances among these to leave. If they are many, all slots stop being settled instead. */
+static tuss_result reserve_moves(tuss_scene *scene, size_t count, size_t settled) {
+    Order *order = &scene->order;
+    bool unsettles = settled > order->settled_slots / 4;
+    TRY(slots_reserve(scene, 0, scene->slot_count + (unsettles ? 0 : settled), count));
+    if (unsettles) {
+        order->newcomers += order->settled_slots - order->gaps;
+        order->disorder += order->gaps;
+        order->settled_slots = order->gaps = 0;
+    }
+    order->moves += count;
+    order->credit += count;
+    scene->has_edits = true;
+    scene->has_moved |= count > 0;
+    return TUSS_OK;
+}
+
+static bool is_inside(Cell inner, Cell outer) {
+    return (inner.min_x >= outer.min_x) & (inner.min_y >= outer.min_y) & (inner.min_z >= outer.min_z) &
+           (inner.max_x <= outer.max_x) & (inner.max_y <= outer.max_y) & (inner.max_z <= outer.max_z);
+}
+
+static void write_moved(tuss_scene *scene, size_t slot, SlotContent *content) {
+    Order *order = &scene->order;
+    if (slot < order->settled_slots) {
+        slot_clear(scene, slot);
+        order->gaps++;
+        slot = scene->slot_count;
+        if (slot % CELL_INSTANCES == 0)
+            slots_resize(scene, slot + 1);
+        scene->slot_count = slot + 1;
+    } else {
+        order->newcomers -= !(content->instance.model_and_flags & INSTANCE_RESTLESS);
+    }
+    content->instance.model_and_flags |= INSTANCE_RESTLESS;
+    slot_write(scene, slot, content);
+    const Group *group = &scene_page(scene, slot)->cell_groups.data[scene_place_in_page(scene, slot) / CELL_INSTANCES];
+    order->disorder += !is_inside(slot_cell(scene, slot), group->box);
+}
+
+/* Grows a cell around a sphere of `reach` metres about the instance's position. */
+static inline void grow_cell(tuss_scene *scene, Page *page, size_t cell, const Instance *instance, float reach,
+                             float radius) {
+    int steps = (int)(reach / GRID_STEP) + 3;
+    Cell own = {instance->x - steps, instance->y - steps, instance->z - steps, 0,
+                instance->x + steps, instance->y + steps, instance->z + steps};
+    Cell *box = &page->cell_groups.data[cell].box;
+    scene->order.disorder += !is_inside(own, *box);
+    box->min_x = MIN(box->min_x, own.min_x);
+    box->min_y = MIN(box->min_y, own.min_y);
+    box->min_z = MIN(box->min_z, own.min_z);
+    box->max_x = MAX(box->max_x, own.max_x);
+    box->max_y = MAX(box->max_y, own.max_y);
+    box->max_z = MAX(box->max_z, own.max_z);
+    box->largest_radius = MAX(box->largest_radius, radius);
+    if (page->cell_groups.data[cell].fit == FIT_CURRENT)
+        page_mark_cell(page, cell, FIT_GROWN);
+}
+
+/* The usual move: an instance that has moved before, and whose record is all that changes. Returns false for others. */
+static inline bool move_plainly(tuss_scene *scene, size_t slot, const tuss_transform *transform) {
+    const uint32_t unusual = INSTANCE_AFFINE | INSTANCE_MIRRORED | INSTANCE_HAS_BOUNDS | INSTANCE_DRIVEN;
+    Page *page = scene_page(scene, slot);
+    size_t place = scene_place_in_page(scene, slot);
+    uint32_t flags = scene_instance(scene, slot)->model_and_flags;
+    float radius = scene_model(scene, flags)->sphere.w;
+    float reach = scene->catalog.notes.data[flags & INSTANCE_MODEL_MASK].reach;
+    const float *q = transform->rotation;
+    const float *scale = transform->scale;
+    const float *shear = transform->shear;
+    float square = (q[0] * q[0] + q[1] * q[1]) + (q[2] * q[2] + q[3] * q[3]);
+    float skew = (fabsf(scale[1] - scale[0]) + fabsf(scale[2] - scale[0])) +
+                 (fabsf(shear[0]) + fabsf(shear[1]) + fabsf(shear[2]));
+    float size = scale[0] == 0 ? 1 : scale[0];
+    bool is_unrotated = square == 0 && q[0] == 0 && q[1] == 0 && q[2] == 0 && q[3] == 0;
+    if ((flags & (unusual | INSTANCE_RESTLESS)) != INSTANCE_RESTLESS || skew > 1e-6f * scale[0] ||
+        !size_suits_record(size, radius, reach) || !(is_unrotated || (square > 1e-20f && square < 1e20f)))
+        return false;
+
+    Instance *instance = gpu_table_edit(&page->columns[COLUMN_INSTANCES], place, 1);
+    position_pack(transform->position, instance);
+    rotation_pack(is_unrotated ? (const float[]){0, 0, 0, 1} : q, is_unrotated ? 1 : square, instance);
+    instance->scale = size;
+    grow_cell(scene, page, place / CELL_INSTANCES, instance, size * reach, size * radius);
+    return true;
+}
+
+tuss_result tuss_instance_move(tuss_scene *scene, const tuss_instance *instances, const tuss_transform *transforms,
+                               size_t stride, size_t count) {
+    TRY(check_array(scene, instances, count, "instances"));
+    TRY(check_array(scene, transforms, count, "transforms"));
+    const IdEntry *entries = scene->instances.entries.data;
+    size_t settled = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i + 2 * LOOK_AHEAD < count && instances[i + 2 * LOOK_AHEAD].index < scene->instances.entries.count)
+            PREFETCH(&entries[instances[i + 2 * LOOK_AHEAD].index]);
+        if (!id_pool_holds(&scene->instances, instances[i].index, instances[i].generation))
+            return check_instance(scene, instances, i);
+        if (!is_surely_good(strided_at(transforms, stride, sizeof *transforms, i)))
+            TRY(check_transform(scene, strided_at(transforms, stride, sizeof *transforms, i), i));
+        settled += slot_of(scene, instances[i]) < scene->order.settled_slots;
+    }
+    TRY(reserve_moves(scene, count, settled));
+
+    for (size_t i = 0; i < count; i++) {
+        if (i + 2 * LOOK_AHEAD < count) {
+            PREFETCH(&entries[instances[i + 2 * LOOK_AHEAD].index]);
+            PREFETCH(scene_instance(scene, slot_of(scene, instances[i + LOOK_AHEAD])));
+        }
+        const tuss_transform *transform = strided_at(transforms, stride, sizeof *transforms, i);
+        size_t slot = slot_of(scene, instances[i]);
+        if (count >= MANY_MOVES && move_plainly(scene, slot, transform))
+            continue;
+        SlotContent content;
+        slot_read(scene, slot, &content);
+        transform_pack(scene, transform, &content);
+        write_moved(scene, slot, &content);
+    }
+    return TUSS_OK;
+}
+
+tuss_result tuss_scene_reserve_transforms(tuss_scene *scene, size_t count, tuss_buffer **buffer) {
+    TRY(check_array(scene, buffer, 1, "buffer"));
+    tuss_device *device = scene->device;
+    if (!gpu_can(device, TUSS_CAPABILITY_COMPUTE))
+        return FAIL(&device->host, TUSS_ERROR_UNSUPPORTED, "a buffer of transforms needs compute, which tier 3 lacks");
+    if (count > device->limits.binding_bytes / sizeof(Affine))
+        return FAIL(&device->host, TUSS_ERROR_LIMIT, "%zu transforms are past the device's limit of %" PRIu64, count,
+                    device->limits.binding_bytes / sizeof(Affine));
+    count = MAX(count, scene->transform_count);
+    uint64_t kept = scene->transform_count * sizeof(Affine);
+    uint64_t size = count * sizeof(Affine);
+    if (scene->transforms)
+        gpu_buffer_expect_writes(device, scene->transforms);
+    if (!gpu_can(device, GPU_STORAGE_TABLES) && count > 0)
+        TRY(gpu_table_buffer_reserve(device, &scene->transform_table, GPU_ACCOUNT_INSTANCES, size, 0));
+    TRY(gpu_buffer_reserve(device, &scene->transforms, GPU_ACCOUNT_INSTANCES, size, 0, kept));
+    gpu_buffer_clear(device, scene->transforms, (GpuRange){kept, size - kept});
+    scene->transform_count = count;
+    *buffer = (tuss_buffer *)scene->transforms;
+    return tuss_device_wait(device);
+}
+
+tuss_result tuss_instance_drive(tuss_scene *scene, const tuss_instance *instances, size_t count, uint32_t first,
+                                const double origin[3]) {
+    TRY(check_array(scene, instances, count, "instances"));
+    tuss_transform anchor = {0};
+    if (origin)
+        memcpy(anchor.position, origin, sizeof anchor.position);
+    TRY(check_transform(scene, &anchor, 0));
+    if (first + count > scene->transform_count)
+        return FAIL(&scene->device->host, TUSS_ERROR_ARGUMENT, "first + count is %zu, but %zu transforms are reserved",
+                    first + count, scene->transform_count);
+    size_t settled = 0;
+    for (size_t i = 0; i < count; i++) {
+        TRY(check_instance(scene, instances, i));
+        settled += slot_of(scene, instances[i]) < scene->order.settled_slots;
+    }
+    TRY(reserve_moves(scene, count, settled));
+
+    for (size_t i = 0; i < count; i++) {
+        SlotContent content;
+        slot_read(scene, slot_of(scene, instances[i]), &content);
+        uint32_t flags = content.instance.model_and_flags & ~(INSTANCE_AFFINE | INSTANCE_MIRRORED);
+        content.instance = (Instance){.rotation_low = first + (uint32_t)i, .model_and_flags = flags | INSTANCE_DRIVEN};
+        position_pack(anchor.position, &content.instance);
+        write_moved(scene, slot_of(scene, instances[i]), &content);
+    }
+    scene->order.disorder += count;
+    return TUSS_OK;
+}
