@@ -5,7 +5,8 @@
 #include <tussock/material.h>
 
 #define TUSS_MODEL_PART_LIMIT 65536
-#define TUSS_MODEL_TRIANGLE_LIMIT 200000000
+#define TUSS_MODEL_TRIANGLE_LIMIT 200000000 /* with those of its hand-made levels */
+#define TUSS_MODEL_LEVEL_LIMIT 63
 
 /* One value a vertex, each made of floats. */
 typedef struct tuss_attribute {
@@ -26,9 +27,22 @@ typedef struct tuss_mesh_desc {
     tuss_material material; /* the zero id is the default material */
 } tuss_mesh_desc;
 
+/* A hand-made level of detail. All levels of a model set `error`, or all set `distance`, and each sets more than the
+ * one before it, up to 10^15. */
+typedef struct tuss_level_desc {
+    const tuss_mesh_desc *meshes; /* with any materials; with no mesh, the model vanishes */
+    size_t mesh_count;
+    float error;    /* in the model's units: it takes over where this length covers the view's `lod_error` pixels */
+    float distance; /* in metres from the eye to the centre of the model's bounds: it takes over from there on */
+} tuss_level_desc;
+
 typedef struct tuss_model_desc {
     const tuss_mesh_desc *meshes; /* those that share a material merge into one part */
     size_t mesh_count;
+    const tuss_level_desc *levels; /* ever coarser than `meshes`; a model that has any gets no generated ones */
+    size_t level_count;
+    bool keeps_detail; /* no levels are generated */
+    bool parts_apart;  /* each mesh stays a part, and chooses its level by its own distance; not with `levels` */
 } tuss_model_desc;
 
 /* Builds the levels of detail of `count` models, in parallel, and uploads them. The descriptors' data is not kept.

@@ -28,7 +28,7 @@ void *block_array(Block *block, int array) {
     return (char *)block + array_offset(block, array);
 }
 
-static MeshBounds space_bounds(const Space *space) {
+MeshBounds space_bounds(const Space *space) {
     float3 center = box_center(space->box);
     float3 extent = max3(sub3(space->box.high, center), sub3(center, space->box.low));
     /* A snapped position may lie up to a step outside the sphere. */
@@ -38,7 +38,10 @@ static MeshBounds space_bounds(const Space *space) {
 }
 
 tuss_result block_create(const tuss_host *host, const Model *model, const size_t counts[BLOCK_ARRAYS], Block **block) {
-    Block header = {.bounds = space_bounds(&model->space), .grid = model->space.grid};
+    Block header = {.bounds = space_bounds(&model->space),
+                    .grid = model->space.grid,
+                    .is_by_distance = model->is_by_distance,
+                    .has_parts_apart = model->has_parts_apart};
     for (int array = 0; array < BLOCK_ARRAYS; array++) {
         if (counts[array] > UINT32_MAX)
             return FAIL(host, TUSS_ERROR_LIMIT, "a model's levels need an array of %zu elements, past the limit of %u",
@@ -50,7 +53,11 @@ tuss_result block_create(const tuss_host *host, const Model *model, const size_t
     if (!*block)
         return TUSS_ERROR_HOST_MEMORY;
     **block = header;
-    memcpy(block_array(*block, BLOCK_PARTS), model->parts, model->part_count * sizeof(MeshPart));
+    MeshPart *parts = block_array(*block, BLOCK_PARTS);
+    for (uint32_t part = 0; part < model->part_count; part++) {
+        parts[part] = model->parts[part];
+        parts[part].sphere = header.bounds.sphere;
+    }
     return TUSS_OK;
 }
 
@@ -60,6 +67,8 @@ PreparedMesh block_view(Block *block) {
         .bounds = block->bounds,
         .parts = block_array(block, BLOCK_PARTS),
         .part_count = block->counts[BLOCK_PARTS],
+        .is_by_distance = block->is_by_distance,
+        .has_parts_apart = block->has_parts_apart,
         .chain = {.levels = block_array(block, BLOCK_CHAIN_LEVELS),
                   .lean_vertices = block_array(block, BLOCK_LEAN_VERTICES),
                   .rich_vertices = block_array(block, BLOCK_RICH_VERTICES),
@@ -102,7 +111,8 @@ static void hash_mesh(XXH3_state_t *state, const MeshSource *source, size_t inde
     const tuss_mesh_desc *mesh = &source->meshes[index];
     const MeshUsage *usage = &source->usages[index];
     const uint64_t facts[] = {mesh->vertex_count, source_corner_count(mesh), mesh->indices != NULL,
-                              usage->part,        usage->two_sided,          usage->masked};
+                              usage->part,        usage->two_sided,          usage->masked,
+                              usage->level};
     XXH3_128bits_update(state, facts, sizeof facts);
     if (mesh->indices)
         XXH3_128bits_update(state, mesh->indices, mesh->index_count * sizeof *mesh->indices);
@@ -119,8 +129,13 @@ void block_key(const MeshSource *source, tuss_path path, uint8_t key[16]) {
     XXH3_state_t state;
     XXH3_INITSTATE(&state);
     XXH3_128bits_reset(&state);
-    const uint64_t facts[] = {FORMAT_VERSION, path, source->mesh_count, source->part_count};
+    const uint64_t facts[] = {FORMAT_VERSION,      path,
+                              source->mesh_count,  source->part_count,
+                              source->level_count, source->keeps_detail,
+                              source->parts_apart, source_is_by_distance(source)};
     XXH3_128bits_update(&state, facts, sizeof facts);
+    for (size_t level = 1; level <= source->level_count; level++)
+        XXH3_128bits_update(&state, &(float){source_level_error(source, level)}, sizeof(float));
     for (size_t index = 0; index < source->mesh_count; index++)
         hash_mesh(&state, source, index);
     XXH128_hash_t hash = XXH3_128bits_digest(&state);

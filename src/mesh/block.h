@@ -27,9 +27,13 @@ typedef struct Block {
     float4 grid;
     float4 lod_sphere;
     uint32_t counts[BLOCK_ARRAYS];
+    uint32_t is_by_distance, has_parts_apart;
+    uint32_t unused;
 } Block;
 
-/* Fills in the header and the parts, and zeroes the rest. */
+MeshBounds space_bounds(const Space *space);
+
+/* Fills in the header and the parts, each with the model's sphere, and zeroes the rest. */
 tuss_result block_create(const tuss_host *host, const Model *model, const size_t counts[BLOCK_ARRAYS], Block **block);
 
 void *block_array(Block *block, int array);

@@ -20,15 +20,30 @@ static tuss_result add_pieces(Build *build, Ends *ends) {
     return TUSS_OK;
 }
 
-tuss_result build_start(Build *build, const MeshSource *source) {
-    build->group_size = build->path == TUSS_PATH_LISTS ? CHAIN_GROUP_TRIANGLES : HIERARCHY_GROUP_TRIANGLES;
-    build->cost_limit = INFINITY;
-    TRY(source_weld(build->host, source, build->path == TUSS_PATH_CLUSTERS, &build->model, &build->source));
+/* Plans a level that is only cut up. */
+static tuss_result open_source_level(Build *build) {
+    if (build->hand_made) {
+        Stretch stretch = {&build->given, 0, build->model.level_triangles[build->levels.count]};
+        for (size_t level = 0; level < build->levels.count; level++)
+            stretch.first += build->model.level_triangles[level];
+        if (stretch.count > 0)
+            TRY(surface_gather(build->host, &stretch, 1, &build->source));
+    }
     TRY(ARRAY_PUSH(build->host, build->levels, (Level){0}));
+    build->patches.count = 0;
     Ends ends = {0};
     tuss_result result = add_pieces(build, &ends);
     ARRAY_FREE(build->host, ends);
     return result;
+}
+
+tuss_result build_start(Build *build, const MeshSource *source) {
+    build->group_size = build->path == TUSS_PATH_LISTS ? CHAIN_GROUP_TRIANGLES : HIERARCHY_GROUP_TRIANGLES;
+    build->cost_limit = INFINITY;
+    build->hand_made = source_is_hand_made(source) ? source : NULL;
+    TRY(source_weld(build->host, source, build->path == TUSS_PATH_CLUSTERS, &build->model,
+                    build->hand_made ? &build->given : &build->source));
+    return open_source_level(build);
 }
 
 /* The sum of the fourth roots of the areas. Their mean gives a size that a few huge triangles do not sway. */
@@ -132,7 +147,7 @@ static tuss_result reduce_members(const Build *build, Group *group) {
 
 tuss_result build_group(Build *build, size_t index) {
     Group *group = &build_level(build)->groups[index];
-    TRY(build->levels.count == 1 ? gather_members(build, group, &group->surface) : reduce_members(build, group));
+    TRY(build_reduces(build) ? reduce_members(build, group) : gather_members(build, group, &group->surface));
     group->root_sum = sum_roots(&build->model.space, &group->surface);
     return build->path == TUSS_PATH_LISTS ? chain_add_group(build, group) : hierarchy_add_group(build, group);
 }
@@ -167,14 +182,20 @@ static tuss_result close_level(Build *build) {
     return TUSS_OK;
 }
 
+static tuss_result assemble(const Build *build, Block **block) {
+    return build->path == TUSS_PATH_LISTS ? chain_assemble(build, block) : hierarchy_assemble(build, block);
+}
+
 tuss_result build_advance(Build *build, Block **block) {
     TRY(close_level(build));
+    if (build->hand_made)
+        return build->levels.count > build->hand_made->level_count ? assemble(build, block) : open_source_level(build);
     const Level *level = build_level(build);
     size_t triangle_count = level->triangle_count;
     size_t before = build->levels.count > 1 ? level[-1].triangle_count : SIZE_MAX;
     if (triangle_count <= LAST_TRIANGLES || build->levels.count == MAX_LEVELS ||
         (triangle_count == before && level->group_count == 1))
-        return build->path == TUSS_PATH_LISTS ? chain_assemble(build, block) : hierarchy_assemble(build, block);
+        return assemble(build, block);
     if (triangle_count > before - before / 8) /* the locks were in the way */
         build->group_size *= 2;
     TRY(ARRAY_PUSH(build->host, build->levels, (Level){0}));
@@ -197,5 +218,6 @@ void build_free(Build *build) {
     host_free(build->host, build->locks);
     build->locks = NULL;
     surface_free(build->host, &build->source);
+    surface_free(build->host, &build->given);
     model_free(build->host, &build->model);
 }

@@ -2,15 +2,15 @@
  *
  * A level is a list of patches. To make the next one, neighbouring patches are joined into groups. Each group is
  * reduced with the points that it shares locked, and is then cut into new patches. Groups are independent, so they are
- * the unit of parallel work. In a hierarchy the patches are the clusters. */
+ * the unit of parallel work. In a hierarchy the patches are the clusters.
+ *
+ * Level 0 is only cut up, and so is every level of a hand-made model. */
 #ifndef MESH_BUILD_H
 #define MESH_BUILD_H
 
 #include "mesh/block.h"
 #include "mesh/reduce.h"
 #include "mesh/split.h"
-
-#define MAX_LEVELS 64
 
 typedef struct Patch {
     Stretch stretch;
@@ -53,12 +53,14 @@ typedef struct Build {
     const tuss_host *host;
     tuss_path path;
     Model model;
-    Surface source;
-    ARRAY(Level) levels;  /* the last one is in the making */
-    ARRAY(Patch) patches; /* of the one before it, by group */
-    bool *locks;          /* one a point; NULL while there is a single group */
-    size_t group_size;    /* in triangles */
-    float length;         /* of a typical edge of the patches, in unit space */
+    const MeshSource *hand_made; /* NULL if the levels are generated */
+    Surface given;               /* all levels of a hand-made model */
+    Surface source;              /* the level that is being cut up */
+    ARRAY(Level) levels;         /* the last one is in the making */
+    ARRAY(Patch) patches;        /* of the one before it, by group */
+    bool *locks;                 /* one a point; NULL while there is a single group */
+    size_t group_size;           /* in triangles */
+    float length;                /* of a typical edge of the patches, in unit space */
     float cost_limit;
 } Build;
 
@@ -83,6 +85,11 @@ void build_free(Build *build);
 
 static inline Level *build_level(const Build *build) {
     return &build->levels.data[build->levels.count - 1];
+}
+
+/* Whether the level in the making is reduced from the one before it. */
+static inline bool build_reduces(const Build *build) {
+    return build->levels.count > 1 && !build->hand_made;
 }
 
 /* ---- grouping.c ---- */

@@ -59,6 +59,8 @@ tuss_result chain_add_group(const Build *build, Group *group) {
     scratch_free(&scratch);
     TRY(result);
     group->ends.count = 0;
+    if (build->hand_made) /* no level is made from its patches */
+        return TUSS_OK;
     bool is_whole = build_level(build)->group_count == 1;
     size_t patch_size = is_whole ? surface_triangle_count(&group->surface) : CHAIN_PATCH_TRIANGLES;
     return split_evenly(build->host, &group->surface, patch_size, &group->ends);
@@ -94,6 +96,12 @@ static size_t choose_links(const Build *build, Link links[MAX_LEVELS]) {
     return count;
 }
 
+static size_t list_hand_made_links(const Build *build, Link links[MAX_LEVELS]) {
+    for (size_t i = 0; i < build->levels.count; i++)
+        links[i] = (Link){.level = &build->levels.data[i], .error = source_level_error(build->hand_made, i)};
+    return build->levels.count;
+}
+
 /* Where the next slice of one level of one part goes. */
 typedef struct Cursor {
     size_t index, vertex;
@@ -125,7 +133,7 @@ static void place_slices(const Build *build, const Level *level, Cursor *cursors
 
 static tuss_result assemble(Scratch *scratch, const Build *build, Block **block) {
     Link links[MAX_LEVELS];
-    size_t link_count = choose_links(build, links);
+    size_t link_count = build->hand_made ? list_hand_made_links(build, links) : choose_links(build, links);
     size_t counts[BLOCK_ARRAYS] = {[BLOCK_CHAIN_LEVELS] = link_count * build->model.part_count};
     Cursor *cursors; /* both are by part, and then by link */
     MeshLevel *levels;

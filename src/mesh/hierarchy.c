@@ -98,7 +98,7 @@ static void write_words(const Unpacked *unpacked, bool is_rich, uint32_t *words)
     }
 }
 
-/* `cluster` comes with its error, and above level 0 with its `lod_sphere`. */
+/* `cluster` comes with its errors, and with its LOD spheres unless it is of a generated model's level 0. */
 static tuss_result add_cluster(const Build *build, Stretch stretch, uint32_t *marks, Cluster cluster, Output *output) {
     const Model *model = &build->model;
     Unpacked unpacked;
@@ -117,9 +117,8 @@ static tuss_result add_cluster(const Build *build, Stretch stretch, uint32_t *ma
     }
     uint32_t part = surface_part(stretch.surface, stretch.first);
     cluster.bounds = enclose(positions, unpacked.vertex_count);
-    cluster.lod_sphere = cluster.error > 0 ? cluster.lod_sphere : cluster.bounds;
+    cluster.lod_sphere = cluster.error > 0 || build->hand_made ? cluster.lod_sphere : cluster.bounds;
     cluster.parent_sphere = cluster.lod_sphere;
-    cluster.parent_error = NO_PARENT_ERROR;
     cluster.cone = normal_cone(unpacked.corners, stretch.count, unpacked.points);
     cluster.cone.w = model->two_sided[part] ? 1 : cluster.cone.w;
     cluster.first_word = (uint32_t)output->words.count;
@@ -152,9 +151,14 @@ static tuss_result adopt_members(Scratch *scratch, const Build *build, const Gro
 }
 
 static tuss_result add_clusters(Scratch *scratch, const Build *build, Group *group) {
-    Cluster shared = {0};
-    if (build->levels.count > 1)
+    Cluster shared = {.parent_error = NO_PARENT_ERROR};
+    if (build->hand_made) {
+        shared.lod_sphere = space_bounds(&build->model.space).sphere;
+        shared.error = source_level_error(build->hand_made, build->levels.count - 1);
+        shared.parent_error = source_level_error(build->hand_made, build->levels.count);
+    } else if (build_reduces(build)) {
         TRY(adopt_members(scratch, build, group, &shared));
+    }
     TRY(split_into_clusters(build->host, &build->model.space, &group->surface, &group->ends));
     uint32_t *marks;
     TRY(SCRATCH_NEW(scratch, marks, group->surface.vertices.count));
@@ -252,6 +256,8 @@ static tuss_result assemble(Scratch *scratch, const Build *build, Block **block)
         float4 sphere = assembly.clusters[0].lod_sphere;
         for (uint32_t i = 1; i < levels[0].cluster_count; i++)
             sphere.w = fmaxf(sphere.w, sphere_from(xyz(sphere), &assembly.clusters[i].lod_sphere, 1).w);
+        for (size_t i = 0; build->hand_made && i < counts[BLOCK_CLUSTERS]; i++)
+            sphere.w = fmaxf(sphere.w, sphere_from(xyz(sphere), &assembly.clusters[i].bounds, 1).w);
         (*block)->lod_sphere = with_slack(sphere);
     }
     return TUSS_OK;

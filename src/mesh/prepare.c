@@ -2,6 +2,8 @@
  * a level at a time, with one job for each group of each model. */
 #include "mesh/build.h"
 
+#include "mesh/apart.h"
+#include "mesh/scratch.h"
 #include "mesh/tuning.h"
 
 #include <stdatomic.h>
@@ -17,6 +19,7 @@ typedef struct Order {
     size_t work_left;
     uint8_t key[16];
     bool is_bad;
+    size_t first_piece; /* if its parts are built apart */
 } Order;
 
 typedef struct Preparation {
@@ -82,6 +85,12 @@ static void deliver(Preparation *all, size_t model, Block *block) {
     report_work(all, take_work(&all->orders[model], SIZE_MAX));
 }
 
+static void store_and_deliver(Preparation *all, size_t model, Block *block) {
+    if (uses_cache(all, model))
+        block_store(all->cache, all->orders[model].key, block);
+    deliver(all, model, block);
+}
+
 static tuss_result start_step(Batch *batch, const Task *task) {
     task->member->build = (Build){.host = batch->all->host, .path = batch->all->path};
     return build_start(&task->member->build, &batch->all->sources[task->member->model]);
@@ -105,9 +114,7 @@ static tuss_result advance_step(Batch *batch, const Task *task) {
     if (!block)
         return TUSS_OK;
     build_free(&task->member->build);
-    if (uses_cache(batch->all, model))
-        block_store(batch->all->cache, batch->all->orders[model].key, block);
-    deliver(batch->all, model, block);
+    store_and_deliver(batch->all, model, block);
     return TUSS_OK;
 }
 
@@ -128,8 +135,7 @@ static tuss_result list_tasks(Batch *batch, Member *member, Step *step) {
         build_settle_cost(build);
     for (size_t index = 0; index < count; index++) {
         size_t triangles = step == group_step ? build_level(build)->groups[index].member_triangles : 0;
-        /* Level 0 is only cut up, which is quick. */
-        size_t wanted = build->levels.count == 1 ? triangles / 8 : triangles;
+        size_t wanted = build_reduces(build) ? triangles : triangles / 8; /* cutting up is quick */
         Task task = {member, index, take_work(&batch->all->orders[member->model], wanted)};
         TRY(ARRAY_PUSH(batch->all->host, batch->tasks, task));
     }
@@ -206,6 +212,84 @@ static void build_large_models(Preparation *all, size_t count) {
     ARRAY_FREE(all->host, members);
 }
 
+static void build_models(Preparation *all, size_t count) {
+    host_run_jobs(all->host, build_small_model, all, count);
+    build_large_models(all, count);
+}
+
+/* The chains whose parts are apart. Each part is a piece, which is built as a model of its own. */
+typedef struct Parting {
+    Preparation *all;
+    Preparation pieces;
+    Piece *details;
+    MeshSource *sources;
+} Parting;
+
+static bool needs_parting(const Preparation *all, size_t model) {
+    return all->result == TUSS_OK && all->path == TUSS_PATH_LISTS && all->sources[model].parts_apart &&
+           all->sources[model].mesh_count > 1 && !all->prepared[model].memory;
+}
+
+static void part_model(void *context, size_t model) {
+    Parting *parting = context;
+    Preparation *all = parting->all;
+    if (!needs_parting(all, model))
+        return;
+    const MeshSource *source = &all->sources[model];
+    size_t first = all->orders[model].first_piece;
+    note_result(all, apart_split(all->host, source, parting->details + first, parting->sources + first));
+    for (size_t i = 0; i < source->mesh_count; i++) {
+        size_t triangles = source_corner_count(&source->meshes[i]) / 3;
+        parting->pieces.orders[first + i] = (Order){
+            .triangle_count = triangles, .work_left = take_work(&all->orders[model], WORK_PER_TRIANGLE * triangles)};
+    }
+}
+
+static void join_model(void *context, size_t model) {
+    Parting *parting = context;
+    Preparation *all = parting->all;
+    if (!needs_parting(all, model))
+        return;
+    Block *block = NULL;
+    const PreparedMesh *pieces = parting->pieces.prepared + all->orders[model].first_piece;
+    note_result(all, apart_join(all->host, pieces, all->sources[model].part_count, &block));
+    if (block)
+        store_and_deliver(all, model, block);
+}
+
+static tuss_result build_pieces(Scratch *scratch, Preparation *all, size_t count, size_t piece_count) {
+    Parting parting = {all, {.host = all->host, .path = all->path, .total_work = all->total_work}};
+    TRY(SCRATCH_NEW(scratch, parting.details, piece_count));
+    TRY(SCRATCH_NEW(scratch, parting.sources, piece_count));
+    TRY(SCRATCH_NEW(scratch, parting.pieces.orders, piece_count));
+    TRY(SCRATCH_NEW(scratch, parting.pieces.prepared, piece_count));
+    host_run_jobs(all->host, part_model, &parting, count);
+    parting.pieces.sources = parting.sources;
+    parting.pieces.result = all->result;
+    parting.pieces.done_work = all->done_work;
+    build_models(&parting.pieces, piece_count);
+    all->done_work = parting.pieces.done_work;
+    note_result(all, parting.pieces.result);
+    host_run_jobs(all->host, join_model, &parting, count);
+    for (size_t i = 0; i < piece_count; i++) {
+        host_free(all->host, parting.details[i].pinned);
+        mesh_free(all->host, &parting.pieces.prepared[i]);
+    }
+    return TUSS_OK;
+}
+
+static void build_parted_models(Preparation *all, size_t count) {
+    size_t piece_count = 0;
+    for (size_t model = 0; model < count; model++) {
+        all->orders[model].first_piece = piece_count;
+        piece_count += needs_parting(all, model) ? all->sources[model].mesh_count : 0;
+    }
+    Scratch scratch = {.host = all->host};
+    if (piece_count > 0)
+        note_result(all, build_pieces(&scratch, all, count, piece_count));
+    scratch_free(&scratch);
+}
+
 static tuss_result prepare_all(Preparation *all, size_t count) {
     for (size_t model = 0; model < count; model++) {
         Order *order = &all->orders[model];
@@ -219,8 +303,8 @@ static tuss_result prepare_all(Preparation *all, size_t count) {
         if (all->orders[model].is_bad) /* checked again with a log, so that only the first fault is named */
             note_result(all,
                         all->result == TUSS_OK ? source_check_values(all->host, &all->sources[model], model) : TUSS_OK);
-    host_run_jobs(all->host, build_small_model, all, count);
-    build_large_models(all, count);
+    build_parted_models(all, count);
+    build_models(all, count);
     if (all->done_work > 0 || all->result == TUSS_OK)
         host_progress(all->host, TASK, all->total_work, all->total_work);
     return all->result;

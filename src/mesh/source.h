@@ -14,13 +14,18 @@ typedef struct Space {
     float4 grid; /* as in MeshHierarchy; all 0 where positions are not snapped */
 } Space;
 
+#define MAX_LEVELS (TUSS_MODEL_LEVEL_LIMIT + 1)
+
 /* What is known of a model once it is welded. */
 typedef struct Model {
     Space space;
     MeshPart *parts;
     bool *two_sided; /* one a part */
+    bool *pins;      /* NULL, or one a point: as `pinned` in MeshSource */
     uint32_t part_count;
     uint32_t point_count;
+    uint32_t level_triangles[MAX_LEVELS]; /* the surface holds the source's levels one after another */
+    bool is_by_distance, has_parts_apart;
 } Model;
 
 typedef struct SourceAttribute {
@@ -48,12 +53,33 @@ static inline size_t source_corner_count(const tuss_mesh_desc *mesh) {
     return mesh->indices ? mesh->index_count : mesh->vertex_count;
 }
 
+static inline size_t source_corner_vertex(const tuss_mesh_desc *mesh, size_t corner) {
+    return mesh->indices ? mesh->indices[corner] : corner;
+}
+
+float3 source_position(const tuss_mesh_desc *mesh, size_t corner);
+
+/* Whether its levels are taken as they come, and none is generated. */
+static inline bool source_is_hand_made(const MeshSource *source) {
+    return source->level_count > 0 || source->keeps_detail;
+}
+
+static inline bool source_is_by_distance(const MeshSource *source) {
+    return source->level_count > 0 && source->levels[0].distance != 0;
+}
+
+/* The error or the distance of a hand-made level: 0 for level 0, and NO_PARENT_ERROR past the last. */
+float source_level_error(const MeshSource *source, size_t level);
+
 /* Checks pointers and counts, and reads no vertex or index. `model` is its number, for messages. */
 tuss_result source_check_counts(const tuss_host *host, const MeshSource *source, size_t model, size_t *triangle_count);
 tuss_result source_check_values(const tuss_host *host, const MeshSource *source, size_t model);
 
 /* `source` has passed both checks. The outputs start zeroed, and are the caller's to free even after a failure. */
 tuss_result source_weld(const tuss_host *host, const MeshSource *source, bool snap, Model *model, Surface *surface);
+
+/* Around at least one point, each a sphere of radius 0. */
+void space_bound(const float4 *points, size_t count, Space *space);
 
 void model_free(const tuss_host *host, Model *model);
 

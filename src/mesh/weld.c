@@ -30,22 +30,19 @@ float3 space_snap(const Space *space, float3 position) {
     return add3(position, make3(0, 0, 0)); /* -0 becomes 0, so that equal positions have equal bits */
 }
 
-static size_t corner_vertex(const tuss_mesh_desc *mesh, size_t corner) {
-    return mesh->indices ? mesh->indices[corner] : corner;
-}
-
-static float3 read_position(const tuss_mesh_desc *mesh, size_t corner) {
+float3 source_position(const tuss_mesh_desc *mesh, size_t corner) {
     float3 position;
-    memcpy(&position,
-           strided_at(mesh->positions.data, mesh->positions.stride, sizeof position, corner_vertex(mesh, corner)),
-           sizeof position);
+    memcpy(
+        &position,
+        strided_at(mesh->positions.data, mesh->positions.stride, sizeof position, source_corner_vertex(mesh, corner)),
+        sizeof position);
     return position;
 }
 
 /* Returns false for a triangle with two corners in one place. One that is merely flat stays: it may close a crack. */
 static bool read_triangle(const Space *space, const tuss_mesh_desc *mesh, size_t first, float3 corners[3]) {
     for (size_t k = 0; k < 3; k++)
-        corners[k] = space_snap(space, read_position(mesh, first + k));
+        corners[k] = space_snap(space, source_position(mesh, first + k));
     return !equal3(corners[0], corners[1]) && !equal3(corners[1], corners[2]) && !equal3(corners[2], corners[0]);
 }
 
@@ -122,6 +119,8 @@ static tuss_result weld_corner(Weld *weld, uint32_t part, size_t index, const fl
         welded = welder_add(&weld->vertex_welder, surface->vertices.data, &surface->vertices.count, &vertex);
         weld->welded[index] = is_flat ? NONE : welded;
         weld->model->parts[part].is_rich |= vertex.color != WHITE;
+        if (weld->model->pins)
+            weld->model->pins[vertex.point] |= weld->source->pinned[index];
     }
     surface->indices.data[surface->indices.count++] = welded;
     return TUSS_OK;
@@ -138,16 +137,16 @@ static tuss_result weld_mesh(Weld *weld, size_t index) {
     memset(weld->welded, 0xff, mesh->vertex_count * sizeof *weld->welded);
     for (size_t first = 0; first < source_corner_count(mesh); first += 3) {
         float3 corners[3];
-        if (read_triangle(&weld->model->space, mesh, first, corners))
-            for (size_t k = 0; k < 3; k++)
-                TRY(weld_corner(weld, usage->part, corner_vertex(mesh, first + k), corners, corners[k]));
+        if (!read_triangle(&weld->model->space, mesh, first, corners))
+            continue;
+        for (size_t k = 0; k < 3; k++)
+            TRY(weld_corner(weld, usage->part, source_corner_vertex(mesh, first + k), corners, corners[k]));
+        weld->model->level_triangles[usage->level]++;
     }
     return TUSS_OK;
 }
 
-static void bound_points(const float4 *points, size_t count, Space *space) {
-    if (count == 0)
-        return;
+void space_bound(const float4 *points, size_t count, Space *space) {
     space->box = EMPTY_BOX;
     for (size_t i = 0; i < count; i++)
         box_add(&space->box, xyz(points[i]));
@@ -173,17 +172,21 @@ static tuss_result weld_meshes(Weld *weld) {
     TRY(welder_create(weld->host, most_points, sizeof(float4), &weld->point_welder));
     TRY(welder_create(weld->host, corner_count, sizeof(SurfaceVertex), &weld->vertex_welder));
     weld->welded = host_allocate(weld->host, most_vertices, sizeof *weld->welded);
-    if (!weld->welded)
+    if (!weld->welded ||
+        (source->pinned && !(weld->model->pins = host_allocate_zeroed(weld->host, most_points, sizeof(bool)))))
         return TUSS_ERROR_HOST_MEMORY;
     for (size_t index = 0; index < source->mesh_count; index++)
         TRY(weld_mesh(weld, index));
     weld->model->point_count = (uint32_t)weld->points.count;
-    bound_points(weld->points.data, weld->points.count, &weld->model->space);
+    if (weld->points.count > 0)
+        space_bound(weld->points.data, weld->points.count, &weld->model->space);
     return TUSS_OK;
 }
 
 tuss_result source_weld(const tuss_host *host, const MeshSource *source, bool snap, Model *model, Surface *surface) {
     model->part_count = source->part_count;
+    model->is_by_distance = source_is_by_distance(source);
+    model->has_parts_apart = source->parts_apart;
     model->parts = host_allocate_zeroed(host, source->part_count, sizeof *model->parts);
     model->two_sided = model->parts ? host_allocate_zeroed(host, source->part_count, sizeof(bool)) : NULL;
     if (!model->two_sided)
@@ -202,5 +205,6 @@ tuss_result source_weld(const tuss_host *host, const MeshSource *source, bool sn
 void model_free(const tuss_host *host, Model *model) {
     host_free(host, model->parts);
     host_free(host, model->two_sided);
+    host_free(host, model->pins);
     *model = (Model){0};
 }

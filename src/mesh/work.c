@@ -48,12 +48,13 @@ static tuss_result open_vertices(Work *work, const bool *locks) {
     TRY(SCRATCH_NEW(work->scratch, numbers, work->wedge_count));
     Welder welder;
     TRY(welder_create(work->scratch->host, work->wedge_count, sizeof *numbers, &welder));
+    const bool *pins = work->model->pins;
     for (uint32_t index = 0; index < work->wedge_count; index++) {
         const SurfaceVertex *vertex = &work->surface->vertices.data[index];
         uint32_t point = welder_add(&welder, numbers, &point_count, &vertex->point);
         work->points[point] = (Point){.position = space_to_unit(&work->model->space, vertex_position(&vertex->vertex)),
                                       .vertex = index,
-                                      .is_locked = locks && locks[vertex->point]};
+                                      .is_locked = (locks && locks[vertex->point]) || (pins && pins[vertex->point])};
         float4 uvs = vertex->uvs;
         float4 color = unpack_color(vertex->color);
         work->wedges[index] = (Wedge){.normal = unpack_direction(vertex->vertex.normal),

@@ -12,7 +12,7 @@ typedef struct Point {
     float3 position;
     uint32_t vertex;       /* one of the surface's that lay here */
     uint32_t first_corner; /* of the ring of faces around it, or NONE */
-    bool is_locked;        /* another group shares it, or it is a hub; neither it nor its wedges may change */
+    bool is_locked;        /* another group or part shares it, or it is a hub; neither it nor its wedges may change */
     bool has_moved;
 } Point;
 

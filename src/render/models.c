@@ -2,32 +2,56 @@
 #include "render/renderer.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 typedef struct ModelWork {
     MeshSource *sources;
-    MeshUsage *usages;        /* of all models' meshes */
+    tuss_mesh_desc *meshes; /* of all levels of all models */
+    MeshUsage *usages;      /* one for each of those */
+    size_t mesh_count;
     uint32_t *part_materials; /* of all models' parts */
     size_t part_count;
     uint32_t *last_parts; /* by material: 1 + the last entry of `part_materials` that holds it */
     PreparedMesh *prepared;
 } ModelWork;
 
+/* Level 0 is the model's own meshes. */
+static tuss_level_desc level_of(const tuss_model_desc *desc, size_t level) {
+    return level > 0 ? desc->levels[level - 1] : (tuss_level_desc){desc->meshes, desc->mesh_count};
+}
+
+static tuss_result check_level(const tuss_renderer *renderer, tuss_level_desc desc, size_t model, size_t level) {
+    const tuss_host *host = &renderer->device->host;
+    char place[40] = "";
+    if (level > 0)
+        (void)snprintf(place, sizeof place, ", levels[%zu]", level - 1);
+    if (desc.mesh_count > 0 && !desc.meshes)
+        return FAIL(host, TUSS_ERROR_ARGUMENT, "the meshes of model %zu%s are NULL", model, place);
+    for (size_t mesh = 0; mesh < desc.mesh_count; mesh++) {
+        tuss_material id = desc.meshes[mesh].material;
+        if ((id.index != 0 || id.generation != 0) && !id_pool_holds(&renderer->materials.ids, id.index, id.generation))
+            return FAIL(host, TUSS_ERROR_STALE_ID,
+                        "the material of model %zu%s, mesh %zu is {%" PRIu32 ", %" PRIu32
+                        "}, which is not the renderer's",
+                        model, place, mesh, id.index, id.generation);
+    }
+    return TUSS_OK;
+}
+
 static tuss_result check_descs(const tuss_renderer *renderer, const tuss_model_desc *descs, size_t count,
                                size_t *mesh_count) {
     const tuss_host *host = &renderer->device->host;
     for (size_t model = 0; model < count; model++) {
-        if (descs[model].mesh_count > 0 && !descs[model].meshes)
-            return FAIL(host, TUSS_ERROR_ARGUMENT, "the meshes of model %zu are NULL", model);
-        for (size_t mesh = 0; mesh < descs[model].mesh_count; mesh++) {
-            tuss_material id = descs[model].meshes[mesh].material;
-            if ((id.index != 0 || id.generation != 0) &&
-                !id_pool_holds(&renderer->materials.ids, id.index, id.generation))
-                return FAIL(host, TUSS_ERROR_STALE_ID,
-                            "the material of model %zu, mesh %zu is {%" PRIu32 ", %" PRIu32
-                            "}, which is not the renderer's",
-                            model, mesh, id.index, id.generation);
+        const tuss_model_desc *desc = &descs[model];
+        if (desc->level_count > 0 && !desc->levels)
+            return FAIL(host, TUSS_ERROR_ARGUMENT, "the levels of model %zu are NULL", model);
+        if (desc->level_count > TUSS_MODEL_LEVEL_LIMIT)
+            return FAIL(host, TUSS_ERROR_LIMIT, "model %zu has %zu levels, past the limit of %d", model,
+                        desc->level_count, TUSS_MODEL_LEVEL_LIMIT);
+        for (size_t level = 0; level <= desc->level_count; level++) {
+            TRY(check_level(renderer, level_of(desc, level), model, level));
+            *mesh_count += level_of(desc, level).mesh_count;
         }
-        *mesh_count += descs[model].mesh_count;
     }
     return TUSS_OK;
 }
@@ -46,18 +70,30 @@ static MeshUsage usage_of(const Materials *materials, uint32_t material, uint32_
     return usage;
 }
 
-static MeshSource group_into_parts(const Materials *materials, const tuss_model_desc *desc, MeshUsage *usages,
-                                   ModelWork *work) {
+static MeshSource group_into_parts(const Materials *materials, const tuss_model_desc *desc, ModelWork *work) {
     size_t first_part = work->part_count;
-    for (size_t mesh = 0; mesh < desc->mesh_count; mesh++) {
-        uint32_t material = desc->meshes[mesh].material.index;
-        if (work->last_parts[material] <= first_part) {
-            work->part_materials[work->part_count++] = material;
-            work->last_parts[material] = (uint32_t)work->part_count;
+    size_t first_mesh = work->mesh_count;
+    for (uint32_t level = 0; level <= desc->level_count; level++)
+        for (size_t i = 0; i < level_of(desc, level).mesh_count; i++) {
+            const tuss_mesh_desc *mesh = &level_of(desc, level).meshes[i];
+            uint32_t material = mesh->material.index;
+            if (desc->parts_apart || work->last_parts[material] <= first_part) {
+                work->part_materials[work->part_count++] = material;
+                work->last_parts[material] = (uint32_t)work->part_count;
+            }
+            MeshUsage usage = usage_of(materials, material, work->last_parts[material] - 1 - (uint32_t)first_part);
+            usage.level = level;
+            work->meshes[work->mesh_count] = *mesh;
+            work->usages[work->mesh_count++] = usage;
         }
-        usages[mesh] = usage_of(materials, material, work->last_parts[material] - 1 - (uint32_t)first_part);
-    }
-    return (MeshSource){desc->meshes, usages, desc->mesh_count, (uint32_t)(work->part_count - first_part)};
+    return (MeshSource){.meshes = work->meshes + first_mesh,
+                        .usages = work->usages + first_mesh,
+                        .mesh_count = work->mesh_count - first_mesh,
+                        .part_count = (uint32_t)(work->part_count - first_part),
+                        .levels = desc->levels,
+                        .level_count = desc->level_count,
+                        .keeps_detail = desc->keeps_detail,
+                        .parts_apart = desc->parts_apart};
 }
 
 static tuss_result add_prepared(tuss_renderer *renderer, const ModelWork *work, size_t count, tuss_model *models) {
@@ -75,12 +111,13 @@ static tuss_result create(tuss_renderer *renderer, const tuss_model_desc *descs,
     TRY(check_descs(renderer, descs, count, &mesh_count));
     if (!(work->sources = host_allocate(host, count, sizeof *work->sources)) ||
         !(work->prepared = host_allocate(host, count, sizeof *work->prepared)) ||
+        !(work->meshes = host_allocate(host, mesh_count, sizeof *work->meshes)) ||
         !(work->usages = host_allocate(host, mesh_count, sizeof *work->usages)) ||
         !(work->part_materials = host_allocate(host, mesh_count, sizeof *work->part_materials)) ||
         !(work->last_parts = host_allocate_zeroed(host, renderer->materials.records.count, sizeof *work->last_parts)))
         return TUSS_ERROR_HOST_MEMORY;
-    for (size_t i = 0, first_mesh = 0; i < count; first_mesh += descs[i++].mesh_count)
-        work->sources[i] = group_into_parts(&renderer->materials, &descs[i], work->usages + first_mesh, work);
+    for (size_t i = 0; i < count; i++)
+        work->sources[i] = group_into_parts(&renderer->materials, &descs[i], work);
 
     TRY(mesh_prepare(host, &renderer->desc.cache, renderer->desc.path, work->sources, count, work->prepared));
     tuss_result result = add_prepared(renderer, work, count, models);
@@ -97,6 +134,7 @@ tuss_result tuss_model_create(tuss_renderer *renderer, const tuss_model_desc *de
     tuss_result result = create(renderer, descs, count, &work, models);
     host_free(host, work.sources);
     host_free(host, work.prepared);
+    host_free(host, work.meshes);
     host_free(host, work.usages);
     host_free(host, work.part_materials);
     host_free(host, work.last_parts);

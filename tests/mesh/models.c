@@ -37,11 +37,14 @@ MeshSource source_of(Draft draft) {
     return source;
 }
 
-PreparedMesh prepare(tuss_path path, Draft draft) {
-    MeshSource source = source_of(draft);
+PreparedMesh prepare_source(tuss_path path, MeshSource source) {
     assert_true(kept_count < COUNT_OF(kept));
     assert_ok(mesh_prepare(&watched_host, NULL, path, &source, 1, &kept[kept_count]));
     return kept[kept_count++];
+}
+
+PreparedMesh prepare(tuss_path path, Draft draft) {
+    return prepare_source(path, source_of(draft));
 }
 
 int end_mesh_test(void **state) {

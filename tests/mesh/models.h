@@ -29,7 +29,8 @@ Draft draft_in_parts(Shape shape, uint32_t count);
 
 MeshSource source_of(Draft draft);
 
-/* The result lasts as long as the test. */
+/* The results last as long as the test. */
+PreparedMesh prepare_source(tuss_path path, MeshSource source);
 PreparedMesh prepare(tuss_path path, Draft draft);
 
 /* A teardown for cmocka, which also fails if any of the host's memory is left. */
