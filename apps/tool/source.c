@@ -49,10 +49,15 @@ bool source_open(Console *console, const Options *options, Source *source) {
 }
 
 void source_close(Source *source) {
+    tuss_gltf_player_destroy(source->player);
     tuss_gltf_close(source->gltf);
 }
 
 bool source_import(Console *console, Source *source, tuss_renderer *renderer) {
+    if (source->info.moving_instances > 0) {
+        tuss_gltf_player_destroy(source->player);
+        return tuss_gltf_import_with(source->gltf, renderer, 0, &source->player) == TUSS_OK;
+    }
     if (source->gltf)
         return tuss_gltf_import(source->gltf, renderer) == TUSS_OK;
     DemoTally tally;
@@ -69,6 +74,10 @@ bool source_import(Console *console, Source *source, tuss_renderer *renderer) {
     memcpy(info->bounds_min, scene.bounds_min, sizeof info->bounds_min);
     memcpy(info->bounds_max, scene.bounds_max, sizeof info->bounds_max);
     return true;
+}
+
+bool source_pose(Source *source, double seconds) {
+    return !source->player || tuss_gltf_pose(source->player, 0, seconds) == TUSS_OK;
 }
 
 const char *source_camera_name(const Source *source, uint32_t index) {

@@ -9,6 +9,7 @@
 
 typedef struct Source {
     tuss_gltf *gltf;
+    tuss_gltf_player *player; /* of the last import; NULL if nothing in it moves */
     const Demo *demo;
     uint32_t demo_count;
     tuss_gltf_info info; /* before a demo is imported, only its cameras and duration are known */
@@ -19,6 +20,9 @@ bool source_open(Console *console, const Options *options, Source *source);
 void source_close(Source *source);
 
 bool source_import(Console *console, Source *source, tuss_renderer *renderer);
+
+/* Plays the first animation. */
+bool source_pose(Source *source, double seconds);
 
 const char *source_camera_name(const Source *source, uint32_t index);
 bool source_camera(const Source *source, uint32_t index, double seconds, tuss_camera *camera);

@@ -92,7 +92,8 @@ bool stage_aim(Stage *stage, uint32_t frame, bool keep_history) {
     if (!keep_history)
         tuss_view_reset_history(stage->view);
     tuss_camera camera;
-    return flight_camera(&stage->flight, stage->options, &stage->source, frame, &camera) &&
+    return source_pose(&stage->source, (double)frame / FRAMES_A_SECOND) &&
+           flight_camera(&stage->flight, stage->options, &stage->source, frame, &camera) &&
            tuss_view_set_camera(stage->view, &camera) == TUSS_OK;
 }
 

@@ -6,6 +6,9 @@
 
 typedef struct tuss_gltf tuss_gltf;
 
+/* Remembers the instances of one import that an animation can move. */
+typedef struct tuss_gltf_player tuss_gltf_player;
+
 typedef struct tuss_gltf_desc {
     tuss_host host;
     const char *path;       /* UTF-8 */
@@ -18,7 +21,8 @@ typedef struct tuss_gltf_info {
     uint32_t scenes, animations; /* in the file */
     uint32_t nodes, models, materials, textures, cameras;
     uint64_t instances;
-    uint64_t model_triangles;            /* each model counted once */
+    uint64_t moving_instances;           /* those that some animation moves */
+    uint64_t model_triangles;            /* each model counted once, at full detail */
     uint64_t instance_triangles;         /* each instance counted */
     double duration;                     /* the time of the first animation's last key; 0 without one */
     double bounds_min[3], bounds_max[3]; /* around the boxes of all instances; zero if there is none */
@@ -35,6 +39,29 @@ TUSS_API tuss_gltf_info tuss_gltf_get_info(const tuss_gltf *gltf);
  * the nodes depth first and an instanced node's copies in order; a node with no triangles takes no id. A failure may
  * leave a part of the file in the scene. The file may be closed afterwards. */
 TUSS_API tuss_result tuss_gltf_import(const tuss_gltf *gltf, tuss_renderer *renderer);
+
+/* The same, with `id_offset` added to every id, so that several imports can share a scene. `player` may be NULL. If it
+ * is not, it receives a player, or NULL on failure, and the file must stay open until that is destroyed. */
+TUSS_API tuss_result tuss_gltf_import_with(const tuss_gltf *gltf, tuss_renderer *renderer, uint32_t id_offset,
+                                           tuss_gltf_player **player);
+
+/* The instances stay as they are. */
+TUSS_API void tuss_gltf_player_destroy(tuss_gltf_player *player);
+
+/* In place of an animation: every node as it is at rest. */
+#define TUSS_GLTF_REST UINT32_MAX
+
+/* Poses the nodes that an animation targets, `seconds` into it, and moves the instances at and below them with one
+ * tuss_instance_move. The first and last keys hold outside it. All else keeps its last pose, so animations can play
+ * together. Skinned meshes stay at rest. If one of those instances was removed, the call is refused. */
+TUSS_API tuss_result tuss_gltf_pose(tuss_gltf_player *player, uint32_t animation, double seconds);
+
+typedef struct tuss_gltf_animation {
+    const char *name; /* empty if it has none; NULL past the last animation */
+    double duration;  /* the time of its last key */
+} tuss_gltf_animation;
+
+TUSS_API tuss_gltf_animation tuss_gltf_get_animation(const tuss_gltf *gltf, uint32_t index);
 
 /* Cameras count from 0 in the order of that walk. The name is the node's, else the camera's, else empty; it is NULL
  * past the last camera. */

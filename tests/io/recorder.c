@@ -50,16 +50,29 @@ static void check_mesh(const tuss_mesh_desc *mesh) {
             assert_true(isfinite(at_vertex(attributes[which], i / widths[which])[i % widths[which]]));
 }
 
+static tuss_result record_meshes(const tuss_mesh_desc *meshes, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        check_mesh(&meshes[i]);
+        TRY(ARRAY_PUSH(NULL, recorded.meshes, meshes[i]));
+    }
+    return TUSS_OK;
+}
+
 tuss_result tuss_model_create(tuss_renderer *renderer, const tuss_model_desc *descs, size_t count, tuss_model *models) {
     assert_ptr_equal(renderer, &recorded);
     recorded.model_calls++;
     for (size_t i = 0; i < count; i++) {
         models[i] = (tuss_model){FIRST_ID + (uint32_t)recorded.models.count, GENERATION};
-        TRY(ARRAY_PUSH(NULL, recorded.models, (RecordedModel){recorded.meshes.count, descs[i].mesh_count}));
-        for (size_t j = 0; j < descs[i].mesh_count; j++) {
-            check_mesh(&descs[i].meshes[j]);
-            TRY(ARRAY_PUSH(NULL, recorded.meshes, descs[i].meshes[j]));
+        RecordedModel model = {recorded.meshes.count, descs[i].mesh_count, .level_count = descs[i].level_count,
+                               .parts_apart = descs[i].parts_apart};
+        assert_true(model.level_count <= COUNT_OF(model.levels));
+        TRY(record_meshes(descs[i].meshes, descs[i].mesh_count));
+        for (size_t level = 0; level < model.level_count; level++) {
+            model.levels[level] = descs[i].levels[level];
+            model.levels[level].meshes = NULL;
+            TRY(record_meshes(descs[i].levels[level].meshes, descs[i].levels[level].mesh_count));
         }
+        TRY(ARRAY_PUSH(NULL, recorded.models, model));
     }
     return recorded.model_result;
 }
@@ -67,18 +80,33 @@ tuss_result tuss_model_create(tuss_renderer *renderer, const tuss_model_desc *de
 tuss_result tuss_instance_add(tuss_scene *scene, const tuss_instance_desc *descs, size_t stride, size_t count,
                               tuss_instance *instances) {
     assert_ptr_equal(scene, &recorded);
-    assert_null(instances);
     recorded.largest_instance_call = MAX(recorded.largest_instance_call, count);
     for (size_t i = 0; i < count; i++) {
         const tuss_instance_desc *desc = strided_at(descs, stride, sizeof *descs, i);
         place_of(desc->model.index, desc->model.generation, recorded.models.count);
-        assert_int_equal(desc->id, recorded.instances.count + 1);
+        assert_int_equal(desc->id, recorded.id_offset + recorded.instances.count + 1);
+        if (instances)
+            instances[i] = (tuss_instance){FIRST_ID + (uint32_t)recorded.instances.count, GENERATION};
         TRY(ARRAY_PUSH(NULL, recorded.instances, *desc));
     }
     return TUSS_OK;
 }
 
+tuss_result tuss_instance_move(tuss_scene *scene, const tuss_instance *instances, const tuss_transform *transforms,
+                               size_t stride, size_t count) {
+    assert_ptr_equal(scene, &recorded);
+    recorded.move_calls++;
+    recorded.moved_instances += count;
+    for (size_t i = 0; i < count; i++) {
+        size_t place = place_of(instances[i].index, instances[i].generation, recorded.instances.count);
+        recorded.instances.data[place].transform =
+            *(const tuss_transform *)strided_at(transforms, stride, sizeof *transforms, i);
+    }
+    return TUSS_OK;
+}
+
 void record_clear(void) {
+    tuss_gltf_player_destroy(recorded.player);
     tuss_gltf_close(recorded.gltf);
     ARRAY_FREE(NULL, recorded.textures);
     ARRAY_FREE(NULL, recorded.materials);
@@ -91,6 +119,13 @@ void record_clear(void) {
 tuss_result record_import(void) {
     recorded.instances.count = 0;
     return tuss_gltf_import(recorded.gltf, (tuss_renderer *)&recorded);
+}
+
+tuss_result record_import_with(uint32_t id_offset) {
+    tuss_gltf_player_destroy(recorded.player);
+    recorded.instances.count = 0;
+    recorded.id_offset = id_offset;
+    return tuss_gltf_import_with(recorded.gltf, (tuss_renderer *)&recorded, id_offset, &recorded.player);
 }
 
 tuss_result record_file(tuss_gltf_desc desc) {

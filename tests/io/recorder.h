@@ -10,19 +10,24 @@
 #include <tussock/model.h>
 
 typedef struct RecordedModel {
-    size_t first_mesh, mesh_count;
+    size_t first_mesh, mesh_count; /* the meshes of its levels follow its own */
+    tuss_level_desc levels[4];     /* without their pointers */
+    size_t level_count;
+    bool parts_apart;
 } RecordedModel;
 
 /* Pixels and vertices still belong to `gltf`. */
 typedef struct Recorded {
     tuss_gltf *gltf;
+    tuss_gltf_player *player;
+    uint32_t id_offset;
     tuss_gltf_info info;
     ARRAY(tuss_texture_desc) textures;
     ARRAY(tuss_material_desc) materials;
     ARRAY(tuss_mesh_desc) meshes;
     ARRAY(RecordedModel) models;
     ARRAY(tuss_instance_desc) instances;
-    size_t texture_calls, model_calls, largest_instance_call;
+    size_t texture_calls, model_calls, largest_instance_call, move_calls, moved_instances;
     tuss_result model_result; /* what tuss_model_create is to return */
 } Recorded;
 
@@ -31,6 +36,7 @@ extern Recorded recorded;
 /* Opens and imports, in place of what was recorded before. The host is filled in. */
 tuss_result record_file(tuss_gltf_desc desc);
 tuss_result record_import(void);
+tuss_result record_import_with(uint32_t id_offset); /* and with a player */
 void record_clear(void);
 
 /* The first mesh of an instance, and its material. */

@@ -1,7 +1,8 @@
-/* The file's first animation: its length, and the channels that move a camera. */
+/* The file's animations: their lengths, and the channels that move a camera or a mesh of the scene. */
 #include "io/gltf/accessors.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 static tuss_result read_times(const Field *source, Floats *times) {
@@ -38,7 +39,7 @@ static void replace_matrix(Node *node) {
     node->matrix = NULL;
 }
 
-static tuss_result read_channel(const Field *channel, const Field *samplers) {
+static tuss_result read_channel(const Field *channel, const Field *samplers, Animation *animation) {
     static const char *const paths[TRS_PART_COUNT] = {"translation", "rotation", "scale"};
     Reader *reader = channel->reader;
     Field target = field_object(channel, "target");
@@ -47,7 +48,10 @@ static tuss_result read_channel(const Field *channel, const Field *samplers) {
     int part = 0;
     while (part < TRS_PART_COUNT && strcmp(path, paths[part]) != 0)
         part++;
-    if (index == NONE || part == TRS_PART_COUNT || !reader->gltf->nodes[index].leads_to_camera)
+    if (index == NONE || part == TRS_PART_COUNT)
+        return reader_status(reader);
+    Node *node = &reader->gltf->nodes[index];
+    if (!node->leads_to_camera && !node->leads_to_mesh)
         return reader_status(reader);
 
     field_require(channel, "sampler");
@@ -55,33 +59,110 @@ static tuss_result read_channel(const Field *channel, const Field *samplers) {
     if (number >= json_array_size(samplers->json))
         return FIELD_FAIL(channel, TUSS_ERROR_FORMAT, "has the sampler %" PRIu64 ", out of range for %zu samplers",
                           number, json_array_size(samplers->json));
-    Node *node = &reader->gltf->nodes[index];
     if (node->matrix)
         replace_matrix(node);
-    if (!node->tracks)
-        node->tracks = reader_allocate_zeroed(reader, TRS_PART_COUNT, sizeof *node->tracks);
-    TRY(reader_status(reader));
+    node->is_animated = true;
+    Track *track = &animation->tracks[animation->track_count++];
+    *track = (Track){.node = index, .part = part};
     Field sampler = field_object_at(samplers, (size_t)number);
-    return read_sampler(&sampler, part, &node->tracks[part]);
+    return read_sampler(&sampler, part, &track->sampler);
 }
 
-tuss_result animation_read(Reader *reader) {
-    tuss_gltf_info *info = &reader->gltf->info;
-    info->animations = (uint32_t)field_item_count(reader, "animations");
-    Field animation = field_item(reader, "animations", 0);
-    Field samplers = field_array(&animation, "samplers");
+static tuss_result read_animation(Reader *reader, uint32_t index, Animation *animation) {
+    Field source = field_item(reader, "animations", index);
+    const char *name = json_string_value(field_member(&source, "name").json);
+    animation->facts.name = reader_copy_text(reader, name ? name : "");
+    Field samplers = field_array(&source, "samplers");
     for (size_t i = 0; i < json_array_size(samplers.json); i++) {
         Field sampler = field_object_at(&samplers, i);
         Floats times;
         TRY(read_times(&sampler, &times));
-        info->duration = MAX(info->duration, *floats_at(&times, times.count - 1));
+        animation->facts.duration = MAX(animation->facts.duration, *floats_at(&times, times.count - 1));
     }
-    Field channels = field_array(&animation, "channels");
+    Field channels = field_array(&source, "channels");
+    animation->tracks = reader_allocate(reader, json_array_size(channels.json), sizeof *animation->tracks);
+    TRY(reader_status(reader));
     for (size_t i = 0; i < json_array_size(channels.json); i++) {
         Field channel = field_object_at(&channels, i);
-        TRY(read_channel(&channel, &samplers));
+        TRY(read_channel(&channel, &samplers, animation));
     }
     return reader_status(reader);
+}
+
+static tuss_result give_cameras_tracks(Reader *reader, const Animation *animation) {
+    for (const Track *track = animation->tracks; track < animation->tracks + animation->track_count; track++) {
+        Node *node = &reader->gltf->nodes[track->node];
+        if (!node->leads_to_camera)
+            continue;
+        if (!node->tracks)
+            node->tracks = reader_allocate_zeroed(reader, TRS_PART_COUNT, sizeof *node->tracks);
+        TRY(reader_status(reader));
+        node->tracks[track->part] = track->sampler;
+    }
+    return TUSS_OK;
+}
+
+tuss_result animation_read(Reader *reader) {
+    tuss_gltf *gltf = reader->gltf;
+    gltf->info.animations = (uint32_t)field_item_count(reader, "animations");
+    if (gltf->info.animations == 0)
+        return reader_status(reader);
+    gltf->animations = reader_allocate_zeroed(reader, gltf->info.animations, sizeof *gltf->animations);
+    TRY(reader_status(reader));
+    for (uint32_t i = 0; i < gltf->info.animations; i++)
+        TRY(read_animation(reader, i, &gltf->animations[i]));
+    gltf->info.duration = gltf->animations[0].facts.duration;
+    return give_cameras_tracks(reader, &gltf->animations[0]);
+}
+
+static int compare_tracks(const void *first, const void *second) {
+    const Track *a = first;
+    const Track *b = second;
+    return (a->mover > b->mover) - (a->mover < b->mover);
+}
+
+/* Drops the tracks that move only cameras. */
+static void sort_tracks(const Node *nodes, Animation *animation) {
+    size_t kept = 0;
+    for (size_t i = 0; i < animation->track_count; i++) {
+        animation->tracks[i].mover = nodes[animation->tracks[i].node].mover;
+        if (animation->tracks[i].mover != NONE)
+            animation->tracks[kept++] = animation->tracks[i];
+    }
+    animation->track_count = kept;
+    qsort(animation->tracks, kept, sizeof *animation->tracks, compare_tracks);
+}
+
+tuss_result movers_list(Reader *reader) {
+    tuss_gltf *gltf = reader->gltf;
+    Node *nodes = gltf->nodes;
+    for (size_t i = 0; gltf->info.animations > 0 && i < gltf->info.nodes; i++) {
+        Node *node = &nodes[reader->order[i]];
+        if (!node->leads_to_mesh || (!node->is_animated && node_parent_mover(gltf, node) == NONE))
+            continue;
+        node->mover = (uint32_t)gltf->movers.count;
+        TRY(ARRAY_PUSH(&reader->quiet, gltf->movers, (Mover){reader->order[i], node->mover + 1, NONE}));
+    }
+    Mover *movers = gltf->movers.data;
+    for (size_t i = gltf->movers.count; i-- > 0;) {
+        uint32_t parent = node_parent_mover(gltf, &nodes[movers[i].node]);
+        if (parent != NONE)
+            movers[parent].end = MAX(movers[parent].end, movers[i].end);
+    }
+    for (uint32_t i = 0; movers && i < gltf->placements.count; i++) {
+        const Placement *placement = &gltf->placements.data[i];
+        if (nodes[placement->node].mover == NONE || gltf->models.data[placement->model].frame)
+            continue;
+        movers[nodes[placement->node].mover].placement = i;
+        gltf->info.moving_instances += placement->count;
+    }
+    for (uint32_t i = 0; i < gltf->info.animations; i++)
+        sort_tracks(nodes, &gltf->animations[i]);
+    return TUSS_OK;
+}
+
+tuss_gltf_animation tuss_gltf_get_animation(const tuss_gltf *gltf, uint32_t index) {
+    return gltf && index < gltf->info.animations ? gltf->animations[index].facts : (tuss_gltf_animation){0};
 }
 
 Trs animation_pose(const Node *node, double seconds) {

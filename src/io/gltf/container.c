@@ -104,6 +104,7 @@ static bool is_known_extension(const char *name) {
         "KHR_mesh_quantization",
         "KHR_meshopt_compression",
         "KHR_texture_transform",
+        "MSFT_lod",
     };
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (strcmp(name, known[i]) == 0)

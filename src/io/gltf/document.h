@@ -23,6 +23,9 @@ typedef struct NodeDetails {
     uint32_t camera, skin;
     uint32_t copy_accessors[TRS_PART_COUNT]; /* EXT_mesh_gpu_instancing; NONE where a part is absent */
     uint32_t copy_count_accessor;            /* any one of its attributes; NONE if the node has no copies */
+    uint32_t lod_count;
+    const uint32_t *lod_nodes; /* MSFT_lod: ever coarser nodes that stand in for it */
+    const double *coverages;   /* the share of the view's height at which each level ends; the last may be 0 */
 } NodeDetails;
 
 typedef struct Node {
@@ -35,9 +38,34 @@ typedef struct Node {
     bool is_rooted;       /* it is in a tree, not in a cycle */
     bool is_walked;       /* it is a root of the chosen scene */
     bool leads_to_camera; /* it is a camera of the scene, or an ancestor of one */
+    bool leads_to_mesh;   /* likewise for a node with a mesh or with levels */
+    bool is_animated;     /* some animation targets it, and it leads to one of those */
+    bool is_stand_in;     /* some node's MSFT_lod names it */
+    bool is_left_out;     /* of the tree that was last listed, since it is in a stand-in's */
+    uint32_t mover;       /* its place in the document's movers, or NONE */
     const NodeDetails *details;
-    Sampler *tracks; /* NULL, or one for each part of `trs`, with no keys where that part rests */
+    Sampler *tracks; /* of the first animation, if it leads to a camera: NULL, or one for each part of `trs`, with no
+                        keys where that part rests */
 } Node;
+
+/* A node that leads to a mesh, and that is animated or has an ancestor that is. */
+typedef struct Mover {
+    uint32_t node;
+    uint32_t end;       /* its descendants follow it, up to here */
+    uint32_t placement; /* NONE if it moves no instance itself */
+} Mover;
+
+typedef struct Track {
+    uint32_t node, mover;
+    int part; /* of a Trs */
+    Sampler sampler;
+} Track;
+
+typedef struct Animation {
+    tuss_gltf_animation facts;
+    Track *tracks; /* by mover */
+    size_t track_count;
+} Animation;
 
 typedef struct Material {
     tuss_material_desc desc;
@@ -49,14 +77,24 @@ typedef struct Model {
     size_t first_mesh, mesh_count;
     uint64_t triangles;
     Box box;
+    const tuss_level_desc *levels; /* with no pointers: each one's meshes follow those of the level before */
+    size_t level_count;
+    bool parts_apart;
     const Matrix *frame; /* where a skinned model stands, whatever its node's transform; else NULL */
 } Model;
+
+/* A node's role in the levels of a node with MSFT_lod. */
+typedef struct LodMember {
+    uint32_t root, level;
+    Matrix root_from_node;
+} LodMember;
 
 /* A node that shows a model, once or as copies. */
 typedef struct Placement {
     uint32_t node, model;
     uint64_t first_instance, count;
-    const Floats *copies; /* NULL, or one for each part of a Trs, with no data where that part is absent */
+    const Floats *copies;    /* NULL, or one for each part of a Trs, with no data where that part is absent */
+    const LodMember *member; /* NULL but between lod_plan and lod_join */
 } Placement;
 
 typedef struct Camera {
@@ -79,9 +117,15 @@ struct tuss_gltf {
     ARRAY(Model) models;
     ARRAY(Placement) placements; /* in the order of the walk */
     ARRAY(Camera) cameras;
+    ARRAY(Mover) movers; /* in the order of the walk */
+    Animation *animations;
 };
 
 Matrix node_local_matrix(const Node *node);
+
+static inline uint32_t node_parent_mover(const tuss_gltf *gltf, const Node *node) {
+    return node->parent == NONE ? NONE : gltf->nodes[node->parent].mover;
+}
 
 /* The node's `trs`, that far into the first animation. */
 Trs animation_pose(const Node *node, double seconds);
@@ -91,5 +135,14 @@ const char *copy_attribute_name(int part);
 
 /* Describes `count` instances from the one numbered `first`. `model.index` counts in the document's models. */
 void instances_describe(const tuss_gltf *gltf, uint64_t first, size_t count, tuss_instance_desc *descs);
+
+/* The transforms of a placement's instances, with its node at `world`. */
+void instances_place(const Placement *placement, const Matrix *world, tuss_transform *transforms);
+
+/* Logs no failure. */
+tuss_result player_create(const tuss_gltf *gltf, tuss_scene *scene, tuss_gltf_player **player);
+
+/* Tells it the ids of `count` instances from the one numbered `first`. All come, in order. */
+void player_note(tuss_gltf_player *player, uint64_t first, size_t count, const tuss_instance *ids);
 
 #endif

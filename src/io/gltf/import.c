@@ -1,19 +1,25 @@
 /* Hands a document to a renderer, through the public API alone. */
 #include "io/gltf/document.h"
 
+#include <inttypes.h>
+
 enum { INSTANCES_PER_CALL = 1 << 16, INSTANCES_PER_JOB = 1 << 13 };
 
 typedef struct Import {
     const tuss_gltf *gltf;
     tuss_renderer *renderer;
+    uint32_t id_offset;
+    tuss_gltf_player *player; /* may be NULL */
     tuss_texture *textures;
     tuss_material *materials;
     tuss_mesh_desc *meshes;
+    tuss_level_desc *levels;
     tuss_model_desc *model_descs;
     tuss_model *models;
 
     /* One call's worth of instances. */
     tuss_instance_desc *instances;
+    tuss_instance *ids; /* NULL without a player */
     uint64_t first_instance;
     size_t instance_count;
 } Import;
@@ -39,9 +45,20 @@ static tuss_result import_models(const Import *import) {
         import->meshes[i] = gltf->meshes.data[i];
         import->meshes[i].material = import->materials[gltf->meshes.data[i].material.index];
     }
+    tuss_level_desc *levels = import->levels;
     for (size_t i = 0; i < gltf->models.count; i++) {
         const Model *model = &gltf->models.data[i];
-        import->model_descs[i] = (tuss_model_desc){import->meshes + model->first_mesh, model->mesh_count};
+        import->model_descs[i] = (tuss_model_desc){.meshes = import->meshes + model->first_mesh,
+                                                   .mesh_count = model->mesh_count,
+                                                   .levels = levels,
+                                                   .level_count = model->level_count,
+                                                   .parts_apart = model->parts_apart};
+        const tuss_mesh_desc *meshes = import->meshes + model->first_mesh + model->mesh_count;
+        for (size_t level = 0; level < model->level_count; level++, levels++) {
+            *levels = model->levels[level];
+            levels->meshes = meshes;
+            meshes += levels->mesh_count;
+        }
     }
     return tuss_model_create(import->renderer, import->model_descs, gltf->models.count, import->models);
 }
@@ -54,7 +71,7 @@ static void describe_job(void *context, size_t job) {
     instances_describe(import->gltf, import->first_instance + first, count, descs);
     for (size_t i = 0; i < count; i++) {
         descs[i].model = import->models[descs[i].model.index];
-        descs[i].id = (uint32_t)(import->first_instance + first + i + 1);
+        descs[i].id = import->id_offset + (uint32_t)(import->first_instance + first + i + 1);
     }
 }
 
@@ -65,7 +82,9 @@ static tuss_result import_instances(Import *import) {
         import->first_instance = first;
         import->instance_count = (size_t)MIN(gltf->info.instances - first, INSTANCES_PER_CALL);
         host_run_jobs(&gltf->host, describe_job, import, DIVIDE_UP(import->instance_count, INSTANCES_PER_JOB));
-        TRY(tuss_instance_add(scene, import->instances, 0, import->instance_count, NULL));
+        TRY(tuss_instance_add(scene, import->instances, 0, import->instance_count, import->ids));
+        if (import->player)
+            player_note(import->player, first, import->instance_count, import->ids);
     }
     return TUSS_OK;
 }
@@ -74,31 +93,51 @@ static tuss_result import_all(Import *import) {
     const tuss_gltf *gltf = import->gltf;
     tuss_host quiet = gltf->host;
     quiet.log = NULL;
+    size_t level_count = 0;
+    for (size_t i = 0; i < gltf->models.count; i++)
+        level_count += gltf->models.data[i].level_count;
+    size_t batch = (size_t)MIN(gltf->info.instances, INSTANCES_PER_CALL);
+    import->levels = host_allocate(&quiet, level_count, sizeof *import->levels);
+    import->ids = import->player ? host_allocate(&quiet, batch, sizeof *import->ids) : NULL;
     import->textures = host_allocate(&quiet, gltf->textures.count, sizeof *import->textures);
     import->materials = host_allocate(&quiet, gltf->materials.count, sizeof *import->materials);
     import->meshes = host_allocate(&quiet, gltf->meshes.count, sizeof *import->meshes);
     import->model_descs = host_allocate(&quiet, gltf->models.count, sizeof *import->model_descs);
     import->models = host_allocate(&quiet, gltf->models.count, sizeof *import->models);
-    import->instances =
-        host_allocate(&quiet, (size_t)MIN(gltf->info.instances, INSTANCES_PER_CALL), sizeof *import->instances);
+    import->instances = host_allocate(&quiet, batch, sizeof *import->instances);
     if (!import->textures || !import->materials || !import->meshes || !import->model_descs || !import->models ||
-        !import->instances)
+        !import->instances || !import->levels || (import->player && !import->ids))
         return FAIL(&gltf->host, TUSS_ERROR_HOST_MEMORY, "%s: out of memory", gltf->path);
     TRY(import_materials(import));
     TRY(import_models(import));
     return import_instances(import);
 }
 
-tuss_result tuss_gltf_import(const tuss_gltf *gltf, tuss_renderer *renderer) {
+tuss_result tuss_gltf_import_with(const tuss_gltf *gltf, tuss_renderer *renderer, uint32_t id_offset,
+                                  tuss_gltf_player **player) {
+    if (player)
+        *player = NULL;
     if (!gltf || !renderer)
         return FAIL(gltf ? &gltf->host : NULL, TUSS_ERROR_ARGUMENT, "the renderer to import into is NULL");
-    if (gltf->info.instances == 0)
-        return TUSS_OK;
-    Import import = {.gltf = gltf, .renderer = renderer};
-    tuss_result result = import_all(&import);
-    void *const arrays[] = {import.textures,    import.materials, import.meshes,
-                            import.model_descs, import.models,    import.instances};
+    if (id_offset + gltf->info.instances > UINT32_MAX)
+        return FAIL(&gltf->host, TUSS_ERROR_LIMIT,
+                    "%s: an id offset of %" PRIu32 " takes its %" PRIu64 " instances past the limit of 2^32 - 1",
+                    gltf->path, id_offset, gltf->info.instances);
+    Import import = {.gltf = gltf, .renderer = renderer, .id_offset = id_offset};
+    if (player && player_create(gltf, tuss_renderer_get_scene(renderer), &import.player) != TUSS_OK)
+        return FAIL(&gltf->host, TUSS_ERROR_HOST_MEMORY, "%s: out of memory", gltf->path);
+    tuss_result result = gltf->info.instances > 0 ? import_all(&import) : TUSS_OK;
+    void *const arrays[] = {import.textures,    import.materials, import.meshes,    import.levels,
+                            import.model_descs, import.models,    import.instances, import.ids};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         host_free(&gltf->host, arrays[i]);
+    if (player && result == TUSS_OK)
+        *player = import.player;
+    else
+        tuss_gltf_player_destroy(import.player);
     return result;
+}
+
+tuss_result tuss_gltf_import(const tuss_gltf *gltf, tuss_renderer *renderer) {
+    return tuss_gltf_import_with(gltf, renderer, 0, NULL);
 }

@@ -89,6 +89,13 @@ void instances_describe(const tuss_gltf *gltf, uint64_t first, size_t count, tus
     }
 }
 
+void instances_place(const Placement *placement, const Matrix *world, tuss_transform *transforms) {
+    bool only_translates = matrix_only_translates(world);
+    for (size_t i = 0; i < placement->count; i++)
+        transforms[i] = placement->copies ? place(world, only_translates, read_copy(placement->copies, i))
+                                          : matrix_to_transform(world);
+}
+
 static tuss_result read_copies(Reader *reader, Placement *placement) {
     const NodeDetails *details = reader->gltf->nodes[placement->node].details;
     size_t count;

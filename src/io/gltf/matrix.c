@@ -45,6 +45,38 @@ Matrix matrix_multiply(const Matrix *outer, const Matrix *inner) {
     return product;
 }
 
+bool matrix_equal(const Matrix *a, const Matrix *b) {
+    for (int i = 0; i < 12; i++)
+        if (a->columns[i / 3][i % 3] != b->columns[i / 3][i % 3])
+            return false;
+    return true;
+}
+
+Matrix matrix_between(const Matrix *base, const Matrix *other) {
+    if (matrix_equal(base, other))
+        return MATRIX_IDENTITY;
+    Matrix cofactors = matrix_cofactors(base);
+    double determinant = matrix_determinant(base);
+    Matrix inverse = {0};
+    Matrix shifted = *other;
+    for (int i = 0; i < 3; i++) {
+        for (int column = 0; column < 3; column++)
+            inverse.columns[column][i] = cofactors.columns[i][column] / determinant;
+        shifted.columns[3][i] -= base->columns[3][i];
+    }
+    return matrix_multiply(&inverse, &shifted);
+}
+
+void matrix_apply(const Matrix *matrix, double length, float vector[3]) {
+    double moved[3];
+    for (int i = 0; i < 3; i++)
+        moved[i] =
+            matrix->columns[0][i] * vector[0] + matrix->columns[1][i] * vector[1] + matrix->columns[2][i] * vector[2];
+    double size = sqrt(moved[0] * moved[0] + moved[1] * moved[1] + moved[2] * moved[2]);
+    for (int i = 0; i < 3; i++)
+        vector[i] = (float)(length == 0 ? moved[i] + matrix->columns[3][i] : size > 0 ? moved[i] * length / size : 0);
+}
+
 bool matrix_only_translates(const Matrix *matrix) {
     for (int column = 0; column < 3; column++)
         for (int i = 0; i < 3; i++)
@@ -101,6 +133,10 @@ bool is_in_world(const double position[3]) {
 
 Box box_empty(void) {
     return (Box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+double box_diagonal(const Box *box) {
+    return hypot(hypot(box->max[0] - box->min[0], box->max[1] - box->min[1]), box->max[2] - box->min[2]);
 }
 
 void box_merge(Box *box, const Box *other) {

@@ -37,6 +37,14 @@ Matrix matrix_from_trs(const Trs *trs);
 /* `elements` is column-major and 4 x 4. Its last row is not read. */
 Matrix matrix_from_elements(const double elements[16]);
 Matrix matrix_multiply(const Matrix *outer, const Matrix *inner);
+bool matrix_equal(const Matrix *a, const Matrix *b);
+
+/* What `base` is to be multiplied by to give `other`. Unless they are equal, a singular `base` gives no finite one. */
+Matrix matrix_between(const Matrix *base, const Matrix *other);
+
+/* With a `length` of 0 it moves a point. Otherwise it turns a direction, which gets that as its signed length. */
+void matrix_apply(const Matrix *matrix, double length, float vector[3]);
+
 bool matrix_only_translates(const Matrix *matrix);
 double matrix_determinant(const Matrix *matrix);
 
@@ -52,6 +60,7 @@ void vector_cross(const double a[3], const double b[3], double product[3]);
 bool is_in_world(const double position[3]);
 
 Box box_empty(void);
+double box_diagonal(const Box *box);
 void box_merge(Box *box, const Box *other);
 
 #endif

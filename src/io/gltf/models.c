@@ -4,9 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Every model that is kept has a primitive, so this holds the scene's limit on models too. */
-enum { PRIMITIVE_LIMIT = 1 << 22 };
-
 /* What decides a placement's model. */
 typedef struct Use {
     uint32_t mesh, skin;
@@ -160,27 +157,48 @@ static tuss_result gather_meshes(const Builder *builder) {
     return TUSS_OK;
 }
 
-/* Drops the models that have no triangle, and the placements that show them. */
-static tuss_result drop_empty_models(Reader *reader) {
-    tuss_gltf *gltf = reader->gltf;
-    uint32_t *moved = reader_allocate(reader, gltf->models.count, sizeof *moved);
-    TRY(reader_status(reader));
+/* A mesh such as a whole building, whose primitives are each much smaller than it, and on average worth a draw. */
+static void find_parts_apart(const Builder *builder) {
+    enum { LEAST_SIZE_RATIO = 3, LEAST_MEAN_TRIANGLES = 256 };
+    tuss_gltf *gltf = builder->reader->gltf;
     for (size_t i = 0; i < gltf->models.count; i++) {
-        Model model = gltf->models.data[i];
-        moved[i] = model.triangles ? gltf->info.models++ : NONE;
-        if (model.triangles)
-            gltf->models.data[moved[i]] = model;
-        gltf->info.model_triangles += model.triangles;
+        Model *model = &gltf->models.data[i];
+        model->parts_apart = model->mesh_count > 1 && model->mesh_count <= TUSS_MODEL_PART_LIMIT &&
+                             model->triangles >= LEAST_MEAN_TRIANGLES * model->mesh_count;
+    }
+    for (size_t i = 0; i < builder->primitives.count; i++) {
+        const Primitive *primitive = &builder->primitives.data[i];
+        Model *model = &gltf->models.data[primitive->model];
+        if (primitive->triangle_count > 0 &&
+            LEAST_SIZE_RATIO * box_diagonal(&primitive->box) > box_diagonal(&model->box))
+            model->parts_apart = false;
+    }
+}
+
+static void drop_empty_placements(tuss_gltf *gltf) {
+    size_t kept = 0;
+    for (size_t i = 0; i < gltf->placements.count; i++)
+        if (gltf->models.data[gltf->placements.data[i].model].triangles > 0)
+            gltf->placements.data[kept++] = gltf->placements.data[i];
+    gltf->placements.count = kept;
+}
+
+static tuss_result drop_unused_models(Reader *reader) {
+    tuss_gltf *gltf = reader->gltf;
+    uint32_t *moved = reader_allocate_zeroed(reader, gltf->models.count, sizeof *moved); /* at first, 1 if it is used */
+    TRY(reader_status(reader));
+    for (size_t i = 0; i < gltf->placements.count; i++)
+        moved[gltf->placements.data[i].model] = 1;
+    for (size_t i = 0; i < gltf->models.count; i++) {
+        if (!moved[i])
+            continue;
+        moved[i] = gltf->info.models++;
+        gltf->models.data[moved[i]] = gltf->models.data[i];
+        gltf->info.model_triangles += gltf->models.data[i].triangles;
     }
     gltf->models.count = gltf->info.models;
-    size_t kept = 0;
-    for (size_t i = 0; i < gltf->placements.count; i++) {
-        Placement placement = gltf->placements.data[i];
-        placement.model = moved[placement.model];
-        if (placement.model != NONE)
-            gltf->placements.data[kept++] = placement;
-    }
-    gltf->placements.count = kept;
+    for (size_t i = 0; i < gltf->placements.count; i++)
+        gltf->placements.data[i].model = moved[gltf->placements.data[i].model];
     return TUSS_OK;
 }
 
@@ -192,7 +210,11 @@ static tuss_result build(Builder *builder) {
     TRY(read_primitives(builder));
     host_run_jobs(host, finish_job, builder, builder->primitives.count);
     TRY(gather_meshes(builder));
-    return drop_empty_models(builder->reader);
+    find_parts_apart(builder);
+    drop_empty_placements(builder->reader->gltf);
+    TRY(reader_status(builder->reader));
+    TRY(lod_join(builder->reader));
+    return drop_unused_models(builder->reader);
 }
 
 tuss_result models_read(Reader *reader) {

@@ -22,13 +22,43 @@ static void read_copies(const Field *source, NodeDetails *details) {
         field_index(&attributes, json_object_iter_key(json_object_iter(attributes.json)), "accessors");
 }
 
+/* An array of indices of nodes. */
+static const uint32_t *read_node_list(const Field *list, uint32_t *count) {
+    size_t size = json_array_size(list->json);
+    uint32_t *nodes = size ? reader_allocate(list->reader, size, sizeof *nodes) : NULL;
+    for (; nodes && *count < size; ++*count)
+        nodes[*count] = field_index_at(list, *count, "nodes");
+    return nodes;
+}
+
+/* The coverages are only hints. One that is missing, or no less than the one before it, is half of that. */
+static void read_lods(const Field *source, NodeDetails *details) {
+    const double first_coverage = 0.25;
+    Field extension = field_extension(source, "MSFT_lod");
+    Field ids = field_array(&extension, "ids");
+    details->lod_nodes = read_node_list(&ids, &details->lod_count);
+    if (details->lod_count >= TUSS_MODEL_LEVEL_LIMIT)
+        field_fail(&ids, TUSS_ERROR_LIMIT, "is past the limit of %d levels", TUSS_MODEL_LEVEL_LIMIT - 1);
+    uint32_t count = details->lod_count;
+    double *coverages = count ? reader_allocate(source->reader, count + 1, sizeof *coverages) : NULL;
+    const json_t *hints = json_object_get(json_object_get(source->json, "extras"), "MSFT_screencoverage");
+    for (uint32_t i = 0; coverages && i <= count; i++) {
+        coverages[i] = json_number_value(json_array_get(hints, i));
+        if (coverages[i] <= 0 || (i > 0 && coverages[i] >= coverages[i - 1]))
+            coverages[i] = i == count ? 0 : i == 0 ? first_coverage : coverages[i - 1] / 2;
+    }
+    details->coverages = coverages;
+}
+
 static const NodeDetails *read_details(const Field *source) {
     NodeDetails details = NO_DETAILS;
     details.camera = field_index(source, "camera", "cameras");
     details.skin = field_index(source, "skin", "skins");
     details.weights = field_number_list(source, "weights", &details.weight_count);
     read_copies(source, &details);
-    if (details.camera == NONE && details.skin == NONE && !details.weights && details.copy_count_accessor == NONE)
+    read_lods(source, &details);
+    if (details.camera == NONE && details.skin == NONE && !details.weights && details.copy_count_accessor == NONE &&
+        details.lod_count == 0)
         return &NO_DETAILS;
     const char *name = json_string_value(field_member(source, "name").json);
     if (name && details.camera != NONE)
@@ -39,7 +69,7 @@ static const NodeDetails *read_details(const Field *source) {
 
 static void read_node(const Field *source, Node *node) {
     Reader *reader = source->reader;
-    *node = (Node){.trs = TRS_IDENTITY, .parent = NONE, .mesh = field_index(source, "mesh", "meshes")};
+    *node = (Node){.trs = TRS_IDENTITY, .parent = NONE, .mover = NONE, .mesh = field_index(source, "mesh", "meshes")};
     node->details = read_details(source);
     field_numbers(source, "translation", 3, node->trs.translation);
     field_numbers(source, "rotation", 4, node->trs.rotation);
@@ -51,11 +81,7 @@ static void read_node(const Field *source, Node *node) {
     node->matrix = matrix;
 
     Field list = field_array(source, "children");
-    size_t count = json_array_size(list.json);
-    uint32_t *children = count ? reader_allocate(reader, count, sizeof *children) : NULL;
-    for (; children && node->child_count < count; node->child_count++)
-        children[node->child_count] = field_index_at(&list, node->child_count, "nodes");
-    node->children = children;
+    node->children = read_node_list(&list, &node->child_count);
 }
 
 /* Climbs from `start` until it meets `sought`, a root, or more steps than there are nodes. */
@@ -93,8 +119,7 @@ static tuss_result link_parents(Reader *reader) {
                        first_parent, second_parent);
 }
 
-/* Lists a tree depth first. `order` has room for every node that is not yet listed, and its far end is the stack. */
-static size_t list_tree(const Node *nodes, uint32_t root, uint32_t *order, size_t room) {
+size_t nodes_list_tree(const Node *nodes, uint32_t root, uint32_t *order, size_t room) {
     size_t count = 0;
     size_t top = room;
     order[--top] = root;
@@ -113,7 +138,7 @@ static tuss_result compose(Reader *reader) {
     size_t listed = 0;
     for (uint32_t i = 0; i < reader->node_count; i++)
         if (nodes[i].parent == NONE)
-            listed += list_tree(nodes, i, reader->order + listed, reader->node_count - listed);
+            listed += nodes_list_tree(nodes, i, reader->order + listed, reader->node_count - listed);
     for (size_t i = 0; i < listed; i++) {
         Node *node = &nodes[reader->order[i]];
         Matrix local = node_local_matrix(node);
@@ -143,7 +168,8 @@ tuss_result nodes_read(Reader *reader) {
     host_run_jobs(&reader->gltf->host, read_slice_job, reader, reader->node_slices.count);
     TRY(json_check_slices(reader));
     TRY(link_parents(reader));
-    return compose(reader);
+    TRY(compose(reader));
+    return lod_link(reader);
 }
 
 /* A name goes before a number. NONE is for a file with no scene. */
@@ -170,28 +196,21 @@ static tuss_result choose_scene(Reader *reader, const char *choice, uint32_t *sc
     return reader_status(reader);
 }
 
-static tuss_result walk_tree(Reader *reader, uint32_t root) {
+static void list_root(Reader *reader, uint32_t root) {
     tuss_gltf *gltf = reader->gltf;
+    uint32_t listed = gltf->info.nodes;
     gltf->nodes[root].is_walked = true;
-    size_t count = list_tree(gltf->nodes, root, reader->order, reader->node_count);
-    gltf->info.nodes += (uint32_t)count;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t index = reader->order[i];
-        if (gltf->nodes[index].mesh != NONE)
-            TRY(ARRAY_PUSH(&reader->quiet, gltf->placements, (Placement){.node = index}));
-        if (gltf->nodes[index].details->camera != NONE)
-            TRY(ARRAY_PUSH(&reader->quiet, gltf->cameras, (Camera){.node = index}));
-    }
-    return TUSS_OK;
+    gltf->info.nodes +=
+        (uint32_t)nodes_list_tree(gltf->nodes, root, reader->order + listed, reader->node_count - listed);
 }
 
-tuss_result scene_walk(Reader *reader, const char *choice) {
+static tuss_result list_scene(Reader *reader, const char *choice) {
     const Node *nodes = reader->gltf->nodes;
     uint32_t index;
     TRY(choose_scene(reader, choice, &index));
     for (uint32_t i = 0; index == NONE && i < reader->node_count; i++)
         if (nodes[i].parent == NONE)
-            TRY(walk_tree(reader, i));
+            list_root(reader, i);
 
     Field scene = field_item(reader, "scenes", index);
     Field roots = field_array(&scene, "nodes");
@@ -203,7 +222,41 @@ tuss_result scene_walk(Reader *reader, const char *choice) {
                               root, nodes[root].parent);
         if (nodes[root].is_walked)
             return FIELD_FAIL(&roots, TUSS_ERROR_FORMAT, "lists nodes[%u] twice", root);
-        TRY(walk_tree(reader, root));
+        list_root(reader, root);
     }
     return reader_status(reader);
+}
+
+/* Some writers list the stand-ins in the scene too. Only a scene that has no node with levels shows them as they are.
+ */
+static void leave_out_stand_ins(Reader *reader) {
+    Node *nodes = reader->gltf->nodes;
+    uint32_t count = reader->gltf->info.nodes;
+    for (uint32_t i = 0; i < count; i++)
+        reader->has_lods |= nodes[reader->order[i]].details->lod_count > 0 && !nodes[reader->order[i]].is_stand_in;
+    if (!reader->has_lods)
+        return;
+    reader->gltf->info.nodes = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        Node *node = &nodes[reader->order[i]];
+        node->is_left_out = node->is_stand_in || (node->parent != NONE && nodes[node->parent].is_left_out);
+        if (!node->is_left_out)
+            reader->order[reader->gltf->info.nodes++] = reader->order[i];
+    }
+}
+
+tuss_result scene_walk(Reader *reader, const char *choice) {
+    tuss_gltf *gltf = reader->gltf;
+    TRY(list_scene(reader, choice));
+    leave_out_stand_ins(reader);
+    for (size_t i = gltf->info.nodes; i-- > 0;) {
+        Node *node = &gltf->nodes[reader->order[i]];
+        node->leads_to_mesh |= node->mesh != NONE || node->details->lod_count > 0;
+        if (node->parent != NONE)
+            gltf->nodes[node->parent].leads_to_mesh |= node->leads_to_mesh;
+    }
+    for (size_t i = 0; i < gltf->info.nodes; i++)
+        if (gltf->nodes[reader->order[i]].details->camera != NONE)
+            TRY(ARRAY_PUSH(&reader->quiet, gltf->cameras, (Camera){.node = reader->order[i]}));
+    return TUSS_OK;
 }

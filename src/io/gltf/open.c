@@ -14,9 +14,11 @@ static tuss_result read_file(Reader *reader, const tuss_gltf_desc *desc) {
     TRY(nodes_read(reader));
     TRY(scene_walk(reader, desc->scene));
     TRY(cameras_read(reader));
+    TRY(animation_read(reader));
+    TRY(lod_plan(reader));
     TRY(models_read(reader));
     TRY(instances_read(reader));
-    TRY(animation_read(reader));
+    TRY(movers_list(reader));
     TRY(textures_decode(reader));
     if (reader->mended_attributes)
         reader_log(reader, TUSS_LOG_WARNING,
@@ -25,6 +27,10 @@ static tuss_result read_file(Reader *reader, const tuss_gltf_desc *desc) {
     if (reader->dropped_maps)
         reader_log(reader, TUSS_LOG_WARNING, "maps that need a third set of UVs in their material are left out (%zu)",
                    reader->dropped_maps);
+    if (reader->ignored_lods)
+        reader_log(reader, TUSS_LOG_WARNING,
+                   "nodes whose MSFT_lod levels cannot be one rigid model get generated levels instead (%zu)",
+                   reader->ignored_lods);
     if (reader->skipped_primitives)
         reader_log(reader, TUSS_LOG_NOTICE, "primitives of points and lines are skipped (%zu)",
                    reader->skipped_primitives);
@@ -69,6 +75,7 @@ void tuss_gltf_close(tuss_gltf *gltf) {
     ARRAY_FREE(&host, gltf->models);
     ARRAY_FREE(&host, gltf->placements);
     ARRAY_FREE(&host, gltf->cameras);
+    ARRAY_FREE(&host, gltf->movers);
     blocks_free(gltf);
     host_free(&host, gltf);
 }

@@ -152,27 +152,16 @@ static tuss_result blend_joints(const Field *source, const Pose *pose, size_t ve
     return TUSS_OK;
 }
 
-/* A point is moved. A direction is turned, and gets `length` as its new signed length. */
-static void transform(const Matrix *matrix, double length, float vector[3]) {
-    double moved[3];
-    for (int i = 0; i < 3; i++)
-        moved[i] =
-            matrix->columns[0][i] * vector[0] + matrix->columns[1][i] * vector[1] + matrix->columns[2][i] * vector[2];
-    double size = sqrt(moved[0] * moved[0] + moved[1] * moved[1] + moved[2] * moved[2]);
-    for (int i = 0; i < 3; i++)
-        vector[i] = (float)(length == 0 ? moved[i] + matrix->columns[3][i] : size > 0 ? moved[i] * length / size : 0);
-}
-
 static tuss_result apply_skin(const Field *source, const Pose *pose, size_t vertex_count) {
     for (size_t i = 0; i < vertex_count; i++) {
         Matrix blend;
         TRY(blend_joints(source, pose, i, &blend));
-        transform(&blend, 0, pose->posed[SLOT_POSITION] + 3 * i);
+        matrix_apply(&blend, 0, pose->posed[SLOT_POSITION] + 3 * i);
         Matrix cofactors = matrix_cofactors(&blend);
         if (pose->posed[SLOT_NORMAL])
-            transform(&cofactors, matrix_determinant(&blend) < 0 ? -1 : 1, pose->posed[SLOT_NORMAL] + 3 * i);
+            matrix_apply(&cofactors, matrix_determinant(&blend) < 0 ? -1 : 1, pose->posed[SLOT_NORMAL] + 3 * i);
         if (pose->posed[SLOT_TANGENT])
-            transform(&blend, 1, pose->posed[SLOT_TANGENT] + 4 * i);
+            matrix_apply(&blend, 1, pose->posed[SLOT_TANGENT] + 4 * i);
     }
     return TUSS_OK;
 }

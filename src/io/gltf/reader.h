@@ -15,6 +15,9 @@
 /* All that a file is decoded into: pixels, converted accessors, nodes. Data that is used in place does not count. */
 #define DECODED_BYTE_LIMIT (16 * GIBIBYTE)
 
+/* Every model that is kept has a primitive, so this holds the scene's limit on models too. */
+enum { PRIMITIVE_LIMIT = 1 << 22 };
+
 typedef struct Accessor Accessor;
 typedef struct BufferView BufferView;
 typedef struct Image Image;
@@ -39,7 +42,8 @@ typedef struct Reader {
     ARRAY(NodeSlice) node_slices;
     atomic_bool has_bad_slice;
     size_t node_count;
-    uint32_t *order; /* room to list every node */
+    uint32_t *order; /* room to list every node; from scene_walk on, the `info.nodes` of the walk */
+    bool has_lods;   /* a node of the walk has MSFT_lod */
 
     /* One for each of the file's, filled in on first use. */
     Bytes *buffers;
@@ -49,7 +53,7 @@ typedef struct Reader {
     uint32_t *material_numbers; /* 1 + an index into the document's materials, or 0; the last is the default's */
 
     Texture *textures; /* one for each of the document's */
-    size_t skipped_primitives, dropped_maps, mended_attributes;
+    size_t skipped_primitives, dropped_maps, mended_attributes, ignored_lods;
 } Reader;
 
 /* Why something could not be loaded, for the caller to make an error or a warning of. */
@@ -88,9 +92,23 @@ tuss_result nodes_read(Reader *reader);
 tuss_result scene_walk(Reader *reader, const char *choice);
 tuss_result cameras_read(Reader *reader);
 tuss_result animation_read(Reader *reader);
+tuss_result lod_plan(Reader *reader);
 tuss_result models_read(Reader *reader);
 tuss_result instances_read(Reader *reader);
+tuss_result movers_list(Reader *reader);
 tuss_result textures_decode(Reader *reader);
+
+/* Lists a tree depth first. `order` has room for every node that is not yet listed, and its far end is the stack. */
+size_t nodes_list_tree(const Node *nodes, uint32_t root, uint32_t *order, size_t room);
+
+/* Marks the stand-ins, and refuses a cycle that runs through one. */
+tuss_result lod_link(Reader *reader);
+
+/* Makes one placement of the members of each node with levels. Every placement has triangles. */
+tuss_result lod_join(Reader *reader);
+
+/* Gives the mesh vertices of its own, moved by `matrix`, and adds them to `box`. */
+tuss_result mesh_bake(Reader *reader, const Matrix *matrix, tuss_mesh_desc *mesh, Box *box);
 
 /* Parses `text` into `root` and `node_slices`. */
 tuss_result json_read_root(Reader *reader);
