@@ -70,6 +70,7 @@ static void add_loss(Loss *sum, const Loss *loss) {
     sum->deviation = MAX(sum->deviation, loss->deviation);
     sum->distortion += loss->distortion;
     sum->area += loss->area;
+    sum->repainted += loss->repainted;
     sum->distance += loss->distance;
     sum->removed += loss->removed;
 }

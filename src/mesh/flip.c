@@ -20,7 +20,9 @@ static float misfit(const Work *work, const Sample *sample, const Frame *frame, 
     return sample->weight * (height * height + length * length * turn_cost);
 }
 
-static bool has_edge(const Work *work, uint32_t from, uint32_t to) {
+static bool has_edge(const Work *work, uint32_t a, uint32_t b) {
+    uint32_t from = work->points[a].is_hub ? b : a;
+    uint32_t to = work->points[a].is_hub ? a : b;
     for (uint32_t at = work->points[from].first_corner; at != NONE; at = work->corners[at].ring_next)
         if (work->corners[next_corner(at)].point == to || work->corners[previous_corner(at)].point == to)
             return true;

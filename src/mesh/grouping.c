@@ -3,6 +3,7 @@
 
 #include "mesh/optimizer.h"
 #include "mesh/scratch.h"
+#include "mesh/tuning.h"
 
 #include <string.h>
 
@@ -31,6 +32,29 @@ static tuss_result list_points(Scratch *scratch, const Build *build, Numbers *po
     }
     sets->points = points->data;
     sets->point_count = points->count;
+    return TUSS_OK;
+}
+
+/* A point that many patches share makes neighbours of them all, which says nothing and takes cubic time to weigh. Each
+ * patch keeps a point at least. */
+static tuss_result leave_out_hubs(Scratch *scratch, const PointSets *all, PointSets *sets) {
+    uint32_t *patch_counts;
+    uint32_t *kept;
+    *sets = *all;
+    TRY(SCRATCH_NEW(scratch, patch_counts, all->position_count));
+    TRY(SCRATCH_NEW(scratch, kept, all->point_count));
+    TRY(SCRATCH_NEW(scratch, sets->sizes, all->set_count));
+    for (size_t i = 0; i < all->point_count; i++)
+        patch_counts[all->points[i]]++;
+    sets->points = kept;
+    sets->point_count = 0;
+    const uint32_t *point = all->points;
+    for (size_t patch = 0; patch < all->set_count; patch++)
+        for (uint32_t i = 0; i < all->sizes[patch]; i++, point++)
+            if (patch_counts[*point] <= HUB_PATCHES || (sets->sizes[patch] == 0 && i + 1 == all->sizes[patch])) {
+                kept[sets->point_count++] = *point;
+                sets->sizes[patch]++;
+            }
     return TUSS_OK;
 }
 
@@ -77,8 +101,10 @@ static tuss_result plan_groups(Scratch *scratch, Build *build, size_t triangle_c
     if (triangle_count > 2 * build->group_size) {
         PointSets sets;
         TRY(list_points(scratch, build, points, &sets));
+        PointSets telling;
+        TRY(leave_out_hubs(scratch, &sets, &telling));
         size_t patches_each = DIVIDE_UP(build->group_size * build->patches.count, triangle_count);
-        TRY(optimizer_partition(build->host, &sets, patches_each, numbers, &group_count));
+        TRY(optimizer_partition(build->host, &telling, patches_each, numbers, &group_count));
         if (group_count > 1)
             TRY(lock_shared_points(scratch, build, &sets, numbers));
     }

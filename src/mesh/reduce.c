@@ -18,6 +18,7 @@ static tuss_result reduce_work(Work *work, const Reduction *reduction, Surface *
     loss->drift = sqrtf(reduction->drift * reduction->drift + collapsed.drift * collapsed.drift);
     TRY(work_find_deviation(work, &before, loss->drift, &loss->deviation));
     work_measure(work, loss);
+    TRY(work_measure_parts(work, loss));
     loss->removed = surface_triangle_count(work->surface) - work->face_count;
     TRY(work_close(work, coarse));
     return work_close_samples(work, is_dense ? DENSE_FACE_SAMPLES : FACE_SAMPLES, coarse);
@@ -51,6 +52,9 @@ float loss_error(const Space *space, const Loss *loss, float before) {
     double silhouette = loss->area > 0 ? SILHOUETTE_SCALE * loss->distance / loss->area : 0;
     double seen = MAX(shading, silhouette);
     seen /= sqrt(1 + seen / SMALL_MODEL_ERROR);
+    /* A wrong mean colour shows however small the model is. Squared, the small shares of fine levels count little. */
+    double repainted = loss->area > 0 ? loss->repainted / loss->area : 0;
+    seen = MAX(seen, REPAINT_SCALE * repainted * repainted);
     float error = (float)MAX(seen, DEVIATION_SCALE * loss->deviation) * space->sphere.w + space->grid.w;
     float least = MAX(1e-6f * space->sphere.w, 1e-30f);
     return MAX(error, MAX(before * (1 + 1.0f / 1024), least));

@@ -20,8 +20,9 @@ typedef struct Loss {
     float drift;       /* how far outlines, seams and paint have slid along the surface, in all steps so far */
     double distortion; /* what this step added to the integral of the normal's error */
     double area;
-    double distance; /* the integral of the distance from the source */
-    size_t removed;  /* the triangles that it saved */
+    double repainted; /* how much of that area has passed from some parts to others, all told */
+    double distance;  /* the integral of the distance from the source */
+    size_t removed;   /* the triangles that it saved */
 } Loss;
 
 /* `coarse` starts zeroed, and is the caller's to free even after a failure. The samples of `fine` are used up. */

@@ -9,10 +9,17 @@
 
 enum { LONGEST_WALK = 16, BUNCH_FACES = 32 };
 
+/* All within `radius` of a line segment. */
+typedef struct Rod {
+    float3 start, along;
+    float radius;
+} Rod;
+
 /* The faces in bunches with a box each, to search them all. */
 typedef struct FaceIndex {
     Spot *spots;
     Box *boxes;
+    Rod *rods; /* NULL without a hub; the boxes of the slivers around one overlap, and rods do not */
 } FaceIndex;
 
 /* Strang and Fix's three points, which integrate quadratics exactly. */
@@ -27,7 +34,8 @@ static void spread_samples(Work *work) {
             (Sample){.position = blend3(corner_position(work, 3 * face), corner_position(work, 3 * face + 1),
                                         corner_position(work, 3 * face + 2), home.weights),
                      .normal = squared3(normal) > 1e-12f ? unit3(normal) : corner_normal(work, corner),
-                     .weight = work->frames[face].area / 3};
+                     .weight = work->frames[face].area / 3,
+                     .part = face_part(work, face)};
     }
 }
 
@@ -137,6 +145,27 @@ void work_settle_samples(Work *work) {
     }
 }
 
+static float rod_distance(const Rod *rod, float3 position) {
+    float3 offset = sub3(position, rod->start);
+    float share = dot3(offset, rod->along) / (squared3(rod->along) + 1e-30f);
+    return length3(add_scaled3(offset, rod->along, -MIN(MAX(share, 0.0f), 1.0f))) - rod->radius;
+}
+
+/* Along the longest edge. */
+static Rod rod_around(const Work *work, const Spot *spots, uint32_t count) {
+    Rod rod = {.start = corner_position(work, 3 * spots[0].index)};
+    for (uint32_t i = 0; i < 3 * count; i++) {
+        uint32_t corner = 3 * spots[i / 3].index + i % 3;
+        float3 edge = sub3(corner_position(work, next_corner(corner)), corner_position(work, corner));
+        rod = squared3(edge) > squared3(rod.along) ? (Rod){corner_position(work, corner), edge} : rod;
+    }
+    float radius = 0;
+    for (uint32_t i = 0; i < 3 * count; i++)
+        radius = fmaxf(radius, rod_distance(&rod, corner_position(work, 3 * spots[i / 3].index + i % 3)));
+    rod.radius = radius;
+    return rod;
+}
+
 static tuss_result index_faces(const Work *work, FaceIndex *index) {
     TRY(SCRATCH_NEW(work->scratch, index->spots, work->face_count));
     TRY(SCRATCH_NEW(work->scratch, index->boxes, DIVIDE_UP(work->face_count, BUNCH_FACES)));
@@ -150,14 +179,38 @@ static tuss_result index_faces(const Work *work, FaceIndex *index) {
         for (uint32_t k = 0; k < 3; k++)
             box_add(box, corner_position(work, 3 * index->spots[i].index + k));
     }
+    index->rods = NULL;
+    if (work->has_hubs)
+        TRY(SCRATCH_NEW(work->scratch, index->rods, DIVIDE_UP(work->face_count, BUNCH_FACES)));
+    for (uint32_t first = 0; index->rods && first < work->face_count; first += BUNCH_FACES)
+        index->rods[first / BUNCH_FACES] =
+            rod_around(work, index->spots + first, MIN(work->face_count - first, BUNCH_FACES));
     return TUSS_OK;
 }
 
+static void search_bunch(const Work *work, const FaceIndex *index, uint32_t bunch, float3 position, Home *home,
+                         float *least) {
+    if (squared3(sub3(position, box_clamp(index->boxes[bunch], position))) >= *least ||
+        (index->rods && rod_distance(&index->rods[bunch], position) >= sqrtf(*least)))
+        return;
+    for (uint32_t i = bunch * BUNCH_FACES; i < MIN((bunch + 1) * BUNCH_FACES, work->face_count); i++)
+        try_face(work, index->spots[i].index, position, home, least);
+}
+
 static void search_faces(const Work *work, const FaceIndex *index, float3 position, Home *home, float *least) {
-    for (uint32_t first = 0; first < work->face_count; first += BUNCH_FACES)
-        if (squared3(sub3(position, box_clamp(index->boxes[first / BUNCH_FACES], position))) < *least)
-            for (uint32_t i = first; i < MIN(first + BUNCH_FACES, work->face_count); i++)
-                try_face(work, index->spots[i].index, position, home, least);
+    uint32_t count = DIVIDE_UP(work->face_count, BUNCH_FACES);
+    if (index->rods) { /* the nearest rod goes first, and rules out most others */
+        uint32_t nearest = 0;
+        float shortest = INFINITY;
+        for (uint32_t bunch = 0; bunch < count; bunch++) {
+            float distance = rod_distance(&index->rods[bunch], position) + index->rods[bunch].radius;
+            nearest = distance < shortest ? bunch : nearest;
+            shortest = MIN(shortest, distance);
+        }
+        search_bunch(work, index, nearest, position, home, least);
+    }
+    for (uint32_t bunch = 0; bunch < count; bunch++)
+        search_bunch(work, index, bunch, position, home, least);
 }
 
 /* Raises `greatest` to the position's squared distance from the faces. A walk may stop short of the nearest face, so
@@ -202,7 +255,10 @@ static tuss_result measure_to_before(const Work *work, const Work *before, float
     for (uint32_t first = 0; first < 3 * work->face_count; first += 3) {
         float3 center = blend3(corner_position(work, first), corner_position(work, first + 1),
                                corner_position(work, first + 2), thirds);
-        Home home = walk(before, before->points[work->corners[first].point].first_corner / 3, center);
+        uint32_t start = first; /* a hub's first face may be any number of steps away */
+        while (start < first + 2 && work->points[work->corners[start].point].is_hub)
+            start++;
+        Home home = walk(before, before->points[work->corners[start].point].first_corner / 3, center);
         measure_from(before, &index, center, &home, greatest);
     }
     for (uint32_t point = 0; point < work->point_count; point++) {
@@ -251,6 +307,23 @@ void work_measure(Work *work, Loss *loss) {
         loss->distortion += sample->weight * (distortion - sample->distortion);
         sample->distortion = distortion;
     }
+}
+
+tuss_result work_measure_parts(const Work *work, Loss *loss) {
+    double area = 0;
+    for (uint32_t face = 0; face < work->face_count; face++)
+        area += work->frames[face].area;
+    if (work->model->part_count == 1 || area == 0 || loss->area == 0)
+        return TUSS_OK;
+    double *gains; /* each part's share of the faces, less its share of the samples */
+    TRY(SCRATCH_NEW(work->scratch, gains, work->model->part_count));
+    for (uint32_t face = 0; face < work->face_count; face++)
+        gains[face_part(work, face)] += work->frames[face].area / area;
+    for (uint32_t sample = 0; sample < work->sample_count; sample++)
+        gains[work->samples[sample].part] -= work->samples[sample].weight / loss->area;
+    for (uint32_t part = 0; part < work->model->part_count; part++)
+        loss->repainted += MAX(gains[part], 0) * loss->area;
+    return TUSS_OK;
 }
 
 /* Picks at even steps of weight, so that every mean is kept. The farthest stays too, and with it the deviation. */

@@ -23,6 +23,7 @@ typedef struct Sample {
     float3 normal;
     float weight;     /* the area that it stands for */
     float distortion; /* in the level that holds it */
+    uint32_t part;
 } Sample;
 
 typedef struct Surface {

@@ -12,6 +12,7 @@
 #define DEVIATION_SCALE 1.25f     /* samples miss the very farthest spot by a little */
 #define SMALL_MODEL_ERROR 0.045f  /* past it the first two count less: what is small on screen is mostly hidden */
 #define UNCOVERED_DISTORTION 7.0f /* in radians: what it counts that a spot has no face over it any more */
+#define REPAINT_SCALE 48.0f       /* holds the mean colour, where one part gives way to another */
 
 /* ---- Levels ---- */
 
@@ -29,6 +30,7 @@
 #define PIECE_TRIANGLES 16384u   /* a job's share of level 0; a whole number of clusters */
 #define SMALL_TRIANGLES 8192u    /* a model with no more is built in one job */
 #define BATCH_TRIANGLES 8000000u /* larger models are built together until they have this many */
+#define HUB_PATCHES 32u          /* a point in more patches plays no part in grouping them */
 #define LEAST_CACHED_TRIANGLES 64u
 
 #define GROUP_COST_SPREAD 16.0f    /* a group of clusters stops at this many times the usual cost */

@@ -23,16 +23,30 @@ void work_update_frames(Work *work) {
                                         corner_position(work, 3 * face + 2));
 }
 
+/* The newest linked corner whose edge runs the other way and has no twin yet. Its face is in the rings of both ends, so
+ * they are searched side by side, and the shorter one ends the search. */
+static uint32_t find_twin(const Work *work, uint32_t corner) {
+    const Corner *corners = work->corners;
+    uint32_t from = corners[corner].point;
+    uint32_t to = corners[next_corner(corner)].point;
+    for (uint32_t at_to = work->points[to].first_corner, at_from = work->points[from].first_corner;
+         at_to != NONE && at_from != NONE; at_to = corners[at_to].ring_next, at_from = corners[at_from].ring_next) {
+        if (corners[at_to].twin == NONE && corners[next_corner(at_to)].point == from)
+            return at_to;
+        uint32_t before = previous_corner(at_from);
+        if (corners[before].twin == NONE && corners[before].point == to)
+            return before;
+    }
+    return NONE;
+}
+
 void work_link(Work *work) {
     Corner *corners = work->corners;
     for (uint32_t point = 0; point < work->point_count; point++)
         work->points[point].first_corner = NONE;
     for (uint32_t corner = 0; corner < 3 * work->face_count; corner++) {
         Point *from = &work->points[corners[corner].point];
-        uint32_t twin = work->points[corners[next_corner(corner)].point].first_corner;
-        while (twin != NONE &&
-               (corners[twin].twin != NONE || corners[next_corner(twin)].point != corners[corner].point))
-            twin = corners[twin].ring_next;
+        uint32_t twin = find_twin(work, corner);
         corners[corner].twin = twin;
         if (twin != NONE)
             corners[twin].twin = corner;
@@ -84,13 +98,18 @@ tuss_result work_open(Work *work, const bool *locks) {
         uint32_t face_count = 0;
         for (uint32_t at = point->first_corner; at != NONE; at = work->corners[at].ring_next)
             face_count++;
-        point->is_locked |= face_count > HUB_FACES;
+        point->is_hub = face_count > HUB_FACES;
+        point->is_locked |= point->is_hub;
+        work->has_hubs |= point->is_hub;
     }
     return TUSS_OK;
 }
 
 tuss_result work_copy_shape(const Work *work, Work *copy) {
-    *copy = (Work){.scratch = work->scratch, .point_count = work->point_count, .face_count = work->face_count};
+    *copy = (Work){.scratch = work->scratch,
+                   .point_count = work->point_count,
+                   .face_count = work->face_count,
+                   .has_hubs = work->has_hubs};
     TRY(SCRATCH_NEW(work->scratch, copy->points, work->point_count));
     TRY(SCRATCH_NEW(work->scratch, copy->corners, 3 * work->face_count));
     TRY(SCRATCH_NEW(work->scratch, copy->frames, work->face_count));

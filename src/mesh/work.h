@@ -13,6 +13,7 @@ typedef struct Point {
     uint32_t vertex;       /* one of the surface's that lay here */
     uint32_t first_corner; /* of the ring of faces around it, or NONE */
     bool is_locked;        /* another group or part shares it, or it is a hub; neither it nor its wedges may change */
+    bool is_hub;
     bool has_moved;
 } Point;
 
@@ -58,6 +59,7 @@ typedef struct Work {
     Corner *corners;
     Frame *frames; /* one a face */
     uint32_t point_count, wedge_count, face_count;
+    bool has_hubs;
 
     Sample *samples;
     Home *homes; /* one a sample */
@@ -125,6 +127,9 @@ void work_sort_samples(Work *work);
 /* Adds up the loss's integrals, and notes each sample's new distortion. */
 void work_measure(Work *work, Loss *loss);
 
+/* After work_measure, finds how much of the area has passed from some parts to others. */
+tuss_result work_measure_parts(const Work *work, Loss *loss);
+
 /* Gives the surface up to `per_face` samples for each face, which stand for all. */
 tuss_result work_close_samples(Work *work, uint32_t per_face, Surface *surface);
 
@@ -144,6 +149,10 @@ static inline float3 corner_position(const Work *work, uint32_t corner) {
 
 static inline float3 corner_normal(const Work *work, uint32_t corner) {
     return work->wedges[work->corners[corner].wedge].normal;
+}
+
+static inline uint32_t face_part(const Work *work, uint32_t face) {
+    return work->surface->vertices.data[work->corners[3 * face].wedge].part;
 }
 
 static inline bool wedge_is_painted(const Work *work, uint32_t wedge) {

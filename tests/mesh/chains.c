@@ -1,4 +1,4 @@
-/* Hand-made levels, and parts that choose their levels apart. */
+/* Hand-made levels, parts that choose their levels apart, and shapes that are hard on a chain. */
 #include "mesh/inspect.h"
 
 #include "mesh/block.h"
@@ -169,6 +169,44 @@ static void a_part_apart_has_the_chain_that_it_would_have_alone(void **state) {
     }
 }
 
+/* Every triangle meets the others at the origin. */
+static void a_fan_reduces_honestly(void **state) {
+    (void)state;
+    enum { COUNT = 9000 };
+    Shape fan = shape_triangles(COUNT);
+    for (size_t i = 0; i < COUNT; i++)
+        for (size_t k = 0; k < 2; k++) {
+            double angle = 2 * acos(-1) * (double)((i + k) % COUNT) / COUNT;
+            store_floats(vector(cos(angle), sin(angle), 0), fan.positions[3 * i + 1 + k]);
+        }
+    for (size_t path = 0; path < 2; path++) {
+        PreparedMesh mesh = prepare(both_paths[path], draft_of(fan));
+        assert_reduces_honestly(&mesh, draft_of(fan), false);
+    }
+}
+
+/* Small tiles lie just over a wall of another part, and are a fifth of the area. They are nearly free to remove. */
+static void a_part_is_kept_while_it_colours_the_model(void **state) {
+    (void)state;
+    enum { SIDE = 16, COUNT = 1 + SIDE * SIDE };
+    Draft draft = {SCRATCH(tuss_mesh_desc, COUNT), SCRATCH(MeshUsage, COUNT), COUNT};
+    draft.meshes[0] = draft_of(shape_quad()).meshes[0];
+    for (size_t i = 0; i + 1 < COUNT; i++) {
+        size_t row = i / SIDE;
+        Vector center = vector((2.0 * (double)(i % SIDE) + 1) / SIDE - 1, (2.0 * (double)row + 1) / SIDE - 1, 1e-3);
+        draft.meshes[1 + i] = draft_of(shape_moved(shape_quad(), center, vector(0.5 / SIDE, 0.5 / SIDE, 1))).meshes[0];
+        draft.usages[1 + i].part = 1;
+    }
+    for (size_t path = 0; path < 2; path++) {
+        PreparedMesh mesh = prepare(both_paths[path], draft);
+        Facets facets = facets_within(&mesh, 0.25 * mesh.bounds.sphere.w); /* the model is 8 pixels wide */
+        double area = 0;
+        for (size_t i = 0; i < facets.count; i++)
+            area += facets.data[i].part == 1 ? length(facet_cross(&facets.data[i])) / 2 : 0;
+        assert_between(area, 0.5, 1.5); /* of 1 */
+    }
+}
+
 static void any_allocation_may_fail(void **state) {
     (void)state;
     const MeshSource sources[2] = {with_levels(stepped_draft(1), by_error), apart(draft_in_parts(shape_ball(2, 0), 2))};
@@ -218,6 +256,8 @@ int main(void) {
         MESH_TEST(bad_levels_are_refused),
         MESH_TEST(parts_apart_stay_closed_at_any_mix_of_levels),
         MESH_TEST(a_part_apart_has_the_chain_that_it_would_have_alone),
+        MESH_TEST(a_fan_reduces_honestly),
+        MESH_TEST(a_part_is_kept_while_it_colours_the_model),
         MESH_TEST(any_allocation_may_fail),
         MESH_TEST(the_cache_key_tells_the_kinds_apart),
     };
