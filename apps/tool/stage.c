@@ -94,7 +94,8 @@ bool stage_aim(Stage *stage, uint32_t frame, bool keep_history) {
     if (!keep_history)
         tuss_view_reset_history(stage->view);
     tuss_camera camera;
-    return source_pose(&stage->source, (double)frame / FRAMES_A_SECOND) &&
+    double seconds = (double)frame / FRAMES_A_SECOND;
+    return tuss_scene_set_time(stage->scene, seconds) == TUSS_OK && source_pose(&stage->source, seconds) &&
            flight_camera(&stage->flight, stage->options, &stage->source, frame, &camera) &&
            tuss_view_set_camera(stage->view, &camera) == TUSS_OK;
 }

@@ -7,8 +7,9 @@ static const uint64_t arena_limits[ARENA_COUNT] = {
     [ARENA_VERTICES] = (uint64_t)32 << 30, [ARENA_INDICES] = (uint64_t)16 << 30};
 
 Model model_record(const PreparedMesh *mesh) {
-    return (Model){mesh->bounds.sphere, mesh->bounds.box_center, mesh->bounds.box_extent,
-                   .part_count = mesh->part_count};
+    return (Model){
+        mesh->bounds.sphere, mesh->bounds.box_center, mesh->bounds.box_extent, .part_count = mesh->part_count,
+        .flags = (mesh->is_by_distance ? MODEL_BY_DISTANCE : 0) | (mesh->has_parts_apart ? MODEL_HAS_PIECES : 0)};
 }
 
 static void take_room(tuss_renderer *renderer, Layout *layout) {

@@ -46,7 +46,7 @@ tuss_model lists_add_model(tuss_renderer *renderer, const PreparedMesh *mesh, co
         uint64_t first_vertex = part->is_rich ? layout->sections[SECTION_RICH].offset / sizeof(RichVertex)
                                               : layout->sections[SECTION_LEAN].offset / sizeof(Vertex);
         SceneLevel levels[MAX_LEVELS];
-        Part record = {mesh->bounds.sphere, 0, MIN(part->level_count, MAX_LEVELS), materials[index],
+        Part record = {part->sphere, 0, MIN(part->level_count, MAX_LEVELS), materials[index],
                        find_bucket(renderer, (Lists *)renderer->half, materials[index], part->is_rich)};
         for (uint32_t i = 0; i < record.level_count; i++) {
             const MeshLevel *level = &mesh->chain.levels[part->first_level + i];
