@@ -122,9 +122,9 @@ static void each_allocation_of_a_new_device_may_fail(void) {
 }
 
 /* Without a cache, so that the mesh is prepared every time. */
-static void each_allocation_of_a_model_may_fail(void) {
+static void fail_while_preparing(tuss_path path) {
     Life life = {0};
-    tuss_renderer_desc desc = {stage.variant->path, TUSS_RASTER_COMPUTE};
+    tuss_renderer_desc desc = {path, TUSS_RASTER_COMPUTE};
     assert_ok(tuss_scene_create(stage.device, &life.scene));
     assert_ok(tuss_renderer_create(life.scene, &desc, &life.renderer));
     const tuss_mesh_desc mesh = shape_describe(shape_box(1), DEFAULT_MATERIAL);
@@ -135,11 +135,17 @@ static void each_allocation_of_a_model_may_fail(void) {
     assert_between(life.failures, 10, INFINITY);
 }
 
+static void each_allocation_of_a_model_may_fail(void) {
+    fail_while_preparing(TUSS_PATH_LISTS);
+    if (tuss_device_get_info(stage.device)->has_clusters)
+        fail_while_preparing(TUSS_PATH_CLUSTERS);
+}
+
 int main(int count, char **arguments) {
     (void)count;
     const GpuTest tests[] = {
         EACH_VARIANT(each_allocation_of_a_scene_may_fail),
-        EACH_VARIANT(each_allocation_of_a_model_may_fail),
+        ONCE(each_allocation_of_a_model_may_fail),
         ONCE(each_allocation_of_a_new_device_may_fail),
     };
     return run_gpu_tests(tests, COUNT_OF(tests), arguments);

@@ -1,8 +1,14 @@
 /* No full list, page or dispatch may drop anything. */
 #include "support/scenery.h"
 
+#include "shared/cull.h"
+
 /* Under SMALL_BINDING_LIMIT. */
-enum { SLICE_INSTANCES = 1024, SLICE_PARTS = 8192 };
+enum {
+    PAGE_INSTANCES = 1024,
+    SLICE_INSTANCES = SMALL_BINDING_LIMIT / (CELL_INSTANCES * sizeof(Visible)) * CELL_INSTANCES,
+    SLICE_PARTS = SMALL_BINDING_LIMIT / sizeof(Item),
+};
 
 /* A cold frame, and a warm one in which the first instance has left the view. */
 static void draw_whole(Board *board, size_t count) {
@@ -20,7 +26,7 @@ static void one_batch_is_drawn_whole_around_each_capacity(void) {
     const struct {
         size_t count;
         bool has_small_bindings;
-    } capacities[] = {{64, false}, {SLICE_INSTANCES, true}, {2 * SLICE_INSTANCES, true}, {4096, false}};
+    } capacities[] = {{64, false}, {SLICE_INSTANCES, true}, {PAGE_INSTANCES, true}, {4096, false}};
     for (size_t i = 0; i < COUNT_OF(capacities); i++)
         for (size_t count = capacities[i].count - 1; count <= capacities[i].count + 1; count++) {
             set_context("%zu instances", count);
@@ -135,7 +141,7 @@ static void a_paged_scene_looks_like_an_unpaged_one(void) {
     Picture unpaged[FRAMES];
     for (int is_paged = 0; is_paged < 2; is_paged++) {
         stage_restart((StageDesc){.has_small_bindings = is_paged});
-        add_clutter(vector(0, 0, 0), 2 * SLICE_INSTANCES + 100);
+        add_clutter(vector(0, 0, 0), 2 * PAGE_INSTANCES + 100);
         tuss_view_desc desc = clutter_view(vector(0, 0, 0), 64, 48);
         desc.lod_error = 3;
         tuss_view *view = make_view(desc);

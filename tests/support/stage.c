@@ -151,9 +151,10 @@ static void *read_output(const tuss_view *view, tuss_output output, size_t pixel
 Picture take_depths_and_ids(const tuss_view *view) {
     tuss_view_desc desc = tuss_view_get(view);
     Picture picture = {desc.width, desc.height, (size_t)desc.width * desc.height};
-    picture.depths = read_output(view, TUSS_OUTPUT_DEPTH, picture.size);
-    if (tuss_renderer_get(stage.renderer).data_outputs)
+    if (tuss_renderer_get(stage.renderer).data_outputs) {
+        picture.depths = read_output(view, TUSS_OUTPUT_DEPTH, picture.size);
         picture.ids = read_output(view, TUSS_OUTPUT_ID, picture.size);
+    }
     return picture;
 }
 
