@@ -56,7 +56,8 @@ void source_close(Source *source) {
 bool source_import(Console *console, Source *source, tuss_renderer *renderer) {
     if (source->info.moving_instances > 0) {
         tuss_gltf_player_destroy(source->player);
-        return tuss_gltf_import_with(source->gltf, renderer, 0, &source->player) == TUSS_OK;
+        return tuss_gltf_import_with(source->gltf, renderer, &(tuss_gltf_import_desc){.player = &source->player}) ==
+               TUSS_OK;
     }
     if (source->gltf)
         return tuss_gltf_import(source->gltf, renderer) == TUSS_OK;

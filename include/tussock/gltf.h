@@ -40,10 +40,15 @@ TUSS_API tuss_gltf_info tuss_gltf_get_info(const tuss_gltf *gltf);
  * leave a part of the file in the scene. The file may be closed afterwards. */
 TUSS_API tuss_result tuss_gltf_import(const tuss_gltf *gltf, tuss_renderer *renderer);
 
-/* The same, with `id_offset` added to every id, so that several imports can share a scene. `player` may be NULL. If it
- * is not, it receives a player, or NULL on failure, and the file must stay open until that is destroyed. */
-TUSS_API tuss_result tuss_gltf_import_with(const tuss_gltf *gltf, tuss_renderer *renderer, uint32_t id_offset,
-                                           tuss_gltf_player **player);
+typedef struct tuss_gltf_import_desc {
+    uint32_t id_offset;        /* added to every id, so that several imports can share a scene */
+    tuss_instance *instances;  /* optional; receives tuss_gltf_info.instances of them, in the order of their ids */
+    tuss_gltf_player **player; /* optional; receives one, or NULL on failure. The file must outlast it. */
+} tuss_gltf_import_desc;
+
+/* The same, for a host that will change what it imports. `desc` may be NULL. */
+TUSS_API tuss_result tuss_gltf_import_with(const tuss_gltf *gltf, tuss_renderer *renderer,
+                                           const tuss_gltf_import_desc *desc);
 
 /* The instances stay as they are. */
 TUSS_API void tuss_gltf_player_destroy(tuss_gltf_player *player);

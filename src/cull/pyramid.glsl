@@ -57,12 +57,13 @@ float reduce_source(View view, uvec2 source_size, uvec2 texel) {
 
 void main() {
     View view = view_at(gl_WorkGroupID.z);
+    if (!view_has(view, VIEW_OCCLUSION))
+        return;
     uint level = parameters.first_level;
     uint top_level = pyramid_top_level(view.pyramid_width, view.pyramid_height);
     uvec2 source_size = level == 0u ? uvec2(view.pyramid_width, view.pyramid_height) : level_size(view, level - 1u);
     uvec2 texel = gl_GlobalInvocationID.xy;
-    if (!view_has(view, VIEW_OCCLUSION) || level > top_level ||
-        any(greaterThanEqual(32u * gl_WorkGroupID.xy, source_size)))
+    if (level > top_level || any(greaterThanEqual(32u * gl_WorkGroupID.xy, source_size)))
         return;
 
     vec4 quad;

@@ -250,7 +250,8 @@ static void check_alike(Picture a, Picture b) {
     assert_in_range(changed, 0, a.size / 1000);
 }
 
-static void draw_together_and_alone(bool is_exact) {
+/* On draw lists the device's viewport transform rounds by a view's place in the shared image. */
+static void views_in_one_call_look_like_each_drawn_alone(void) {
     enum { VIEWS = 5 };
     const uint32_t sizes[VIEWS][2] = {{70, 41}, {33, 65}, {0, 9}, {1, 1}, {96, 20}};
     add_clutter(origin, 200);
@@ -278,18 +279,10 @@ static void draw_together_and_alone(bool is_exact) {
             set_context("frame %d, view %d", frame, i);
             Picture picture = take_picture(together[i]);
             check_alike(picture, pictures[i]);
-            if (is_exact)
+            if (stage.variant->path == TUSS_PATH_CLUSTERS)
                 assert_same_picture(picture, pictures[i]);
         }
     }
-}
-
-static void views_in_one_call_look_like_each_drawn_alone(void) {
-    draw_together_and_alone(false);
-}
-
-static void views_in_one_call_equal_each_drawn_alone(void) {
-    draw_together_and_alone(true);
 }
 
 /* The first view has a wall right before it, which must not count against the second one's wall. */
@@ -401,7 +394,6 @@ int main(int count, char **arguments) {
         EACH_VARIANT(separate_runs_agree_with_and_without_culling),
         EACH_VARIANT(verifying_leaves_what_drawing_would),
         EACH_VARIANT(views_in_one_call_look_like_each_drawn_alone),
-        EACH_VARIANT(views_in_one_call_equal_each_drawn_alone),
         EACH_VARIANT(views_in_separate_calls_do_not_disturb_each_other),
         EACH_VARIANT(commands_do_not_grow_with_instances),
         EACH_VARIANT(an_instance_takes_40_bytes_and_an_edit_uploads_little),

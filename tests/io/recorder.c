@@ -125,7 +125,8 @@ tuss_result record_import_with(uint32_t id_offset) {
     tuss_gltf_player_destroy(recorded.player);
     recorded.instances.count = 0;
     recorded.id_offset = id_offset;
-    return tuss_gltf_import_with(recorded.gltf, (tuss_renderer *)&recorded, id_offset, &recorded.player);
+    return tuss_gltf_import_with(recorded.gltf, (tuss_renderer *)&recorded,
+                                 &(tuss_gltf_import_desc){id_offset, .player = &recorded.player});
 }
 
 tuss_result record_file(tuss_gltf_desc desc) {

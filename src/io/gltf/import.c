@@ -10,6 +10,7 @@ typedef struct Import {
     tuss_renderer *renderer;
     uint32_t id_offset;
     tuss_gltf_player *player; /* may be NULL */
+    tuss_instance *all_ids;   /* may be NULL */
     tuss_texture *textures;
     tuss_material *materials;
     tuss_mesh_desc *meshes;
@@ -82,9 +83,10 @@ static tuss_result import_instances(Import *import) {
         import->first_instance = first;
         import->instance_count = (size_t)MIN(gltf->info.instances - first, INSTANCES_PER_CALL);
         host_run_jobs(&gltf->host, describe_job, import, DIVIDE_UP(import->instance_count, INSTANCES_PER_JOB));
-        TRY(tuss_instance_add(scene, import->instances, 0, import->instance_count, import->ids));
+        tuss_instance *ids = import->all_ids ? import->all_ids + first : import->ids;
+        TRY(tuss_instance_add(scene, import->instances, 0, import->instance_count, ids));
         if (import->player)
-            player_note(import->player, first, import->instance_count, import->ids);
+            player_note(import->player, first, import->instance_count, ids);
     }
     return TUSS_OK;
 }
@@ -113,8 +115,9 @@ static tuss_result import_all(Import *import) {
     return import_instances(import);
 }
 
-tuss_result tuss_gltf_import_with(const tuss_gltf *gltf, tuss_renderer *renderer, uint32_t id_offset,
-                                  tuss_gltf_player **player) {
+tuss_result tuss_gltf_import_with(const tuss_gltf *gltf, tuss_renderer *renderer, const tuss_gltf_import_desc *desc) {
+    uint32_t id_offset = desc ? desc->id_offset : 0;
+    tuss_gltf_player **player = desc ? desc->player : NULL;
     if (player)
         *player = NULL;
     if (!gltf || !renderer)
@@ -123,7 +126,8 @@ tuss_result tuss_gltf_import_with(const tuss_gltf *gltf, tuss_renderer *renderer
         return FAIL(&gltf->host, TUSS_ERROR_LIMIT,
                     "%s: an id offset of %" PRIu32 " takes its %" PRIu64 " instances past the limit of 2^32 - 1",
                     gltf->path, id_offset, gltf->info.instances);
-    Import import = {.gltf = gltf, .renderer = renderer, .id_offset = id_offset};
+    Import import = {
+        .gltf = gltf, .renderer = renderer, .id_offset = id_offset, .all_ids = desc ? desc->instances : NULL};
     if (player && player_create(gltf, tuss_renderer_get_scene(renderer), &import.player) != TUSS_OK)
         return FAIL(&gltf->host, TUSS_ERROR_HOST_MEMORY, "%s: out of memory", gltf->path);
     tuss_result result = gltf->info.instances > 0 ? import_all(&import) : TUSS_OK;
@@ -139,5 +143,5 @@ tuss_result tuss_gltf_import_with(const tuss_gltf *gltf, tuss_renderer *renderer
 }
 
 tuss_result tuss_gltf_import(const tuss_gltf *gltf, tuss_renderer *renderer) {
-    return tuss_gltf_import_with(gltf, renderer, 0, NULL);
+    return tuss_gltf_import_with(gltf, renderer, NULL);
 }
