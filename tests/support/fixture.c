@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "support/memory_cache.h"
+#include "support/target.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,12 +30,24 @@ static uint64_t leaked_bytes[2]; /* by earlier tests, which have failed for it *
 static ARRAY(tuss_view *) views;
 
 tuss_device_desc test_device_desc(void) {
-    return (tuss_device_desc){.host = watched_host, .validate = !getenv("TUSSOCK_TEST_NO_VALIDATION")};
+    tuss_device_desc desc = chosen_target()->desc;
+    desc.host = watched_host;
+    desc.validate = !getenv("TUSSOCK_TEST_NO_VALIDATION");
+    return desc;
+}
+
+bool has_occlusion(void) {
+    return tuss_device_get_info(stage.device)->capabilities & TUSS_CAPABILITY_COMPUTE;
+}
+
+void skip_because(const char *reason) {
+    print_message("Skipped, since %s\n", reason);
+    skip();
 }
 
 static tuss_device *open_device(bool has_small_bindings) {
     tuss_device_desc desc = test_device_desc();
-    desc.binding_limit = has_small_bindings ? SMALL_BINDING_LIMIT : 0;
+    desc.binding_limit = has_small_bindings ? SMALL_BINDING_LIMIT : desc.binding_limit;
     if (!devices[has_small_bindings])
         assert_ok(tuss_device_create(&desc, &devices[has_small_bindings]));
     return devices[has_small_bindings];
@@ -42,6 +55,8 @@ static tuss_device *open_device(bool has_small_bindings) {
 
 static bool is_selected(const Variant *variant) {
     const char *names = getenv("TUSSOCK_TEST_VARIANTS");
+    if (chosen_target()->has_lists_only && variant->path != TUSS_PATH_LISTS)
+        return false;
     if (!names)
         return true;
     for (size_t size; *names; names += size + (names[size] == ',')) {
@@ -68,7 +83,7 @@ static void stage_close(void) {
 void stage_restart(StageDesc desc) {
     stage_close();
     stage.variant = desc.variant ? desc.variant : current_run->variant;
-    stage.device = open_device(desc.has_small_bindings);
+    stage.device = desc.device ? desc.device : open_device(desc.has_small_bindings);
     assert_ok(tuss_scene_create(stage.device, &stage.scene));
     const tuss_renderer_desc renderer = {
         .path = stage.variant->path,
@@ -76,6 +91,8 @@ void stage_restart(StageDesc desc) {
         .cache = memory_cache,
         .data_outputs = !desc.color_only,
         .plain = desc.plain,
+        .pyramid_limit = desc.pyramid_limit,
+        .late_counts = desc.late_counts,
     };
     assert_ok(tuss_renderer_create(stage.scene, &renderer, &stage.renderer));
 }
@@ -92,6 +109,8 @@ static void start_gpu_test(void **state) {
     if (current_run->test->is_for_each_variant && !variant_runs(current_run->variant))
         skip();
     stage_restart((StageDesc){0});
+    if (current_run->test->needs_occlusion && !has_occlusion())
+        skip_because("tier 3 has no occlusion");
     current_run->test->run();
     set_context("%s", "");
 }
@@ -126,6 +145,10 @@ static bool close_devices(void) {
 }
 
 int run_gpu_tests(const GpuTest *tests, size_t count, char **arguments) {
+    if (!chosen_target()) {
+        print_error("TUSSOCK_TEST_TARGET names no target\n");
+        return EXIT_FAILURE;
+    }
     /* Without this, the layers' synchronisation checks leave out all that shaders read and write. */
     setenv("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "true", false);
     if (arguments[1])

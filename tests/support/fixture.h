@@ -1,6 +1,7 @@
 /* Runs tests that need a device. Each starts on an empty scene with a renderer, and fails on any warning or error that
  * it does not claim. A program's first argument picks tests by a pattern, such as "lists/a_slit*".
  *
+ *     TUSSOCK_TEST_TARGET         the kind of device, from target.c; default: the best
  *     TUSSOCK_TEST_VARIANTS       the names of the variants to run, with commas between them; default: all
  *     TUSSOCK_TEST_NO_VALIDATION  if set, the validation layers are not needed */
 #ifndef TESTS_SUPPORT_FIXTURE_H
@@ -31,6 +32,9 @@ typedef struct StageDesc {
     bool has_small_bindings; /* on a second device, whose limit is SMALL_BINDING_LIMIT */
     bool color_only;         /* no data outputs */
     bool plain;
+    tuss_device *device; /* in place of the target's; the caller destroys it, after the stage has left it */
+    uint32_t pyramid_limit;
+    bool late_counts;
 } StageDesc;
 
 typedef struct Stage {
@@ -49,15 +53,23 @@ void stage_restart(StageDesc desc);
 /* The stage destroys it. */
 tuss_view *make_view(tuss_view_desc desc);
 
+/* The target's. */
 tuss_device_desc test_device_desc(void);
+
+/* Tier 3 tests only against the frustum, in one pass. */
+bool has_occlusion(void);
+
+void skip_because(const char *reason);
 
 typedef struct GpuTest {
     const char *name;
     void (*run)(void);
     bool is_for_each_variant;
+    bool needs_occlusion;
 } GpuTest;
 
 #define EACH_VARIANT(function) ((GpuTest){#function, function, true})
+#define WITH_OCCLUSION(function) ((GpuTest){#function, function, true, true}) /* also on each variant */
 #define ONCE(function) ((GpuTest){#function, function, false})
 
 /* Returns the program's exit status. */
