@@ -12,7 +12,7 @@
 #define DEVIATION_SCALE 1.25f     /* samples miss the very farthest spot by a little */
 #define SMALL_MODEL_ERROR 0.045f  /* past it the first two count less: what is small on screen is mostly hidden */
 #define UNCOVERED_DISTORTION 7.0f /* in radians: what it counts that a spot has no face over it any more */
-#define REPAINT_SCALE 48.0f       /* holds the mean colour, where one part gives way to another */
+#define REPAINT_SCALE 20.0f       /* holds the mean colour, where one part gives way to another */
 
 /* ---- Levels ---- */
 
