@@ -121,7 +121,8 @@ static void count_flagged(uint32_t flags, uint64_t behind_wall, uint64_t off_scr
     add(board.model, wall_over(-1, 20), WALL_ID);
     tuss_view *view = make_view(pixel_view(16, 16));
     verify(view);
-    assert_drawn(view, 1 + behind_wall, 1 + behind_wall);
+    if (has_occlusion())
+        assert_drawn(view, 1 + behind_wall, 1 + behind_wall);
     look_at(view, vector(8, -8, 0), vector(8, -8, 1));
     for (int frame = 0; frame < 2; frame++)
         assert_drawn(view, off_screen, off_screen);
@@ -155,7 +156,7 @@ static void a_view_of_casters_leaves_the_others_out(void) {
     desc.casters_only = true;
     views[1] = make_view(desc);
     for (int frame = 0; frame < 2; frame++) {
-        assert_int_equal(verify_views(views, 2).stats.visible_instances, 2 + 1);
+        assert_int_equal(verify_views(views, 2).stats.visible_instances, (has_occlusion() ? 2 : 3) + 1);
         assert_int_equal(count_id(take_depths_and_ids(views[0]), WALL_ID), 64 * 64);
         Picture casters = take_depths_and_ids(views[1]);
         assert_int_equal(count_id(casters, 1), 4);
@@ -321,6 +322,8 @@ static void commands_do_not_grow_with_instances(void) {
 
 static void an_instance_takes_40_bytes_and_an_edit_uploads_little(void) {
     enum { COUNT = 300 * 200 };
+    if (!has_occlusion())
+        skip_because("tier 3 keeps its instances on the CPU");
     Board board = board_create(300, 200, make_quad());
     board_fill(&board, COUNT);
     tuss_view *view = make_view(pixel_view(8, 8));
@@ -381,20 +384,20 @@ static void an_empty_scene_shows_the_background(void) {
 int main(int count, char **arguments) {
     (void)count;
     const GpuTest tests[] = {
-        EACH_VARIANT(each_change_of_visibility_takes_the_right_pass),
-        EACH_VARIANT(instances_in_a_hidden_cell_are_drawn_once_more_at_most),
+        WITH_OCCLUSION(each_change_of_visibility_takes_the_right_pass),
+        WITH_OCCLUSION(instances_in_a_hidden_cell_are_drawn_once_more_at_most),
         EACH_VARIANT(cells_outside_the_frustum_are_not_opened),
-        EACH_VARIANT(a_street_hides_nine_tenths_of_a_city),
+        WITH_OCCLUSION(a_street_hides_nine_tenths_of_a_city),
         EACH_VARIANT(nothing_is_culled_for_being_smaller_than_a_pixel),
         EACH_VARIANT(flags_turn_tests_off_even_in_a_culled_cell),
-        EACH_VARIANT(untested_instances_still_hide_others),
+        WITH_OCCLUSION(untested_instances_still_hide_others),
         EACH_VARIANT(a_view_of_casters_leaves_the_others_out),
-        EACH_VARIANT(history_can_be_reset_or_done_without),
-        EACH_VARIANT(a_cut_does_not_draw_the_whole_frustum),
+        WITH_OCCLUSION(history_can_be_reset_or_done_without),
+        WITH_OCCLUSION(a_cut_does_not_draw_the_whole_frustum),
         EACH_VARIANT(separate_runs_agree_with_and_without_culling),
         EACH_VARIANT(verifying_leaves_what_drawing_would),
         EACH_VARIANT(views_in_one_call_look_like_each_drawn_alone),
-        EACH_VARIANT(views_in_separate_calls_do_not_disturb_each_other),
+        WITH_OCCLUSION(views_in_separate_calls_do_not_disturb_each_other),
         EACH_VARIANT(commands_do_not_grow_with_instances),
         EACH_VARIANT(an_instance_takes_40_bytes_and_an_edit_uploads_little),
         EACH_VARIANT(edits_between_frames_in_flight_reach_the_right_frame),

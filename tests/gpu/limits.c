@@ -148,7 +148,7 @@ static void a_paged_scene_looks_like_an_unpaged_one(void) {
         for (int frame = 0; frame < FRAMES; frame++) {
             set_context("%s, frame %d", is_paged ? "paged" : "unpaged", frame);
             look_at(view, vector(0.5 + frame, 0.25, 18), vector(0, 0, 0));
-            assert_between(culled(verify(view)), 200, INFINITY);
+            assert_between(culled(verify(view)), has_occlusion() ? 200 : 0, INFINITY);
             Picture picture = take_picture(view);
             if (is_paged)
                 assert_same_picture(picture, unpaged[frame]);

@@ -150,7 +150,7 @@ static void fly_past(Shape shape, tuss_transform transform, size_t least_sightin
         look_at(view, vector(0, 0, z), vector(0, 0, z - 1));
         move(blinder, placed(vector(-0.16, 0, z - 0.2), 0.3));
         blink(view, 0.15);
-        assert_true(culled(verify(view)) >= 1);
+        assert_true(culled(verify(view)) >= 1 || !has_occlusion());
         sightings += count_id(take_depths_and_ids(view), 1) > 0;
     }
     assert_in_range(sightings, least_sightings, 14);
@@ -294,7 +294,7 @@ static void try_sheared_tip(Shape shape, double angle) {
     look_at(view, plus(tip, vector(0, 0, 20)), tip);
     add_wall(make_quad(), placed(plus(tip, vector(-2 - 12 * pixel, 0, 10)), 2));
     blink(view, 1);
-    assert_int_equal(verify(view).stats.early_instances, 1);
+    assert_int_equal(verify(view).stats.early_instances, has_occlusion() ? 1 : 2);
     assert_true(count_id(take_depths_and_ids(view), 1) > 0);
 }
 
@@ -309,13 +309,13 @@ static void bounds_hold_under_shear(void) {
 int main(int count, char **arguments) {
     (void)count;
     const GpuTest tests[] = {
-        EACH_VARIANT(a_one_pixel_slit_is_seen_at_odd_sizes),
-        EACH_VARIANT(one_pixel_past_an_edge_is_seen_at_every_size),
-        EACH_VARIANT(one_pixel_at_the_rim_of_a_ball_is_seen),
-        EACH_VARIANT(slivers_behind_a_wall_stay_behind_it),
+        WITH_OCCLUSION(a_one_pixel_slit_is_seen_at_odd_sizes),
+        WITH_OCCLUSION(one_pixel_past_an_edge_is_seen_at_every_size),
+        WITH_OCCLUSION(one_pixel_at_the_rim_of_a_ball_is_seen),
+        WITH_OCCLUSION(slivers_behind_a_wall_stay_behind_it),
         EACH_VARIANT(bounds_hold_across_the_camera_plane),
-        EACH_VARIANT(depth_is_not_confused_with_distance),
-        EACH_VARIANT(orthographic_occlusion_holds_while_zooming_and_orbiting),
+        WITH_OCCLUSION(depth_is_not_confused_with_distance),
+        WITH_OCCLUSION(orthographic_occlusion_holds_while_zooming_and_orbiting),
         EACH_VARIANT(the_frustum_need_not_be_symmetric),
         EACH_VARIANT(bounds_hold_under_shear),
     };

@@ -207,7 +207,7 @@ static void try_seeds(Theme theme) {
     uint64_t occluded = 0;
     for (unsigned long seed = first; seed <= last; seed++)
         occluded += try_seed(theme, seed);
-    assert_true(occluded > 0 || first == last);
+    assert_true(occluded > 0 || first == last || !has_occlusion());
 }
 
 static void random_scenes_keep_the_promise(void) {

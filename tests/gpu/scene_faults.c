@@ -33,7 +33,7 @@ static void resizing_keeps_a_view_sound(void) {
             size_t middle = pixel_at(picture, desc.width / 2, desc.height / 2);
             assert_int_equal(picture.ids[middle], 100 + i);
             assert_near(picture.depths[middle], 29, 1e-3);
-            assert_true(culled(drawn) == 1 || MIN(desc.width, desc.height) < 64);
+            assert_true(culled(drawn) == 1 || MIN(desc.width, desc.height) < 64 || !has_occlusion());
         }
         if (picture.size < 10000)
             assert_same_picture(picture, take_unculled_picture(view));
@@ -78,7 +78,7 @@ static void nothing_jitters_far_from_the_origin(void) {
         tuss_view *view = make_view(desc);
         for (int step = 0; step < STEPS; step++) {
             set_context("offset %g, step %d", offsets[i].x, step);
-            assert_true(culled(verify(view)) >= (step > 0 ? 10 : 0));
+            assert_true(culled(verify(view)) >= (step > 0 && has_occlusion() ? 10 : 0));
             Picture picture = take_depths_and_ids(view);
             if (i == 0)
                 at_origin[step] = picture;

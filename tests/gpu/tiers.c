@@ -9,6 +9,8 @@
 #define VK_NO_PROTOTYPES
 #include <tussock/vulkan.h>
 
+extern const GpuShader shader_newer;
+
 static const Vector origin = {0, 0, 0};
 static tuss_device *own_device;
 
@@ -230,33 +232,50 @@ static void batches_around_an_empty_one_need_no_first_instance(void) {
     leave_device();
 }
 
-/* A harmless query, which only Vulkan 1.2 knows. */
-static void ask_for_newer_properties(void) {
+/* Harmless, since nothing runs it. */
+static void load_shader_for_vulkan_1_2(void) {
     tuss_vulkan_handles handles;
     assert_ok(tuss_vulkan_get_handles(stage.device, &handles));
-    VkPhysicalDeviceVulkan12Properties newer = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
-    VkPhysicalDeviceProperties2 properties = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &newer};
-    PFN_vkVoidFunction ask = handles.get_instance_proc_addr(handles.instance, "vkGetPhysicalDeviceProperties2");
-    ((PFN_vkGetPhysicalDeviceProperties2)ask)(handles.physical_device, &properties);
+    PFN_vkVoidFunction create = handles.get_instance_proc_addr(handles.instance, "vkCreateShaderModule");
+    PFN_vkVoidFunction destroy = handles.get_instance_proc_addr(handles.instance, "vkDestroyShaderModule");
+    const VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                           .codeSize = shader_newer.spirv.bytes, .pCode = shader_newer.spirv.words};
+    VkShaderModule module = VK_NULL_HANDLE;
+    ((PFN_vkCreateShaderModule)create)(handles.device, &info, NULL, &module);
+    ((PFN_vkDestroyShaderModule)destroy)(handles.device, module, NULL);
 }
 
 /* So the layers' silence in the other tests means that tier 1 uses nothing newer. */
 static void validation_holds_tier_1_to_vulkan_1_1(void) {
     if (!test_device_desc().validate)
         skip_because("validation is off");
-    ask_for_newer_properties();
+    load_shader_for_vulkan_1_2();
     assert_int_equal(watch.complaints, 0);
     const uint32_t newer = TUSS_CAPABILITY_INDIRECT_COUNT | TUSS_CAPABILITY_INDEXED_TEXTURES |
                            TUSS_CAPABILITY_WIDE_ATOMICS | TUSS_CAPABILITY_MESH_SHADERS;
     assert_int_equal(enter_device(desc_of("tier-1"), (StageDesc){0})->capabilities & newer, 0);
-    ask_for_newer_properties();
-    assert_complaint("1.2");
+    load_shader_for_vulkan_1_2();
+    assert_complaint("Vulkan 1.1");
+    leave_device();
+}
+
+/* Likewise for OpenGL's debug output. The driver refuses the copy. */
+static void validation_hears_gles(void) {
+    if (!test_device_desc().validate)
+        skip_because("validation is off");
+    enter_device(desc_of("tier-2"), (StageDesc){0});
+    GpuBuffer *buffer = NULL;
+    assert_ok(gpu_buffer_reserve(stage.device, &buffer, GPU_ACCOUNT_LISTS, GPU_ALIGNMENT, 0, 0));
+    gpu_buffer_copy(stage.device, buffer, (GpuRange){0, 8}, buffer, 4);
+    gpu_buffer_destroy(stage.device, &buffer);
+    assert_complaint("validation");
     leave_device();
 }
 
 /* Depth */
 
-/* From -1 to 1, a float tells apart only about 3e-7 of the distance squared, in metres: 30 m at 10 km. */
+/* From -1 to 1, a float tells apart only about 3e-7 of the distance squared, in metres: 30 m at 10 km. An instance
+ * is stored to within 0.1 mm on any tier. */
 static void depths_stay_precise_without_clip_control(void) {
     enum { CARDS = 16 };
     const Window window = {true, -1, 1, -1, 1};
@@ -274,7 +293,8 @@ static void depths_stay_precise_without_clip_control(void) {
         Picture picture = take_depths_and_ids(view);
         for (uint32_t i = 0; i < CARDS; i++) {
             set_context("tier %d, card %u", tier, i);
-            assert_near(picture.depths[pixel_at(picture, i, 8)] / (0.37 * pow(2.1, i)), 1, 1e-5);
+            double depth = 0.37 * pow(2.1, i);
+            assert_near(picture.depths[pixel_at(picture, i, 8)], depth, 1e-4 + 1e-6 * depth);
         }
     }
     leave_device();
@@ -508,6 +528,7 @@ int main(int count, char **arguments) {
         ONCE(shaders_make_do_with_four_storage_buffers_or_none),
         ONCE(batches_around_an_empty_one_need_no_first_instance),
         ONCE(validation_holds_tier_1_to_vulkan_1_1),
+        ONCE(validation_hears_gles),
         ONCE(depths_stay_precise_without_clip_control),
         ONCE(coarse_depths_keep_the_promise),
         EACH_VARIANT(a_capped_pyramid_keeps_the_promise),

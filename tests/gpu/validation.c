@@ -7,6 +7,8 @@ extern const GpuShader shader_scribble;
 static GpuBuffer *make_buffer(void) {
     if (!test_device_desc().validate)
         skip();
+    if (tuss_device_get_info(stage.device)->tier != 0)
+        skip_because("these misuses are written for tier 0");
     GpuBuffer *buffer = NULL;
     assert_ok(gpu_buffer_reserve(stage.device, &buffer, GPU_ACCOUNT_LISTS, GPU_ALIGNMENT, 0, 0));
     return buffer;

@@ -27,6 +27,10 @@ typedef struct Run {
  * result lasts until the next call. */
 const Run *shell(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Before a command, these hide the drivers of one API. */
+#define NO_VULKAN "VK_DRIVER_FILES=absent.json VK_ADD_DRIVER_FILES= "
+#define NO_GLES "__EGL_VENDOR_LIBRARY_FILENAMES=absent.json "
+
 void assert_status(const Run *run, int status);
 void assert_contains(const char *text, const char *part);
 

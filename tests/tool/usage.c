@@ -91,7 +91,6 @@ static void test_bad_input(void **state) {
         {"scene.gltf --scene attic", "attic"},
         {"scene.gltf --camera flat --fov 30", "--fov 30"},
         {"scene.gltf --far 0.05", "--far 0.05"},
-        {"scene.gltf --tier 2", "--tier 2"},
         /* A folder is checked before the scene is read. */
         {"absent.glb -o nowhere/b.png", "cannot write nowhere/b.png"},
         {"absent.glb -o scene.bin/b.png", "cannot write scene.bin/b.png"},
@@ -126,7 +125,7 @@ static void test_bad_files(void **state) {
 
 static void test_scene_info_needs_no_driver(void **state) {
     (void)state;
-    const Run *run = shell("VK_DRIVER_FILES=absent.json tussock info scene.gltf --json");
+    const Run *run = shell(NO_VULKAN NO_GLES "tussock info scene.gltf --json");
     assert_status(run, 0);
     assert_string_equal(run->error, "");
     json_t *report = parse_report(run);
@@ -143,7 +142,6 @@ static void test_scene_info_needs_no_driver(void **state) {
     assert_near(number_at(parse_report(shell("tussock info --json --scene=bare scene.gltf")), "instances"), 1, 0);
     assert_near(number_at(parse_report(shell("tussock --json info --scene 1 scene.gltf")), "instances"), 1, 0);
     assert_status(shell("tussock info scene.gltf | grep -Ex 'cameras +eye, flat'"), 0);
-    assert_refused(shell("VK_DRIVER_FILES=absent.json tussock render scene.gltf -o a.png"), 1, "driver");
 }
 
 static void test_names_stay_text(void **state) {
