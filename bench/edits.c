@@ -8,7 +8,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { WARM_FRAMES = 30, TIMED_FRAMES = 120 };
+enum { WAKE_MS = 500, WARM_FRAMES = 30, TIMED_FRAMES = 120 };
 
 typedef struct Bench {
     tuss_device *device;
@@ -79,23 +79,37 @@ static void load(Bench *bench, const char *path, tuss_path draw_path) {
     tuss_gltf_close(gltf);
 }
 
-/* Returns the milliseconds that adding and committing took. */
-static double build_afresh(Bench *bench) {
+typedef struct Build {
+    double add_ms, commit_ms;
+} Build;
+
+static Build build_afresh(Bench *bench) {
     need(tuss_instance_remove(bench->scene, bench->instances, bench->count));
     need(tuss_scene_commit(bench->scene));
     need(tuss_device_wait(bench->device));
     double start = now_ms();
     need(tuss_instance_add(bench->scene, bench->descs, 0, bench->count, bench->instances));
+    double added = now_ms();
     need(tuss_scene_commit(bench->scene));
-    return now_ms() - start;
+    return (Build){added - start, now_ms() - added};
 }
 
-/* Each of `count` instances, from all over the scene, drifts its own way at about 3 m/s. */
+/* An idle GPU lowers its clock. This also drops the figures of all earlier frames. */
+static void wake_gpu(Bench *bench) {
+    for (double start = now_ms(); now_ms() < start + WAKE_MS;)
+        need(tuss_renderer_draw(bench->renderer, &bench->view, 1));
+    need(tuss_device_wait(bench->device));
+    for (tuss_frame_stats stats; tuss_renderer_take_stats(bench->renderer, &stats);)
+        continue;
+}
+
+/* Each of `count` instances, at even steps through the file, drifts its own way at about 3 m/s. */
 static Cost run_frames(Bench *bench, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        bench->movers[i] = bench->instances[scatter(i, bench->count)];
-        bench->transforms[i] = bench->descs[scatter(i, bench->count)].transform;
+        bench->movers[i] = bench->instances[i * (bench->count / count)];
+        bench->transforms[i] = bench->descs[i * (bench->count / count)].transform;
     }
+    wake_gpu(bench);
     Cost cost = {0};
     for (int frame = -WARM_FRAMES; frame < TIMED_FRAMES; frame++) {
         for (size_t i = 0; i < count; i++)
@@ -136,9 +150,6 @@ static void shuffle(Bench *bench) {
         need(tuss_instance_move(bench->scene, bench->instances + first, bench->transforms + first, 0, count));
         need(tuss_renderer_draw(bench->renderer, &bench->view, 1));
     }
-    need(tuss_device_wait(bench->device));
-    for (tuss_frame_stats stats; tuss_renderer_take_stats(bench->renderer, &stats);)
-        continue;
 }
 
 int main(int count, char **arguments) {
@@ -149,7 +160,8 @@ int main(int count, char **arguments) {
     Bench bench = {0};
     load(&bench, arguments[1], count == 3 ? TUSS_PATH_LISTS : TUSS_PATH_AUTO);
     printf("%s; times are in milliseconds a frame\n", tuss_device_get_info(bench.device)->name);
-    printf("adding %zu instances, once: %.1f\n\n", bench.count, build_afresh(&bench));
+    Build build = build_afresh(&bench);
+    printf("adding %zu instances: %.1f, and %.1f to commit\n\n", bench.count, build.add_ms, build.commit_ms);
     printf("%-10s%10s%11s%11s%11s%11s%11s%11s%11s\n", "", "instances", "the call", "all CPU", "worst CPU", "GPU upload",
            "visibility", "all GPU", "bytes");
     const size_t movers[] = {0, 1, 100, 10000, 100000, 1000000};

@@ -1,5 +1,5 @@
 /* Adds, edits and removes instances. Each call checks and reserves first, so that a failure changes nothing. */
-#include "scene/slots.h"
+#include "scene/record.h"
 
 #include <string.h>
 
@@ -12,6 +12,8 @@ static bool is_zero(const void *bytes, size_t size) {
 
 _Static_assert(sizeof(tuss_traits) <= sizeof(tuss_box), "is_zero compares with a box");
 
+_Static_assert(offsetof(tuss_instance_desc, transform) == 0, "descs are read as transforms");
+
 tuss_result tuss_instance_add(tuss_scene *scene, const tuss_instance_desc *descs, size_t stride, size_t count,
                               tuss_instance *instances) {
     TRY(check_array(scene, descs, count, "descs"));
@@ -20,12 +22,12 @@ tuss_result tuss_instance_add(tuss_scene *scene, const tuss_instance_desc *descs
         const tuss_instance_desc *desc = strided_at(descs, stride, sizeof *descs, i);
         TRY(check_model(scene, &desc->model, i));
         TRY(check_flags(scene, &desc->flags, i));
-        TRY(check_transform(scene, &desc->transform, i));
         if (!is_zero(&desc->traits, sizeof desc->traits)) {
             TRY(check_traits(scene, &desc->traits, i));
             has_traits = true;
         }
     }
+    TRY(transforms_pack(scene, (const tuss_transform *)descs, stride ? stride : sizeof *descs, count));
     size_t first = scene->slot_count;
     if (has_traits)
         TRY(slots_add_column(scene, COLUMN_TRAITS));
@@ -40,7 +42,7 @@ tuss_result tuss_instance_add(tuss_scene *scene, const tuss_instance_desc *descs
         content.id = desc->id ? desc->id : scene->added_count;
         content.owner = id_pool_take(&scene->instances, 0);
         content.instance.model_and_flags = desc->model.index | desc->flags << INSTANCE_MODEL_BITS | INSTANCE_LIVE;
-        transform_pack(scene, &desc->transform, &content);
+        transform_take(scene, &desc->transform, i, &content);
         if (has_traits)
             traits_pack(&desc->traits, &content);
         slot_write(scene, first + i, &content);

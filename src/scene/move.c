@@ -8,19 +8,8 @@
 /* A call with fewer moves has its cells fitted again exactly. One with more only grows them, which is far cheaper. */
 enum { MANY_MOVES = 256 };
 
-/* How many instances ahead a slot is fetched. The entry that names it is fetched twice as far ahead. */
-enum { LOOK_AHEAD = 12 };
-
-/* It is cheaper than check_transform, and true for all but the most extreme of good transforms. */
-static inline bool is_surely_good(const tuss_transform *transform) {
-    const float *q = transform->rotation;
-    const float *scale = transform->scale;
-    const float *shear = transform->shear;
-    float sizes = (fabsf(q[0]) + fabsf(q[1])) + (fabsf(q[2]) + fabsf(q[3])) + (fabsf(scale[0]) + fabsf(scale[1])) +
-                  (fabsf(scale[2]) + fabsf(shear[0])) + (fabsf(shear[1]) + fabsf(shear[2]));
-    const double *position = transform->position;
-    return fabs(position[0]) + fabs(position[1]) + fabs(position[2]) + sizes < TUSS_WORLD_LIMIT;
-}
+/* How many instances ahead memory is fetched. */
+enum { LOOK_AHEAD = 32 };
 
 /* Makes room for the settled instances among these to leave. If they are many, all slots stop being settled instead. */
 static tuss_result reserve_moves(tuss_scene *scene, size_t count, size_t settled) {
@@ -39,9 +28,11 @@ static tuss_result reserve_moves(tuss_scene *scene, size_t count, size_t settled
     return TUSS_OK;
 }
 
-static bool is_inside(Cell inner, Cell outer) {
-    return (inner.min_x >= outer.min_x) & (inner.min_y >= outer.min_y) & (inner.min_z >= outer.min_z) &
-           (inner.max_x <= outer.max_x) & (inner.max_y <= outer.max_y) & (inner.max_z <= outer.max_z);
+/* One sign tells, with one branch. */
+static inline bool is_inside(Cell inner, Cell outer) {
+    return (((int64_t)inner.min_x - outer.min_x) | ((int64_t)inner.min_y - outer.min_y) |
+            ((int64_t)inner.min_z - outer.min_z) | ((int64_t)outer.max_x - inner.max_x) |
+            ((int64_t)outer.max_y - inner.max_y) | ((int64_t)outer.max_z - inner.max_z)) >= 0;
 }
 
 static void write_moved(tuss_scene *scene, size_t slot, SlotContent *content) {
@@ -63,13 +54,14 @@ static void write_moved(tuss_scene *scene, size_t slot, SlotContent *content) {
 }
 
 /* Grows a cell around a sphere of `reach` metres about the instance's position. */
-static inline void grow_cell(tuss_scene *scene, Page *page, size_t cell, const Instance *instance, float reach,
-                             float radius) {
+static inline void grow_cell(tuss_scene *scene, Page *page, size_t cell, Instance instance, float reach, float radius) {
     int steps = (int)(reach / GRID_STEP) + 3;
-    Cell own = {instance->x - steps, instance->y - steps, instance->z - steps, 0,
-                instance->x + steps, instance->y + steps, instance->z + steps};
+    Cell own = {instance.x - steps, instance.y - steps, instance.z - steps, 0,
+                instance.x + steps, instance.y + steps, instance.z + steps};
     Cell *box = &page->cell_groups.data[cell].box;
-    scene->order.disorder += !is_inside(own, *box);
+    if (is_inside(own, *box) && radius <= box->largest_radius)
+        return;
+    scene->order.disorder++;
     box->min_x = MIN(box->min_x, own.min_x);
     box->min_y = MIN(box->min_y, own.min_y);
     box->min_z = MIN(box->min_z, own.min_z);
@@ -82,63 +74,70 @@ static inline void grow_cell(tuss_scene *scene, Page *page, size_t cell, const I
 }
 
 /* The usual move: an instance that has moved before, and whose record is all that changes. Returns false for others. */
-static inline bool move_plainly(tuss_scene *scene, size_t slot, const tuss_transform *transform) {
-    const uint32_t unusual = INSTANCE_AFFINE | INSTANCE_MIRRORED | INSTANCE_HAS_BOUNDS | INSTANCE_DRIVEN;
-    Page *page = scene_page(scene, slot);
-    size_t place = scene_place_in_page(scene, slot);
-    uint32_t flags = scene_instance(scene, slot)->model_and_flags;
+static inline bool move_plainly(tuss_scene *scene, const PackedRun *run, size_t i) {
+    const uint32_t unusual = INSTANCE_TRANSFORM_FLAGS | INSTANCE_HAS_BOUNDS;
+    Page *page = scene_page(scene, run->slot[i]);
+    size_t place = scene_place_in_page(scene, run->slot[i]);
+    GpuTable *instances = &page->columns[COLUMN_INSTANCES];
+    Instance *record = (Instance *)instances->records + place;
+    uint32_t flags = record->model_and_flags;
     float radius = scene_model(scene, flags)->sphere.w;
     float reach = scene->catalog.notes.data[flags & INSTANCE_MODEL_MASK].reach;
-    const float *q = transform->rotation;
-    const float *scale = transform->scale;
-    const float *shear = transform->shear;
-    float square = (q[0] * q[0] + q[1] * q[1]) + (q[2] * q[2] + q[3] * q[3]);
-    float skew = (fabsf(scale[1] - scale[0]) + fabsf(scale[2] - scale[0])) +
-                 (fabsf(shear[0]) + fabsf(shear[1]) + fabsf(shear[2]));
-    float size = scale[0] == 0 ? 1 : scale[0];
-    bool is_unrotated = square == 0 && q[0] == 0 && q[1] == 0 && q[2] == 0 && q[3] == 0;
-    if ((flags & (unusual | INSTANCE_RESTLESS)) != INSTANCE_RESTLESS || skew > 1e-6f * scale[0] ||
-        !size_suits_record(size, radius, reach) || !(is_unrotated || (square > 1e-20f && square < 1e20f)))
+    if ((flags & (unusual | INSTANCE_RESTLESS)) != INSTANCE_RESTLESS || !size_suits_record(run->size[i], radius, reach))
         return false;
 
-    Instance *instance = gpu_table_edit(&page->columns[COLUMN_INSTANCES], place, 1);
-    position_pack(transform->position, instance);
-    rotation_pack(is_unrotated ? (const float[]){0, 0, 0, 1} : q, is_unrotated ? 1 : square, instance);
-    instance->scale = size;
-    grow_cell(scene, page, place / CELL_INSTANCES, instance, size * reach, size * radius);
+    Instance instance = run_instance(run, i, flags);
+    *record = instance;
+    gpu_table_mark_chunk(instances, place * sizeof instance / GPU_TABLE_CHUNK);
+    grow_cell(scene, page, place / CELL_INSTANCES, instance, instance.scale * reach, instance.scale * radius);
     return true;
+}
+
+/* Moves instances from `first` on for as long as they are usual, and returns the first that is not. */
+static size_t move_usual(tuss_scene *scene, size_t first, size_t count) {
+    const PackedRun *runs = scene->packed.data;
+    for (size_t i = first; i < count; i++) {
+        size_t ahead = MIN(i + LOOK_AHEAD, count - 1);
+        uint32_t slot = runs[ahead / RUN_LENGTH].slot[ahead % RUN_LENGTH];
+        PREFETCH(scene_instance(scene, slot));
+        PREFETCH(&scene_instance(scene, slot)->model_and_flags); /* a record may straddle two lines */
+        PREFETCH(&scene_page(scene, slot)->cell_groups.data[scene_place_in_page(scene, slot) / CELL_INSTANCES]);
+        if (!move_plainly(scene, &runs[i / RUN_LENGTH], i % RUN_LENGTH))
+            return i;
+    }
+    return count;
+}
+
+/* Notes each instance's slot beside its packed transform, and counts the settled ones. */
+static tuss_result find_slots(tuss_scene *scene, const tuss_instance *instances, size_t count, size_t *settled) {
+    const IdPool pool = scene->instances;
+    for (size_t i = 0; i < count; i++) {
+        if (i + LOOK_AHEAD < count && instances[i + LOOK_AHEAD].index < pool.entries.count)
+            PREFETCH(&pool.entries.data[instances[i + LOOK_AHEAD].index]);
+        if (!id_pool_holds(&pool, instances[i].index, instances[i].generation))
+            return check_instance(scene, instances, i);
+        uint32_t slot = pool.entries.data[instances[i].index].value;
+        scene->packed.data[i / RUN_LENGTH].slot[i % RUN_LENGTH] = slot;
+        *settled += slot < scene->order.settled_slots;
+    }
+    return TUSS_OK;
 }
 
 tuss_result tuss_instance_move(tuss_scene *scene, const tuss_instance *instances, const tuss_transform *transforms,
                                size_t stride, size_t count) {
     TRY(check_array(scene, instances, count, "instances"));
     TRY(check_array(scene, transforms, count, "transforms"));
-    const IdEntry *entries = scene->instances.entries.data;
     size_t settled = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (i + 2 * LOOK_AHEAD < count && instances[i + 2 * LOOK_AHEAD].index < scene->instances.entries.count)
-            PREFETCH(&entries[instances[i + 2 * LOOK_AHEAD].index]);
-        if (!id_pool_holds(&scene->instances, instances[i].index, instances[i].generation))
-            return check_instance(scene, instances, i);
-        if (!is_surely_good(strided_at(transforms, stride, sizeof *transforms, i)))
-            TRY(check_transform(scene, strided_at(transforms, stride, sizeof *transforms, i), i));
-        settled += slot_of(scene, instances[i]) < scene->order.settled_slots;
-    }
+    TRY(transforms_pack(scene, transforms, stride, count));
+    TRY(find_slots(scene, instances, count, &settled));
     TRY(reserve_moves(scene, count, settled));
 
-    for (size_t i = 0; i < count; i++) {
-        if (i + 2 * LOOK_AHEAD < count) {
-            PREFETCH(&entries[instances[i + 2 * LOOK_AHEAD].index]);
-            PREFETCH(scene_instance(scene, slot_of(scene, instances[i + LOOK_AHEAD])));
-        }
-        const tuss_transform *transform = strided_at(transforms, stride, sizeof *transforms, i);
-        size_t slot = slot_of(scene, instances[i]);
-        if (count >= MANY_MOVES && move_plainly(scene, slot, transform))
-            continue;
+    /* An instance that is given twice may have left its noted slot, which is then empty and so not usual. */
+    for (size_t i = 0; (i = count >= MANY_MOVES ? move_usual(scene, i, count) : i) < count; i++) {
         SlotContent content;
-        slot_read(scene, slot, &content);
-        transform_pack(scene, transform, &content);
-        write_moved(scene, slot, &content);
+        slot_read(scene, slot_of(scene, instances[i]), &content);
+        transform_take(scene, strided_at(transforms, stride, sizeof *transforms, i), i, &content);
+        write_moved(scene, slot_of(scene, instances[i]), &content);
     }
     return TUSS_OK;
 }

@@ -55,15 +55,13 @@ static void pack_rotation(const tuss_transform *transform, Instance *instance) {
     fold_signs(transform->scale, q);
 
     double shrink = 1 / sqrt(square);
-    const float unit[4] = {(float)(q[0] * shrink), (float)(q[1] * shrink), (float)(q[2] * shrink),
-                           (float)(q[3] * shrink)};
+    float4 unit = make4((float)(q[0] * shrink), (float)(q[1] * shrink), (float)(q[2] * shrink), (float)(q[3] * shrink));
     rotation_pack(unit, 1, instance);
 }
 
 void transform_pack(const tuss_scene *scene, const tuss_transform *transform, SlotContent *content) {
     Instance *instance = &content->instance;
-    *instance = (Instance){.model_and_flags =
-                               instance->model_and_flags & ~(INSTANCE_AFFINE | INSTANCE_MIRRORED | INSTANCE_DRIVEN)};
+    *instance = (Instance){.model_and_flags = instance->model_and_flags & ~INSTANCE_TRANSFORM_FLAGS};
     uint32_t model = instance->model_and_flags & INSTANCE_MODEL_MASK;
     const float *scale = transform->scale;
     bool is_mirrored = ((scale[0] < 0) != (scale[1] < 0)) != (scale[2] < 0);

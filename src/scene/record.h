@@ -1,8 +1,8 @@
-/* Packs the API's transforms into records. These are inline, since moving many instances is mostly this. */
+/* Packs the API's transforms into records. Moving or adding many instances is mostly this. */
 #ifndef SCENE_RECORD_H
 #define SCENE_RECORD_H
 
-#include "scene/scene.h"
+#include "scene/slots.h"
 
 #include <string.h>
 
@@ -11,38 +11,55 @@
 #define LEAST_PACKED_RADIUS 0.008f
 #define GREATEST_PACKED_REACH 128.0f
 
+#define INSTANCE_TRANSFORM_FLAGS (INSTANCE_AFFINE | INSTANCE_MIRRORED | INSTANCE_DRIVEN)
+
 static inline bool size_suits_record(float size, float radius, float reach) {
     return size * radius >= LEAST_PACKED_RADIUS && size * reach <= GREATEST_PACKED_REACH;
 }
 
+/* Adding the constant rounds to a whole number, and leaves that in the low bits, in two's complement. */
+static inline uint64_t to_fine_steps(double metres) {
+    double shifted = metres * (GRID_FINE_STEPS / (double)GRID_STEP) + 0x1.8p52;
+    uint64_t steps;
+    memcpy(&steps, &shifted, sizeof steps);
+    return steps;
+}
+
 static inline void position_pack(const double position[3], Instance *instance) {
-    uint64_t steps[3];
-    for (int i = 0; i < 3; i++) {
-        /* Adding this rounds to a whole number, and leaves that in the low bits, in two's complement. */
-        double shifted = position[i] * (GRID_FINE_STEPS / (double)GRID_STEP) + 0x1.8p52;
-        memcpy(&steps[i], &shifted, sizeof shifted);
-    }
+    const uint64_t steps[3] = {to_fine_steps(position[0]), to_fine_steps(position[1]), to_fine_steps(position[2])};
     instance->x = (int32_t)(uint32_t)(steps[0] >> 10);
     instance->y = (int32_t)(uint32_t)(steps[1] >> 10);
     instance->z = (int32_t)(uint32_t)(steps[2] >> 10);
     instance->fine = (uint32_t)((steps[0] & 1023) | (steps[1] & 1023) << 10 | (steps[2] & 1023) << 20);
 }
 
-/* `square` is the quaternion's squared length, and far from 0 and infinity. There is no branch to mispredict. */
-static inline void rotation_pack(const float q[4], float square, Instance *instance) {
-    uint32_t sizes[4];
-    memcpy(sizes, q, sizeof sizes);
-    uint32_t best = 0;
-    for (uint32_t i = 0; i < 4; i++)
-        best = MAX(best, (sizes[i] & 0x7ffffffcu) | i);
-    uint32_t largest = best & 3;
-    float to_steps = copysignf(1 / ROTATION_STEP, q[largest]) / sqrtf(square);
-    uint64_t bits = 0;
-    for (uint32_t i = 0; i < 3; i++)
-        bits |= (uint64_t)(int32_t)(q[i + (i >= largest)] * to_steps + (ROTATION_STEPS + 0.5f)) << 21 * i;
-    instance->rotation_low = (uint32_t)bits;
-    instance->rotation_high = (uint32_t)(bits >> 32);
+/* `square` is the quaternion's squared length, and far from 0 and infinity. It has only selects, so it vectorises. */
+static inline void rotation_pack(float4 q, float square, Instance *instance) {
+    bool y_beats_x = fabsf(q.y) > fabsf(q.x);
+    bool w_beats_z = fabsf(q.w) > fabsf(q.z);
+    float early = y_beats_x ? q.y : q.x;
+    float late = w_beats_z ? q.w : q.z;
+    bool is_late = fabsf(late) > fabsf(early);
+    uint32_t largest = is_late ? (w_beats_z ? 3u : 2u) : (y_beats_x ? 1u : 0u);
+    float to_steps = copysignf(1 / ROTATION_STEP, is_late ? late : early) / sqrtf(square);
+    uint32_t a = (uint32_t)(int32_t)((largest > 0 ? q.x : q.y) * to_steps + (ROTATION_STEPS + 0.5f));
+    uint32_t b = (uint32_t)(int32_t)((largest > 1 ? q.y : q.z) * to_steps + (ROTATION_STEPS + 0.5f));
+    uint32_t c = (uint32_t)(int32_t)((largest > 2 ? q.z : q.w) * to_steps + (ROTATION_STEPS + 0.5f));
+    instance->rotation_low = a | b << 21;
+    instance->rotation_high = b >> 11 | c << 10;
     instance->fine |= largest << 30;
 }
+
+/* Checks a bulk call's transforms, and packs them into the scene's `packed`. */
+tuss_result transforms_pack(tuss_scene *scene, const tuss_transform *transforms, size_t stride, size_t count);
+
+static inline Instance run_instance(const PackedRun *run, size_t i, uint32_t model_and_flags) {
+    return (Instance){
+        run->x[i],    run->y[i],      run->z[i], run->fine[i], run->rotation_low[i], run->rotation_high[i],
+        run->size[i], model_and_flags};
+}
+
+/* As transform_pack, for transform `index` of the call that was last packed. */
+void transform_take(const tuss_scene *scene, const tuss_transform *transform, size_t index, SlotContent *content);
 
 #endif

@@ -102,6 +102,16 @@ typedef struct LodMemory {
     ARRAY(uint32_t) words;
 } LodMemory;
 
+enum { RUN_LENGTH = 64 };
+
+/* Transforms of a bulk call, between checking and storing them. */
+typedef struct PackedRun {
+    int32_t x[RUN_LENGTH], y[RUN_LENGTH], z[RUN_LENGTH];
+    uint32_t fine[RUN_LENGTH], rotation_low[RUN_LENGTH], rotation_high[RUN_LENGTH];
+    float size[RUN_LENGTH]; /* 0 where the transform is unusual, and must be packed alone */
+    uint32_t slot[RUN_LENGTH];
+} PackedRun;
+
 struct tuss_scene {
     tuss_device *device;
     Catalog catalog;
@@ -113,6 +123,7 @@ struct tuss_scene {
     IdPool instances; /* their values are slots */
     Order order;
     bool has_edits, has_moved;
+    ARRAY(PackedRun) packed;
 
     uint32_t added_count;
     uint32_t mirrored_count; /* driven instances count too, since they may be */

@@ -2,6 +2,8 @@
  * regions, blocks or cells. Unlike a space-filling curve, that leaves no cell with a jump in it. */
 #include "scene/slots.h"
 
+#include "base/platform.h"
+
 #include <string.h>
 
 _Static_assert(sizeof(Box) <= sizeof(Instance), "no column is wider than the first");
@@ -161,6 +163,9 @@ static void gather_column(void *context, size_t job) {
     const Sort *sort = context;
     size_t size = sort->scene->pages.data[0].columns[sort->column].record_size;
     for (size_t i = job * JOB_SLOTS; i < MIN((job + 1) * JOB_SLOTS, sort->count); i++) {
+        const char *ahead = scene_record(sort->scene, sort->column, sort->points[MIN(i + 16, sort->count - 1)].slot);
+        PREFETCH(ahead);
+        PREFETCH(ahead + size - 1);
         const void *record = scene_record(sort->scene, sort->column, sort->points[i].slot);
         if (size == sizeof(uint32_t))
             memcpy(sort->gathered + i * size, record, sizeof(uint32_t));

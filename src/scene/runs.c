@@ -1,0 +1,81 @@
+/* Checks and packs many transforms in one reading. A run of them is spread into an array for each number, so that the
+ * compiler vectorises the arithmetic. */
+#include "base/platform.h"
+#include "scene/record.h"
+#include "scene/slots.h"
+
+typedef struct Lanes {
+    double position[3][RUN_LENGTH];
+    float rotation[4][RUN_LENGTH];
+    float scale[3][RUN_LENGTH];
+    float shear[RUN_LENGTH]; /* the sum of the magnitudes */
+} Lanes;
+
+/* Lanes past `count` repeat the last transform. */
+static inline void spread(const tuss_transform *transforms, size_t stride, size_t count, Lanes *restrict lanes) {
+    for (size_t i = 0; i < RUN_LENGTH; i++) {
+        const tuss_transform *transform = strided_at(transforms, stride, sizeof *transforms, MIN(i, count - 1));
+        PREFETCH(strided_at(transforms, stride, sizeof *transforms, MIN(i + RUN_LENGTH, count - 1)));
+        for (size_t axis = 0; axis < 3; axis++) {
+            lanes->position[axis][i] = transform->position[axis];
+            lanes->scale[axis][i] = transform->scale[axis];
+        }
+        for (size_t axis = 0; axis < 4; axis++)
+            lanes->rotation[axis][i] = transform->rotation[axis];
+        lanes->shear[i] = fabsf(transform->shear[0]) + fabsf(transform->shear[1]) + fabsf(transform->shear[2]);
+    }
+}
+
+/* Returns true for all but the most extreme of good transforms. */
+VECTORISED static bool pack_run(const tuss_transform *transforms, size_t stride, size_t count,
+                                PackedRun *restrict run) {
+    Lanes lanes;
+    spread(transforms, stride, count, &lanes);
+    uint32_t doubts = 0;
+    for (size_t i = 0; i < RUN_LENGTH; i++) {
+        const double position[3] = {lanes.position[0][i], lanes.position[1][i], lanes.position[2][i]};
+        float4 q = make4(lanes.rotation[0][i], lanes.rotation[1][i], lanes.rotation[2][i], lanes.rotation[3][i]);
+        float size = lanes.scale[0][i];
+        float skew = fabsf(lanes.scale[1][i] - size) + fabsf(lanes.scale[2][i] - size) + lanes.shear[i];
+        float turn = (fabsf(q.x) + fabsf(q.y)) + (fabsf(q.z) + fabsf(q.w));
+        float distance = (float)(fabs(position[0]) + fabs(position[1]) + fabs(position[2]));
+        doubts += distance + fabsf(size) + skew + turn < 0.99f * (float)TUSS_WORLD_LIMIT ? 0u : 1u;
+
+        bool is_turned = (turn > 1e-10f) & (turn < 1e10f);
+        bool is_usual = (skew <= 1e-6f * size) & (is_turned | (turn == 0));
+        q = make4(is_turned ? q.x : 0, is_turned ? q.y : 0, is_turned ? q.z : 0, is_turned ? q.w : 1);
+        Instance instance;
+        position_pack(position, &instance);
+        rotation_pack(q, (q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w), &instance);
+        run->x[i] = instance.x;
+        run->y[i] = instance.y;
+        run->z[i] = instance.z;
+        run->fine[i] = instance.fine;
+        run->rotation_low[i] = instance.rotation_low;
+        run->rotation_high[i] = instance.rotation_high;
+        run->size[i] = is_usual ? (size == 0 ? 1 : size) : 0;
+    }
+    return doubts == 0;
+}
+
+tuss_result transforms_pack(tuss_scene *scene, const tuss_transform *transforms, size_t stride, size_t count) {
+    TRY(ARRAY_RESERVE(&scene->device->host, scene->packed, DIVIDE_UP(count, RUN_LENGTH)));
+    for (size_t first = 0; first < count; first += RUN_LENGTH) {
+        const tuss_transform *rest = strided_at(transforms, stride, sizeof *transforms, first);
+        if (pack_run(rest, stride, count - first, &scene->packed.data[first / RUN_LENGTH]))
+            continue;
+        for (size_t i = first; i < MIN(first + RUN_LENGTH, count); i++)
+            TRY(check_transform(scene, strided_at(transforms, stride, sizeof *transforms, i), i));
+    }
+    return TUSS_OK;
+}
+
+void transform_take(const tuss_scene *scene, const tuss_transform *transform, size_t index, SlotContent *content) {
+    const PackedRun *run = &scene->packed.data[index / RUN_LENGTH];
+    uint32_t flags = content->instance.model_and_flags & ~INSTANCE_TRANSFORM_FLAGS;
+    float reach = scene->catalog.notes.data[flags & INSTANCE_MODEL_MASK].reach;
+    if (size_suits_record(run->size[index % RUN_LENGTH], scene_model(scene, flags)->sphere.w, reach))
+        content->instance = run_instance(run, index % RUN_LENGTH, flags);
+    else
+        transform_pack(scene, transform, content);
+}
