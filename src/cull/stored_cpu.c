@@ -126,28 +126,35 @@ static void emit(Culler *culler, const View *view, uint32_t view_index, CellReco
     const uint32_t *ids = record_of(cell, COLUMN_IDS, 0);
     const uint32_t *owners = record_of(cell, COLUMN_OWNERS, 0);
     uint32_t keys[CELL_INSTANCES];
-    size_t count = 0;
+    uint8_t places[CELL_INSTANCES];
+    size_t taken = 0;
     for (size_t i = 0; i < CELL_INSTANCES; i++) {
         uint32_t flags = cell.instances[i].model_and_flags;
-        Affine affine = get_affine(lanes, i);
+        places[taken] = (uint8_t)i;
+        taken += !(lanes->is_outside[i] & view_tests_frustum(*view, flags)) & view_takes(*view, flags);
+    }
+    Visible visible = {.view = view_index, .fade = 1};
+    size_t count = 0;
+    for (size_t next = 0; next < taken; next++) {
+        size_t i = places[next];
+        uint32_t flags = cell.instances[i].model_and_flags;
+        visible.world_from_model = get_affine(lanes, i);
         Traits traits = default_traits();
         float distance = 0;
         if (flags & INSTANCE_HAS_TRAITS) {
             traits = *(const Traits *)record_of(cell, COLUMN_TRAITS, i);
-            distance = length3(affine_point(affine, xyz(bounds_of(culler->scene, cell, i).box_center)));
+            distance =
+                length3(affine_point(visible.world_from_model, xyz(bounds_of(culler->scene, cell, i).box_center)));
         }
-        visibles[count] = (Visible){affine,
-                                    ids[i],
-                                    flags,
-                                    view_index,
-                                    lanes->stretch[i],
-                                    .fade = 1,
-                                    .tint = traits.tint,
-                                    .user_value = traits.user_value};
+        visible.id = ids[i];
+        visible.model_and_flags = flags;
+        visible.stretch = lanes->stretch[i];
+        visible.tint = traits.tint;
+        visible.user_value = traits.user_value;
+        visibles[count] = visible;
         lanes->allowed_error[count] = lanes->allowed_error[i];
         keys[count] = culler->uses_lod_memory ? instance_key(cell.instances[i], ids[i], owners[i]) : 0;
-        bool is_culled = lanes->is_outside[i] & view_tests_frustum(*view, flags);
-        count += !is_culled && view_takes(*view, flags) && view_admits(*view, traits, distance);
+        count += view_admits(*view, traits, distance);
     }
     cpu_lists_add(culler, count, lanes->allowed_error, keys);
 }
