@@ -92,11 +92,12 @@ static void set_tier(const GpuBackend *backend, int tier, tuss_device_info *info
         name_missing(backend, present, tier - 1, info->missing);
 }
 
-/* Before Mesa 25, llvmpipe's anisotropic filter can take minutes over one small picture. */
+/* Before Mesa 25, llvmpipe's anisotropic filter can take minutes over one small picture. In 22.3, its helper
+ * pixels also read nothing from storage buffers, so textures take the wrong mip along every edge of a triangle. */
 static void drop_broken(tuss_device_info *info) {
     const char *mesa = strstr(info->driver, "Mesa ");
     if (info->is_software && mesa && strtol(mesa + strlen("Mesa "), NULL, 10) < 25)
-        info->capabilities &= ~(uint32_t)TUSS_CAPABILITY_ANISOTROPY;
+        info->capabilities &= ~(uint32_t)(TUSS_CAPABILITY_ANISOTROPY | TUSS_CAPABILITY_VERTEX_STORAGE);
 }
 
 static tuss_result open_backend(const GpuBackend *backend, const tuss_device_desc *desc, tuss_device **driver,
