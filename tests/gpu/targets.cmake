@@ -13,7 +13,7 @@ endfunction()
 
 set(everywhere api chains coverage culling occlusion-faults random scene-faults shading)
 
-# Debian's lavapipe is years older than conda-forge's: it reaches tier 0, but cannot index textures.
+# Debian's lavapipe is years older than conda-forge's: it reaches tier 0, with little else.
 find_file(TUSSOCK_OLD_DRIVER NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
           PATHS /usr/share/vulkan/icd.d NO_DEFAULT_PATH)
 if(TUSSOCK_OLD_DRIVER)
