@@ -1,4 +1,5 @@
-/* Every tier, and a device without any one capability, draws the same picture. Each test opens devices of its own. */
+/* Every tier, and a device without any one capability, draws the same picture. Each test opens devices of its own,
+ * and compares them with the best, so this runs on no other target. */
 #include "gpu/backend.h"
 #include "support/scenery.h"
 #include "support/target.h"
