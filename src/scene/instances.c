@@ -17,9 +17,14 @@ _Static_assert(offsetof(tuss_instance_desc, transform) == 0, "descs are read as 
 tuss_result tuss_instance_add(tuss_scene *scene, const tuss_instance_desc *descs, size_t stride, size_t count,
                               tuss_instance *instances) {
     TRY(check_array(scene, descs, count, "descs"));
+    stride = stride ? stride : sizeof *descs;
+    const tuss_transform *transforms = (const tuss_transform *)descs;
+    PackedRun run;
     bool has_traits = false;
     for (size_t i = 0; i < count; i++) {
         const tuss_instance_desc *desc = strided_at(descs, stride, sizeof *descs, i);
+        if (i % RUN_LENGTH == 0)
+            TRY(run_pack(scene, transforms, stride, i, count, &run));
         TRY(check_model(scene, &desc->model, i));
         TRY(check_flags(scene, &desc->flags, i));
         if (!is_zero(&desc->traits, sizeof desc->traits)) {
@@ -27,7 +32,6 @@ tuss_result tuss_instance_add(tuss_scene *scene, const tuss_instance_desc *descs
             has_traits = true;
         }
     }
-    TRY(transforms_pack(scene, (const tuss_transform *)descs, stride ? stride : sizeof *descs, count));
     size_t first = scene->slot_count;
     if (has_traits)
         TRY(slots_add_column(scene, COLUMN_TRAITS));
@@ -37,12 +41,14 @@ tuss_result tuss_instance_add(tuss_scene *scene, const tuss_instance_desc *descs
     slots_resize(scene, first + count);
     for (size_t i = 0; i < count; i++) {
         const tuss_instance_desc *desc = strided_at(descs, stride, sizeof *descs, i);
+        if (i % RUN_LENGTH == 0) /* packing again is quicker than keeping it all */
+            (void)run_pack(scene, transforms, stride, i, count, &run);
         scene->added_count++;
         SlotContent content;
         content.id = desc->id ? desc->id : scene->added_count;
         content.owner = id_pool_take(&scene->instances, 0);
         content.instance.model_and_flags = desc->model.index | desc->flags << INSTANCE_MODEL_BITS | INSTANCE_LIVE;
-        transform_take(scene, &desc->transform, i, &content);
+        run_take(scene, &run, i, &desc->transform, &content);
         if (has_traits)
             traits_pack(&desc->traits, &content);
         slot_write(scene, first + i, &content);

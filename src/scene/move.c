@@ -128,7 +128,9 @@ tuss_result tuss_instance_move(tuss_scene *scene, const tuss_instance *instances
     TRY(check_array(scene, instances, count, "instances"));
     TRY(check_array(scene, transforms, count, "transforms"));
     size_t settled = 0;
-    TRY(transforms_pack(scene, transforms, stride, count));
+    TRY(ARRAY_RESERVE(&scene->device->host, scene->packed, DIVIDE_UP(count, RUN_LENGTH)));
+    for (size_t first = 0; first < count; first += RUN_LENGTH)
+        TRY(run_pack(scene, transforms, stride, first, count, &scene->packed.data[first / RUN_LENGTH]));
     TRY(find_slots(scene, instances, count, &settled));
     TRY(reserve_moves(scene, count, settled));
 
@@ -136,7 +138,8 @@ tuss_result tuss_instance_move(tuss_scene *scene, const tuss_instance *instances
     for (size_t i = 0; (i = count >= MANY_MOVES ? move_usual(scene, i, count) : i) < count; i++) {
         SlotContent content;
         slot_read(scene, slot_of(scene, instances[i]), &content);
-        transform_take(scene, strided_at(transforms, stride, sizeof *transforms, i), i, &content);
+        run_take(scene, &scene->packed.data[i / RUN_LENGTH], i, strided_at(transforms, stride, sizeof *transforms, i),
+                 &content);
         write_moved(scene, slot_of(scene, instances[i]), &content);
     }
     return TUSS_OK;

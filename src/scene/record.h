@@ -50,8 +50,9 @@ static inline void rotation_pack(float4 q, float square, Instance *instance) {
     instance->fine |= largest << 30;
 }
 
-/* Checks a bulk call's transforms, and packs them into the scene's `packed`. */
-tuss_result transforms_pack(tuss_scene *scene, const tuss_transform *transforms, size_t stride, size_t count);
+/* Checks and packs the run that starts at `first`, of a bulk call's `count` transforms. */
+tuss_result run_pack(const tuss_scene *scene, const tuss_transform *transforms, size_t stride, size_t first,
+                     size_t count, PackedRun *run);
 
 static inline Instance run_instance(const PackedRun *run, size_t i, uint32_t model_and_flags) {
     return (Instance){
@@ -59,7 +60,8 @@ static inline Instance run_instance(const PackedRun *run, size_t i, uint32_t mod
         run->size[i], model_and_flags};
 }
 
-/* As transform_pack, for transform `index` of the call that was last packed. */
-void transform_take(const tuss_scene *scene, const tuss_transform *transform, size_t index, SlotContent *content);
+/* As transform_pack, for transform `index` of the call, which is in this run. */
+void run_take(const tuss_scene *scene, const PackedRun *run, size_t index, const tuss_transform *transform,
+              SlotContent *content);
 
 #endif

@@ -15,7 +15,10 @@ typedef struct Lanes {
 static inline void spread(const tuss_transform *transforms, size_t stride, size_t count, Lanes *restrict lanes) {
     for (size_t i = 0; i < RUN_LENGTH; i++) {
         const tuss_transform *transform = strided_at(transforms, stride, sizeof *transforms, MIN(i, count - 1));
-        PREFETCH(strided_at(transforms, stride, sizeof *transforms, MIN(i + RUN_LENGTH, count - 1)));
+        const tuss_transform *ahead =
+            strided_at(transforms, stride, sizeof *transforms, MIN(i + RUN_LENGTH, count - 1));
+        PREFETCH(ahead);
+        PREFETCH(ahead + 1);
         for (size_t axis = 0; axis < 3; axis++) {
             lanes->position[axis][i] = transform->position[axis];
             lanes->scale[axis][i] = transform->scale[axis];
@@ -27,8 +30,8 @@ static inline void spread(const tuss_transform *transforms, size_t stride, size_
 }
 
 /* Returns true for all but the most extreme of good transforms. */
-VECTORISED static bool pack_run(const tuss_transform *transforms, size_t stride, size_t count,
-                                PackedRun *restrict run) {
+VECTORISED static bool pack_lanes(const tuss_transform *transforms, size_t stride, size_t count,
+                                  PackedRun *restrict run) {
     Lanes lanes;
     spread(transforms, stride, count, &lanes);
     uint32_t doubts = 0;
@@ -58,20 +61,17 @@ VECTORISED static bool pack_run(const tuss_transform *transforms, size_t stride,
     return doubts == 0;
 }
 
-tuss_result transforms_pack(tuss_scene *scene, const tuss_transform *transforms, size_t stride, size_t count) {
-    TRY(ARRAY_RESERVE(&scene->device->host, scene->packed, DIVIDE_UP(count, RUN_LENGTH)));
-    for (size_t first = 0; first < count; first += RUN_LENGTH) {
-        const tuss_transform *rest = strided_at(transforms, stride, sizeof *transforms, first);
-        if (pack_run(rest, stride, count - first, &scene->packed.data[first / RUN_LENGTH]))
-            continue;
-        for (size_t i = first; i < MIN(first + RUN_LENGTH, count); i++)
-            TRY(check_transform(scene, strided_at(transforms, stride, sizeof *transforms, i), i));
-    }
+tuss_result run_pack(const tuss_scene *scene, const tuss_transform *transforms, size_t stride, size_t first,
+                     size_t count, PackedRun *run) {
+    if (pack_lanes(strided_at(transforms, stride, sizeof *transforms, first), stride, count - first, run))
+        return TUSS_OK;
+    for (size_t i = first; i < MIN(first + RUN_LENGTH, count); i++)
+        TRY(check_transform(scene, strided_at(transforms, stride, sizeof *transforms, i), i));
     return TUSS_OK;
 }
 
-void transform_take(const tuss_scene *scene, const tuss_transform *transform, size_t index, SlotContent *content) {
-    const PackedRun *run = &scene->packed.data[index / RUN_LENGTH];
+void run_take(const tuss_scene *scene, const PackedRun *run, size_t index, const tuss_transform *transform,
+              SlotContent *content) {
     uint32_t flags = content->instance.model_and_flags & ~INSTANCE_TRANSFORM_FLAGS;
     float reach = scene->catalog.notes.data[flags & INSTANCE_MODEL_MASK].reach;
     if (size_suits_record(run->size[index % RUN_LENGTH], scene_model(scene, flags)->sphere.w, reach))

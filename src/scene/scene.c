@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 enum {
-    LARGEST_PAGE_SHIFT = 24,
+    LARGEST_PAGE_SHIFT = 25,   /* each page in view costs dispatches of its own; this keeps every table under 2 GiB */
     TOLERATED_DISORDER = 1024, /* so that a small scene is not sorted again at every edit */
     SORT_CREDIT = 128,         /* moves that pay for sorting one instance */
     CALM_COMMITS = 8,          /* after so many, things have come to rest */

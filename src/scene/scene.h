@@ -123,7 +123,7 @@ struct tuss_scene {
     IdPool instances; /* their values are slots */
     Order order;
     bool has_edits, has_moved;
-    ARRAY(PackedRun) packed;
+    ARRAY(PackedRun) packed; /* for moves */
 
     uint32_t added_count;
     uint32_t mirrored_count; /* driven instances count too, since they may be */
