@@ -92,7 +92,7 @@ static inline bool move_plainly(tuss_scene *scene, size_t slot, const tuss_trans
     const float *q = transform->rotation;
     const float *scale = transform->scale;
     const float *shear = transform->shear;
-    float square = (q[0] * q[0] + q[1] * q[1]) + (q[2] * q[2] + q[3] * q[3]);
+    float square = rotation_square(q);
     float skew = (fabsf(scale[1] - scale[0]) + fabsf(scale[2] - scale[0])) +
                  (fabsf(shear[0]) + fabsf(shear[1]) + fabsf(shear[2]));
     float size = scale[0] == 0 ? 1 : scale[0];

@@ -32,12 +32,12 @@ static void pack_affine(const tuss_transform *transform, SlotContent *content) {
 }
 
 /* A scale whose signs differ is a half turn about the odd axis out, times a scale whose signs agree. */
-static void fold_signs(const float scale[3], double q[4]) {
+static void fold_signs(const float scale[3], float q[4]) {
     for (int axis = 0; axis < 3; axis++) {
         int next = (axis + 1) % 3;
         int last = (axis + 2) % 3;
         if ((scale[next] < 0) == (scale[last] < 0) && (scale[axis] < 0) != (scale[next] < 0)) {
-            const double old[4] = {q[0], q[1], q[2], q[3]};
+            const float old[4] = {q[0], q[1], q[2], q[3]};
             q[axis] = old[3];
             q[next] = old[last];
             q[last] = -old[next];
@@ -46,18 +46,17 @@ static void fold_signs(const float scale[3], double q[4]) {
     }
 }
 
+/* It gives the same bits as the usual move does, so that a picture does not depend on how many moves a call had. */
 static void pack_rotation(const tuss_transform *transform, Instance *instance) {
     const float *given = transform->rotation;
-    double q[4] = {given[0], given[1], given[2], given[3]};
-    double square = q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3];
-    if (square == 0)
-        square = q[3] = 1;
-    fold_signs(transform->scale, q);
+    float largest = MAX(MAX(fabsf(given[0]), fabsf(given[1])), MAX(fabsf(given[2]), fabsf(given[3])));
+    float q[4] = {0, 0, 0, 1};
 
-    double shrink = 1 / sqrt(square);
-    const float unit[4] = {(float)(q[0] * shrink), (float)(q[1] * shrink), (float)(q[2] * shrink),
-                           (float)(q[3] * shrink)};
-    rotation_pack(unit, 1, instance);
+    /* Scaling by a power of two is exact, and keeps the squares in range. */
+    for (int i = 0; i < 4 && largest > 0; i++)
+        q[i] = largest > 1e-9f && largest < 1e9f ? given[i] : scalbnf(given[i], -ilogbf(largest));
+    fold_signs(transform->scale, q);
+    rotation_pack(q, rotation_square(q), instance);
 }
 
 void transform_pack(const tuss_scene *scene, const tuss_transform *transform, SlotContent *content) {

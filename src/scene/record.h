@@ -28,6 +28,10 @@ static inline void position_pack(const double position[3], Instance *instance) {
     instance->fine = (uint32_t)((steps[0] & 1023) | (steps[1] & 1023) << 10 | (steps[2] & 1023) << 20);
 }
 
+static inline float rotation_square(const float q[4]) {
+    return (q[0] * q[0] + q[1] * q[1]) + (q[2] * q[2] + q[3] * q[3]);
+}
+
 /* `square` is the quaternion's squared length, and far from 0 and infinity. There is no branch to mispredict. */
 static inline void rotation_pack(const float q[4], float square, Instance *instance) {
     uint32_t sizes[4];
