@@ -107,10 +107,14 @@ static tuss_result restore_order(tuss_scene *scene, bool insists) {
     Order *order = &scene->order;
     size_t loose = scene->slot_count - order->settled_slots;
     order->calm_commits = order->moves > loose / 64 ? 0 : MIN(order->calm_commits + 1, CALM_COMMITS);
+    order->idle_commits = order->moves > 0 ? 0 : MIN(order->idle_commits + 1, CALM_COMMITS + 1);
     order->moves = 0;
     bool sorts_all = order->gaps + order->newcomers > scene->instances.alive / 4 + TOLERATED_DISORDER;
     bool sorts_loose = order->disorder > loose / 4 + TOLERATED_DISORDER &&
                        (insists || order->credit >= SORT_CREDIT * loose || order->calm_commits == CALM_COMMITS);
+
+    /* One stray spoils a whole cell, so far less is let stand once all moves have ended. */
+    sorts_loose |= order->idle_commits == CALM_COMMITS && order->disorder > loose / CELL_INSTANCES + CELL_INSTANCES;
     size_t first = sorts_all ? 0 : sorts_loose ? order->settled_slots : order->sorted_slots;
     if (first == scene->slot_count)
         return TUSS_OK;

@@ -93,6 +93,7 @@ typedef struct Order {
     uint64_t credit;       /* the work of the edits since those were last sorted, in moves */
     size_t moves;          /* since the last commit */
     uint32_t calm_commits; /* in a row, with hardly any moves */
+    uint32_t idle_commits; /* in a row, with none */
 } Order;
 
 /* What the views remember of levels of detail, in words. It is in `words` on a device without compute. */
