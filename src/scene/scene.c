@@ -114,7 +114,8 @@ static tuss_result restore_order(tuss_scene *scene, bool insists) {
                        (insists || order->credit >= SORT_CREDIT * loose || order->calm_commits == CALM_COMMITS);
 
     /* One stray spoils a whole cell, so far less is let stand once all moves have ended. */
-    sorts_loose |= order->idle_commits == CALM_COMMITS && order->disorder > loose / CELL_INSTANCES + CELL_INSTANCES;
+    sorts_loose |= order->idle_commits == CALM_COMMITS && scene->has_moved && loose > TOLERATED_DISORDER &&
+                   order->disorder > loose / CELL_INSTANCES + CELL_INSTANCES;
     size_t first = sorts_all ? 0 : sorts_loose ? order->settled_slots : order->sorted_slots;
     if (first == scene->slot_count)
         return TUSS_OK;
