@@ -23,6 +23,10 @@
 /* A budget's step comes down only if that leaves a tenth of the budget spare. */
 #define BUDGET_SPARE 10u
 
+/* What counting allows for rounding: in steps, and as a share of the allowed error. */
+#define BUDGET_MARGIN 0.02f
+#define BUDGET_SURE_SHARE 0.999f
+
 /* One instance in one view. */
 STRUCT(LodSubject) {
     Affine world_from_model;
@@ -185,27 +189,52 @@ FUNCTION void budget_add(CONTEXT View view, uint step, uint triangles, uint tria
         lod_add_to_word(WITH_CONTEXT at + 1u, high);
 }
 
-/* A level counts from the first step that surely reaches it, however the two are rounded. */
+/* The first step that allows an error. With a positive `margin` it surely does, however the two are rounded, and with a
+ * negative one it only may. */
+FUNCTION uint budget_step_for(float error, float allowed_error, float margin) {
+    float steps = error > allowed_error * BUDGET_SURE_SHARE
+                      ? BUDGET_STEPS_AN_OCTAVE * log2f(error / allowed_error) + 1.0f + margin
+                      : 0.0f;
+    return to_uint(smaller(steps, to_float(BUDGET_STEPS - 1u)));
+}
+
 FUNCTION void budget_count_part(CONTEXT View view, Part part, float allowed_error) {
     uint triangles_before = 0u;
     uint end = part.first_level + part.level_count;
-    for (uint index = lod_choose_level(WITH_CONTEXT part, allowed_error * 0.999f); index < end; index++) {
+    for (uint index = lod_choose_level(WITH_CONTEXT part, allowed_error * BUDGET_SURE_SHARE); index < end; index++) {
         Level level = lod_level(WITH_CONTEXT index);
-        float steps = level.error > allowed_error * 0.999f
-                          ? BUDGET_STEPS_AN_OCTAVE * log2f(level.error / allowed_error) + 1.02f
-                          : 0.0f;
-        budget_add(WITH_CONTEXT view, to_uint(smaller(steps, to_float(BUDGET_STEPS - 1u))), level.triangles,
+        budget_add(WITH_CONTEXT view, budget_step_for(level.error, allowed_error, BUDGET_MARGIN), level.triangles,
                    triangles_before);
         triangles_before = level.triangles;
+    }
+}
+
+/* The coarser side of a fade adds a level only at the steps where the finer side may not have reached it. */
+FUNCTION void budget_count_fade(CONTEXT View view, Part part, float fine_error, float coarse_error) {
+    uint end = part.first_level + part.level_count;
+    for (uint index = lod_choose_level(WITH_CONTEXT part, fine_error * BUDGET_SURE_SHARE) + 1u; index < end; index++) {
+        Level level = lod_level(WITH_CONTEXT index);
+        uint first = budget_step_for(level.error, coarse_error, -BUDGET_MARGIN);
+        uint after = budget_step_for(level.error, fine_error, BUDGET_MARGIN);
+        if (index + 1u < end) {
+            uint next = budget_step_for(lod_level(WITH_CONTEXT index + 1u).error, coarse_error, BUDGET_MARGIN);
+            after = next < after ? next : after;
+        }
+        if (first < after) {
+            budget_add(WITH_CONTEXT view, first, level.triangles, 0u);
+            budget_add(WITH_CONTEXT view, after, 0u, level.triangles);
+        }
     }
 }
 
 FUNCTION void budget_count(CONTEXT View view, LodSubject subject, Lod lod) {
     for (uint i = 0u; i < subject.model.part_count; i++) {
         Part part = lod_part(WITH_CONTEXT subject.model.first_part + i);
-        budget_count_part(WITH_CONTEXT view, part, lod_allows(view, subject, lod.pose, part.sphere));
+        float allowed = lod_allows(view, subject, lod.pose, part.sphere);
+        float old = lod.progress < 1.0f ? lod_allows(view, subject, lod.old_pose, part.sphere) : allowed;
+        budget_count_part(WITH_CONTEXT view, part, smaller(allowed, old));
         if (lod.progress < 1.0f)
-            budget_count_part(WITH_CONTEXT view, part, lod_allows(view, subject, lod.old_pose, part.sphere));
+            budget_count_fade(WITH_CONTEXT view, part, smaller(allowed, old), larger(allowed, old));
     }
 }
 

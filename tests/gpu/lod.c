@@ -285,6 +285,27 @@ static void a_budget_counts_both_levels_of_a_fade(void) {
     }
 }
 
+/* Every instance is judged again, but few change their level. */
+static void a_budget_counts_a_fade_within_one_level_once(void) {
+    tuss_view_desc desc = add_balls();
+    desc.lod_error = 0.25f;
+    const uint64_t unlimited = count_triangles(desc);
+    desc.triangle_budget = (uint32_t)(3 * unlimited / 2);
+    tuss_view *view = make_view(desc);
+    draw(view);
+    set_error(view, 1.1f * desc.lod_error);
+    tuss_frame_stats stats = draw(view);
+    assert_between(stats.triangles, (double)unlimited + 1, desc.triangle_budget);
+    assert_near(stats.lod_error, 1.1 * desc.lod_error, 1e-6);
+
+    for (uint32_t tenths = 11; tenths >= 3; tenths--) {
+        desc.triangle_budget = (uint32_t)(tenths * unlimited / 10);
+        desc.lod_error *= 1.1f;
+        assert_ok(tuss_view_set(view, &desc));
+        assert_between(draw(view).triangles, 1, desc.triangle_budget);
+    }
+}
+
 static void a_budget_below_the_coarsest_levels_drops_nothing(void) {
     tuss_view_desc desc = add_balls();
     tuss_view_desc coarsest = desc;
@@ -318,6 +339,7 @@ int main(int count, char **arguments) {
         EACH_VARIANT(a_budget_holds_at_once_and_raises_the_error_just_enough),
         EACH_VARIANT(a_budget_is_steady_and_gives_back_what_it_can),
         ONCE(a_budget_counts_both_levels_of_a_fade),
+        ONCE(a_budget_counts_a_fade_within_one_level_once),
         EACH_VARIANT(a_budget_below_the_coarsest_levels_drops_nothing),
     };
     return run_gpu_tests(tests, COUNT_OF(tests), arguments);
