@@ -1,9 +1,8 @@
 /* Scenes that change: what is drawn, what is uploaded, and what it costs in memory. */
+#include "gpu/gpu.h"
 #include "support/annex.h"
 #include "support/scenery.h"
 #include "support/world.h"
-
-#include <stdlib.h>
 
 static void start_frame(tuss_view *view) {
     assert_ok(tuss_renderer_draw(stage.renderer, &view, 1));
@@ -49,6 +48,57 @@ static void an_edited_scene_equals_one_built_afresh(void) {
 static void an_edited_scene_equals_one_built_afresh_across_pages(void) {
     stage_restart((StageDesc){.plain = true, .has_small_bindings = true});
     edit_at_random(20, 4);
+}
+
+/* Tries the frame with ever more memory, so that it fails at one allocation after another. Returns how often. */
+static int draw_starved(tuss_view *view, bool starves_host) {
+    for (int failures = 0;; failures++) {
+        uint64_t room = (uint64_t)failures * (uint64_t)failures * 1024 + 1;
+        stage.device->limits.memory_bytes = starves_host ? 0 : tuss_device_get_memory(stage.device).total + room;
+        watch.failing_allocation = starves_host ? watch.allocations + 1 + failures : 0;
+        tuss_result result = tuss_renderer_draw(stage.renderer, &view, 1);
+        stage.device->limits.memory_bytes = 0;
+        watch.failing_allocation = 0;
+        if (result == TUSS_OK)
+            return failures;
+        assert_refused(result, starves_host ? TUSS_ERROR_HOST_MEMORY : TUSS_ERROR_GPU_MEMORY, "memory");
+    }
+}
+
+static void frames_that_run_out_of_memory_lose_no_edit(void) {
+    for (int starves_host = 0; starves_host < 2; starves_host++) {
+        stage_restart((StageDesc){.plain = true});
+        World world = world_create(30, 3000);
+        tuss_view *view = make_view(clutter_view(vector(0, 0, 4), 32, 24));
+        int failures = 0;
+        for (int frame = 0; frame < 6; frame++) {
+            for (int call = 0; call < 8; call++)
+                world_edit(&world, 1500);
+            world_replace_look(&world);
+            failures += draw_starved(view, starves_host);
+        }
+        assert_true(failures > 10);
+        assert_like_afresh(&world, view);
+    }
+}
+
+static void the_promise_and_the_budget_hold_through_edits_and_fades(void) {
+    World world = world_create(40, 1000);
+    tuss_view_desc desc = clutter_view(vector(0, 0, 0), 64, 48);
+    desc.lod_error = 0.1f;
+    desc.culling = TUSS_CULLING_FRUSTUM;
+    desc.triangle_budget = (uint32_t)draw(make_view(desc)).triangles / 2;
+    desc.culling = TUSS_CULLING_FULL;
+    tuss_view *view = make_view(desc);
+    for (int frame = 0; frame < 12; frame++) {
+        set_context("frame %d", frame);
+        world_edit(&world, 100);
+        if (frame % 4 == 3)
+            world_replace_look(&world);
+        look_at(view, vector(0.2 * frame, 0, 18 - frame), vector(0, 0, 0));
+        tuss_frame_stats stats = verify(view).stats;
+        assert_between(stats.triangles, 1, desc.triangle_budget);
+    }
 }
 
 /* Small quads, strewn over a square of 2 km that faces +Z. */
@@ -184,7 +234,9 @@ static void churn_leaves_memory_flat(void) {
     annex_close();
     assert_int_equal(host_bytes, 0);
     assert_between(host_peaks[1], 1, 1.1 * host_peaks[0]);
-    assert_between(gpu_peaks[1], 1, 1.1 * gpu_peaks[0]);
+
+    /* A late frame may be the fullest yet, and a table then grows by a step. */
+    assert_between(gpu_peaks[1], 1, 1.25 * gpu_peaks[0]);
 }
 
 static void one_bad_element_refuses_the_whole_edit(void) {
@@ -258,6 +310,7 @@ static void what_is_in_use_cannot_be_removed(void) {
 }
 
 static void running_out_of_gpu_memory_leaves_the_scene_usable(void) {
+    stage_restart((StageDesc){.plain = true});
     const tuss_view_desc desc = clutter_view(vector(0, 0, 0), 32, 24);
     add_clutter(vector(0, 0, 0), 20);
     draw(make_view(desc));
@@ -361,6 +414,8 @@ int main(int count, char **arguments) {
     const GpuTest tests[] = {
         EACH_VARIANT(an_edited_scene_equals_one_built_afresh),
         ONCE(an_edited_scene_equals_one_built_afresh_across_pages),
+        EACH_VARIANT(frames_that_run_out_of_memory_lose_no_edit),
+        EACH_VARIANT(the_promise_and_the_budget_hold_through_edits_and_fades),
         ONCE(only_what_changed_is_uploaded),
         ONCE(culling_is_as_good_after_everything_has_wandered),
         ONCE(churn_leaves_memory_flat),
