@@ -8,7 +8,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { WAKE_MS = 500, WARM_FRAMES = 30, TIMED_FRAMES = 120 };
+enum { WAKE_MS = 1500, WARM_FRAMES = 30, TIMED_FRAMES = 120 };
 
 typedef struct Bench {
     tuss_device *device;
