@@ -114,7 +114,7 @@ static void one_bad_instance_refuses_the_whole_call(void) {
         assert_refused(tuss_instance_move(stage.scene, pair, &descs->transform, sizeof *descs, 2), TUSS_ERROR_ARGUMENT,
                        bad[i].field);
     }
-    descs[1] = (tuss_instance_desc){in_view, quad, .flags = 16};
+    descs[1] = (tuss_instance_desc){in_view, quad, .flags = 2 * TUSS_INSTANCE_HIDDEN};
     assert_refused(tuss_instance_add(stage.scene, descs, 0, 2, NULL), TUSS_ERROR_ARGUMENT, "flags");
     descs[1] = (tuss_instance_desc){in_view};
     assert_refused(tuss_instance_add(stage.scene, descs, 0, 2, NULL), TUSS_ERROR_STALE_ID, "model");

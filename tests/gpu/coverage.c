@@ -40,6 +40,7 @@ static void no_background_shows_through_a_closed_mesh_at_any_cut(void) {
     enum { SIDE = 120, RADIUS = 56, CUTS = 9 };
     tuss_instance ball = add(make_two_part_ball(shape_ball(24, 0.08)), (tuss_transform){0}, 1);
     tuss_view_desc desc = pixel_view(SIDE, SIDE);
+    desc.fade_seconds = -1; /* so that each frame shows the cut that it asks for */
     tuss_view *view = make_view(desc);
     Dice dice = {2};
     uint64_t triangles[CUTS];

@@ -140,7 +140,7 @@ static void a_paged_scene_looks_like_an_unpaged_one(void) {
     enum { FRAMES = 3 };
     Picture unpaged[FRAMES];
     for (int is_paged = 0; is_paged < 2; is_paged++) {
-        stage_restart((StageDesc){.has_small_bindings = is_paged});
+        stage_restart((StageDesc){.has_small_bindings = is_paged, .plain = true});
         add_clutter(vector(0, 0, 0), 2 * PAGE_INSTANCES + 100);
         tuss_view_desc desc = clutter_view(vector(0, 0, 0), 64, 48);
         desc.lod_error = 3;
@@ -148,7 +148,7 @@ static void a_paged_scene_looks_like_an_unpaged_one(void) {
         for (int frame = 0; frame < FRAMES; frame++) {
             set_context("%s, frame %d", is_paged ? "paged" : "unpaged", frame);
             look_at(view, vector(0.5 + frame, 0.25, 18), vector(0, 0, 0));
-            assert_between(culled(verify(view)), 200, INFINITY);
+            assert_between(culled(verify(view)), has_occlusion() ? 200 : 0, INFINITY);
             Picture picture = take_picture(view);
             if (is_paged)
                 assert_same_picture(picture, unpaged[frame]);
