@@ -51,21 +51,29 @@ bool may_be_seen(View view, inout Candidate candidate) {
     return !tests_occlusion || !is_hidden(view, footprint);
 }
 
+// Its far side allows much more error than its near one, so no one level stands for it.
+bool is_near(View view, LodSubject subject, Lod lod) {
+    vec4 sphere = lod_part(subject.model.first_part).sphere;
+    return subject.model.coarsest_error > 0.0 && lod_allows(view, subject, lod.pose, vec4(sphere.xyz, -sphere.w)) >
+                                                     1.25 * lod_allows(view, subject, lod.pose, sphere);
+}
+
 // `key` is the same in every frame, and hashed.
 void draw_candidate(View view, uint view_index, Candidate candidate, uint id, uint key) {
     LodSubject subject = LodSubject(candidate.world_from_model, candidate.stretch, key,
                                     model_at(candidate.model_and_flags & INSTANCE_MODEL_MASK));
     Lod lod = (VARIANT & CULL_USES_LOD_MEMORY) != 0u ? lod_recall(view, subject) : lod_fresh(view, subject);
-    if (is_counting()) {
+    bool is_deferred = (VARIANT & CULL_DEFERS_NEAR) != 0u && is_near(view, subject, lod);
+    if (is_counting() && !is_deferred) {
         budget_count(view, subject, lod);
         return;
     }
-    if ((VARIANT & CULL_USES_LOD_MEMORY) != 0u) {
+    if ((VARIANT & CULL_USES_LOD_MEMORY) != 0u && !is_deferred) {
         lod_keep(view, subject, lod);
         lod = lod_within_budget(view, lod);
     }
 
-    uint visible = atomicAdd(counts[parameters.pass].visibles, 1u);
+    uint visible = is_deferred ? atomicAdd(counts[0].picks, 1u) : atomicAdd(counts[parameters.pass].visibles, 1u);
     for (uint pass = 0u; pass < parameters.pass; pass++)
         visible += counts[pass].visibles;
     put_visible(visible, Visible(candidate.world_from_model, id, candidate.model_and_flags, view_index,

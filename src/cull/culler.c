@@ -163,13 +163,20 @@ static void record_jobs(Culler *culler, uint32_t pass, bool is_counting) {
             (job->number_in_slice * QUEUE_HEADS + (is_counting ? CULL_MAX_PASSES : pass)) * QUEUE_HEAD_WORDS;
         GpuArguments arguments = bind_slice(culler, slice);
         if (is_counting)
-            arguments.variant = CULL_USES_LOD_MEMORY | CULL_COUNTS_TRIANGLES;
+            arguments.variant =
+                CULL_USES_LOD_MEMORY | CULL_COUNTS_TRIANGLES | (culler->desc.makes_lists ? 0 : CULL_DEFERS_NEAR);
         job->producer->record(job->producer, culler, job, &parameters, &arguments);
     }
 }
 
-static void settle_budgets(Culler *culler) {
+bool culler_count_triangles(Culler *culler) {
+    if (culler->is_on_cpu || culler->slice_count == 0 || !culler->has_budgets)
+        return false;
     record_jobs(culler, 0, true);
+    return true;
+}
+
+void culler_settle_budgets(Culler *culler) {
     CullParameters parameters = {.run_count = (uint32_t)culler->views.count};
     GpuDispatch dispatch = {
         &shader_budget, bind_slice(culler, culler->slices.data), {DIVIDE_UP(parameters.run_count, CULL_GROUP_SIZE)}};
@@ -181,8 +188,6 @@ static void settle_budgets(Culler *culler) {
 void culler_cull(Culler *culler, uint32_t pass) {
     if (culler->is_on_cpu || culler->slice_count == 0)
         return;
-    if (pass == 0 && culler->has_budgets)
-        settle_budgets(culler);
     record_jobs(culler, pass, false);
     gpu_mark(culler->scene->device, TUSS_STAGE_CULL);
 }

@@ -182,6 +182,11 @@ tuss_result culler_begin(Culler *culler, const CullFrame *frame);
 /* As wide as the widest view, and as high as the highest. */
 GpuRect culler_largest_view(const Culler *culler);
 
+/* Before the first pass. If this returns true, the budgets are settled next, once the deferred instances are counted.
+ */
+bool culler_count_triangles(Culler *culler);
+void culler_settle_budgets(Culler *culler);
+
 /* Fills each slice's visibles, and its picks if it makes lists. A pass after the first needs the pyramid. */
 void culler_cull(Culler *culler, uint32_t pass);
 CullParameters culler_parameters(const Culler *culler, const Slice *slice, uint32_t pass);

@@ -23,10 +23,6 @@
 /* A budget's step comes down only if that leaves a tenth of the budget spare. */
 #define BUDGET_SPARE 10u
 
-/* What counting allows for rounding: in steps, and as a share of the allowed error. */
-#define BUDGET_MARGIN 0.02f
-#define BUDGET_SURE_SHARE 0.999f
-
 /* One instance in one view. */
 STRUCT(LodSubject) {
     Affine world_from_model;
@@ -187,15 +183,6 @@ FUNCTION void budget_add(CONTEXT View view, uint step, uint triangles, uint tria
     uint high = (triangles < triangles_before ? ~0u : 0u) + (lod_add_to_word(WITH_CONTEXT at, low) > ~low ? 1u : 0u);
     if (high != 0u)
         lod_add_to_word(WITH_CONTEXT at + 1u, high);
-}
-
-/* The first step that allows an error. With a positive `margin` it surely does, however the two are rounded, and with a
- * negative one it only may. */
-FUNCTION uint budget_step_for(float error, float allowed_error, float margin) {
-    float steps = error > allowed_error * BUDGET_SURE_SHARE
-                      ? BUDGET_STEPS_AN_OCTAVE * log2f(error / allowed_error) + 1.0f + margin
-                      : 0.0f;
-    return to_uint(smaller(steps, to_float(BUDGET_STEPS - 1u)));
 }
 
 FUNCTION void budget_count_part(CONTEXT View view, Part part, float allowed_error) {

@@ -134,18 +134,23 @@ tuss_result gpu_table_upload(tuss_device *device, GpuTable *table) {
     if (gpu_can(device, GPU_STORAGE_TABLES)) {
         TRY(gpu_buffer_reserve(device, &table->buffer, table->account, bytes, headroom, bytes));
     } else if (!table->buffer || table->buffer->size < bytes) {
+        if (table->buffer)
+            gpu_table_edit(table, 0, table->count);
         TRY(gpu_table_buffer_reserve(device, &table->buffer, table->account, bytes, table->buffer ? 0.25 : headroom));
-        gpu_table_edit(table, 0, table->count);
     }
 
     Changes changes = {0};
     tuss_result result = send_changes(device, table, &changes);
     ARRAY_FREE(&device->host, changes.chunks);
     TRY(result);
+    gpu_table_forget_changes(table);
+    return TUSS_OK;
+}
+
+void gpu_table_forget_changes(GpuTable *table) {
     for (size_t word = table->first_chunk / WORD_BITS; word * WORD_BITS < table->end_chunk; word++)
         table->changed.data[word] = 0;
     table->end_chunk = 0;
-    return TUSS_OK;
 }
 
 void gpu_table_free(tuss_device *device, GpuTable *table) {

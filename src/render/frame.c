@@ -16,6 +16,11 @@ static tuss_result record_passes(tuss_renderer *renderer, bool untested) {
     TRY(half->begin(renderer));
     gpu_mark(renderer->device, TUSS_STAGE_UPLOAD);
 
+    if (culler_count_triangles(culler)) {
+        if (half->count_deferred)
+            half->count_deferred(renderer);
+        culler_settle_budgets(culler);
+    }
     for (uint32_t pass = 0; pass < culler->pass_count; pass++) {
         if (pass > 0)
             half->build_pyramid(renderer);

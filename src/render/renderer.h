@@ -61,7 +61,8 @@ typedef struct BackHalf {
     tuss_result (*begin)(tuss_renderer *renderer);
     void (*draw)(tuss_renderer *renderer, uint32_t pass);
     void (*build_pyramid)(tuss_renderer *renderer);
-    void (*shade)(tuss_renderer *renderer); /* NULL if drawing has done it */
+    void (*shade)(tuss_renderer *renderer);          /* NULL if drawing has done it */
+    void (*count_deferred)(tuss_renderer *renderer); /* for triangle budgets; NULL on draw lists */
 } BackHalf;
 
 /* A frame's figures, while the GPU still owes some of them. */

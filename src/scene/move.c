@@ -24,6 +24,8 @@ static tuss_result reserve_moves(tuss_scene *scene, size_t count, size_t settled
     order->moves += count;
     order->credit += count;
     scene->has_edits = true;
+    for (size_t page = 0; page < scene->pages.count && !scene->has_moved; page++)
+        gpu_table_forget_changes(&scene->pages.data[page].columns[COLUMN_OWNERS]);
     scene->has_moved |= count > 0;
     return TUSS_OK;
 }
@@ -47,6 +49,8 @@ static void write_moved(tuss_scene *scene, size_t slot, SlotContent *content) {
     } else {
         order->newcomers -= !(content->instance.model_and_flags & INSTANCE_RESTLESS);
     }
+    if (!(content->instance.model_and_flags & INSTANCE_RESTLESS))
+        gpu_table_edit(&scene_page(scene, slot)->columns[COLUMN_OWNERS], scene_place_in_page(scene, slot), 1);
     content->instance.model_and_flags |= INSTANCE_RESTLESS;
     slot_write(scene, slot, content);
     const Group *group = &scene_page(scene, slot)->cell_groups.data[scene_place_in_page(scene, slot) / CELL_INSTANCES];

@@ -35,7 +35,7 @@ typedef struct Group {
 typedef enum Column {
     COLUMN_INSTANCES,
     COLUMN_IDS,
-    COLUMN_OWNERS, /* the index of the tuss_instance; uploaded only once something has moved */
+    COLUMN_OWNERS, /* the index of the tuss_instance; the GPU needs it only for those that have moved */
     COLUMN_TRAITS, /* this and the next are empty until their first use */
     COLUMN_BOUNDS,
     COLUMN_COUNT

@@ -72,6 +72,7 @@ RECORD(ItemRange) {
 #define CULL_BOUNDS_DEPTH 1u
 #define CULL_USES_LOD_MEMORY 2u
 #define CULL_COUNTS_TRIANGLES 4u /* before the first pass, for the views with a budget; nothing is drawn */
+#define CULL_DEFERS_NEAR 8u      /* while counting: near instances become visibles, to be counted by cluster */
 
 /* Bits of the variant of the shader that writes commands. */
 #define COMMANDS_ARE_COUNTED 1u /* otherwise each batch has its own, even if it is empty */
@@ -82,7 +83,7 @@ RECORD(PassCounts) {
     uint pick_groups_x; /* the dispatch over the picks */
     uint pick_groups_y;
     uint pick_groups_z;
-    uint picks;
+    uint picks; /* on the cluster path, the instances that counting deferred */
     uint visibles;
     uint items;
     uint tested_cells;

@@ -9,6 +9,10 @@
 #define BUDGET_STEPS 192u
 #define BUDGET_STEPS_AN_OCTAVE 8.0f
 
+/* What counting allows for rounding: in steps, and as a share of the allowed error. */
+#define BUDGET_MARGIN 0.02f
+#define BUDGET_SURE_SHARE 0.999f
+
 /* A view's words of LOD memory: the budget's step, the step of the last frame, 64-bit counts of the triangles that each
  * step adds to the one before, and two hash tables. Each frame reads the last one's table and writes the other. */
 #define LOD_STEP_AT 0u
@@ -40,6 +44,15 @@ FUNCTION float lod_allowed_error(View view, uint model_flags, Affine world_from_
 
 FUNCTION float budget_factor(uint step) {
     return step == BUDGET_STEPS - 1u ? 1e20f : exp2f(to_float(step) / BUDGET_STEPS_AN_OCTAVE);
+}
+
+/* The first step that allows an error. With a positive `margin` it surely does, however the two are rounded, and with a
+ * negative one it only may. */
+FUNCTION uint budget_step_for(float error, float allowed_error, float margin) {
+    float steps = error > allowed_error * BUDGET_SURE_SHARE
+                      ? BUDGET_STEPS_AN_OCTAVE * log2f(error / allowed_error) + 1.0f + margin
+                      : 0.0f;
+    return to_uint(smaller(steps, to_float(BUDGET_STEPS - 1u)));
 }
 
 #endif

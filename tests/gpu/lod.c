@@ -255,6 +255,19 @@ static void a_budget_holds_at_once_and_raises_the_error_just_enough(void) {
     }
 }
 
+/* From just above a large mesh, nearly all of it is far away and coarse. */
+static void a_budget_sees_how_coarse_the_far_side_of_a_near_model_is(void) {
+    add(make_model(shape_ball(96, 0.05), DEFAULT_MATERIAL), placed(vector(0, 0, -106), 100), 1);
+    tuss_view_desc desc = {128, 128, .camera.vertical_fov = 2.8f, .lod_error = 0.5f};
+    desc.triangle_budget = (uint32_t)(1.1 * (double)count_triangles(desc));
+    assert_near(verify(make_view(desc)).stats.lod_error, desc.lod_error, 1e-6);
+    desc.triangle_budget /= 3;
+    tuss_frame_stats stats = verify(make_view(desc)).stats;
+    assert_false(stats.is_over_budget);
+    assert_between(stats.triangles, 1, desc.triangle_budget);
+    assert_between(stats.lod_error, 1.05 * desc.lod_error, stage.variant->path == TUSS_PATH_LISTS ? INFINITY : 8);
+}
+
 static void a_budget_is_steady_and_gives_back_what_it_can(void) {
     tuss_view_desc desc = add_balls();
     desc.triangle_budget = (uint32_t)count_triangles(desc) / 3;
@@ -337,6 +350,7 @@ int main(int count, char **arguments) {
         ONCE(a_fade_runs_by_frames_without_a_clock),
         ONCE(what_shows_through_a_fade_is_drawn),
         EACH_VARIANT(a_budget_holds_at_once_and_raises_the_error_just_enough),
+        EACH_VARIANT(a_budget_sees_how_coarse_the_far_side_of_a_near_model_is),
         EACH_VARIANT(a_budget_is_steady_and_gives_back_what_it_can),
         ONCE(a_budget_counts_both_levels_of_a_fade),
         ONCE(a_budget_counts_a_fade_within_one_level_once),

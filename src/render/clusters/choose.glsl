@@ -100,14 +100,18 @@ bool faces_away(Subject subject, Cluster cluster) {
     return abs(volume) > 1e-3 && dot3(sight, cluster.cone.xyz) > limit;
 }
 
+bool is_in_sight(Subject subject, Cluster cluster, out ClusterDraw draw) {
+    draw = make_draw(subject.index, subject.visible, subject.view, subject.model, cluster);
+    return (draw_has(draw, DRAW_TWO_SIDED) || !faces_away(subject, cluster)) &&
+           !is_out_of_view(subject, cluster.bounds);
+}
+
 // All that does not depend on the pyramid.
 bool is_wanted(Subject subject, Cluster cluster, out ClusterDraw draw) {
     if (!is_fine_enough(cluster.error, allowed_error(subject, cluster.lod_sphere)) ||
         is_fine_enough(cluster.parent_error, allowed_error(subject, cluster.parent_sphere)))
         return false;
-    draw = make_draw(subject.index, subject.visible, subject.view, subject.model, cluster);
-    return (draw_has(draw, DRAW_TWO_SIDED) || !faces_away(subject, cluster)) &&
-           !is_out_of_view(subject, cluster.bounds);
+    return is_in_sight(subject, cluster, draw);
 }
 
 #endif

@@ -3,8 +3,9 @@
 
 #include <string.h>
 
-extern const GpuShader shader_choose_instances, shader_choose_spans, shader_raster_draws, shader_raster_spills,
-    shader_raster_tiles, shader_hardware_mesh, shader_hardware_fragment, shader_cluster_pyramid, shader_shade;
+extern const GpuShader shader_choose_instances, shader_choose_spans, shader_count_triangles, shader_raster_draws,
+    shader_raster_spills, shader_raster_tiles, shader_hardware_mesh, shader_hardware_fragment, shader_cluster_pyramid,
+    shader_shade;
 
 enum {
     BINDING_VIEWS,
@@ -15,11 +16,13 @@ enum {
     BINDING_COUNTS,
     BINDING_PYRAMID,
     BINDING_CULL_WORK,
+    BINDING_LOD_MEMORY,
     BINDING_IMAGES = BINDING_COUNTS /* in shading */
 };
 
 enum {
     INSTANCE_GROUPS = 2048,      /* enough to fill any device; the shader loops over the rest */
+    COUNT_GROUPS = 32,           /* for one instance, and instances at once */
     LEAST_DRAWS = 1 << 16,       /* for small views */
     SPILL_GROUPS = 32,           /* at most, for one instance; ... */
     SPILL_GROUP_CLUSTERS = 1024, /* ... one for each so many clusters of the largest model */
@@ -165,19 +168,33 @@ static void dispatch_counted(tuss_renderer *renderer, const Common *common, cons
                                                   .addressed = common->addressed, .addressed_count = ADDRESSED_COUNT});
 }
 
+static void dispatch_on_slice(tuss_renderer *renderer, Common *common, const Slice *slice, GpuDispatch dispatch) {
+    ((Clusters *)renderer->half)->parameters.first_visible = (uint32_t)slice->first_visible;
+    common->arguments.bindings[BINDING_CULL_WORK].buffer = slice->work;
+    dispatch.arguments = common->arguments;
+    dispatch.addressed = common->addressed;
+    dispatch.addressed_count = ADDRESSED_COUNT;
+    gpu_dispatch(renderer->device, &dispatch);
+}
+
+static void count_deferred(tuss_renderer *renderer) {
+    Common common = pass_arguments(renderer, 0);
+    common.arguments.bindings[BINDING_LOD_MEMORY] = (GpuBinding){GPU_WRITE, renderer->scene->lod_memory.buffer};
+    uint32_t groups =
+        (uint32_t)MIN(((const Clusters *)renderer->half)->most_clusters / CULL_GROUP_SIZE + 1, COUNT_GROUPS);
+    for (size_t i = 0; i < renderer->culler.slice_count; i++)
+        dispatch_on_slice(renderer, &common, &renderer->culler.slices.data[i],
+                          (GpuDispatch){&shader_count_triangles, .groups = {groups, COUNT_GROUPS}});
+}
+
 static void choose_clusters(tuss_renderer *renderer, Common common) {
-    Clusters *clusters = (Clusters *)renderer->half;
-    const Culler *culler = &renderer->culler;
-    for (size_t i = culler->slice_count; i-- > 0;) {
-        const Slice *slice = &culler->slices.data[i];
+    const Clusters *clusters = (const Clusters *)renderer->half;
+    for (size_t i = renderer->culler.slice_count; i-- > 0;) {
+        const Slice *slice = &renderer->culler.slices.data[i];
         uint64_t threads = slice->cell_capacity * CELL_INSTANCES + clusters->parameters.deferred_capacity;
-        clusters->parameters.first_visible = (uint32_t)slice->first_visible;
-        common.arguments.bindings[BINDING_CULL_WORK].buffer = slice->work;
-        gpu_dispatch(renderer->device, &(GpuDispatch){&shader_choose_instances,
-                                                      common.arguments,
-                                                      {(uint32_t)MIN(threads / CULL_GROUP_SIZE, INSTANCE_GROUPS)},
-                                                      .addressed = common.addressed,
-                                                      .addressed_count = ADDRESSED_COUNT});
+        dispatch_on_slice(renderer, &common, slice,
+                          (GpuDispatch){&shader_choose_instances,
+                                        .groups = {(uint32_t)MIN(threads / CULL_GROUP_SIZE, INSTANCE_GROUPS)}});
     }
     dispatch_counted(renderer, &common, &shader_choose_spans, offsetof(ClusterCounts, spans));
     gpu_mark(renderer->device, TUSS_STAGE_CLUSTERS);
@@ -280,7 +297,8 @@ tuss_result clusters_create(tuss_renderer *renderer) {
     if (!clusters)
         return TUSS_ERROR_HOST_MEMORY;
     *clusters = (Clusters){
-        .half = {destroy, clusters_reserve, clusters_lay_out, clusters_add_model, begin, draw, build_pyramid, shade},
+        .half = {destroy, clusters_reserve, clusters_lay_out, clusters_add_model, begin, draw, build_pyramid, shade,
+                 count_deferred},
         .models = GPU_TABLE_OF(ClusterModel, "models", GPU_ACCOUNT_MODELS),
     };
     renderer->half = &clusters->half;

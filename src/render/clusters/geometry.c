@@ -3,7 +3,8 @@
 
 enum { SECTION_LEVELS, SECTION_NODES, SECTION_CLUSTERS, SECTION_WORDS };
 
-/* For a triangle budget, the catalog gets the sizes of cuts at errors about this far apart. */
+/* For a triangle budget, which counts only near instances by cluster, the catalog gets the sizes of cuts at errors
+ * about this far apart. */
 #define CUT_RATIO 1.2f
 
 static float greatest_error(const MeshHierarchy *hierarchy) {
