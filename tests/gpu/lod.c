@@ -243,8 +243,7 @@ static void a_budget_holds_at_once_and_raises_the_error_just_enough(void) {
         tuss_view_desc fixed = {desc.width, desc.height, .lod_error = stats.lod_error};
         assert_int_equal(count_triangles(fixed), stats.triangles);
 
-        /* Two steps finer is too much. Clusters are counted by their model's nearest point, which errs on the safe
-         * side. */
+        /* Two steps finer is too much. A distant model's clusters are counted whole, which errs on the safe side. */
         fixed.lod_error /= stage.variant->path == TUSS_PATH_LISTS ? 1.2f : 1.6f;
         assert_between(count_triangles(fixed), desc.triangle_budget, INFINITY);
 
@@ -265,7 +264,8 @@ static void a_budget_sees_how_coarse_the_far_side_of_a_near_model_is(void) {
     tuss_frame_stats stats = verify(make_view(desc)).stats;
     assert_false(stats.is_over_budget);
     assert_between(stats.triangles, 1, desc.triangle_budget);
-    assert_between(stats.lod_error, 1.05 * desc.lod_error, stage.variant->path == TUSS_PATH_LISTS ? INFINITY : 8);
+    tuss_view_desc finer = {128, 128, desc.camera, TUSS_CULLING_FRUSTUM, stats.lod_error / 1.2f};
+    assert_between(draw(make_view(finer)).triangles, desc.triangle_budget, INFINITY);
 }
 
 static void a_budget_is_steady_and_gives_back_what_it_can(void) {

@@ -11,7 +11,7 @@ function(tussock_test_target target)
     endforeach()
 endfunction()
 
-set(everywhere api chains coverage culling occlusion-faults random scene-faults shading)
+set(everywhere api chains coverage culling lod picks occlusion-faults random scene-faults shading)
 
 # Debian's lavapipe is years older than conda-forge's: it reaches tier 0, with little else.
 find_file(TUSSOCK_OLD_DRIVER NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
@@ -24,7 +24,7 @@ endif()
 
 # The slow subjects run once for each way of culling and of storing tables.
 tussock_test_target(tier-1 SUBJECTS ${everywhere})
-tussock_test_target(tier-1-least SUBJECTS ${everywhere} limits)
-tussock_test_target(tier-2 SUBJECTS ${everywhere} allocations ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
+tussock_test_target(tier-1-least SUBJECTS ${everywhere} driven edits limits)
+tussock_test_target(tier-2 SUBJECTS ${everywhere} allocations driven edits ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
 tussock_test_target(tier-2-least SUBJECTS ${everywhere} limits ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
-tussock_test_target(tier-3 SUBJECTS ${everywhere} allocations limits ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
+tussock_test_target(tier-3 SUBJECTS ${everywhere} allocations driven edits limits ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
