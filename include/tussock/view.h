@@ -45,7 +45,7 @@ typedef enum tuss_culling {
 typedef struct tuss_view_desc {
     uint32_t width, height; /* a view with no pixels, such as a minimised window's, draws nothing */
     tuss_camera camera;
-    tuss_culling culling; /* changes the speed, never the picture */
+    tuss_culling culling; /* at the same levels of detail, it changes the speed and never the picture */
     float lod_error;      /* in pixels; default 1 */
     uint32_t layer_mask;  /* it shows the instances that are on any of these layers; 0 means all */
 

@@ -24,6 +24,8 @@ static tuss_result reserve_moves(tuss_scene *scene, size_t count, size_t settled
     order->moves += count;
     order->credit += count;
     scene->has_edits = true;
+    for (size_t page = 0; page < scene->pages.count && !scene->has_moved; page++)
+        gpu_table_forget_changes(&scene->pages.data[page].columns[COLUMN_OWNERS]);
     scene->has_moved |= count > 0;
     return TUSS_OK;
 }
@@ -47,6 +49,8 @@ static void write_moved(tuss_scene *scene, size_t slot, SlotContent *content) {
     } else {
         order->newcomers -= !(content->instance.model_and_flags & INSTANCE_RESTLESS);
     }
+    if (!(content->instance.model_and_flags & INSTANCE_RESTLESS))
+        gpu_table_edit(&scene_page(scene, slot)->columns[COLUMN_OWNERS], scene_place_in_page(scene, slot), 1);
     content->instance.model_and_flags |= INSTANCE_RESTLESS;
     slot_write(scene, slot, content);
     const Group *group = &scene_page(scene, slot)->cell_groups.data[scene_place_in_page(scene, slot) / CELL_INSTANCES];
@@ -128,7 +132,9 @@ tuss_result tuss_instance_move(tuss_scene *scene, const tuss_instance *instances
     TRY(check_array(scene, instances, count, "instances"));
     TRY(check_array(scene, transforms, count, "transforms"));
     size_t settled = 0;
-    TRY(transforms_pack(scene, transforms, stride, count));
+    TRY(ARRAY_RESERVE(&scene->device->host, scene->packed, DIVIDE_UP(count, RUN_LENGTH)));
+    for (size_t first = 0; first < count; first += RUN_LENGTH)
+        TRY(run_pack(scene, transforms, stride, first, count, &scene->packed.data[first / RUN_LENGTH]));
     TRY(find_slots(scene, instances, count, &settled));
     TRY(reserve_moves(scene, count, settled));
 
@@ -136,7 +142,8 @@ tuss_result tuss_instance_move(tuss_scene *scene, const tuss_instance *instances
     for (size_t i = 0; (i = count >= MANY_MOVES ? move_usual(scene, i, count) : i) < count; i++) {
         SlotContent content;
         slot_read(scene, slot_of(scene, instances[i]), &content);
-        transform_take(scene, strided_at(transforms, stride, sizeof *transforms, i), i, &content);
+        run_take(scene, &scene->packed.data[i / RUN_LENGTH], i, strided_at(transforms, stride, sizeof *transforms, i),
+                 &content);
         write_moved(scene, slot_of(scene, instances[i]), &content);
     }
     return TUSS_OK;

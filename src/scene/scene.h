@@ -35,7 +35,7 @@ typedef struct Group {
 typedef enum Column {
     COLUMN_INSTANCES,
     COLUMN_IDS,
-    COLUMN_OWNERS, /* the index of the tuss_instance; uploaded only once something has moved */
+    COLUMN_OWNERS, /* the index of the tuss_instance; the GPU needs it only for those that have moved */
     COLUMN_TRAITS, /* this and the next are empty until their first use */
     COLUMN_BOUNDS,
     COLUMN_COUNT
@@ -93,6 +93,7 @@ typedef struct Order {
     uint64_t credit;       /* the work of the edits since those were last sorted, in moves */
     size_t moves;          /* since the last commit */
     uint32_t calm_commits; /* in a row, with hardly any moves */
+    uint32_t idle_commits; /* in a row, with none */
 } Order;
 
 /* What the views remember of levels of detail, in words. It is in `words` on a device without compute. */
@@ -123,7 +124,7 @@ struct tuss_scene {
     IdPool instances; /* their values are slots */
     Order order;
     bool has_edits, has_moved;
-    ARRAY(PackedRun) packed;
+    ARRAY(PackedRun) packed; /* for moves */
 
     uint32_t added_count;
     uint32_t mirrored_count; /* driven instances count too, since they may be */

@@ -204,7 +204,7 @@ static void separate_runs_agree_with_and_without_culling(void) {
     enum { FRAMES = 6, COUNT = 300 };
     Picture unculled[FRAMES];
     for (int culling = TUSS_CULLING_NONE; culling >= TUSS_CULLING_FULL; culling--) {
-        stage_restart((StageDesc){0});
+        stage_restart((StageDesc){.plain = true});
         add_clutter(origin, COUNT);
         tuss_view_desc desc = clutter_view(origin, 83, 59);
         desc.culling = (tuss_culling)culling;

@@ -140,7 +140,7 @@ static void a_paged_scene_looks_like_an_unpaged_one(void) {
     enum { FRAMES = 3 };
     Picture unpaged[FRAMES];
     for (int is_paged = 0; is_paged < 2; is_paged++) {
-        stage_restart((StageDesc){.has_small_bindings = is_paged});
+        stage_restart((StageDesc){.has_small_bindings = is_paged, .plain = true});
         add_clutter(vector(0, 0, 0), 2 * PAGE_INSTANCES + 100);
         tuss_view_desc desc = clutter_view(vector(0, 0, 0), 64, 48);
         desc.lod_error = 3;
