@@ -49,7 +49,7 @@ typedef struct tuss_view_desc {
     float lod_error;      /* in pixels; default 1 */
     uint32_t layer_mask;  /* it shows the instances that are on any of these layers; 0 means all */
 
-    /* On draw lists, the time in which one level dissolves into the next; default 0.25, and negative for no fade. */
+    /* The time in which one whole level dissolves into the next; default 0.25, and negative for no fade. */
     float fade_seconds;
 
     /* Raises the error, in steps of 9%, until what is in the frustum has no more triangles than this; 0 for no budget.

@@ -54,8 +54,17 @@ bool may_be_seen(View view, inout Candidate candidate) {
 // Its far side allows much more error than its near one, so no one level stands for it.
 bool is_near(View view, LodSubject subject, Lod lod) {
     vec4 sphere = lod_part(subject.model.first_part).sphere;
-    return subject.model.coarsest_error > 0.0 && lod_allows(view, subject, lod.pose, vec4(sphere.xyz, -sphere.w)) >
-                                                     1.25 * lod_allows(view, subject, lod.pose, sphere);
+    return (subject.model.flags & MODEL_IS_CONTINUOUS) != 0u && subject.model.coarsest_error > 0.0 &&
+           lod_allows(view, subject, lod.pose, vec4(sphere.xyz, -sphere.w)) >
+               1.25 * lod_allows(view, subject, lod.pose, sphere);
+}
+
+// As in Visible.
+vec4 lod_for_clusters(View view, LodSubject subject, Lod lod) {
+    if (parameters.batch_count > 0u || (subject.model.flags & MODEL_IS_CONTINUOUS) != 0u)
+        return lod.pose;
+    vec4 sphere = lod_part(subject.model.first_part).sphere;
+    return vec4(lod_allows(view, subject, lod.pose, sphere), lod_allows(view, subject, lod.old_pose, sphere), 0.0, 0.0);
 }
 
 // `key` is the same in every frame, and hashed.
@@ -77,8 +86,8 @@ void draw_candidate(View view, uint view_index, Candidate candidate, uint id, ui
     for (uint pass = 0u; pass < parameters.pass; pass++)
         visible += counts[pass].visibles;
     put_visible(visible, Visible(candidate.world_from_model, id, candidate.model_and_flags, view_index,
-                                 candidate.stretch, lod.pose, lod.progress, candidate.nearest_depth,
-                                 candidate.traits.tint, candidate.traits.user_value));
+                                 candidate.stretch, lod_for_clusters(view, subject, lod), lod.progress,
+                                 candidate.nearest_depth, candidate.traits.tint, candidate.traits.user_value));
     if (parameters.batch_count > 0u)
         lod_pick(view, subject, lod, visible,
                  list_of(view_index - parameters.first_view, parameters.view_lists, candidate.model_and_flags),

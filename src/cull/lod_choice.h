@@ -94,7 +94,7 @@ FUNCTION Lod lod_advance(View view, LodSubject subject, Lod lod, float3 center) 
         lod.pose = lod_fresh(view, subject).pose;
         lod.progress = smaller(view.fade_step, 1.0f);
     }
-    if (lod.progress >= 1.0f || !view_has(view, VIEW_FADES)) {
+    if (lod.progress >= 1.0f || !view_has(view, VIEW_FADES) || (subject.model.flags & MODEL_IS_CONTINUOUS) != 0u) {
         lod.old_pose = lod.pose;
         lod.progress = 1.0f;
     }

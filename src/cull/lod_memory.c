@@ -88,8 +88,7 @@ void lod_memory_attach(Culler *culler, tuss_view *view, bool has_cut, View *reco
     culler->uses_lod_memory |= view->lod_words.count > 0;
     if (!remembers(culler, view) || view->lod_words.count == 0)
         return;
-    record->flags |= (view->recalls_lod && !has_cut ? VIEW_RECALLS_LOD : 0) |
-                     (culler->desc.makes_lists && seconds > 0 ? VIEW_FADES : 0);
+    record->flags |= (view->recalls_lod && !has_cut ? VIEW_RECALLS_LOD : 0) | (seconds > 0 ? VIEW_FADES : 0);
     if (culler->is_untested)
         return;
     record->flags |= VIEW_KEEPS_LOD;

@@ -327,6 +327,8 @@ tuss_result mesh_prepare(const tuss_host *host, const tuss_cache *cache, tuss_pa
     tuss_result result = all.orders ? prepare_all(&all, count) : TUSS_ERROR_HOST_MEMORY;
     for (size_t model = 0; result != TUSS_OK && model < count; model++)
         mesh_free(host, &prepared[model]);
+    for (size_t model = 0; result == TUSS_OK && model < count; model++)
+        prepared[model].has_own_levels = sources[model].level_count > 0;
     host_free(host, all.orders);
     return result;
 }

@@ -12,15 +12,19 @@ static tuss_result check_value(const tuss_scene *scene, const char *field, size_
                 field, index, value);
 }
 
+tuss_result check_slot_count(const tuss_scene *scene, size_t count) {
+    if (count > SLOT_LIMIT)
+        return FAIL(&scene->device->host, TUSS_ERROR_LIMIT, "%zu instances are past the limit of %zu", count,
+                    SLOT_LIMIT);
+    return TUSS_OK;
+}
+
 tuss_result check_array(const tuss_scene *scene, const void *array, size_t count, const char *name) {
     if (!scene)
         return TUSS_ERROR_ARGUMENT;
     if (count > 0 && !array)
         return FAIL(&scene->device->host, TUSS_ERROR_ARGUMENT, "%s is NULL, but count is %zu", name, count);
-    if (count > SLOT_LIMIT)
-        return FAIL(&scene->device->host, TUSS_ERROR_LIMIT, "%zu instances are past the limit of %zu", count,
-                    SLOT_LIMIT);
-    return TUSS_OK;
+    return check_slot_count(scene, count);
 }
 
 tuss_result check_instance(const tuss_scene *scene, const tuss_instance *instances, size_t index) {

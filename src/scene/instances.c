@@ -1,65 +1,5 @@
-/* Adds, edits and removes instances. Each call checks and reserves first, so that a failure changes nothing. */
-#include "scene/record.h"
-
-#include <string.h>
-
-/* Adding or removing one earns as much sorting as this many moves. */
-enum { EDIT_CREDIT = 512 };
-
-static bool is_zero(const void *bytes, size_t size) {
-    return memcmp(bytes, &(const tuss_box){0}, size) == 0;
-}
-
-_Static_assert(sizeof(tuss_traits) <= sizeof(tuss_box), "is_zero compares with a box");
-
-_Static_assert(offsetof(tuss_instance_desc, transform) == 0, "descs are read as transforms");
-
-tuss_result tuss_instance_add(tuss_scene *scene, const tuss_instance_desc *descs, size_t stride, size_t count,
-                              tuss_instance *instances) {
-    TRY(check_array(scene, descs, count, "descs"));
-    stride = stride ? stride : sizeof *descs;
-    const tuss_transform *transforms = (const tuss_transform *)descs;
-    PackedRun run;
-    bool has_traits = false;
-    for (size_t i = 0; i < count; i++) {
-        const tuss_instance_desc *desc = strided_at(descs, stride, sizeof *descs, i);
-        if (i % RUN_LENGTH == 0)
-            TRY(run_pack(scene, transforms, stride, i, count, &run));
-        TRY(check_model(scene, &desc->model, i));
-        TRY(check_flags(scene, &desc->flags, i));
-        if (!is_zero(&desc->traits, sizeof desc->traits)) {
-            TRY(check_traits(scene, &desc->traits, i));
-            has_traits = true;
-        }
-    }
-    size_t first = scene->slot_count;
-    if (has_traits)
-        TRY(slots_add_column(scene, COLUMN_TRAITS));
-    TRY(slots_reserve(scene, first, first + count, count));
-    TRY(id_pool_reserve(&scene->device->host, &scene->instances, count));
-
-    slots_resize(scene, first + count);
-    for (size_t i = 0; i < count; i++) {
-        const tuss_instance_desc *desc = strided_at(descs, stride, sizeof *descs, i);
-        if (i % RUN_LENGTH == 0) /* packing again is quicker than keeping it all */
-            (void)run_pack(scene, transforms, stride, i, count, &run);
-        scene->added_count++;
-        SlotContent content;
-        content.id = desc->id ? desc->id : scene->added_count;
-        content.owner = id_pool_take(&scene->instances, 0);
-        content.instance.model_and_flags = desc->model.index | desc->flags << INSTANCE_MODEL_BITS | INSTANCE_LIVE;
-        run_take(scene, &run, i, &desc->transform, &content);
-        if (has_traits)
-            traits_pack(&desc->traits, &content);
-        slot_write(scene, first + i, &content);
-        if (instances)
-            instances[i] = (tuss_instance){content.owner, scene->instances.entries.data[content.owner].generation};
-    }
-    scene->order.newcomers += count;
-    scene->order.disorder += count;
-    scene->order.credit += count * EDIT_CREDIT;
-    return TUSS_OK;
-}
+/* Edits and removes instances. Each call checks and reserves first, so that a failure changes nothing. */
+#include "scene/slots.h"
 
 static void note_removal(tuss_scene *scene, size_t slot) {
     Order *order = &scene->order;
@@ -126,13 +66,20 @@ static void apply_traits(const void *value, SlotContent *content) {
     traits_pack(value, content);
 }
 
+static bool is_zero_box(const tuss_box *box) {
+    for (int i = 0; i < 3; i++)
+        if (box->min[i] != 0 || box->max[i] != 0)
+            return false;
+    return true;
+}
+
 static void apply_bounds(const void *value, SlotContent *content) {
     const tuss_box *box = value;
     float3 low = make3(box->min[0], box->min[1], box->min[2]);
     float3 high = make3(box->max[0], box->max[1], box->max[2]);
     float3 extent = scale3(sub3(high, low), 0.5f);
     content->bounds = (Box){extend(scale3(add3(low, high), 0.5f), 0), extend(extent, length3(extent))};
-    set_bits(content, INSTANCE_HAS_BOUNDS, is_zero(box, sizeof *box) ? 0 : INSTANCE_HAS_BOUNDS);
+    set_bits(content, INSTANCE_HAS_BOUNDS, is_zero_box(box) ? 0 : INSTANCE_HAS_BOUNDS);
 }
 
 tuss_result tuss_instance_set_model(tuss_scene *scene, const tuss_instance *instances, const tuss_model *models,

@@ -35,8 +35,7 @@ static tuss_result reserve_page(tuss_scene *scene, Page *page, size_t slots, siz
 }
 
 tuss_result slots_reserve(tuss_scene *scene, size_t first, size_t end, size_t affines) {
-    if (end > SLOT_LIMIT)
-        return FAIL(&scene->device->host, TUSS_ERROR_LIMIT, "%zu instances are past the limit of %zu", end, SLOT_LIMIT);
+    TRY(check_slot_count(scene, end));
     for (size_t page = first >> scene->page_shift; slots_in_page(scene, page, end) > 0; page++) {
         if (page == scene->pages.count)
             TRY(ARRAY_PUSH(&scene->device->host, scene->pages, empty_page()));
@@ -131,6 +130,11 @@ static Instance *vacate(tuss_scene *scene, Page *page, size_t place) {
     page_mark_cell(page, place / CELL_INSTANCES, FIT_STALE);
     scene->has_edits = true;
     return instance;
+}
+
+void slot_adopt(tuss_scene *scene, size_t slot) {
+    tally(scene, scene_instance(scene, slot)->model_and_flags, 1);
+    page_mark_cell(scene_page(scene, slot), scene_place_in_page(scene, slot) / CELL_INSTANCES, FIT_STALE);
 }
 
 void slot_clear(tuss_scene *scene, size_t slot) {

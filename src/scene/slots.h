@@ -6,6 +6,9 @@
 
 #define SLOT_LIMIT ((size_t)1 << 31)
 
+/* Adding or removing an instance earns as much sorting as this many moves. */
+enum { EDIT_CREDIT = 512 };
+
 /* All that a slot holds. The last three count only with their flags. */
 typedef struct SlotContent {
     Instance instance;
@@ -27,6 +30,9 @@ void slots_free(tuss_scene *scene);
 
 void slot_read(const tuss_scene *scene, size_t slot, SlotContent *content);
 void slot_write(tuss_scene *scene, size_t slot, const SlotContent *content);
+
+/* Counts an instance that was written straight into an empty slot of a new cell. */
+void slot_adopt(tuss_scene *scene, size_t slot);
 void slot_clear(tuss_scene *scene, size_t slot);
 
 /* From the model to metres around the instance's grid point. */
@@ -46,6 +52,7 @@ static inline void page_mark_cell(Page *page, size_t cell, Fit fit) {
 
 /* checks.c: each logs what is wrong with element `index` of a bulk call. */
 
+tuss_result check_slot_count(const tuss_scene *scene, size_t count);
 tuss_result check_array(const tuss_scene *scene, const void *array, size_t count, const char *name);
 tuss_result check_instance(const tuss_scene *scene, const tuss_instance *instances, size_t index);
 tuss_result check_transform(const tuss_scene *scene, const tuss_transform *transform, size_t index);

@@ -10,7 +10,9 @@ _Static_assert(sizeof(Box) <= sizeof(Instance), "no column is wider than the fir
 
 enum {
     JOB_SLOTS = 16384, /* below this, a run is not worth a job of its own */
-    MAX_RUNS = 256,
+    MAX_RUNS = 32,
+    SAMPLE_POINTS = 128,
+    SAMPLE_MARGIN = 3,
 };
 
 typedef struct Point {
@@ -79,20 +81,39 @@ static size_t partition(Point *points, size_t count, int axis, int64_t limit) {
     return below;
 }
 
-static int32_t choose_pivot(const Point *points, size_t count, int axis, uint64_t *random) {
-    int32_t sample[3];
-    for (int i = 0; i < 3; i++) {
-        *random = *random * 6364136223846793005u + 1442695040888963407u;
-        sample[i] = points[(*random >> 32) * count >> 32].position[axis];
+static const Point *pick_point(const Point *points, size_t count, uint64_t *random) {
+    *random = *random * 6364136223846793005u + 1442695040888963407u;
+    return &points[(*random >> 32) * count >> 32];
+}
+
+static void select_lowest(Point *points, size_t count, size_t wanted, int axis);
+
+/* Among many points, a sample gives one just on the larger side of `wanted`, so that the next round has little left.
+ * Among few, it is the median of three. */
+static int32_t choose_pivot(const Point *points, size_t count, size_t wanted, int axis, uint64_t *random) {
+    Point sample[SAMPLE_POINTS];
+    size_t size = count >= 16 * SAMPLE_POINTS ? SAMPLE_POINTS : 3;
+    for (size_t i = 0; i < size; i++)
+        sample[i] = *pick_point(points, count, random);
+    if (size == 3) {
+        int32_t a = sample[0].position[axis];
+        int32_t b = sample[1].position[axis];
+        return MAX(MIN(a, b), MIN(MAX(a, b), sample[2].position[axis]));
     }
-    return MAX(MIN(sample[0], sample[1]), MIN(MAX(sample[0], sample[1]), sample[2]));
+    size_t rank = wanted * size / count;
+    rank = rank < size / 2 ? rank + SAMPLE_MARGIN : rank - SAMPLE_MARGIN;
+    select_lowest(sample, size, rank, axis);
+    int32_t pivot = INT32_MIN;
+    for (size_t i = 0; i < rank; i++)
+        pivot = MAX(pivot, sample[i].position[axis]);
+    return pivot;
 }
 
 /* Hoare's selection: afterwards, none of the first `wanted` points lies past any of the others. */
 static void select_lowest(Point *points, size_t count, size_t wanted, int axis) {
     uint64_t random = count;
     while (wanted > 0 && wanted < count) {
-        int32_t pivot = choose_pivot(points, count, axis, &random);
+        int32_t pivot = choose_pivot(points, count, wanted, axis, &random);
         size_t below = partition(points, count, axis, pivot);
         if (below == 0) {
             below = partition(points, count, axis, (int64_t)pivot + 1);

@@ -27,6 +27,8 @@ RECORD(ClusterModel) {
 #define DRAW_TWO_SIDED 0x20000u
 #define DRAW_MASKED 0x40000u
 #define DRAW_CLOCKWISE 0x80000u
+#define DRAW_FADES_IN 0x100000u
+#define DRAW_FADES_OUT 0x200000u
 
 /* One cluster of one visible instance. */
 RECORD(ClusterDraw) {
@@ -155,6 +157,7 @@ RECORD(ShadeParameters) {
 #define VARIANT_RICH 4u       /* the scene has rich parts */
 #define VARIANT_DATA 8u       /* ids and normals are wanted */
 #define VARIANT_GRADIENTS 32u /* textures are filtered by the device */
+#define VARIANT_FADES 64u     /* the scene has hand-made levels */
 #define VARIANT_ONE_VIEW 16u  /* so a triangle need not look its view up */
 
 #endif

@@ -22,9 +22,9 @@ RECORD(Visible) {
     uint id;
     uint model_and_flags; /* as in Instance */
     uint view;
-    float stretch; /* affine_stretch */
-    float4 lod_pose;
-    float fade;          /* the progress of its parts that fade */
+    float stretch;   /* affine_stretch */
+    float4 lod_pose; /* for clusters; of hand-made levels, x and y are the errors allowed after and before the fade */
+    float fade;      /* the progress of its parts that fade */
     float nearest_depth; /* with CULL_BOUNDS_DEPTH */
     uint tint;
     uint user_value;

@@ -42,6 +42,11 @@ FUNCTION float lod_allowed_error(View view, uint model_flags, Affine world_from_
     return error;
 }
 
+/* From 0 to 1. A level that fades in covers the pixels below the fade's progress, and the other covers the rest. */
+FUNCTION float fade_dither(uint x, uint y) {
+    return to_float((x * 3242174889u + y * 2447445414u) >> 16) / 65536.0f;
+}
+
 FUNCTION float budget_factor(uint step) {
     return step == BUDGET_STEPS - 1u ? 1e20f : exp2f(to_float(step) / BUDGET_STEPS_AN_OCTAVE);
 }

@@ -52,9 +52,9 @@ static tuss_model make_strips(uint32_t count) {
 }
 
 /* Each instance is a row of the picture, and each of its parts one pixel. */
-static void draw_parts(uint32_t parts, uint32_t rows) {
+static void draw_parts(uint32_t parts, uint32_t rows, bool plain) {
     set_context("%u instances of %u parts", rows, parts);
-    stage_restart((StageDesc){.has_small_bindings = true});
+    stage_restart((StageDesc){.has_small_bindings = true, .plain = plain});
     tuss_model model = make_strips(parts);
     for (uint32_t row = 0; row <= rows; row++)
         add(model, over_pixels(row < rows ? 0 : -2.0 * parts, row, parts, 1, 20), 1 + row);
@@ -73,8 +73,9 @@ static void draw_parts(uint32_t parts, uint32_t rows) {
 
 static void many_parts_are_drawn_whole_around_the_capacity(void) {
     for (uint32_t rows = SLICE_PARTS / 16 - 2; rows <= SLICE_PARTS / 16; rows++)
-        draw_parts(16, rows);
-    draw_parts(SLICE_PARTS / 64, 70);
+        draw_parts(16, rows, true);
+    draw_parts(SLICE_PARTS / 64, 70, true);
+    draw_parts(SLICE_PARTS / 128, 70, false); /* a part that may fade takes two places */
 }
 
 /* A workgroup makes the commands of 512 batches. */

@@ -91,7 +91,9 @@ void vulkan_buffer_destroy(tuss_device *device, GpuBuffer *buffer) {
 }
 
 static tuss_result take_staging_buffer(Vulkan *vulkan) {
-    if (vulkan_frame(vulkan)->staging_in_use == STAGING_BUFFERS) {
+    /* Outside a timed frame, waiting for a buffer that exists is quicker than making one. */
+    size_t limit = vulkan->base.stopwatch ? STAGING_BUFFERS : MAX(vulkan_frame(vulkan)->staging.count, 1);
+    if (vulkan_frame(vulkan)->staging_in_use >= limit) {
         TRY(vulkan_submit(&vulkan->base));
         TRY(vulkan_begin(vulkan));
     }

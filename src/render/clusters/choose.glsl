@@ -26,16 +26,23 @@ Subject load_subject(uint index) {
     return Subject(index, visible, view_at(visible.view), cluster_model_of(visible));
 }
 
+bool is_continuous(Subject subject) {
+    return (subject.model.flags & MODEL_IS_CONTINUOUS) != 0u;
+}
+
 float allowed_error(Subject subject, vec4 sphere) {
     Visible visible = subject.visible;
-    return lod_allowed_error(subject.view, subject.model.flags, visible.world_from_model, visible.stretch,
-                             visible.lod_pose, sphere);
+    return is_continuous(subject) ? lod_allowed_error(subject.view, 0u, visible.world_from_model, visible.stretch,
+                                                      visible.lod_pose, sphere)
+                                  : visible.lod_pose.x;
 }
 
 // The least and the most error that is allowed anywhere in a sphere.
 vec2 error_range(Subject subject, vec4 sphere) {
-    return vec2(allowed_error(subject, sphere) / ERROR_SLACK,
-                allowed_error(subject, vec4(sphere.xyz, -sphere.w)) * ERROR_SLACK);
+    vec2 ends = is_continuous(subject)
+                    ? vec2(allowed_error(subject, sphere), allowed_error(subject, vec4(sphere.xyz, -sphere.w)))
+                    : subject.visible.lod_pose.xy;
+    return vec2(min(ends.x, ends.y) / ERROR_SLACK, max(ends.x, ends.y) * ERROR_SLACK);
 }
 
 // An error of 0 is always allowed and NO_PARENT_ERROR never, even for an instance with no size.
@@ -106,12 +113,20 @@ bool is_in_sight(Subject subject, Cluster cluster, out ClusterDraw draw) {
            !is_out_of_view(subject, cluster.bounds);
 }
 
+bool is_in_cut(Cluster cluster, float allowed, float allowed_to_parent) {
+    return is_fine_enough(cluster.error, allowed) && !is_fine_enough(cluster.parent_error, allowed_to_parent);
+}
+
 // All that does not depend on the pyramid.
 bool is_wanted(Subject subject, Cluster cluster, out ClusterDraw draw) {
-    if (!is_fine_enough(cluster.error, allowed_error(subject, cluster.lod_sphere)) ||
-        is_fine_enough(cluster.parent_error, allowed_error(subject, cluster.parent_sphere)))
+    float before_fade = subject.visible.lod_pose.y;
+    bool is_in =
+        is_in_cut(cluster, allowed_error(subject, cluster.lod_sphere), allowed_error(subject, cluster.parent_sphere));
+    bool was_in = subject.visible.fade < 1.0 ? is_in_cut(cluster, before_fade, before_fade) : is_in;
+    if (!(is_in || was_in) || !is_in_sight(subject, cluster, draw))
         return false;
-    return is_in_sight(subject, cluster, draw);
+    draw.counts |= (was_in ? 0u : DRAW_FADES_IN) | (is_in ? 0u : DRAW_FADES_OUT);
+    return true;
 }
 
 #endif

@@ -153,7 +153,7 @@ static Common pass_arguments(tuss_renderer *renderer, uint32_t pass) {
 
 /* Only masks make the rasterisers read attributes. */
 static uint32_t raster_variant(const Clusters *clusters) {
-    return clusters->variant & VARIANT_MASKS ? clusters->variant : 0;
+    return clusters->variant & VARIANT_MASKS ? clusters->variant : clusters->variant & VARIANT_FADES;
 }
 
 static uint64_t count_offset(const Clusters *clusters, size_t field_offset) {

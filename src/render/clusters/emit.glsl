@@ -33,11 +33,11 @@ bool is_inside(vec4 plane, float error, vec4 sphere) {
     return clearance(-plane, 4.0 * error, sphere_volume(sphere)) < 0.0;
 }
 
-// The hardware would clip and filter in its own way, so it gets only clusters that need no clipping and have no mask.
+// The hardware would clip and filter in its own way, so it gets only clusters that need no clipping and have no holes.
 bool suits_hardware(Subject subject, ClusterDraw draw, vec4 sphere) {
     View view = subject.view;
     float pixel = view_pixel_size(view, length(affine_point(subject.visible.world_from_model, sphere.xyz)));
-    if (parameters.memory.hardware_capacity == 0u || draw_has(draw, DRAW_MASKED) ||
+    if (parameters.memory.hardware_capacity == 0u || draw_has(draw, DRAW_MASKED | DRAW_FADES_IN | DRAW_FADES_OUT) ||
         max(view.width, view.height) > HARDWARE_VIEW_LIMIT ||
         sphere.w * subject.visible.stretch < parameters.hardware_radius * pixel)
         return false;

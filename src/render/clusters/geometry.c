@@ -16,8 +16,23 @@ static float greatest_error(const MeshHierarchy *hierarchy) {
     return greatest;
 }
 
-/* Level i has the triangles of the cut that allows its error everywhere. Returns how many there are. */
-static uint32_t measure_cuts(const MeshHierarchy *hierarchy, SceneLevel levels[MAX_LEVELS]) {
+/* Each of these sets the levels' errors, from 0 up, and returns how many there are. */
+static uint32_t list_own_errors(const MeshHierarchy *hierarchy, SceneLevel levels[MAX_LEVELS]) {
+    uint32_t count = 0;
+    for (float error = 0; error < NO_PARENT_ERROR && count < MAX_LEVELS;) {
+        levels[count++] = (SceneLevel){error};
+        float next = NO_PARENT_ERROR;
+        for (const ClusterLevel *level = hierarchy->levels; level < hierarchy->levels + hierarchy->level_count;
+             level++) {
+            float end = level->least_error > error ? level->least_error : level->greatest_parent_error;
+            next = level->cluster_count > 0 && end > error ? MIN(next, end) : next;
+        }
+        error = next;
+    }
+    return count;
+}
+
+static uint32_t spread_errors(const MeshHierarchy *hierarchy, SceneLevel levels[MAX_LEVELS]) {
     float greatest = greatest_error(hierarchy);
     float least = greatest;
     for (size_t i = 0; i < hierarchy->cluster_count; i++)
@@ -28,6 +43,13 @@ static uint32_t measure_cuts(const MeshHierarchy *hierarchy, SceneLevel levels[M
     for (uint32_t i = 1; i < count; i++)
         levels[i] = (SceneLevel){i + 1 < count ? least * powf(greatest / least, (float)(i - 1) / (float)(count - 2))
                                                : greatest};
+    return count;
+}
+
+/* Level i has the triangles of the cut that allows its error everywhere. Returns how many there are. */
+static uint32_t measure_cuts(const PreparedMesh *mesh, SceneLevel levels[MAX_LEVELS]) {
+    const MeshHierarchy *hierarchy = &mesh->hierarchy;
+    uint32_t count = mesh->has_own_levels ? list_own_errors(hierarchy, levels) : spread_errors(hierarchy, levels);
     for (size_t i = 0; i < hierarchy->cluster_count; i++) {
         const Cluster *cluster = &hierarchy->clusters[i];
         for (uint32_t level = 0; level < count && levels[level].error < cluster->parent_error; level++)
@@ -44,7 +66,7 @@ void clusters_lay_out(const PreparedMesh *mesh, Layout *layout) {
          [SECTION_NODES] = {ARENA_VERTICES, hierarchy->nodes, hierarchy->node_count * sizeof(ClusterNode)},
          [SECTION_CLUSTERS] = {ARENA_VERTICES, hierarchy->clusters, hierarchy->cluster_count * sizeof(Cluster)},
          [SECTION_WORDS] = {ARENA_VERTICES, hierarchy->words, hierarchy->word_count * sizeof(uint32_t)}},
-        .level_count = measure_cuts(hierarchy, levels)};
+        .level_count = measure_cuts(mesh, levels)};
 }
 
 tuss_result clusters_reserve(tuss_renderer *renderer, size_t model_end) {
@@ -65,12 +87,13 @@ tuss_model clusters_add_model(tuss_renderer *renderer, const PreparedMesh *mesh,
     Catalog *catalog = &renderer->scene->catalog;
     const MeshHierarchy *hierarchy = &mesh->hierarchy;
     Model record = model_record(mesh);
-    record.flags |= MODEL_HAS_PIECES;
+    record.flags = mesh->has_own_levels ? record.flags : MODEL_HAS_PIECES | MODEL_IS_CONTINUOUS;
+    clusters->variant |= mesh->has_own_levels && !renderer->desc.plain ? VARIANT_FADES : 0;
     tuss_model model = catalog_add_model(catalog, record, layout->level_count);
 
     /* The first part stands for the whole model's triangles. */
     SceneLevel levels[MAX_LEVELS];
-    uint32_t level_count = measure_cuts(hierarchy, levels);
+    uint32_t level_count = measure_cuts(mesh, levels);
     for (uint32_t i = 0; i < mesh->part_count; i++)
         catalog_add_part(catalog, model.index,
                          (Part){hierarchy->lod_sphere, 0, i == 0 ? level_count : 0, materials[i],

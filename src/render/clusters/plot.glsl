@@ -28,11 +28,17 @@ bool is_hole(Drawn drawn, Corners corners, ivec2 pixel) {
     return is_hole(material_at(drawn.draw.material), drawn.draw.material, interpolate(drawn, corners, pixel));
 }
 
+bool is_dissolved(Drawn drawn, ivec2 pixel) {
+    return (VARIANT & VARIANT_FADES) != 0u &&
+           draw_has(drawn.draw,
+                    fade_dither(uint(pixel.x), uint(pixel.y)) < drawn.visible.fade ? DRAW_FADES_OUT : DRAW_FADES_IN);
+}
+
 // `index` is the pixel's place in the buffer. A stale read of it can only be too far, and so costs nothing but time.
 void plot(Drawn drawn, Stamp stamp, ivec2 pixel, uint index, uint depth) {
     const bool RESOLVES = (VARIANT & VARIANT_RESOLVE) != 0u;
     uint64_t value = packUint2x32(uvec2(stamp.pixel_word, depth));
-    if (RESOLVES && pixel_pointer(index).value != value)
+    if ((RESOLVES && pixel_pointer(index).value != value) || is_dissolved(drawn, pixel))
         return;
     if (is_masked(drawn.draw) &&
         (unpackUint2x32(pixel_pointer(index).value).y > depth || is_hole(drawn, stamp.corners, pixel)))

@@ -14,6 +14,7 @@ TABLE(2, Material, material_at)
 TABLE(3, MaterialMap, map_at)
 
 #include "render/lighting.glsl"
+#include "shared/lod.h"
 
 layout(location = 0) out vec4 color;
 #ifdef DATA
@@ -80,7 +81,7 @@ SurfacePoint interpolated_point() {
 bool is_dissolved() {
     View view = view_at(parameters.view);
     uvec2 pixel = uvec2(gl_FragCoord.xy) - uvec2(view.target_x, view.target_y);
-    float dither = float(pixel.x * 3242174889u + pixel.y * 2447445414u >> 16) / 65536.0;
+    float dither = fade_dither(pixel.x, pixel.y);
     return dither < kept_shares.x || dither >= kept_shares.y;
 }
 

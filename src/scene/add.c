@@ -1,0 +1,145 @@
+/* Adds instances. Jobs check them all, and then write the usual ones straight into their new cells. */
+#include "scene/record.h"
+
+#include <stdatomic.h>
+
+enum { JOB_INSTANCES = 256 * RUN_LENGTH };
+
+_Static_assert(offsetof(tuss_instance_desc, transform) == 0, "descs are read as transforms");
+
+typedef struct Addition {
+    const tuss_scene *scene;
+    const tuss_instance_desc *descs;
+    size_t stride, count;
+    size_t first_slot;
+    atomic_bool has_fault, has_traits;
+} Addition;
+
+static const tuss_instance_desc *desc_at(const Addition *addition, size_t index) {
+    return strided_at(addition->descs, addition->stride, sizeof *addition->descs, index);
+}
+
+static bool has_traits(const tuss_instance_desc *desc) {
+    const tuss_traits *traits = &desc->traits;
+    return traits->tint[0] != 0 || traits->tint[1] != 0 || traits->tint[2] != 0 || traits->user_value != 0 ||
+           traits->draw_distance != 0 || traits->layers != 0;
+}
+
+static tuss_result pack(const Addition *addition, size_t first, PackedRun *run) {
+    return run_pack(addition->scene, &addition->descs->transform, addition->stride, first, addition->count, run);
+}
+
+static tuss_result check_descs(Addition *addition, size_t first, size_t end) {
+    bool found_traits = false;
+    for (size_t i = first; i < end; i++) {
+        PackedRun run;
+        if (i % RUN_LENGTH == 0)
+            TRY(pack(addition, i, &run));
+        const tuss_instance_desc *desc = desc_at(addition, i);
+        TRY(check_model(addition->scene, &desc->model, i));
+        TRY(check_flags(addition->scene, &desc->flags, i));
+        if (has_traits(desc)) {
+            TRY(check_traits(addition->scene, &desc->traits, i));
+            found_traits = true;
+        }
+    }
+    if (found_traits)
+        addition->has_traits = true;
+    return TUSS_OK;
+}
+
+static void check_job(void *context, size_t job) {
+    Addition *addition = context;
+    if (check_descs(addition, job * JOB_INSTANCES, MIN((job + 1) * JOB_INSTANCES, addition->count)) != TUSS_OK)
+        addition->has_fault = true;
+}
+
+/* The jobs get a scene that logs nothing, so that only the first fault is reported. */
+static tuss_result check_all(Addition *addition) {
+    const tuss_scene *scene = addition->scene;
+    if (addition->count <= JOB_INSTANCES)
+        return check_descs(addition, 0, addition->count);
+    tuss_device mute = {0};
+    tuss_scene quiet = *scene;
+    quiet.device = &mute;
+    addition->scene = &quiet;
+    host_run_jobs(&scene->device->host, check_job, addition, DIVIDE_UP(addition->count, JOB_INSTANCES));
+    addition->scene = scene;
+    return addition->has_fault ? check_descs(addition, 0, addition->count) : TUSS_OK;
+}
+
+/* Fills all but the owner and the transform. */
+static void describe(const Addition *addition, size_t index, SlotContent *content) {
+    const tuss_instance_desc *desc = desc_at(addition, index);
+    content->id = desc->id ? desc->id : addition->scene->added_count + 1 + (uint32_t)index;
+    content->instance.model_and_flags = desc->model.index | desc->flags << INSTANCE_MODEL_BITS | INSTANCE_LIVE;
+    if (has_traits(desc))
+        traits_pack(&desc->traits, content);
+}
+
+/* New cells are uploaded whole, so nothing here has to be marked. What needs a side table is left empty. */
+static void write_job(void *context, size_t job) {
+    const Addition *addition = context;
+    const tuss_scene *scene = addition->scene;
+    PackedRun run;
+    for (size_t i = job * JOB_INSTANCES; i < MIN((job + 1) * JOB_INSTANCES, addition->count); i++) {
+        if (i % RUN_LENGTH == 0) /* packing again is quicker than keeping it all */
+            (void)pack(addition, i, &run);
+        size_t slot = addition->first_slot + i;
+        SlotContent content;
+        describe(addition, i, &content);
+        run_take(scene, &run, i, &desc_at(addition, i)->transform, &content);
+        if (slot >= ROUND_UP(addition->first_slot, CELL_INSTANCES) &&
+            !(content.instance.model_and_flags & (INSTANCE_AFFINE | INSTANCE_HAS_TRAITS))) {
+            *(Instance *)scene_record(scene, COLUMN_INSTANCES, slot) = content.instance;
+            *(uint32_t *)scene_record(scene, COLUMN_IDS, slot) = content.id;
+        }
+    }
+}
+
+static void write_rest(tuss_scene *scene, const Addition *addition, tuss_instance *instances) {
+    PackedRun run;
+    size_t packed = SIZE_MAX; /* the number of that run */
+    for (size_t i = 0; i < addition->count; i++) {
+        size_t slot = addition->first_slot + i;
+        uint32_t owner = id_pool_take(&scene->instances, (uint32_t)slot);
+        if (instances)
+            instances[i] = (tuss_instance){owner, scene->instances.entries.data[owner].generation};
+        if (scene_instance(scene, slot)->model_and_flags & INSTANCE_LIVE) {
+            *(uint32_t *)scene_record(scene, COLUMN_OWNERS, slot) = owner;
+            slot_adopt(scene, slot);
+            continue;
+        }
+        if (packed != i / RUN_LENGTH)
+            (void)pack(addition, i - i % RUN_LENGTH, &run);
+        packed = i / RUN_LENGTH;
+        SlotContent content;
+        content.owner = owner;
+        describe(addition, i, &content);
+        run_take(scene, &run, i, &desc_at(addition, i)->transform, &content);
+        slot_write(scene, slot, &content);
+    }
+}
+
+tuss_result tuss_instance_add(tuss_scene *scene, const tuss_instance_desc *descs, size_t stride, size_t count,
+                              tuss_instance *instances) {
+    TRY(check_array(scene, descs, count, "descs"));
+    size_t first = scene->slot_count;
+    TRY(check_slot_count(scene, first + count));
+    Addition addition = {scene, descs, stride ? stride : sizeof *descs, count, first};
+    TRY(check_all(&addition));
+    if (addition.has_traits)
+        TRY(slots_add_column(scene, COLUMN_TRAITS));
+    TRY(slots_reserve(scene, first, first + count, count));
+    TRY(id_pool_reserve(&scene->device->host, &scene->instances, count));
+
+    slots_resize(scene, first + count);
+    if (count > JOB_INSTANCES)
+        host_run_jobs(&scene->device->host, write_job, &addition, DIVIDE_UP(count, JOB_INSTANCES));
+    write_rest(scene, &addition, instances);
+    scene->added_count += (uint32_t)count;
+    scene->order.newcomers += count;
+    scene->order.disorder += count;
+    scene->order.credit += count * EDIT_CREDIT;
+    return TUSS_OK;
+}
