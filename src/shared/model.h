@@ -4,10 +4,11 @@
 
 #include "shared/instance.h"
 
-#define MODEL_BY_DISTANCE 1u   /* its errors are distances from the eye to its centre, in metres */
-#define MODEL_HAS_PIECES 2u    /* its parts or clusters choose their levels apart */
-#define MODEL_IS_CONTINUOUS 4u /* it is a generated hierarchy, which changes a few clusters at a time and never fades \
-                                */
+#define MODEL_BY_DISTANCE 1u /* its errors are distances from the eye to its centre, in metres */
+#define MODEL_HAS_PIECES 2u  /* its parts or clusters choose their levels apart */
+#define MODEL_IS_CONTINUOUS                                                                   \
+    4u /* it is a generated hierarchy, which changes a few clusters at a time and never fades \
+        */
 
 /* Every vertex of every level lies in both the sphere and the box. */
 RECORD(Model) {
