@@ -321,10 +321,10 @@ static void commands_do_not_grow_with_instances(void) {
 }
 
 static void an_instance_takes_40_bytes_and_an_edit_uploads_little(void) {
-    enum { COUNT = 300 * 200 };
+    enum { COUNT = 600 * 400 }; /* so many that the padding of tables in textures does not count */
     if (!has_occlusion())
         skip_because("tier 3 keeps its instances on the CPU");
-    Board board = board_create(300, 200, make_quad());
+    Board board = board_create(600, 400, make_quad());
     board_fill(&board, COUNT);
     tuss_view *view = make_view(pixel_view(8, 8));
     assert_between(draw(view).uploaded_bytes, 32.0 * COUNT, 41.0 * COUNT);
