@@ -49,6 +49,7 @@ static void record(Producer *producer, Culler *culler, const CullJob *job, CullP
     tuss_device *device = culler->scene->device;
     const Page *page = &culler->scene->pages.data[job->page];
     parameters->history_stride = page->history_stride;
+    parameters->slot_count = (uint32_t)(culler->scene->slot_count - ((size_t)job->page << culler->scene->page_shift));
     arguments->parameters = parameters;
     arguments->parameter_bytes = sizeof *parameters;
     arguments->bindings[CULL_BINDING_PRODUCER_STATE] = (GpuBinding){GPU_WRITE, page->history};

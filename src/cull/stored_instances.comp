@@ -35,7 +35,7 @@ Candidate load_candidate(View view, Instance instance, uint slot) {
 void cull_instance(uint view_index, uint slot, bool was_visible) {
     View view = view_for_pass(view_index);
     Instance instance = instance_at(slot);
-    if (!view_takes(view, instance.model_and_flags))
+    if (slot >= parameters.slot_count || !view_takes(view, instance.model_and_flags))
         return;
 
     Candidate candidate = load_candidate(view, instance, slot);

@@ -143,14 +143,15 @@ tuss_result gpu_table_upload(tuss_device *device, GpuTable *table) {
     tuss_result result = send_changes(device, table, &changes);
     ARRAY_FREE(&device->host, changes.chunks);
     TRY(result);
-    gpu_table_forget_changes(table);
+    gpu_table_forget_changes(table, 0);
     return TUSS_OK;
 }
 
-void gpu_table_forget_changes(GpuTable *table) {
-    for (size_t word = table->first_chunk / WORD_BITS; word * WORD_BITS < table->end_chunk; word++)
-        table->changed.data[word] = 0;
-    table->end_chunk = 0;
+void gpu_table_forget_changes(GpuTable *table, size_t first) {
+    size_t chunk = MAX(first * table->record_size / GPU_TABLE_CHUNK, table->first_chunk);
+    for (size_t word = chunk / WORD_BITS; word * WORD_BITS < table->end_chunk; word++)
+        table->changed.data[word] &= word == chunk / WORD_BITS ? (UINT64_C(1) << chunk % WORD_BITS) - 1 : 0;
+    table->end_chunk = chunk > table->first_chunk ? MIN(table->end_chunk, chunk) : 0;
 }
 
 void gpu_table_free(tuss_device *device, GpuTable *table) {

@@ -50,7 +50,9 @@ void *gpu_table_put(GpuTable *table, size_t first, size_t count);
 
 /* After this the table can be bound, even if it is empty. */
 tuss_result gpu_table_upload(tuss_device *device, GpuTable *table);
-void gpu_table_forget_changes(GpuTable *table);
+
+/* From record `first` on, which starts a chunk. */
+void gpu_table_forget_changes(GpuTable *table, size_t first);
 void gpu_table_free(tuss_device *device, GpuTable *table);
 
 static inline GpuBinding gpu_table_binding(const GpuTable *table) {

@@ -25,7 +25,7 @@ static tuss_result reserve_moves(tuss_scene *scene, size_t count, size_t settled
     order->credit += count;
     scene->has_edits = true;
     for (size_t page = 0; page < scene->pages.count && !scene->has_moved; page++)
-        gpu_table_forget_changes(&scene->pages.data[page].columns[COLUMN_OWNERS]);
+        gpu_table_forget_changes(&scene->pages.data[page].columns[COLUMN_OWNERS], 0);
     scene->has_moved |= count > 0;
     return TUSS_OK;
 }
@@ -43,9 +43,7 @@ static void write_moved(tuss_scene *scene, size_t slot, SlotContent *content) {
         slot_clear(scene, slot);
         order->gaps++;
         slot = scene->slot_count;
-        if (slot % CELL_INSTANCES == 0)
-            slots_resize(scene, slot + 1);
-        scene->slot_count = slot + 1;
+        slots_append(scene);
     } else {
         order->newcomers -= !(content->instance.model_and_flags & INSTANCE_RESTLESS);
     }

@@ -82,6 +82,16 @@ void slots_resize(tuss_scene *scene, size_t count) {
     scene->has_edits = true;
 }
 
+void slots_append(tuss_scene *scene) {
+    size_t slot = scene->slot_count++;
+    if (slot % CELL_INSTANCES != 0)
+        return;
+    slots_resize(scene, slot + 1);
+    for (size_t column = 0; column < COLUMN_COUNT; column++)
+        if (scene->has_column[column])
+            gpu_table_forget_changes(&scene_page(scene, slot)->columns[column], scene_place_in_page(scene, slot));
+}
+
 void slots_free(tuss_scene *scene) {
     tuss_device *device = scene->device;
     for (size_t index = 0; index < scene->pages.count; index++) {

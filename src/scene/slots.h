@@ -26,6 +26,9 @@ tuss_result slots_add_column(tuss_scene *scene, Column column);
 
 /* Sets how many slots are in use. Those that are given up must be empty. */
 void slots_resize(tuss_scene *scene, size_t count);
+
+/* Adds one slot, which must then be written. The rest of a new cell is not uploaded: shaders stop at the last slot. */
+void slots_append(tuss_scene *scene);
 void slots_free(tuss_scene *scene);
 
 void slot_read(const tuss_scene *scene, size_t slot, SlotContent *content);

@@ -126,9 +126,9 @@ RECORD(CullParameters) {
     uint picks_at;          /* a visible's number and a batch for each */
 
     uint view_lists;
+    uint slot_count; /* from the page's first on; what lies past them may never have been uploaded */
     uint unused_0;
     uint unused_1;
-    uint unused_2;
 };
 
 #endif

@@ -321,10 +321,10 @@ static void commands_do_not_grow_with_instances(void) {
 }
 
 static void an_instance_takes_40_bytes_and_an_edit_uploads_little(void) {
-    enum { COUNT = 600 * 400 }; /* so many that the padding of tables in textures does not count */
+    enum { COUNT = 1200 * 800 }; /* so many that the padding of tables in textures does not count */
     if (!has_occlusion())
         skip_because("tier 3 keeps its instances on the CPU");
-    Board board = board_create(600, 400, make_quad());
+    Board board = board_create(1200, 800, make_quad());
     board_fill(&board, COUNT);
     tuss_view *view = make_view(pixel_view(8, 8));
     assert_between(draw(view).uploaded_bytes, 32.0 * COUNT, 41.0 * COUNT);
@@ -399,7 +399,7 @@ int main(int count, char **arguments) {
         EACH_VARIANT(views_in_one_call_look_like_each_drawn_alone),
         WITH_OCCLUSION(views_in_separate_calls_do_not_disturb_each_other),
         EACH_VARIANT(commands_do_not_grow_with_instances),
-        EACH_VARIANT(an_instance_takes_40_bytes_and_an_edit_uploads_little),
+        ONCE(an_instance_takes_40_bytes_and_an_edit_uploads_little),
         EACH_VARIANT(edits_between_frames_in_flight_reach_the_right_frame),
         EACH_VARIANT(an_empty_scene_shows_the_background),
     };

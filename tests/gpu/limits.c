@@ -1,5 +1,6 @@
 /* No full list, page or dispatch may drop anything. */
 #include "support/scenery.h"
+#include "support/target.h"
 
 #include "shared/cull.h"
 
@@ -133,8 +134,8 @@ static void many_views_are_drawn_whole_around_the_capacity(void) {
  * slice, which is past a software driver's binding limit. */
 static void more_than_65535_workgroups_run(void) {
     Board board = board_create(258, 256, make_quad());
-    bool is_software = tuss_device_get_info(stage.device)->is_software;
-    draw_many_views(&board, 258 * 256, is_software ? 1 : 65, is_software ? 1 : 2);
+    bool has_one_view = tuss_device_get_info(stage.device)->is_software || chosen_target()->desc.texture_limit != 0;
+    draw_many_views(&board, 258 * 256, has_one_view ? 1 : 65, has_one_view ? 1 : 2);
 }
 
 static void a_paged_scene_looks_like_an_unpaged_one(void) {

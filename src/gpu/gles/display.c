@@ -74,6 +74,14 @@ static void examine(const Gles *gles, tuss_device_info *info) {
     (void)snprintf(info->api, sizeof info->api, "OpenGL ES %d.%d", major % 100, minor % 100);
 }
 
+/* NVIDIA's Vulkan driver terminates the plain display with its last instance, and every context with it. One that
+ * counts its users is another display. */
+static EGLDisplay display_of(const GlesApi *api, EGLDeviceEXT device) {
+    const EGLint counted[] = {EGL_TRACK_REFERENCES_KHR, EGL_TRUE, EGL_NONE};
+    EGLDisplay display = api->eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, counted);
+    return display ? display : api->eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, NULL);
+}
+
 void gles_survey(Gles *gles, GpuSurvey *survey) {
     const GlesApi *api = &gles->api;
     survey->count = 0;
@@ -84,8 +92,7 @@ void gles_survey(Gles *gles, GpuSurvey *survey) {
     EGLint count = 0;
     bool has_list = api->eglQueryDevicesEXT && api->eglQueryDevicesEXT(GPU_MAX_DEVICES, devices, &count) && count > 0;
     for (EGLint i = 0; i < MAX(count, 1); i++) {
-        gles->display = has_list ? api->eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL)
-                                 : api->eglGetDisplay(EGL_DEFAULT_DISPLAY);
+        gles->display = has_list ? display_of(api, devices[i]) : api->eglGetDisplay(EGL_DEFAULT_DISPLAY);
         if (gles->display && api->eglInitialize(gles->display, NULL, NULL) && make_context(gles)) {
             gles->displays[survey->count] = gles->display;
             examine(gles, &survey->infos[survey->count++]);

@@ -45,6 +45,8 @@ void vulkan_use_texture(Vulkan *vulkan, GpuTexture *texture, VkPipelineStageFlag
         use(barrier, hazards, stages, access);
         return;
     }
+    if (barrier->image_count == COUNT_OF(barrier->images))
+        vulkan_barrier(vulkan); /* a render pass may use any number */
     barrier->source_stages |= hazards->write_stages | hazards->read_stages | VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT;
     barrier->target_stages |= stages;
     VkImageMemoryBarrier *image = &barrier->images[barrier->image_count++]; /* its padding stays 0 */
