@@ -69,14 +69,7 @@ static void include(Group *group, Cell other, uint64_t parts) {
         return;
     if (!(box->flags & CELL_LIVE))
         *box = other;
-    box->min_x = MIN(box->min_x, other.min_x);
-    box->min_y = MIN(box->min_y, other.min_y);
-    box->min_z = MIN(box->min_z, other.min_z);
-    box->max_x = MAX(box->max_x, other.max_x);
-    box->max_y = MAX(box->max_y, other.max_y);
-    box->max_z = MAX(box->max_z, other.max_z);
-    box->largest_radius = MAX(box->largest_radius, other.largest_radius);
-    box->flags |= other.flags;
+    cell_grow(box, other);
     group->parts += parts;
 }
 

@@ -59,18 +59,12 @@ static void write_moved(tuss_scene *scene, size_t slot, SlotContent *content) {
 static inline void grow_cell(tuss_scene *scene, Page *page, size_t cell, Instance instance, float reach, float radius) {
     int steps = (int)(reach / GRID_STEP) + 3;
     Cell own = {instance.x - steps, instance.y - steps, instance.z - steps, 0,
-                instance.x + steps, instance.y + steps, instance.z + steps};
+                instance.x + steps, instance.y + steps, instance.z + steps, radius};
     Cell *box = &page->cell_groups.data[cell].box;
     if (is_inside(own, *box) && radius <= box->largest_radius)
         return;
     scene->order.disorder++;
-    box->min_x = MIN(box->min_x, own.min_x);
-    box->min_y = MIN(box->min_y, own.min_y);
-    box->min_z = MIN(box->min_z, own.min_z);
-    box->max_x = MAX(box->max_x, own.max_x);
-    box->max_y = MAX(box->max_y, own.max_y);
-    box->max_z = MAX(box->max_z, own.max_z);
-    box->largest_radius = MAX(box->largest_radius, radius);
+    cell_grow(box, own);
     if (page->cell_groups.data[cell].fit == FIT_CURRENT)
         page_mark_cell(page, cell, FIT_GROWN);
 }

@@ -47,6 +47,17 @@ static inline size_t slot_of(const tuss_scene *scene, tuss_instance instance) {
     return scene->instances.entries.data[instance.index].value;
 }
 
+static inline void cell_grow(Cell *box, Cell other) {
+    box->min_x = MIN(box->min_x, other.min_x);
+    box->min_y = MIN(box->min_y, other.min_y);
+    box->min_z = MIN(box->min_z, other.min_z);
+    box->max_x = MAX(box->max_x, other.max_x);
+    box->max_y = MAX(box->max_y, other.max_y);
+    box->max_z = MAX(box->max_z, other.max_z);
+    box->largest_radius = MAX(box->largest_radius, other.largest_radius);
+    box->flags |= other.flags;
+}
+
 static inline void page_mark_cell(Page *page, size_t cell, Fit fit) {
     page->cell_groups.data[cell].fit = MAX(page->cell_groups.data[cell].fit, fit);
     page->blocks.data[cell / BLOCK_CELLS].fit = FIT_STALE;

@@ -94,7 +94,7 @@ static void test_quality_matches_the_images(void **state) {
 static void test_full_detail(void **state) {
     (void)state;
     double triangles = number_at(report_of("info demo:crags:4"), "instance_triangles");
-    json_t *report = report_of("bench demo:crags:4 --size 16x16 --frames 0 --cull none --lod-error 0");
+    json_t *report = report_of("bench demo:crags:4 --size 16x16 --frames 0 --cull none --lod-error 0 --path lists");
     assert_near(number_at(report, "triangles"), triangles, 0);
 }
 

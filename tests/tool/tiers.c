@@ -112,6 +112,10 @@ static void test_either_api_will_do(void **state) {
     assert_near(draw_squares(NO_VULKAN, ""), 2, 0);
     assert_refused(shell(NO_VULKAN "tussock verify scene.gltf --tier 1"), 1, "tier 1 needs a driver for Vulkan");
 
+    if (shell("tussock info | grep -E '^  driver' | grep -q NVIDIA")->status == 0) {
+        print_message("Skipped, since NVIDIA's Vulkan driver can itself need EGL\n");
+        skip();
+    }
     assert_int_equal(check_devices(NO_GLES) >> 2, 0);
     assert_near(draw_squares(NO_GLES, ""), 0, 0);
     assert_refused(shell(NO_GLES "tussock verify scene.gltf --tier 2"), 1, "tier 2 needs a driver for OpenGL ES");

@@ -95,6 +95,34 @@ static void sorting_keeps_every_instance(void **state) {
     assert_int_equal(watch.live_blocks, 0);
 }
 
+/* So many are checked and written by several jobs. */
+static void a_large_addition_is_refused_or_taken_whole(void **state) {
+    (void)state;
+    enum { FIRST = 10, COUNT = 40000 };
+    Crowd *crowd = gather(COUNT, 1 << 27, vector(900, 40, 700));
+    assert_ok(tuss_instance_remove(crowd->scene, crowd->instances + FIRST, COUNT - FIRST));
+    for (size_t i = FIRST; i < COUNT; i += 7) {
+        crowd->descs[i].transform.scale[1] *= i % 2 ? 2.0f : 1.0f;
+        crowd->descs[i].traits.user_value = (uint32_t)i % 3;
+    }
+    crowd->descs[FIRST + 20000].traits.draw_distance = crowd->descs[COUNT - 1].traits.draw_distance = NAN;
+    assert_refused(tuss_instance_add(crowd->scene, crowd->descs + FIRST, 0, COUNT - FIRST, NULL), TUSS_ERROR_ARGUMENT,
+                   "instance 20000");
+    assert_int_equal(tuss_scene_get_info(crowd->scene).instances, FIRST);
+
+    crowd->descs[FIRST + 20000].traits.draw_distance = crowd->descs[COUNT - 1].traits.draw_distance = 0;
+    assert_ok(slots_sort(crowd->scene, 0, true));
+    assert_ok(tuss_instance_add(crowd->scene, crowd->descs + FIRST, 0, COUNT - FIRST, crowd->instances + FIRST));
+    cells_refit(crowd->scene);
+    check_crowd(crowd);
+    for (size_t i = 0; i < COUNT; i++) {
+        tuss_instance_desc kept;
+        assert_ok(tuss_instance_get(crowd->scene, crowd->instances[i], &kept));
+        assert_int_equal(kept.traits.user_value, crowd->descs[i].traits.user_value);
+    }
+    tuss_scene_destroy(crowd->scene);
+}
+
 /* Against the diagonal of a cell in a perfect grid of cubes, or of squares if the crowd is flat. */
 static void check_compact(Vector reach) {
     enum { COUNT = 50000 };
@@ -125,6 +153,7 @@ static void sorting_makes_compact_cells(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         UNIT_TEST(sorting_keeps_every_instance),
+        UNIT_TEST(a_large_addition_is_refused_or_taken_whole),
         UNIT_TEST(sorting_makes_compact_cells),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 enum { TEXTURE_LIMIT = 16384, IMAGE_SIDE_LIMIT = 16384 };
-enum { GL_NEAREST = 9728, GL_CLAMP_TO_EDGE = 33071, GL_MIRRORED_REPEAT = 33648 };
+enum { FILTER_NEAREST = 9728, WRAP_CLAMP = 33071, WRAP_MIRROR = 33648 };
 
 /* The slot of one of the file's images, or of a texture that has none. */
 struct Image {
@@ -47,16 +47,14 @@ tuss_result textures_begin(Reader *reader) {
 
 static tuss_wrap read_wrap(const Field *sampler, const char *key) {
     uint64_t code = field_integer(sampler, key, 0);
-    return code == GL_CLAMP_TO_EDGE     ? TUSS_WRAP_CLAMP
-           : code == GL_MIRRORED_REPEAT ? TUSS_WRAP_MIRROR
-                                        : TUSS_WRAP_REPEAT;
+    return code == WRAP_CLAMP ? TUSS_WRAP_CLAMP : code == WRAP_MIRROR ? TUSS_WRAP_MIRROR : TUSS_WRAP_REPEAT;
 }
 
 static tuss_texture_desc read_sampling(const Field *texture, tuss_map_kind kind) {
     Field sampler = field_item(texture->reader, "samplers", field_index(texture, "sampler", "samplers"));
     return (tuss_texture_desc){
         .is_data = kind != TUSS_MAP_COLOR && kind != TUSS_MAP_EMISSIVE,
-        .nearest = field_integer(&sampler, "magFilter", 0) == GL_NEAREST,
+        .nearest = field_integer(&sampler, "magFilter", 0) == FILTER_NEAREST,
         .wrap_u = read_wrap(&sampler, "wrapS"),
         .wrap_v = read_wrap(&sampler, "wrapT"),
     };
