@@ -7,7 +7,7 @@
 typedef struct tuss_renderer tuss_renderer;
 
 typedef enum tuss_path {
-    TUSS_PATH_AUTO,    /* the faster one that the device supports */
+    TUSS_PATH_AUTO,    /* clusters where the device has them, since they are the faster */
     TUSS_PATH_LISTS,   /* a chain of levels for each model, drawn by instanced indirect commands */
     TUSS_PATH_CLUSTERS /* a hierarchy of clusters for each model, drawn into a visibility buffer */
 } tuss_path;

@@ -131,7 +131,8 @@ static void emit(Culler *culler, const View *view, uint32_t view_index, CellReco
     for (size_t i = 0; i < CELL_INSTANCES; i++) {
         uint32_t flags = cell.instances[i].model_and_flags;
         places[taken] = (uint8_t)i;
-        taken += !(lanes->is_outside[i] & view_tests_frustum(*view, flags)) & view_takes(*view, flags);
+        bool is_culled = lanes->is_outside[i] & view_tests_frustum(*view, flags);
+        taken += view_takes(*view, flags) > is_culled;
     }
     Visible visible = {.view = view_index, .fade = 1};
     size_t count = 0;

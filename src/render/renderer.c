@@ -30,10 +30,8 @@ static tuss_result check_desc(const tuss_scene *scene, const tuss_renderer_desc 
 }
 
 static tuss_result start(tuss_renderer *renderer) {
-    /* A driver on the CPU has a far better rasteriser of its own than it can make of a compute shader. */
-    const tuss_device_info *info = &renderer->device->info;
     if (renderer->desc.path == TUSS_PATH_AUTO)
-        renderer->desc.path = info->has_clusters && !info->is_software ? TUSS_PATH_CLUSTERS : TUSS_PATH_LISTS;
+        renderer->desc.path = renderer->device->info.has_clusters ? TUSS_PATH_CLUSTERS : TUSS_PATH_LISTS;
     culler_create(&renderer->culler, renderer->scene,
                   (CullerDesc){renderer->desc.path == TUSS_PATH_LISTS, !renderer->desc.plain,
                                renderer->desc.late_counts, renderer->desc.pyramid_limit});

@@ -165,7 +165,8 @@ static inline const Model *scene_model(const tuss_scene *scene, uint32_t model_a
 
 /* A column for binding. One that is not on the GPU is never read, so another stands in. */
 static inline GpuBinding scene_column_binding(const Page *page, Column column) {
-    return gpu_table_binding(&page->columns[page->columns[column].buffer ? column : COLUMN_IDS]);
+    bool is_there = column == COLUMN_IDS || page->columns[column].buffer;
+    return gpu_table_binding(&page->columns[is_there ? column : COLUMN_IDS]);
 }
 
 /* Removes every instance and model. */
