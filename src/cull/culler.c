@@ -5,7 +5,7 @@ extern const GpuShader shader_budget;
 enum { VIEW_LIMIT = 65535 };
 
 /* The least radius that each pass but the last draws for a view without history, as a share of the view's height. */
-static const float cold_sizes[CULL_MAX_PASSES] = {1.0f / 10, 1.0f / 32, 1.0f / 80, 0};
+static const float cold_sizes[CULL_MAX_PASSES] = {1.0f / 12, 1.0f / 48, 1.0f / 300, 0};
 
 void culler_create(Culler *culler, tuss_scene *scene, CullerDesc desc) {
     *culler = (Culler){

@@ -85,7 +85,7 @@ typedef struct PipelineKey {
     VkRenderPass render_pass;
     uint32_t variant;
     uint8_t color_count, two_sided, clockwise, indexes_textures;
-    uint8_t accesses[GPU_MAX_BINDINGS];
+    uint8_t accesses[ROUND_UP(GPU_MAX_BINDINGS, 8)];
 } PipelineKey;
 
 typedef struct Pipeline {
