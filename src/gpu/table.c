@@ -136,8 +136,7 @@ tuss_result gpu_table_upload(tuss_device *device, GpuTable *table) {
     } else if (!table->buffer || table->buffer->size < bytes) {
         if (table->buffer)
             gpu_table_edit(table, 0, table->count);
-        TRY(gpu_table_buffer_reserve(device, &table->buffer, table->account, bytes,
-                                     table->buffer ? 0.25 : headroom / 2));
+        TRY(gpu_table_buffer_reserve(device, &table->buffer, table->account, bytes, table->buffer ? 0.25 : headroom));
     }
 
     Changes changes = {0};

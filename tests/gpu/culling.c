@@ -96,7 +96,7 @@ static void nothing_is_culled_for_being_smaller_than_a_pixel(void) {
     for (uint32_t row = 0; row < SIDE; row++)
         for (uint32_t column = 0; column < SIDE; column++) {
             double radius = roll_magnitude(&dice, 1e-6, 0.1);
-            add(ball, placed(vector(column + 0.2, -0.8 - row, -5), radius), 1); /* these miss every pixel's centre */
+            add(ball, placed(vector(column + 0.2, -0.8 - row, -4), radius), 1); /* in front, between pixels' centres */
             add(ball, placed(vector(column + 0.5, -0.5 - row, -5), 0.1), 2);
         }
     tuss_view_desc desc = pixel_view(SIDE, SIDE);
@@ -321,10 +321,10 @@ static void commands_do_not_grow_with_instances(void) {
 }
 
 static void an_instance_takes_40_bytes_and_an_edit_uploads_little(void) {
-    enum { COUNT = 1200 * 800 }; /* so many that the padding of tables in textures does not count */
+    enum { COUNT = 1000 * 1000 }; /* so many that the padding of tables in textures does not count */
     if (!has_occlusion())
         skip_because("tier 3 keeps its instances on the CPU");
-    Board board = board_create(1200, 800, make_quad());
+    Board board = board_create(1000, 1000, make_quad());
     board_fill(&board, COUNT);
     tuss_view *view = make_view(pixel_view(8, 8));
     assert_between(draw(view).uploaded_bytes, 32.0 * COUNT, 41.0 * COUNT);
