@@ -141,6 +141,20 @@ static void parts_apart_choose_their_levels_apart(void) {
     }
 }
 
+static void the_far_part_of_a_large_model_costs_little(void) {
+    const Vector far = vector(3, 0, -300);
+    const tuss_mesh_desc meshes[] = {
+        shape_describe(shape_ball(48, 0.2), DEFAULT_MATERIAL),
+        shape_describe(shape_moved(shape_ball(48, 0.2), far, vector(1, 1, 1)), DEFAULT_MATERIAL)};
+    add(model_from((tuss_model_desc){meshes, 2, .parts_apart = true}), (tuss_transform){0}, ID);
+    tuss_view_desc desc = {SIDE, SIDE, .camera.position = {0, 0, 1.5}, .lod_error = 0.01f};
+    uint64_t triangles = count_triangles(desc);
+    verify(make_view(desc));
+    desc.lod_error = TUSS_LOD_FULL_DETAIL;
+    double whole = (double)count_triangles(desc);
+    assert_between(triangles, 0.25 * whole, 0.7 * whole);
+}
+
 /* Starts a fade of one second away from level 0, over the middle 16 x 16 pixels. */
 static tuss_view *start_fade(tuss_level_desc next) {
     const tuss_mesh_desc first = level_square(0, 0);
@@ -346,6 +360,7 @@ int main(int count, char **arguments) {
         EACH_VARIANT(a_trembling_camera_changes_no_generated_level),
         EACH_VARIANT(levels_by_distance_switch_at_their_distance),
         ONCE(parts_apart_choose_their_levels_apart),
+        EACH_VARIANT(the_far_part_of_a_large_model_costs_little),
         EACH_VARIANT(a_fade_covers_each_pixel_once_and_ends),
         EACH_VARIANT(a_fade_runs_by_frames_without_a_clock),
         EACH_VARIANT(what_shows_through_a_fade_is_drawn),
