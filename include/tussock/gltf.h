@@ -50,6 +50,17 @@ typedef struct tuss_gltf_import_desc {
 TUSS_API tuss_result tuss_gltf_import_with(const tuss_gltf *gltf, tuss_renderer *renderer,
                                            const tuss_gltf_import_desc *desc);
 
+/* The node behind a run of ids. Its texts last as long as the file. */
+typedef struct tuss_gltf_origin {
+    uint32_t first_id, count; /* an instanced node has an id for each copy, in order */
+    uint32_t node;            /* its index in the file */
+    const char *name;         /* empty if it has none */
+    const char *group;        /* the name of its nearest ancestor that has one, else empty */
+} tuss_gltf_origin;
+
+/* `id` has no offset. For one that no instance has, all is zero. */
+TUSS_API tuss_gltf_origin tuss_gltf_find_origin(const tuss_gltf *gltf, uint32_t id);
+
 /* The instances stay as they are. */
 TUSS_API void tuss_gltf_player_destroy(tuss_gltf_player *player);
 
@@ -74,5 +85,9 @@ TUSS_API const char *tuss_gltf_get_camera_name(const tuss_gltf *gltf, uint32_t i
 
 /* The camera `seconds` into the file's first animation, whose first and last keys hold outside it. */
 TUSS_API tuss_result tuss_gltf_get_camera(const tuss_gltf *gltf, uint32_t index, double seconds, tuss_camera *camera);
+
+/* Sets `toward_sun` and `sun` from the scene's brightest directional light, `seconds` into the first animation. Returns
+ * false, and changes nothing, if there is none. Importing leaves the renderer's lighting alone. */
+TUSS_API bool tuss_gltf_get_sun(const tuss_gltf *gltf, double seconds, tuss_lighting *lighting);
 
 #endif

@@ -1,7 +1,6 @@
-#include "io/files.h"
+#include "io/png_writer.h"
 
 #include <math.h>
-#include <png.h>
 #include <stdio.h>
 #include <string.h>
 #include <tussock/image.h>
@@ -28,6 +27,12 @@ static tuss_result save_pieces(const tuss_host *host, const char *path, const By
     return error ? FAIL(host, TUSS_ERROR_FILE, "%s: cannot be written: %s", path, file_error_text(error)) : TUSS_OK;
 }
 
+tuss_result tuss_file_save(const tuss_host *host, const void *data, size_t size, const char *path) {
+    if (!path || (!data && size > 0))
+        return FAIL(host, TUSS_ERROR_ARGUMENT, "the data to save or its path is NULL");
+    return save_pieces(host, path, &(Bytes){data, size}, 1);
+}
+
 /* Version 1.0 of the format: a mark, the length of a dictionary, and the dictionary, padded to a multiple of 64. */
 static tuss_result save_array(const tuss_host *host, const tuss_image *image, const char *path) {
     enum { HEADER_SIZE = 128, PREFIX_SIZE = 10 };
@@ -46,18 +51,18 @@ static uint8_t to_byte(double value) {
     return (uint8_t)(value > 0 ? MIN(value, 1) * 255 + 0.5 : 0);
 }
 
-/* Each painter fills up to four bytes a pixel, and returns libpng's name for what it wrote. */
+/* Each painter fills up to four bytes a pixel, and returns how many. */
 
-static png_uint_32 paint_color(const uint8_t *colors, size_t count, uint8_t *painted) {
+static uint32_t paint_color(const uint8_t *colors, size_t count, uint8_t *painted) {
     uint8_t alpha = 255;
     for (size_t i = 0; i < count; i++) {
-        memcpy(painted + 3 * i, colors + 4 * i, 3);
+        memcpy(painted + 3 * i, colors + 4 * i, 4); /* one move; the next pixel overwrites the alpha */
         alpha &= colors[4 * i + 3];
     }
     if (alpha == 255)
-        return PNG_FORMAT_RGB;
+        return 3;
     memcpy(painted, colors, 4 * count);
-    return PNG_FORMAT_RGBA;
+    return 4;
 }
 
 static bool is_surface(float depth) {
@@ -65,7 +70,7 @@ static bool is_surface(float depth) {
 }
 
 /* From white at the nearest to dark grey at the farthest. The square root gives the foreground more of the shades. */
-static png_uint_32 paint_depth(const float *depths, size_t count, uint8_t *painted) {
+static uint32_t paint_depth(const float *depths, size_t count, uint8_t *painted) {
     double nearest = INFINITY;
     double farthest = -INFINITY;
     for (size_t i = 0; i < count; i++) {
@@ -77,29 +82,29 @@ static png_uint_32 paint_depth(const float *depths, size_t count, uint8_t *paint
     double range = farthest > nearest ? farthest - nearest : 1;
     for (size_t i = 0; i < count; i++)
         painted[i] = is_surface(depths[i]) ? to_byte(1 - 0.875 * sqrt((depths[i] - nearest) / range)) : 0;
-    return PNG_FORMAT_GRAY;
+    return 1;
 }
 
-static png_uint_32 paint_normals(const float *normals, size_t count, uint8_t *painted) {
+static uint32_t paint_normals(const float *normals, size_t count, uint8_t *painted) {
     for (size_t i = 0; i < count; i++) {
         const float *normal = normals + 3 * i;
         bool covered = normal[0] != 0 || normal[1] != 0 || normal[2] != 0;
         for (size_t axis = 0; axis < 3; axis++)
             painted[3 * i + axis] = covered ? to_byte(0.5 + 0.5 * normal[axis]) : 0;
     }
-    return PNG_FORMAT_RGB;
+    return 3;
 }
 
 /* Each channel steps round its range by an irrational share of it, so that near ids get far colours. None is black. */
-static png_uint_32 paint_ids(const uint32_t *ids, size_t count, uint8_t *painted) {
+static uint32_t paint_ids(const uint32_t *ids, size_t count, uint8_t *painted) {
     static const uint32_t steps[3] = {0x9e3779b9, 0x6a09e667, 0xbb67ae85}; /* the golden ratio, root 2 and root 3 */
     for (size_t i = 0; i < count; i++)
         for (size_t channel = 0; channel < 3; channel++)
             painted[3 * i + channel] = ids[i] ? (uint8_t)(48 + (ids[i] * steps[channel] >> 16) * 208 / 65536) : 0;
-    return PNG_FORMAT_RGB;
+    return 3;
 }
 
-static png_uint_32 paint(const tuss_image *image, uint8_t *painted) {
+static uint32_t paint(const tuss_image *image, uint8_t *painted) {
     switch (image->output) {
     case TUSS_OUTPUT_DEPTH:
         return paint_depth(image->pixels, pixel_count(image), painted);
@@ -113,23 +118,17 @@ static png_uint_32 paint(const tuss_image *image, uint8_t *painted) {
 }
 
 static tuss_result save_picture(const tuss_host *host, const tuss_image *image, const char *path) {
-    png_image png = {.version = PNG_IMAGE_VERSION,
-                     .width = image->width,
-                     .height = image->height,
-                     .format = PNG_FORMAT_RGBA,
-                     .flags = PNG_IMAGE_FLAG_FAST};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-    uint8_t *painted = host_allocate(host, 4 * pixel_count(image) + size, 1);
-    if (!painted)
+    PngRows rows = {image->width, image->height,
+                    .bytes = host_allocate(host, 4 * pixel_count(image) + image->height, 1)};
+    if (!rows.bytes)
         return TUSS_ERROR_HOST_MEMORY;
-    uint8_t *encoded = painted + 4 * pixel_count(image);
-    png.format = paint(image, painted);
-    tuss_result result;
-    if (png_image_write_to_memory(&png, encoded, &size, 0, painted, 0, NULL))
-        result = save_pieces(host, path, &(Bytes){encoded, size}, 1);
-    else
-        result = FAIL(host, TUSS_ERROR_HOST_MEMORY, "%s: cannot be encoded: %s", path, png.message);
-    host_free(host, painted);
+    rows.channels = paint(image, rows.bytes);
+    Contents file = {0};
+    tuss_result result = png_encode(host, rows, &file);
+    host_free(host, rows.bytes);
+    if (result == TUSS_OK)
+        result = tuss_file_save(host, file.data, file.size, path);
+    contents_free(host, &file);
     return result;
 }
 

@@ -1,4 +1,4 @@
-/* The file's animations: their lengths, and the channels that move a camera or a mesh of the scene. */
+/* The file's animations: their lengths, and the channels that move a camera, the sun or a mesh of the scene. */
 #include "io/gltf/accessors.h"
 
 #include <inttypes.h>
@@ -51,7 +51,7 @@ static tuss_result read_channel(const Field *channel, const Field *samplers, Ani
     if (index == NONE || part == TRS_PART_COUNT)
         return reader_status(reader);
     Node *node = &reader->gltf->nodes[index];
-    if (!node->leads_to_camera && !node->leads_to_mesh)
+    if (!node->is_followed && !node->leads_to_mesh)
         return reader_status(reader);
 
     field_require(channel, "sampler");
@@ -89,10 +89,10 @@ static tuss_result read_animation(Reader *reader, uint32_t index, Animation *ani
     return reader_status(reader);
 }
 
-static tuss_result give_cameras_tracks(Reader *reader, const Animation *animation) {
+static tuss_result give_followed_tracks(Reader *reader, const Animation *animation) {
     for (const Track *track = animation->tracks; track < animation->tracks + animation->track_count; track++) {
         Node *node = &reader->gltf->nodes[track->node];
-        if (!node->leads_to_camera)
+        if (!node->is_followed)
             continue;
         if (!node->tracks)
             node->tracks = reader_allocate_zeroed(reader, TRS_PART_COUNT, sizeof *node->tracks);
@@ -112,7 +112,7 @@ tuss_result animation_read(Reader *reader) {
     for (uint32_t i = 0; i < gltf->info.animations; i++)
         TRY(read_animation(reader, i, &gltf->animations[i]));
     gltf->info.duration = gltf->animations[0].facts.duration;
-    return give_cameras_tracks(reader, &gltf->animations[0]);
+    return give_followed_tracks(reader, &gltf->animations[0]);
 }
 
 static int compare_tracks(const void *first, const void *second) {
@@ -121,7 +121,7 @@ static int compare_tracks(const void *first, const void *second) {
     return (a->mover > b->mover) - (a->mover < b->mover);
 }
 
-/* Drops the tracks that move only cameras. */
+/* Drops the tracks that move no mesh. */
 static void sort_tracks(const Node *nodes, Animation *animation) {
     size_t kept = 0;
     for (size_t i = 0; i < animation->track_count; i++) {
@@ -165,10 +165,28 @@ tuss_gltf_animation tuss_gltf_get_animation(const tuss_gltf *gltf, uint32_t inde
     return gltf && index < gltf->info.animations ? gltf->animations[index].facts : (tuss_gltf_animation){0};
 }
 
-Trs animation_pose(const Node *node, double seconds) {
+static Trs animation_pose(const Node *node, double seconds) {
     Trs trs = node->trs;
     for (int part = 0; node->tracks && part < TRS_PART_COUNT; part++)
         if (node->tracks[part].times.count)
             sampler_evaluate(&node->tracks[part], seconds, trs_part(&trs, part));
     return trs;
+}
+
+void node_follow(tuss_gltf *gltf, uint32_t node) {
+    for (uint32_t at = node; at != NONE && !gltf->nodes[at].is_followed; at = gltf->nodes[at].parent)
+        gltf->nodes[at].is_followed = true;
+}
+
+Matrix node_follow_to(const tuss_gltf *gltf, uint32_t index, double seconds) {
+    Matrix world = MATRIX_IDENTITY;
+    for (uint32_t at = index; at != NONE; at = gltf->nodes[at].parent) {
+        Node node = gltf->nodes[at];
+        node.trs = animation_pose(&node, seconds);
+        if (at == index)
+            node.trs.scale[0] = node.trs.scale[1] = node.trs.scale[2] = 1;
+        Matrix local = node_local_matrix(&node);
+        world = matrix_multiply(&local, &world);
+    }
+    return world;
 }

@@ -27,8 +27,8 @@ static void read_orthographic(const Field *source, tuss_camera *lens) {
 
 static tuss_result read_camera(Reader *reader, Camera *camera) {
     static const char *const types[] = {"perspective", "orthographic"};
-    const NodeDetails *details = reader->gltf->nodes[camera->node].details;
-    Field source = field_item(reader, "cameras", details->camera);
+    const Node *node = &reader->gltf->nodes[camera->node];
+    Field source = field_item(reader, "cameras", node->details->camera);
     field_require(&source, "type");
     uint32_t type = field_choice(&source, "type", types, COUNT_OF(types));
     Field lens = field_object(&source, types[type]);
@@ -41,7 +41,7 @@ static tuss_result read_camera(Reader *reader, Camera *camera) {
         field_fail(&lens, TUSS_ERROR_FORMAT, "has a zfar of %g, which is not beyond its znear", camera->lens.far_plane);
 
     const char *name = json_string_value(field_member(&source, "name").json);
-    camera->name = details->name && *details->name ? details->name : reader_copy_text(reader, name ? name : "");
+    camera->name = node->name ? node->name : reader_copy_text(reader, name ? name : "");
     return reader_status(reader);
 }
 
@@ -55,27 +55,13 @@ tuss_result cameras_read(Reader *reader) {
             return READER_FAIL(reader, TUSS_ERROR_LIMIT,
                                "nodes[%u] is a camera past the limit of %.0f m from the origin", camera->node,
                                TUSS_WORLD_LIMIT);
-        for (uint32_t at = camera->node; at != NONE && !gltf->nodes[at].leads_to_camera; at = gltf->nodes[at].parent)
-            gltf->nodes[at].leads_to_camera = true;
+        node_follow(gltf, camera->node);
     }
     return TUSS_OK;
 }
 
 const char *tuss_gltf_get_camera_name(const tuss_gltf *gltf, uint32_t index) {
     return gltf && index < gltf->cameras.count ? gltf->cameras.data[index].name : NULL;
-}
-
-static Matrix world_from_camera(const tuss_gltf *gltf, uint32_t index, double seconds) {
-    Matrix world = MATRIX_IDENTITY;
-    for (uint32_t at = index; at != NONE; at = gltf->nodes[at].parent) {
-        Node node = gltf->nodes[at];
-        node.trs = animation_pose(&node, seconds);
-        if (at == index)
-            node.trs.scale[0] = node.trs.scale[1] = node.trs.scale[2] = 1;
-        Matrix local = node_local_matrix(&node);
-        world = matrix_multiply(&local, &world);
-    }
-    return world;
 }
 
 tuss_result tuss_gltf_get_camera(const tuss_gltf *gltf, uint32_t index, double seconds, tuss_camera *camera) {
@@ -87,7 +73,7 @@ tuss_result tuss_gltf_get_camera(const tuss_gltf *gltf, uint32_t index, double s
     if (!isfinite(seconds))
         return FAIL(&gltf->host, TUSS_ERROR_ARGUMENT, "%s: the time %g is not finite", gltf->path, seconds);
     const Camera *source = &gltf->cameras.data[index];
-    Matrix world = world_from_camera(gltf, source->node, seconds);
+    Matrix world = node_follow_to(gltf, source->node, seconds);
 
     /* Whatever its ancestors' scale, shear or mirroring, it looks along its -Z with its Y up. */
     vector_cross(world.columns[1], world.columns[2], world.columns[0]);

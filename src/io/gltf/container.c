@@ -97,7 +97,7 @@ static bool is_known_extension(const char *name) {
         "EXT_meshopt_compression",
         "EXT_texture_webp",
         "KHR_draco_mesh_compression",
-        "KHR_lights_punctual", /* ignored; Blender marks it as required, yet no surface depends on it */
+        "KHR_lights_punctual",
         "KHR_materials_emissive_strength",
         "KHR_materials_pbrSpecularGlossiness",
         "KHR_materials_unlit",

@@ -17,10 +17,9 @@ typedef struct Block Block;
 
 /* What few nodes have. */
 typedef struct NodeDetails {
-    const char *name; /* of a camera's node; may be NULL */
     const double *weights;
     size_t weight_count;
-    uint32_t camera, skin;
+    uint32_t camera, skin, light;
     uint32_t copy_accessors[TRS_PART_COUNT]; /* EXT_mesh_gpu_instancing; NONE where a part is absent */
     uint32_t copy_count_accessor;            /* any one of its attributes; NONE if the node has no copies */
     uint32_t lod_count;
@@ -32,19 +31,21 @@ typedef struct Node {
     Trs trs;
     const Matrix *matrix; /* if there is one, it stands in place of `trs` */
     Matrix world;         /* at rest */
+    const char *name;     /* may be NULL, but is not empty */
+    const char *group;    /* the name of its nearest ancestor that has one, or NULL */
     const uint32_t *children;
     uint32_t child_count;
     uint32_t parent, mesh;
     bool is_rooted;       /* it is in a tree, not in a cycle */
     bool is_walked;       /* it is a root of the chosen scene */
-    bool leads_to_camera; /* it is a camera of the scene, or an ancestor of one */
-    bool leads_to_mesh;   /* likewise for a node with a mesh or with levels */
-    bool is_animated;     /* some animation targets it, and it leads to one of those */
+    bool is_followed; /* it is a camera or the sun of the scene, or an ancestor of one */
+    bool leads_to_mesh;   /* it has a mesh or levels, or is an ancestor of one that has */
+    bool is_animated;     /* some animation targets it, and it is one of those two kinds */
     bool is_stand_in;     /* some node's MSFT_lod names it */
     bool is_left_out;     /* of the tree that was last listed, since it is in a stand-in's */
     uint32_t mover;       /* its place in the document's movers, or NONE */
     const NodeDetails *details;
-    Sampler *tracks; /* of the first animation, if it leads to a camera: NULL, or one for each part of `trs`, with no
+    Sampler *tracks; /* of the first animation, if it is followed: NULL, or one for each part of `trs`, with no
                         keys where that part rests */
 } Node;
 
@@ -103,6 +104,11 @@ typedef struct Camera {
     tuss_camera lens;
 } Camera;
 
+typedef struct Sun {
+    uint32_t node; /* NONE if the scene has no directional light */
+    float color[3];
+} Sun;
+
 struct tuss_gltf {
     tuss_host host;
     const char *path;
@@ -117,6 +123,7 @@ struct tuss_gltf {
     ARRAY(Model) models;
     ARRAY(Placement) placements; /* in the order of the walk */
     ARRAY(Camera) cameras;
+    Sun sun;
     ARRAY(Mover) movers; /* in the order of the walk */
     Animation *animations;
 };
@@ -127,8 +134,10 @@ static inline uint32_t node_parent_mover(const tuss_gltf *gltf, const Node *node
     return node->parent == NONE ? NONE : gltf->nodes[node->parent].mover;
 }
 
-/* The node's `trs`, that far into the first animation. */
-Trs animation_pose(const Node *node, double seconds);
+/* Marks a node, or NONE, before the animations are read, so that node_follow_to can say where it is that far into the
+ * first one. Its own scale is left out. */
+void node_follow(tuss_gltf *gltf, uint32_t node);
+Matrix node_follow_to(const tuss_gltf *gltf, uint32_t index, double seconds);
 
 /* The attribute of EXT_mesh_gpu_instancing that holds one part of a Trs. */
 const char *copy_attribute_name(int part);

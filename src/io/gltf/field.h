@@ -61,4 +61,7 @@ uint32_t field_index_at(const Field *array, size_t index, const char *target);
 /* Which of `names` the string is; the first is the default. */
 uint32_t field_choice(const Field *parent, const char *key, const char *const *names, uint32_t count);
 
+/* lights.c: the number of a node's light, which is checked later, or NONE. */
+uint32_t light_read_index(const Field *node);
+
 #endif

@@ -228,3 +228,15 @@ tuss_result instances_read(Reader *reader) {
     }
     return TUSS_OK;
 }
+
+tuss_gltf_origin tuss_gltf_find_origin(const tuss_gltf *gltf, uint32_t id) {
+    if (!gltf || id == 0 || id > gltf->info.instances)
+        return (tuss_gltf_origin){0};
+    const Placement *placement = find_placement(gltf, id - 1);
+    const Node *node = &gltf->nodes[placement->node];
+    return (tuss_gltf_origin){.first_id = (uint32_t)placement->first_instance + 1,
+                              .count = (uint32_t)placement->count,
+                              .node = placement->node,
+                              .name = node->name ? node->name : "",
+                              .group = node->group ? node->group : ""};
+}

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static const NodeDetails NO_DETAILS = {
-    .camera = NONE, .skin = NONE, .copy_accessors = {NONE, NONE, NONE}, .copy_count_accessor = NONE};
+    .camera = NONE, .skin = NONE, .light = NONE, .copy_accessors = {NONE, NONE, NONE}, .copy_count_accessor = NONE};
 
 Matrix node_local_matrix(const Node *node) {
     return node->matrix ? *node->matrix : matrix_from_trs(&node->trs);
@@ -54,15 +54,13 @@ static const NodeDetails *read_details(const Field *source) {
     NodeDetails details = NO_DETAILS;
     details.camera = field_index(source, "camera", "cameras");
     details.skin = field_index(source, "skin", "skins");
+    details.light = light_read_index(source);
     details.weights = field_number_list(source, "weights", &details.weight_count);
     read_copies(source, &details);
     read_lods(source, &details);
-    if (details.camera == NONE && details.skin == NONE && !details.weights && details.copy_count_accessor == NONE &&
+    if (details.camera == NONE && details.skin == NONE && details.light == NONE && !details.weights && details.copy_count_accessor == NONE &&
         details.lod_count == 0)
         return &NO_DETAILS;
-    const char *name = json_string_value(field_member(source, "name").json);
-    if (name && details.camera != NONE)
-        details.name = reader_copy_text(source->reader, name);
     NodeDetails *kept = reader_allocate(source->reader, 1, sizeof *kept);
     return kept ? memcpy(kept, &details, sizeof details) : &NO_DETAILS;
 }
@@ -144,11 +142,30 @@ static tuss_result compose(Reader *reader) {
         Matrix local = node_local_matrix(node);
         node->world = node->parent == NONE ? local : matrix_multiply(&nodes[node->parent].world, &local);
         node->is_rooted = true;
+        if (node->parent != NONE)
+            node->group = nodes[node->parent].name ? nodes[node->parent].name : nodes[node->parent].group;
     }
     for (uint32_t i = 0; i < reader->node_count; i++)
         if (!nodes[i].is_rooted)
             return fail_cycle(reader, climb(reader, i, NONE));
     return TUSS_OK;
+}
+
+/* A file may have millions of names, so those of a slice share one allocation. */
+static void read_names(Reader *reader, const json_t *sources, Node *nodes) {
+    size_t size = 0;
+    for (size_t i = 0; i < json_array_size(sources); i++) {
+        size_t length = json_string_length(json_object_get(json_array_get(sources, i), "name"));
+        size += length + (length > 0);
+    }
+    char *text = size ? reader_allocate(reader, size, 1) : NULL;
+    for (size_t i = 0; text && i < json_array_size(sources); i++) {
+        const json_t *name = json_object_get(json_array_get(sources, i), "name");
+        if (json_string_length(name) == 0)
+            continue;
+        nodes[i].name = memcpy(text, json_string_value(name), json_string_length(name) + 1);
+        text += json_string_length(name) + 1;
+    }
 }
 
 static void read_slice_job(void *context, size_t index) {
@@ -159,6 +176,8 @@ static void read_slice_job(void *context, size_t index) {
         Field source = field_item_from(reader, "nodes", slice->first + i, json_array_get(nodes, i));
         read_node(&source, &reader->gltf->nodes[slice->first + i]);
     }
+    if (nodes)
+        read_names(reader, nodes, reader->gltf->nodes + slice->first);
     json_decref(nodes);
 }
 

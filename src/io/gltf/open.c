@@ -14,6 +14,7 @@ static tuss_result read_file(Reader *reader, const tuss_gltf_desc *desc) {
     TRY(nodes_read(reader));
     TRY(scene_walk(reader, desc->scene));
     TRY(cameras_read(reader));
+    TRY(lights_read(reader));
     TRY(animation_read(reader));
     TRY(lod_plan(reader));
     TRY(models_read(reader));
@@ -34,6 +35,9 @@ static tuss_result read_file(Reader *reader, const tuss_gltf_desc *desc) {
     if (reader->skipped_primitives)
         reader_log(reader, TUSS_LOG_NOTICE, "primitives of points and lines are skipped (%zu)",
                    reader->skipped_primitives);
+    if (reader->skipped_lights)
+        reader_log(reader, TUSS_LOG_NOTICE, "lights other than the brightest directional one are skipped (%zu)",
+                   reader->skipped_lights);
     return reader_status(reader);
 }
 

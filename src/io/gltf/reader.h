@@ -53,7 +53,7 @@ typedef struct Reader {
     uint32_t *material_numbers; /* 1 + an index into the document's materials, or 0; the last is the default's */
 
     Texture *textures; /* one for each of the document's */
-    size_t skipped_primitives, dropped_maps, mended_attributes, ignored_lods;
+    size_t skipped_primitives, skipped_lights, dropped_maps, mended_attributes, ignored_lods;
 } Reader;
 
 /* Why something could not be loaded, for the caller to make an error or a warning of. */
@@ -91,6 +91,7 @@ tuss_result materials_begin(Reader *reader);
 tuss_result nodes_read(Reader *reader);
 tuss_result scene_walk(Reader *reader, const char *choice);
 tuss_result cameras_read(Reader *reader);
+tuss_result lights_read(Reader *reader);
 tuss_result animation_read(Reader *reader);
 tuss_result lod_plan(Reader *reader);
 tuss_result models_read(Reader *reader);
