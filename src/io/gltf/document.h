@@ -36,14 +36,14 @@ typedef struct Node {
     const uint32_t *children;
     uint32_t child_count;
     uint32_t parent, mesh;
-    bool is_rooted;       /* it is in a tree, not in a cycle */
-    bool is_walked;       /* it is a root of the chosen scene */
-    bool is_followed; /* it is a camera or the sun of the scene, or an ancestor of one */
-    bool leads_to_mesh;   /* it has a mesh or levels, or is an ancestor of one that has */
-    bool is_animated;     /* some animation targets it, and it is one of those two kinds */
-    bool is_stand_in;     /* some node's MSFT_lod names it */
-    bool is_left_out;     /* of the tree that was last listed, since it is in a stand-in's */
-    uint32_t mover;       /* its place in the document's movers, or NONE */
+    bool is_rooted;     /* it is in a tree, not in a cycle */
+    bool is_walked;     /* it is a root of the chosen scene */
+    bool is_followed;   /* it is a camera or the sun of the scene, or an ancestor of one */
+    bool leads_to_mesh; /* it has a mesh or levels, or is an ancestor of one that has */
+    bool is_animated;   /* some animation targets it, and it is one of those two kinds */
+    bool is_stand_in;   /* some node's MSFT_lod names it */
+    bool is_left_out;   /* of the tree that was last listed, since it is in a stand-in's */
+    uint32_t mover;     /* its place in the document's movers, or NONE */
     const NodeDetails *details;
     Sampler *tracks; /* of the first animation, if it is followed: NULL, or one for each part of `trs`, with no
                         keys where that part rests */

@@ -58,8 +58,8 @@ static const NodeDetails *read_details(const Field *source) {
     details.weights = field_number_list(source, "weights", &details.weight_count);
     read_copies(source, &details);
     read_lods(source, &details);
-    if (details.camera == NONE && details.skin == NONE && details.light == NONE && !details.weights && details.copy_count_accessor == NONE &&
-        details.lod_count == 0)
+    if (details.camera == NONE && details.skin == NONE && details.light == NONE && !details.weights &&
+        details.copy_count_accessor == NONE && details.lod_count == 0)
         return &NO_DETAILS;
     NodeDetails *kept = reader_allocate(source->reader, 1, sizeof *kept);
     return kept ? memcpy(kept, &details, sizeof details) : &NO_DETAILS;
