@@ -10,6 +10,8 @@ typedef struct tuss_named_camera {
     const char *name;       /* empty if it has none; no two others in a file are equal */
     tuss_camera camera;     /* intrinsics become a matrix, and leave `near_plane` and `far_plane` set too */
     uint32_t width, height; /* 0 if the file gives no size */
+    bool has_near, has_far; /* the file gives these planes */
+    bool has_intrinsics;
 } tuss_named_camera;
 
 /* The file holds an array of at least one camera, or an object with such an array under "cameras". `host` may be NULL.

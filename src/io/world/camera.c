@@ -224,8 +224,14 @@ tuss_result lens_read(const JsonFile *file, json_t *object, tuss_named_camera *c
     if (lens.far_plane != 0 && lens.far_plane <= lens.near_plane)
         return REFUSE(file, MEMBER_OF(object, "far"), "is %g, but must be past the near plane, which is at %g",
                       lens.far_plane, lens.near_plane);
-    *camera = (tuss_named_camera){text_of(object, "name", ""), lens, (uint32_t)size[0], (uint32_t)size[1]};
-    if (has(object, "intrinsics"))
+    *camera = (tuss_named_camera){.name = text_of(object, "name", ""),
+                                  .camera = lens,
+                                  .width = (uint32_t)size[0],
+                                  .height = (uint32_t)size[1],
+                                  .has_near = has(object, "near"),
+                                  .has_far = has(object, "far"),
+                                  .has_intrinsics = has(object, "intrinsics")};
+    if (camera->has_intrinsics)
         read_intrinsics(json_object_get(object, "intrinsics"), camera);
     return has(object, "clip_from_view") ? read_projection(file, object, &camera->camera) : TUSS_OK;
 }
