@@ -1,14 +1,12 @@
 /* Times edits to the instances of a glTF file: tussock-bench-edits FILE [lists] */
+#include "bench.h"
+
 #include <tussock/gltf.h>
-#include <tussock/tussock.h>
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-enum { WAKE_MS = 1500, WARM_FRAMES = 30, TIMED_FRAMES = 120 };
+enum { WARM_FRAMES = 30, TIMED_FRAMES = 120 };
 
 typedef struct Bench {
     tuss_device *device;
@@ -27,29 +25,6 @@ typedef struct Cost {
     double call_ms, cpu_ms, upload_ms, visibility_ms, gpu_ms, bytes;
     double worst_cpu_ms;
 } Cost;
-
-static void print(void *stream, tuss_log_level level, const char *message) {
-    (void)level;
-    (void)fprintf(stream, "%s\n", message);
-}
-
-/* The library has logged the cause. */
-static void need(tuss_result result) {
-    if (result != TUSS_OK)
-        exit(EXIT_FAILURE);
-}
-
-static void *allocate(size_t count, size_t size) {
-    void *block = calloc(count + 1, size);
-    need(block ? TUSS_OK : TUSS_ERROR_HOST_MEMORY);
-    return block;
-}
-
-static double now_ms(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return 1e3 * (double)time.tv_sec + 1e-6 * (double)time.tv_nsec;
-}
 
 /* Visits every index below `count` once, in no spatial order. */
 static size_t scatter(size_t index, size_t count) {

@@ -4,6 +4,7 @@
 
 #include <tussock/model.h>
 #include <tussock/pick.h>
+#include <tussock/sort.h>
 #include <tussock/stats.h>
 
 #endif

@@ -29,7 +29,7 @@ endif()
 
 # The slow subjects run once for each way of culling and of storing tables.
 tussock_test_target(tier-1 SUBJECTS ${everywhere})
-tussock_test_target(tier-1-least SUBJECTS ${everywhere} driven edits limits)
-tussock_test_target(tier-2 SUBJECTS ${everywhere} allocations driven edits ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
+tussock_test_target(tier-1-least SUBJECTS ${everywhere} driven edits limits sort)
+tussock_test_target(tier-2 SUBJECTS ${everywhere} allocations driven edits sort ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
 tussock_test_target(tier-2-least SUBJECTS ${everywhere} limits ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
-tussock_test_target(tier-3 SUBJECTS ${everywhere} allocations driven edits limits ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
+tussock_test_target(tier-3 SUBJECTS ${everywhere} allocations driven edits limits sort ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
