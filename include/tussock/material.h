@@ -64,7 +64,7 @@ typedef struct tuss_material_desc {
     tuss_alpha alpha;
     float alpha_cutoff; /* default 0.5 */
     bool two_sided;
-    bool unlit; /* shows its colour as it is, without light or tone mapping */
+    bool unlit; /* shows its colour as it is, without light or tone mapping, and casts no shadow */
     tuss_map maps[TUSS_MAP_COUNT];
 } tuss_material_desc;
 

@@ -29,7 +29,7 @@ typedef struct tuss_renderer_desc {
     tuss_raster raster;
     tuss_cache cache;
     bool data_outputs; /* keeps depths, normals and ids as well as colours, at some cost in time */
-    bool plain;        /* only the sun and a constant ambient light, and levels with no memory or fades */
+    bool plain;        /* one sun and constant ambient light: no shadows, haze, antialiasing or memory of levels */
 
     /* The longest side of a view's depth pyramid; by default half the view's. Phones do well to start at 512. */
     uint32_t pyramid_limit;
@@ -37,6 +37,12 @@ typedef struct tuss_renderer_desc {
     /* On tier 2, for drivers whose indirect draws are broken: plain instanced draws, sized from an earlier frame's
      * counts with some to spare. A frame can come up short, which tuss_frame_stats.missed_parts counts. */
     bool late_counts;
+
+    bool no_shadows;      /* in any view */
+    bool no_antialiasing; /* which is 4 samples a pixel on draw lists, and temporal on clusters */
+
+    /* On clusters, how many times a still is drawn, with jitter. It is made odd; default 9, and at most 255. */
+    uint32_t still_samples;
 } tuss_renderer_desc;
 
 /* A scene has at most one renderer. `desc` may be NULL. */
@@ -57,6 +63,7 @@ typedef struct tuss_lighting {
     float sky[3];        /* ambient light from above */
     float ground[3];     /* ambient light from below */
     float background[3]; /* shown as it is, without tone mapping */
+    float haze_distance; /* metres in which haze gives a surface 63% of the background's colour; 0 for no haze */
 } tuss_lighting;
 
 /* A renderer starts with the light of a clear afternoon. */
@@ -82,11 +89,13 @@ TUSS_API tuss_result tuss_renderer_read(tuss_renderer *renderer, const tuss_view
                                         void *pixels, size_t size);
 
 typedef struct tuss_verification {
-    uint64_t pixels;             /* compared, over all views */
+    uint64_t pixels;             /* of all views */
     uint64_t different_depths;   /* anything but 0 is a fault in the library or the driver */
     uint64_t different_ids;      /* two surfaces had the same depth; counted only with `data_outputs` */
     uint64_t instances_culled;   /* drawn with the views' own culling */
     uint64_t instances_unculled; /* drawn without any */
+    uint64_t samples; /* depths compared: those of cascades, of each jitter and of each sample; on tier 3, of one */
+    uint64_t casters_culled, casters_unculled; /* instances in cascades */
 } tuss_verification;
 
 /* Draws a frame as tuss_renderer_draw does, and compares it bit for bit with the same frame drawn with every visibility

@@ -14,13 +14,15 @@ typedef enum tuss_stage {
     TUSS_STAGE_DRAW,     /* the hardware rasteriser; on draw lists, shading too */
     TUSS_STAGE_RASTER,   /* the compute rasteriser */
     TUSS_STAGE_SHADE,    /* shading the visibility buffer */
+    TUSS_STAGE_SHADOWS,  /* culling and drawing all cascades */
+    TUSS_STAGE_RESOLVE,  /* temporal antialiasing */
     TUSS_STAGE_COUNT
 } tuss_stage;
 
 /* A lower-case word, such as "pyramid". */
 TUSS_API const char *tuss_stage_name(tuss_stage stage);
 
-/* Counts are sums over the frame's views. */
+/* Counts are sums over the frame's views. A still that is drawn several times counts once. */
 typedef struct tuss_frame_stats {
     uint64_t frame;       /* the renderer's frames count from 0 */
     double gpu_ms;        /* between timestamps around the whole frame */
@@ -38,6 +40,8 @@ typedef struct tuss_frame_stats {
     uint64_t uploaded_bytes; /* for the edits that this frame committed */
     float lod_error;         /* the greatest in force, in pixels, which a triangle budget may have raised */
     bool is_over_budget;     /* a view's coarsest levels alone pass its budget */
+
+    uint64_t shadow_instances, shadow_triangles; /* drawn into cascades, and in none of the counts above */
 } tuss_frame_stats;
 
 /* Takes the figures of the oldest finished frame that has not been taken. Returns false if there is none; after

@@ -42,6 +42,16 @@ typedef enum tuss_culling {
 /* A value of `lod_error` that allows no error at all. */
 #define TUSS_LOD_FULL_DETAIL (-1.0f)
 
+#define TUSS_CASCADE_LIMIT 4
+
+/* The sun's shadows in one view. Each cascade is culled as a view of its own. */
+typedef struct tuss_shadows {
+    bool off;
+    uint32_t cascades; /* default 4 */
+    uint32_t size;     /* texels a side, from 64; default 2,048, or for a small view about twice its longer side */
+    float distance;    /* in metres past the near plane, beyond which they fade away; default 500 */
+} tuss_shadows;
+
 typedef struct tuss_view_desc {
     uint32_t width, height; /* a view with no pixels, such as a minimised window's, draws nothing */
     tuss_camera camera;
@@ -58,6 +68,8 @@ typedef struct tuss_view_desc {
 
     bool no_history;   /* remembers neither visibility nor levels, for a view whose frames are unrelated */
     bool casters_only; /* leaves out instances with TUSS_INSTANCE_NO_CAST_SHADOW */
+
+    tuss_shadows shadows;
 } tuss_view_desc;
 
 TUSS_API tuss_result tuss_view_create(tuss_scene *scene, const tuss_view_desc *desc, tuss_view **view);
@@ -70,8 +82,8 @@ TUSS_API tuss_result tuss_view_set_camera(tuss_view *view, const tuss_camera *ca
 /* The settings as they were given. */
 TUSS_API tuss_view_desc tuss_view_get(const tuss_view *view);
 
-/* Forgets what was visible, and at which levels, so that the next frame is drawn as a still. A view does this by
- * itself when its camera jumps or swings far. */
+/* Forgets what was visible, and at which levels, so that the next frame is drawn as a still, as the first is.
+ * A view also forgets by itself when its camera jumps or swings far, but draws that frame only once. */
 TUSS_API void tuss_view_reset_history(tuss_view *view);
 
 #endif

@@ -14,11 +14,12 @@ struct Candidate {
     Traits traits;
     Model bounds; // its model's, or its own
     float nearest_depth;
+    uvec3 effect_words; // as in Visible
 };
 
 Candidate make_candidate(Affine world_from_model, uint model_and_flags, Traits traits) {
     return Candidate(world_from_model, affine_stretch(world_from_model), model_and_flags, traits,
-                     model_at(model_and_flags & INSTANCE_MODEL_MASK), 1.0);
+                     model_at(model_and_flags & INSTANCE_MODEL_MASK), 1.0, uvec3(0u));
 }
 
 float distance_to(Candidate candidate) {
@@ -87,7 +88,8 @@ void draw_candidate(View view, uint view_index, Candidate candidate, uint id, ui
         visible += counts[pass].visibles;
     put_visible(visible, Visible(candidate.world_from_model, id, candidate.model_and_flags, view_index,
                                  candidate.stretch, lod_for_clusters(view, subject, lod), lod.progress,
-                                 candidate.nearest_depth, candidate.traits.tint, candidate.traits.user_value));
+                                 candidate.nearest_depth, candidate.traits.tint, candidate.traits.user_value, key,
+                                 candidate.effect_words.x, candidate.effect_words.y, candidate.effect_words.z));
     if (parameters.batch_count > 0u)
         lod_pick(view, subject, lod, visible,
                  list_of(view_index - parameters.first_view, parameters.view_lists, candidate.model_and_flags),

@@ -41,12 +41,17 @@ void culler_destroy(Culler *culler) {
     ARRAY_FREE(&device->host, culler->slices);
 }
 
-static View describe_view(Culler *culler, CullView placed) {
-    View record = view_make_record(placed.view);
-    record.target_x = placed.x;
-    record.target_y = placed.y;
-    bool has_cut = view_has_cut(placed.view);
-    lod_memory_attach(culler, placed.view, has_cut, &record);
+static View describe_view(Culler *culler, const CullView *placed) {
+    View record = view_make_record(placed->view);
+    View leader = placed->leader ? view_make_record(placed->leader) : record;
+    view_jitter(&record, placed->jitter);
+    record.flags |= culler->desc.draws_shadows ? VIEW_IS_SHADOW : 0;
+    record.target_x = placed->x;
+    record.target_y = placed->y;
+    record.leader_pixels = make4(leader.pixel_growth, leader.pixel_base, leader.least_pixel, leader.lod_error);
+    record.first_cascade = placed->first_cascade;
+    record.cascade_count = placed->cascade_count;
+    lod_memory_attach(culler, placed, &record);
     if (culler->is_untested) {
         record.flags &= ~(VIEW_FRUSTUM | VIEW_OCCLUSION);
         return record;
@@ -54,8 +59,8 @@ static View describe_view(Culler *culler, CullView placed) {
     if (culler->is_on_cpu)
         record.flags &= ~VIEW_OCCLUSION;
     else
-        history_attach(placed.view, has_cut, &record);
-    view_advance(placed.view, &record);
+        history_attach(placed->view, placed->has_cut && !placed->is_repeat, &record);
+    view_advance(placed->view, placed->is_repeat, &record);
     return record;
 }
 
@@ -73,7 +78,7 @@ static tuss_result describe_views(Culler *culler, const CullFrame *frame) {
     culler->pass_count = 1;
     for (size_t i = 0; i < frame->view_count; i++) {
         View *record = gpu_table_append(&culler->views, 1);
-        *record = describe_view(culler, frame->views[i]);
+        *record = describe_view(culler, &frame->views[i]);
         culler->has_budgets |= record->triangle_budget > 0;
         if (record->flags & VIEW_OCCLUSION)
             culler->pass_count = MAX(culler->pass_count, record->flags & VIEW_WARM ? 2 : CULL_MAX_PASSES);
@@ -85,7 +90,7 @@ tuss_result culler_begin(Culler *culler, const CullFrame *frame) {
     tuss_device *device = culler->scene->device;
     culler->is_untested = frame->untested;
     TRY(describe_views(culler, frame));
-    TRY(culler_plan(culler));
+    TRY(culler_plan(culler, frame));
     TRY(gpu_table_upload(device, &culler->views));
     if (culler->is_on_cpu)
         return cpu_lists_build(culler);

@@ -58,11 +58,21 @@ typedef struct Slice {
 typedef struct CullView {
     tuss_view *view;
     uint32_t x, y;
+    bool has_cut; /* from view_has_cut, before the frame */
+
+    /* A frame may draw a view several times, at the same levels. */
+    bool is_repeat, has_sequel;
+    float jitter[2]; /* moves the picture, in pixels */
+
+    const tuss_view *leader; /* of a cascade: its camera */
+    uint32_t first_cascade, cascade_count;
 } CullView;
 
 typedef struct CullFrame {
     const CullView *views;
     size_t view_count;
+    Producer *const *producers; /* beside that of stored instances */
+    size_t producer_count;
     bool untested; /* every test is off, and history is left alone */
 } CullFrame;
 
@@ -70,6 +80,7 @@ typedef struct CullerDesc {
     bool makes_lists; /* and not just visibles */
     bool remembers_lod;
     bool late_counts; /* the CPU sizes the draws from an earlier frame's counts */
+    bool draws_shadows;
     uint32_t pyramid_limit;
 } CullerDesc;
 
@@ -194,12 +205,13 @@ CullParameters culler_parameters(const Culler *culler, const Slice *slice, uint3
 /* report.c: a report is saved at the end of a frame, and read once that has finished. */
 
 tuss_result culler_save_report(Culler *culler, CullReport *report);
+/* Adds the counts to those in `stats`. */
 void culler_read_report(Culler *culler, const CullReport *report, tuss_frame_stats *stats);
 void culler_free_report(tuss_device *device, CullReport *report);
 
 /* plan.c */
 
-tuss_result culler_plan(Culler *culler);
+tuss_result culler_plan(Culler *culler, const CullFrame *frame);
 tuss_result culler_offer(Culler *culler, Producer *producer, uint32_t page, CellRun run, uint64_t parts);
 bool culler_fits_in_slice(const Culler *culler, uint64_t cells, uint64_t parts);
 
@@ -213,16 +225,16 @@ void history_attach(tuss_view *view, bool has_cut, View *record);
 /* lod_memory.c */
 
 tuss_result lod_memory_reserve(Culler *culler, const CullFrame *frame);
-void lod_memory_attach(Culler *culler, tuss_view *view, bool has_cut, View *record);
+void lod_memory_attach(Culler *culler, const CullView *placed, View *record);
 
 /* pyramid.c */
 
 tuss_result culler_place_pyramids(Culler *culler, const CullFrame *frame);
 
-/* The depths that have been drawn: a texture, or a buffer that `shader`, which includes pyramid.glsl, knows how to
- * read. */
+/* The depths that have been drawn: a texture, a multisampled one, or both; or else a buffer that `shader`, which
+ * includes pyramid.glsl, knows how to read. */
 typedef struct DepthSource {
-    GpuTexture *texture;
+    GpuTexture *texture, *samples;
     const GpuShader *shader;
     GpuBuffer *buffer;
     uint32_t pitch;

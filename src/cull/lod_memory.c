@@ -77,10 +77,14 @@ tuss_result lod_memory_reserve(Culler *culler, const CullFrame *frame) {
     return TUSS_OK;
 }
 
-void lod_memory_attach(Culler *culler, tuss_view *view, bool has_cut, View *record) {
+void lod_memory_attach(Culler *culler, const CullView *placed, View *record) {
+    tuss_view *view = placed->view;
     double time = culler->scene->time;
     float seconds = view->desc.fade_seconds != 0 ? view->desc.fade_seconds : DEFAULT_FADE_SECONDS;
     double elapsed = isnan(time - view->last_time) ? 1 / 60.0 : fabs(time - view->last_time);
+    bool is_last_word = !culler->is_untested && !placed->has_sequel;
+    record->time_step = isnan(time - view->last_time) ? 0 : (float)(time - view->last_time);
+    view->last_time = is_last_word ? time : view->last_time;
     record->lod_at = (uint32_t)view->lod_words.first;
     record->lod_entries = view->lod_entries;
     record->lod_stamp = view->lod_stamp + 1;
@@ -88,11 +92,10 @@ void lod_memory_attach(Culler *culler, tuss_view *view, bool has_cut, View *reco
     culler->uses_lod_memory |= view->lod_words.count > 0;
     if (!remembers(culler, view) || view->lod_words.count == 0)
         return;
-    record->flags |= (view->recalls_lod && !has_cut ? VIEW_RECALLS_LOD : 0) | (seconds > 0 ? VIEW_FADES : 0);
-    if (culler->is_untested)
+    record->flags |= (view->recalls_lod && !placed->has_cut ? VIEW_RECALLS_LOD : 0) | (seconds > 0 ? VIEW_FADES : 0);
+    if (!is_last_word)
         return;
     record->flags |= VIEW_KEEPS_LOD;
     view->recalls_lod = true;
     view->lod_stamp++;
-    view->last_time = time;
 }

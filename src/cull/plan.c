@@ -136,7 +136,7 @@ static tuss_result pad_runs(Culler *culler) {
     return TUSS_OK;
 }
 
-tuss_result culler_plan(Culler *culler) {
+tuss_result culler_plan(Culler *culler, const CullFrame *frame) {
     culler->runs.count = culler->jobs.count = culler->slice_count = 0;
     uint32_t step = (uint32_t)views_per_slice(culler);
     if (step == 0)
@@ -145,6 +145,8 @@ tuss_result culler_plan(Culler *culler) {
     for (uint32_t first = 0; first < culler->views.count; first += step) {
         uint32_t count = MIN(step, (uint32_t)culler->views.count - first);
         TRY(open_slice(culler, first, count));
+        for (size_t i = 0; i < frame->producer_count; i++)
+            TRY(frame->producers[i]->plan(frame->producers[i], culler, first, count));
         TRY(culler->stored.plan(&culler->stored, culler, first, count));
         culler->slice_count -= culler->slices.data[culler->slice_count - 1].job_count == 0;
     }

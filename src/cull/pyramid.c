@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-extern const GpuShader shader_pyramid_base, shader_pyramid_top;
+extern const GpuShader shader_pyramid_base, shader_pyramid_samples, shader_pyramid_centers, shader_pyramid_top;
 
 static GpuRect pyramid_extent(const View *view) {
     uint32_t top = MAX(pyramid_top_level(view->pyramid_width, view->pyramid_height), 1);
@@ -85,9 +85,13 @@ void culler_build_pyramid(Culler *culler, DepthSource depth) {
                        (uint32_t)culler->views.count},
         };
         dispatch.arguments.variant = level == 0 && is_capped ? PYRAMID_IS_CAPPED : 0;
-        if (level == 0 && depth.texture) {
-            dispatch.shader = &shader_pyramid_base;
-            dispatch.arguments.bindings[2] = (GpuBinding){GPU_SAMPLE, .texture = depth.texture};
+        if (level == 0 && !depth.buffer) {
+            const GpuShader *multisampled = depth.texture ? &shader_pyramid_centers : &shader_pyramid_samples;
+            dispatch.shader = depth.samples ? multisampled : &shader_pyramid_base;
+            dispatch.arguments.bindings[2] =
+                (GpuBinding){depth.texture ? GPU_SAMPLE : GPU_UNBOUND, .texture = depth.texture};
+            dispatch.arguments.bindings[3] =
+                (GpuBinding){depth.samples ? GPU_SAMPLE : GPU_UNBOUND, .texture = depth.samples};
         } else if (level == 0) {
             dispatch.shader = depth.shader;
             dispatch.addressed = &buffer;

@@ -45,21 +45,22 @@ tuss_result culler_save_report(Culler *culler, CullReport *report) {
 }
 
 void culler_read_report(Culler *culler, const CullReport *report, tuss_frame_stats *stats) {
-    stats->lod_error = report->lod_error;
+    stats->lod_error = MAX(stats->lod_error, report->lod_error);
     if (report->slice_count == 0)
         return;
     if (culler->is_on_cpu) {
-        stats->visibility_ms = report->cpu_stats.visibility_ms;
-        stats->tested_instances = report->cpu_stats.tested_instances;
-        stats->visible_instances = stats->early_instances = report->cpu_stats.visible_instances;
+        stats->visibility_ms += report->cpu_stats.visibility_ms;
+        stats->tested_instances += report->cpu_stats.tested_instances;
+        stats->visible_instances += report->cpu_stats.visible_instances;
+        stats->early_instances += report->cpu_stats.visible_instances;
         stats->lod_error = MAX(stats->lod_error, report->cpu_stats.lod_error);
-        stats->is_over_budget = report->cpu_stats.is_over_budget;
-        stats->triangles = report->cpu_stats.triangles;
+        stats->is_over_budget |= report->cpu_stats.is_over_budget;
+        stats->triangles += report->cpu_stats.triangles;
         return;
     }
     const PassCounts *counts = gpu_buffer_view(culler->scene->device, report->readback);
     stats->lod_error = MAX(stats->lod_error, float_from_bits(counts->lod_error_bits));
-    stats->is_over_budget = counts->is_over_budget;
+    stats->is_over_budget |= counts->is_over_budget != 0;
     for (size_t slice = 0; slice < report->slice_count; slice++, counts += CULL_MAX_PASSES) {
         stats->early_instances += counts[0].visibles;
         stats->tested_instances += (uint64_t)counts[report->pass_count - 1].tested_cells * CELL_INSTANCES;
@@ -70,7 +71,7 @@ void culler_read_report(Culler *culler, const CullReport *report, tuss_frame_sta
         }
     }
     if (report->drawn.count > 0)
-        stats->missed_parts = late_counts_learn(culler, report, (const GpuDrawCommand *)counts);
+        stats->missed_parts += late_counts_learn(culler, report, (const GpuDrawCommand *)counts);
 }
 
 void culler_free_report(tuss_device *device, CullReport *report) {

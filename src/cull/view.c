@@ -5,6 +5,8 @@
 #include <float.h>
 #include <inttypes.h>
 
+enum { LEAST_CASCADE_SIZE = 64 };
+
 #define PI 3.14159265358979323846
 #define DEFAULT_ORTHOGRAPHIC_DEPTH 10000.0
 
@@ -23,6 +25,16 @@
 
 static tuss_result refuse(const tuss_host *host, const char *field, double value, const char *rule) {
     return FAIL(host, TUSS_ERROR_ARGUMENT, "%s is %g, but must be %s", field, value, rule);
+}
+
+static tuss_result check_shadows(const tuss_host *host, const tuss_shadows *shadows) {
+    if (shadows->cascades > TUSS_CASCADE_LIMIT)
+        return refuse(host, "shadows.cascades", shadows->cascades, "at most 4");
+    if (shadows->size != 0 && (shadows->size < LEAST_CASCADE_SIZE || shadows->size > TUSS_VIEW_SIZE_LIMIT / 2))
+        return refuse(host, "shadows.size", shadows->size, "0, or from 64 to 8192");
+    if (shadows->distance != 0 && !(shadows->distance >= 1e-6f && shadows->distance <= TUSS_WORLD_LIMIT))
+        return refuse(host, "shadows.distance", shadows->distance, "0, or from a micrometre to TUSS_WORLD_LIMIT");
+    return TUSS_OK;
 }
 
 static tuss_result check_desc(const tuss_scene *scene, const tuss_view_desc *desc) {
@@ -47,7 +59,7 @@ static tuss_result check_desc(const tuss_scene *scene, const tuss_view_desc *des
     for (int i = 0; i < 4; i++)
         if (!isfinite(camera->rotation[i]))
             return refuse(host, "camera.rotation", camera->rotation[i], "finite");
-    return TUSS_OK;
+    return check_shadows(host, &desc->shadows);
 }
 
 static bool has_far_plane(const tuss_camera *camera) {
@@ -140,7 +152,7 @@ tuss_result tuss_view_create(tuss_scene *scene, const tuss_view_desc *desc, tuss
     if (!scene || !view)
         return FAIL(scene ? &scene->device->host : NULL, TUSS_ERROR_ARGUMENT, "tuss_view_create: view is NULL");
     const tuss_host *host = &scene->device->host;
-    tuss_view made = {.scene = scene, .lod_stamp = 1, .last_time = NAN};
+    tuss_view made = {.scene = scene, .is_fresh = true, .lod_stamp = 1, .last_time = NAN};
     TRY(tuss_view_set(&made, desc));
     tuss_view *self = host_allocate(host, 1, sizeof *self);
     if (!self)
@@ -153,6 +165,8 @@ tuss_result tuss_view_create(tuss_scene *scene, const tuss_view_desc *desc, tuss
 void tuss_view_destroy(tuss_view *view) {
     if (!view)
         return;
+    if (view->companion)
+        view->destroy_companion(view);
     if (view->history_slot)
         id_pool_release(&view->scene->history_slots, view->history_slot - 1);
     ranges_give(&view->scene->lod_memory.ranges, view->lod_words);
@@ -160,6 +174,7 @@ void tuss_view_destroy(tuss_view *view) {
 }
 
 void tuss_view_reset_history(tuss_view *view) {
+    view->is_fresh = true;
     view->history_epoch = 0;
     view->recalls_lod = false;
 }
@@ -184,18 +199,25 @@ bool view_has_cut(const tuss_view *view) {
     return sqrt(MIN(moved, swerved)) > CUT_RADII * view->scene->typical_radius || sqrt(turned) > CUT_TURN * angle;
 }
 
-void view_advance(tuss_view *view, View *record) {
-    double *step = view->last_step;
-    for (int i = 0; i < 3; i++)
+void view_advance(tuss_view *view, bool is_repeat, View *record) {
+    double step[3];
+    for (int i = 0; i < 3; i++) {
         step[i] = view->desc.camera.position[i] - view->last_camera.position[i];
-    float3 eye = make3((float)step[0], (float)step[1], (float)step[2]);
-    Projective *last = &record->last_clip_from_world;
-    *last = view->last_clip_from_world;
-    float4 *rows[4] = {&last->x, &last->y, &last->z, &last->w};
-    for (int i = 0; i < 4; i++)
-        rows[i]->w = row_times_point(*rows[i], eye);
+        view->last_step[i] = is_repeat ? view->last_step[i] : step[i];
+    }
+    record->last_clip_from_world =
+        projective_moved(view->last_clip_from_world, make3((float)step[0], (float)step[1], (float)step[2]));
     view->last_camera = view->desc.camera;
     view->last_clip_from_world = record->clip_from_world;
+}
+
+void view_jitter(View *record, const float pixels[2]) {
+    float x = 2 * pixels[0] / (float)record->width;
+    float y = 2 * pixels[1] / (float)record->height;
+    Projective *clip = &record->clip_from_world;
+    clip->x = add4(clip->x, scale4(clip->w, x));
+    clip->y = add4(clip->y, scale4(clip->w, y));
+    record->world_from_clip = projective_moved(record->world_from_clip, make3(-x, -y, 0));
 }
 
 static float4 rotate(double basis[3][3], double x, double y, double z, double w) {
@@ -212,6 +234,16 @@ static void fill_matrices(const tuss_view *view, View *record) {
     float4 *rows[4] = {&matrix->x, &matrix->y, &matrix->z, &matrix->w};
     for (int row = 0; row < 4; row++)
         *rows[row] = rotate(basis, AT(clip, row, 0), AT(clip, row, 1), AT(clip, row, 2), AT(clip, row, 3));
+
+    float4 columns[4];
+    for (int column = 0; column < 4; column++) {
+        const double *point = &AT(view->view_from_clip, 0, column);
+        columns[column] = rotate(basis, point[0], point[1], point[2], point[3]);
+    }
+    record->world_from_clip = (Projective){make4(columns[0].x, columns[1].x, columns[2].x, columns[3].x),
+                                           make4(columns[0].y, columns[1].y, columns[2].y, columns[3].y),
+                                           make4(columns[0].z, columns[1].z, columns[2].z, columns[3].z),
+                                           make4(columns[0].w, columns[1].w, columns[2].w, columns[3].w)};
 
     /* The viewpoint is what has no x, y or w in clip space. */
     const double *point = &AT(view->view_from_clip, 0, 2);

@@ -13,6 +13,7 @@ struct tuss_view {
     double clip_from_view[16]; /* into the GPU layer's clip space, where y points down */
     double view_from_clip[16];
     bool is_flipped;
+    bool is_fresh;  /* it has not been drawn since it was made or reset */
     bool is_listed; /* set briefly, to find a view that is given twice */
 
     uint32_t history_slot;  /* 1 + the slot, from the first frame that keeps history; else 0 */
@@ -29,6 +30,10 @@ struct tuss_view {
     uint64_t pyramid_frame; /* the device's frame that last built its pyramid, ... */
     GpuRect pyramid_place;  /* ... there, and for a view of that size */
     double last_step[3];    /* how far the camera moved into the last frame */
+
+    /* What a higher layer keeps for the view. */
+    void *companion;
+    void (*destroy_companion)(tuss_view *view);
 };
 
 /* The view for the shaders, without its places in the images and the flags of its history. */
@@ -37,6 +42,9 @@ View view_make_record(const tuss_view *view);
 /* Whether the camera has jumped or swung so far since the last frame that its history would mislead. */
 bool view_has_cut(const tuss_view *view);
 /* Fills the record's `last_clip_from_world`, and makes this frame the last. */
-void view_advance(tuss_view *view, View *record);
+void view_advance(tuss_view *view, bool is_repeat, View *record);
+
+/* Moves the picture right and down by so many pixels. */
+void view_jitter(View *record, const float pixels[2]);
 
 #endif

@@ -3,6 +3,8 @@
 
 #include <tussock/stats.h>
 
+const GpuVertexLayout gpu_no_vertices = {0};
+
 void tuss_device_destroy(tuss_device *device) {
     if (device)
         device->backend->destroy(device);
@@ -31,7 +33,16 @@ tuss_result tuss_device_wait(tuss_device *device) {
     return device->backend->retire(device, device->frame - 1, true);
 }
 
+static void stamp(tuss_device *device, uint8_t tag) {
+    GpuStopwatch *stopwatch = device->stopwatch;
+    stopwatch->tags[stopwatch->mark_count] = tag;
+    device->backend->stopwatch_stamp(device, stopwatch, stopwatch->mark_count++);
+}
+
+/* A frame with too many marks gives all the rest of its time to one tag. */
 tuss_result gpu_submit(tuss_device *device) {
+    if (device->stopwatch && device->stopwatch->mark_count == GPU_MAX_MARKS - 1)
+        stamp(device, device->stopwatch->tags[GPU_MAX_MARKS - 2]);
     tuss_result failure = device->failure;
     device->failure = TUSS_OK;
     device->stopwatch = NULL;
@@ -94,16 +105,21 @@ void gpu_stopwatch_destroy(tuss_device *device, GpuStopwatch **stopwatch) {
 
 void gpu_stopwatch_start(tuss_device *device, GpuStopwatch *stopwatch) {
     stopwatch->mark_count = 0;
+    stopwatch->is_muted = false;
     device->stopwatch = stopwatch;
     gpu_mark(device, 0);
 }
 
 void gpu_mark(tuss_device *device, uint8_t tag) {
-    GpuStopwatch *stopwatch = device->stopwatch;
-    if (!stopwatch || !gpu_can(device, TUSS_CAPABILITY_TIMESTAMPS) || stopwatch->mark_count == GPU_MAX_MARKS)
-        return;
-    stopwatch->tags[stopwatch->mark_count] = tag;
-    device->backend->stopwatch_stamp(device, stopwatch, stopwatch->mark_count++);
+    const GpuStopwatch *stopwatch = device->stopwatch;
+    if (stopwatch && !stopwatch->is_muted && gpu_can(device, TUSS_CAPABILITY_TIMESTAMPS) &&
+        stopwatch->mark_count < GPU_MAX_MARKS - 1)
+        stamp(device, tag);
+}
+
+void gpu_mute_marks(tuss_device *device, bool is_muted) {
+    if (device->stopwatch)
+        device->stopwatch->is_muted = is_muted;
 }
 
 void gpu_stopwatch_read(tuss_device *device, GpuStopwatch *stopwatch, double *milliseconds) {

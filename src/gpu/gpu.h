@@ -21,7 +21,8 @@ enum {
     GPU_MAX_ATTRIBUTES = 4,
     GPU_MAX_COLORS = 2,
     GPU_ANISOTROPY = 8,
-    GPU_MAX_MARKS = 64,
+    GPU_SAMPLES = 4, /* a pixel, in a multisampled image; every device has this count */
+    GPU_MAX_MARKS = 256,
     GPU_MAX_INDEXED_TEXTURES = 16384,
     GPU_ALIGNMENT = 256, /* of a binding's offset, on any device */
 };
@@ -49,6 +50,7 @@ typedef enum GpuAccount {
 /* Times the stretches between the marks of one frame. */
 typedef struct GpuStopwatch {
     uint32_t mark_count;
+    bool is_muted;               /* marks are left out, so that a whole stage gets one tag */
     uint8_t tags[GPU_MAX_MARKS]; /* of the stretch that ends at each mark */
 } GpuStopwatch;
 
@@ -120,7 +122,9 @@ typedef enum GpuFormat {
     GPU_FORMAT_NONE,
     GPU_FORMAT_RGBA8,
     GPU_FORMAT_RGBA8_SRGB,
+    GPU_FORMAT_RGBA16_FLOAT, /* OpenGL ES can only sample it */
     GPU_FORMAT_R32_FLOAT,
+    GPU_FORMAT_R32_UINT,
     GPU_FORMAT_RG32_UINT,
     GPU_FORMAT_RGBA32_UINT,
     GPU_FORMAT_RGBA32_FLOAT,
@@ -128,10 +132,11 @@ typedef enum GpuFormat {
 } GpuFormat;
 
 typedef enum GpuTextureUsage {
-    GPU_USAGE_MATERIAL, /* written once by the CPU, then filtered */
-    GPU_USAGE_TARGET,   /* drawn into, then fetched or read back */
-    GPU_USAGE_TABLE,    /* written by the CPU or a compute shader, then fetched */
-    GPU_USAGE_STORAGE   /* written by a compute shader, then fetched or read back */
+    GPU_USAGE_MATERIAL,      /* written once by the CPU, then filtered */
+    GPU_USAGE_TARGET,        /* drawn into, then fetched or read back */
+    GPU_USAGE_TABLE,         /* written by the CPU or a compute shader, then fetched */
+    GPU_USAGE_STORAGE,       /* written by a compute shader, then fetched or read back */
+    GPU_USAGE_STORAGE_TARGET /* likewise, and drawn into */
 } GpuTextureUsage;
 
 typedef enum GpuWrap { GPU_WRAP_REPEAT, GPU_WRAP_CLAMP, GPU_WRAP_MIRROR } GpuWrap;
@@ -143,7 +148,8 @@ typedef struct GpuTextureDesc {
     uint32_t levels; /* 0 means 1 */
     bool nearest;
     GpuWrap wrap_u, wrap_v;
-    const void *pixels; /* of a material: every level in turn, tightly packed */
+    const void *pixels;   /* of a material: every level in turn, tightly packed */
+    bool is_multisampled; /* a target; only a device with compute can fetch its samples */
 } GpuTextureDesc;
 
 typedef struct GpuTexture {
@@ -164,7 +170,8 @@ tuss_result gpu_texture_create(tuss_device *device, const GpuTextureDesc *desc, 
 tuss_result gpu_texture_resize(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture);
 void gpu_texture_destroy(tuss_device *device, GpuTexture **texture);
 
-/* Packs the rows tightly at the start of the buffer. */
+/* Packs the rows tightly at the start of the buffer. A multisampled depth image can be copied only on a device without
+ * compute, and gives one sample of each pixel. */
 void gpu_texture_copy(tuss_device *device, GpuTexture *texture, GpuRect rect, GpuBuffer *target);
 
 /* Shaders and what they see */
@@ -186,6 +193,7 @@ typedef enum GpuAccess {
     GPU_READ,     /* a storage buffer */
     GPU_WRITE,    /* a storage buffer that is written, and perhaps read */
     GPU_SAMPLE,   /* a texture */
+    GPU_COMPARE,  /* a depth texture, whose filtered share of texels no nearer than a given depth is read */
     GPU_IMAGE,    /* a storage texture */
     GPU_VERTICES, /* these two only declare a pass's needs: vertices and indices, ... */
     GPU_COMMANDS  /* ... and indirect commands and counts */
@@ -233,6 +241,7 @@ void gpu_dispatch(tuss_device *device, const GpuDispatch *dispatch);
 typedef struct GpuPass {
     GpuTexture *colors[GPU_MAX_COLORS];
     GpuTexture *depth;
+    GpuTexture *resolved; /* if set, the first colour's samples are averaged into it at the end */
     uint32_t width, height;
     bool clear; /* the first colour to `clear_color`, and all else to 0; otherwise they are kept */
     float clear_color[4];
@@ -257,6 +266,23 @@ typedef struct GpuDrawCommand {
     uint32_t first_instance;
 } GpuDrawCommand;
 
+typedef enum GpuDepthMode {
+    GPU_DEPTH_WRITE, /* what is nearer passes */
+    GPU_DEPTH_TEST   /* what is no farther passes, and the depth stays */
+} GpuDepthMode;
+
+/* What becomes of the first colour. All but the first of these leave the image's alpha alone. */
+typedef enum GpuColorMode {
+    GPU_COLOR_WRITE,
+    GPU_COLOR_COVER, /* alpha is the share of the pixel's samples that are drawn */
+    GPU_COLOR_BLEND, /* over the image, already multiplied by its alpha */
+    GPU_COLOR_DROP
+} GpuColorMode;
+
+/* For a vertex shader that finds its own vertices. Such a draw has one command, in which `index_count` counts the
+ * vertices, and the fields after `instance_count` are 0. On any tier it may be the CPU's. */
+extern const GpuVertexLayout gpu_no_vertices;
+
 /* Without TUSS_CAPABILITY_FIRST_INSTANCE, and for the CPU's commands, each first instance is 0. To tell the commands
  * apart, the first word of the parameters then goes up by one with each. */
 typedef struct GpuDraw {
@@ -264,6 +290,8 @@ typedef struct GpuDraw {
     const GpuVertexLayout *layout; /* NULL if `vertex` is a mesh shader; `commands` then holds its three counts */
     bool two_sided;
     bool clockwise; /* front faces, as the picture shows them */
+    GpuDepthMode depth;
+    GpuColorMode color;
     GpuArguments arguments;
     GpuRect viewport;
     GpuRect scissor;          /* no pixels means the viewport */
@@ -297,6 +325,7 @@ void gpu_stopwatch_start(tuss_device *device, GpuStopwatch *stopwatch);
 
 /* Gives `tag` to the work since the last mark, if a stopwatch is running. */
 void gpu_mark(tuss_device *device, uint8_t tag);
+void gpu_mute_marks(tuss_device *device, bool is_muted);
 
 /* Adds each stretch of a finished frame to `milliseconds[tag]`. */
 void gpu_stopwatch_read(tuss_device *device, GpuStopwatch *stopwatch, double *milliseconds);

@@ -135,6 +135,7 @@ const void *gpu_buffer_view(tuss_device *device, GpuBuffer *buffer) {
 
 uint32_t gpu_format_size(GpuFormat format) {
     switch (format) {
+    case GPU_FORMAT_RGBA16_FLOAT:
     case GPU_FORMAT_RG32_UINT:
         return 8;
     case GPU_FORMAT_RGBA32_UINT:
@@ -153,7 +154,7 @@ uint64_t gpu_level_offset(const GpuTextureDesc *desc, uint32_t level) {
     uint64_t pixels = 0;
     while (level-- > 0)
         pixels += (uint64_t)gpu_level_rect(desc, level).width * gpu_level_rect(desc, level).height;
-    return pixels * gpu_format_size(desc->format);
+    return pixels * gpu_format_size(desc->format) * (desc->is_multisampled ? GPU_SAMPLES : 1);
 }
 
 tuss_result gpu_texture_create(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture) {

@@ -4,13 +4,21 @@
 //   PARAMETERS(Type)                   declares `parameters`
 //   TABLE(binding, Type, name)         declares `Type name(uint index)`
 //   WORD_TABLE(binding, name)          declares `uint name(uint index)`
-//   OUTPUT_TABLE(binding, Type, name)  declares `void name(uint index, Type record)`
+//   VECTOR_TABLE(binding, name)        declares `uvec4 name(uint index)`, for a table of records of several kinds
+//   READER(Type, name, table)          declares `Type name(uint first)`, which reads from that vector of such a table
+//   on OUTPUT_TABLE(binding, Type, name)  declares `void name(uint index, Type record)`
 #ifndef GPU_TABLE_GLSL
 #define GPU_TABLE_GLSL
 
-#ifdef PORTABLE
-
 #include "record_words.glsl"
+
+#define READER_VECTOR(table, vector) table(first + uint(vector))
+#define READER(Type, name, table)                      \
+    Type name(uint first) {                            \
+        return UNPACK_##Type(READER_VECTOR, table, 0); \
+    }
+
+#ifdef PORTABLE
 
 ivec2 table_texel(uint texel) {
     return ivec2(texel % 2048u, texel / 2048u);
@@ -30,6 +38,12 @@ ivec2 table_texel(uint texel) {
     Type name(uint index) {                                    \
         uint first = index * uint(WORDS_##Type / 4);           \
         return UNPACK_##Type(TABLE_VECTOR, binding_##slot, 0); \
+    }
+
+#define VECTOR_TABLE(slot, name)                                  \
+    layout(binding = slot) uniform usampler2D binding_##slot;     \
+    uvec4 name(uint index) {                                      \
+        return texelFetch(binding_##slot, table_texel(index), 0); \
     }
 
 #define WORD_TABLE(slot, name)                                                     \
@@ -62,6 +76,7 @@ ivec2 table_texel(uint texel) {
         return name##_records[index];                                      \
     }
 
+#define VECTOR_TABLE(slot, name) TABLE(slot, uvec4, name)
 #define WORD_TABLE(slot, name) TABLE(slot, uint, name)
 
 #define OUTPUT_TABLE(slot, Type, name)                                      \

@@ -2,6 +2,7 @@
 #ifndef RENDER_LIGHTING_GLSL
 #define RENDER_LIGHTING_GLSL
 
+#include "render/shadow.glsl"
 #include "render/surface.glsl"
 
 const float DIELECTRIC_REFLECTANCE = 0.04;
@@ -50,16 +51,24 @@ vec3 tone_map(vec3 light) {
     return compressed * mix(vec3(1.0), light / brightest, 1.0 / (WHITENING * (brightest - compressed) + 1.0));
 }
 
+vec3 add_haze(Lighting lighting, vec3 color, vec3 position) {
+    return mix(min(lighting.background.rgb, 1.0), color, exp(-lighting.background.w * length(position)));
+}
+
 // Linear, within 0..1.
-vec3 shade(Lighting lighting, View view, Material material, Surface surface, vec3 position) {
+vec3 shade(View view, Material material, Surface surface, vec3 position, uint instance_flags) {
     if ((material.flags & MATERIAL_UNLIT) != 0u)
         return min(surface.color.rgb, 1.0);
+
+    Lighting lighting = lighting_at(0u);
     vec3 toward_eye = safe_normalize(view.viewpoint.xyz - position * view.viewpoint.w);
     vec3 diffuse = surface.color.rgb * (1.0 - surface.metallic);
     vec3 specular = mix(vec3(DIELECTRIC_REFLECTANCE), surface.color.rgb, surface.metallic);
-    return tone_map(lighting.sun.rgb * sunlight(surface, diffuse, specular, toward_eye, lighting.toward_sun.xyz) +
-                    surface.occlusion * ambient_light(lighting, surface, diffuse, specular, toward_eye) +
-                    surface.emissive);
+    vec3 sun = lighting.sun.rgb * sunlight(surface, diffuse, specular, toward_eye, lighting.toward_sun.xyz);
+    if ((VARIANT & LIGHT_HAS_SHADOWS) != 0u && (instance_flags & INSTANCE_NO_RECEIVE_SHADOW) == 0u && sun != vec3(0.0))
+        sun *= sun_seen(lighting, view, position, surface.bare_normal);
+    vec3 ambient = surface.occlusion * ambient_light(lighting, surface, diffuse, specular, toward_eye);
+    return add_haze(lighting, tone_map(sun + ambient + surface.emissive), position);
 }
 
 #endif

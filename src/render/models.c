@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 typedef struct ModelWork {
+    const ModelEffect *effects;
     MeshSource *sources;
     tuss_mesh_desc *meshes; /* of all levels of all models */
     MeshUsage *usages;      /* one for each of those */
@@ -112,17 +113,19 @@ static tuss_result create(tuss_renderer *renderer, const tuss_model_desc *descs,
         work->sources[i] = group_into_parts(&renderer->materials, &descs[i], work);
 
     TRY(mesh_prepare(host, &renderer->desc.cache, renderer->desc.path, work->sources, count, work->prepared));
-    tuss_result result = storage_add_models(renderer, work->prepared, work->part_materials, count, models);
+    tuss_result result =
+        storage_add_models(renderer, work->prepared, work->part_materials, work->effects, count, models);
     for (size_t i = 0; i < count; i++)
         mesh_free(host, &work->prepared[i]);
     return result;
 }
 
-tuss_result tuss_model_create(tuss_renderer *renderer, const tuss_model_desc *descs, size_t count, tuss_model *models) {
+tuss_result models_create(tuss_renderer *renderer, const tuss_model_desc *descs, const ModelEffect *effects,
+                          size_t count, tuss_model *models) {
     if (!renderer || (count > 0 && (!descs || !models)))
         return FAIL(renderer ? &renderer->device->host : NULL, TUSS_ERROR_ARGUMENT, "descs or models is NULL");
     const tuss_host *host = &renderer->device->host;
-    ModelWork work = {0};
+    ModelWork work = {effects};
     tuss_result result = create(renderer, descs, count, &work, models);
     host_free(host, work.sources);
     host_free(host, work.prepared);
@@ -131,4 +134,8 @@ tuss_result tuss_model_create(tuss_renderer *renderer, const tuss_model_desc *de
     host_free(host, work.part_materials);
     host_free(host, work.last_parts);
     return result;
+}
+
+tuss_result tuss_model_create(tuss_renderer *renderer, const tuss_model_desc *descs, size_t count, tuss_model *models) {
+    return models_create(renderer, descs, NULL, count, models);
 }

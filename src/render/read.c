@@ -1,4 +1,4 @@
-/* Brings the last frame's images to the CPU: for the host, and to check culling against no culling. */
+/* Brings the last frame's images to the CPU. */
 #include "render/renderer.h"
 
 #include "shared/packing.h"
@@ -87,69 +87,4 @@ tuss_result tuss_renderer_read(tuss_renderer *renderer, const tuss_view *view, t
     TRY(fetch(renderer, plane, drawn->rect, &fetched));
     convert(drawn, output, fetched, pixels);
     return TUSS_OK;
-}
-
-/* Copies the first word of every pixel of a plane into `words`, or counts the pixels where the two differ. */
-static tuss_result visit_plane(tuss_renderer *renderer, Plane plane, uint32_t *words, uint64_t *differences) {
-    GpuRect all = {0, 0, renderer->width, renderer->height};
-    const void *fetched;
-    TRY(fetch(renderer, plane, all, &fetched));
-    size_t step = plane == PLANE_DATA ? sizeof(DataPixel) / sizeof *words : 1;
-    for (size_t i = 0; i < renderer->drawn.count; i++) {
-        GpuRect rect = renderer->drawn.data[i].rect;
-        for (size_t y = rect.y; y < rect.y + rect.height; y++)
-            for (size_t at = y * all.width + rect.x, x = 0; x < rect.width; x++, at++) {
-                uint32_t word = ((const uint32_t *)fetched)[at * step];
-                if (differences)
-                    *differences += words[at] != word;
-                words[at] = word;
-            }
-    }
-    return TUSS_OK;
-}
-
-static tuss_result visit_planes(tuss_renderer *renderer, uint32_t *words, tuss_verification *differences) {
-    size_t count = (size_t)renderer->width * renderer->height;
-    if (count > 0)
-        TRY(visit_plane(renderer, PLANE_DEPTH, words, differences ? &differences->different_depths : NULL));
-    if (count > 0 && renderer->desc.data_outputs)
-        TRY(visit_plane(renderer, PLANE_DATA, words + count, differences ? &differences->different_ids : NULL));
-    return tuss_device_wait(renderer->device);
-}
-
-/* The unculled frame goes first, so that the culled one is what the renderer is left with. */
-static tuss_result verify(tuss_renderer *renderer, tuss_view *const *views, size_t count, PendingStats *unculled,
-                          uint32_t **words, tuss_verification *verification) {
-    TRY(renderer_submit(renderer, views, count, true, unculled));
-    *words = host_allocate(&renderer->device->host, (size_t)renderer->width * renderer->height, 2 * sizeof **words);
-    if (!*words)
-        return TUSS_ERROR_HOST_MEMORY;
-    TRY(visit_planes(renderer, *words, NULL));
-    TRY(tuss_renderer_draw(renderer, views, count));
-    tuss_verification found = {0};
-    TRY(visit_planes(renderer, *words, &found));
-
-    for (size_t i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
-        stats_collect(renderer, &renderer->pending[i], true);
-    stats_complete(renderer, unculled);
-    found.instances_culled = renderer->finished[(renderer->frame_count - 1) % STATS_KEPT].visible_instances;
-    found.instances_unculled = unculled->stats.visible_instances;
-    for (size_t i = 0; i < renderer->drawn.count; i++)
-        found.pixels += pixels_in(renderer->drawn.data[i].rect);
-    *verification = found;
-    return TUSS_OK;
-}
-
-tuss_result tuss_renderer_verify(tuss_renderer *renderer, tuss_view *const *views, size_t count,
-                                 tuss_verification *verification) {
-    if (!renderer || !verification)
-        return FAIL(renderer ? &renderer->device->host : NULL, TUSS_ERROR_ARGUMENT, "verification is NULL");
-    PendingStats unculled = {0};
-    uint32_t *words = NULL;
-    renderer->keeps_depth = true;
-    tuss_result result = verify(renderer, views, count, &unculled, &words, verification);
-    renderer->keeps_depth = renderer->desc.data_outputs;
-    host_free(&renderer->device->host, words);
-    stats_free(renderer->device, &unculled);
-    return result;
 }

@@ -4,7 +4,11 @@
 
 #include "cull/culler.h"
 #include "mesh/mesh.h"
+#include "render/effect.h"
+#include "render/feature.h"
+#include "render/light.h"
 #include "render/materials.h"
+#include "shared/download.h"
 
 #include <tussock/tussock.h>
 
@@ -12,8 +16,7 @@
 typedef enum Plane {
     PLANE_COLOR, /* 4 bytes, sRGB */
     PLANE_DEPTH, /* a float, as the projection gives it */
-    PLANE_DATA   /* the id and the packed normal */
-    ,
+    PLANE_DATA,  /* the id and the packed normal */
     PLANE_COUNT
 } Plane;
 
@@ -29,8 +32,14 @@ typedef struct Arena {
     Ranges bytes;
 } Arena;
 
+typedef struct EffectSlot {
+    const Effect *effect; /* NULL in the first slot, and in those that are free */
+    uint32_t users;       /* models */
+} EffectSlot;
+
 typedef struct ModelStorage {
     Range bytes[ARENA_COUNT];
+    uint32_t effect; /* among the renderer's */
 } ModelStorage;
 
 enum { MAX_SECTIONS = 4, MAX_LEVELS = 64 };
@@ -45,6 +54,7 @@ typedef struct Layout {
     } sections[MAX_SECTIONS];
     size_t level_count; /* for the catalog, at most */
     ModelStorage storage;
+    Model record; /* its bounds and flags */
 } Layout;
 
 /* What draws the instances that survive culling. */
@@ -53,25 +63,40 @@ typedef struct BackHalf {
 
     /* Once there is room, and its layout has been uploaded, a model joins the catalog. It has a material for each part.
      */
-    tuss_result (*reserve)(tuss_renderer *renderer, size_t model_end);
+    tuss_result (*reserve)(tuss_renderer *renderer, size_t model_end, size_t new_parts);
     void (*lay_out)(const PreparedMesh *mesh, Layout *layout);
     tuss_model (*add_model)(tuss_renderer *renderer, const PreparedMesh *mesh, const Layout *layout,
                             const uint32_t *materials);
 
-    tuss_result (*begin)(tuss_renderer *renderer);
-    void (*draw)(tuss_renderer *renderer, uint32_t pass);
-    void (*build_pyramid)(tuss_renderer *renderer);
-    void (*shade)(tuss_renderer *renderer);          /* NULL if drawing has done it */
-    void (*count_deferred)(tuss_renderer *renderer); /* for triangle budgets; NULL on draw lists */
+    tuss_result (*begin)(tuss_renderer *renderer, Canvas *canvas);
+    void (*draw)(tuss_renderer *renderer, Canvas *canvas, uint32_t pass);
+    tuss_result (*shade)(tuss_renderer *renderer); /* the cameras' canvas; NULL if drawing has done it */
+    void (*count_deferred)(tuss_renderer *renderer, Canvas *canvas); /* for triangle budgets; NULL on draw lists */
 } BackHalf;
+
+typedef struct CanvasReport {
+    Canvas *canvas;
+    CullReport counts;
+} CanvasReport;
 
 /* A frame's figures, while the GPU still owes some of them. */
 typedef struct PendingStats {
     tuss_frame_stats stats;
     uint64_t device_frame; /* 0 if the figures have been collected */
     GpuStopwatch *stopwatch;
-    CullReport report;
+    ARRAY(CanvasReport) reports; /* those past `report_count` wait for a larger frame */
+    size_t report_count;
 } PendingStats;
+
+/* Copies of a frame's depths. */
+typedef struct Evidence Evidence;
+
+/* What becomes of a frame. */
+typedef struct Recording {
+    PendingStats *pending;
+    Evidence *evidence; /* may be NULL */
+    bool untested;      /* every visibility test is off, and history is left alone */
+} Recording;
 
 enum { STATS_KEPT = 16 };
 
@@ -100,20 +125,24 @@ struct tuss_renderer {
     tuss_device *device;
     tuss_scene *scene;
     tuss_renderer_desc desc;
-    tuss_lighting lighting;
+    Light light;
     Materials materials;
-    Culler culler;
     BackHalf *half;
     Arena arenas[ARENA_COUNT];
     ARRAY(ModelStorage) storage; /* by model */
+    ARRAY(EffectSlot) effects;
+    ARRAY(Feature *) features;
+    ARRAY(Producer *) producers; /* of those */
     Picks picks;
     bool has_warned_of_budget;
 
     /* The last frame. All its views lie side by side in one set of images. */
-    ARRAY(CullView) placed;
-    ARRAY(DrawnView) drawn; /* those with no pixels too */
-    uint32_t width, height;
-    bool keeps_depth;                /* past the end of the frame */
+    Canvas canvas;
+    ARRAY(Camera) cameras;
+    CameraGroup group; /* and its round, that is being drawn */
+    uint32_t round;
+    ARRAY(DrawnView) drawn;          /* those with no pixels too */
+    bool keeps_depth;                /* for verifying, even that which nothing else would read */
     GpuTexture *images[PLANE_COUNT]; /* the back half makes them */
     GpuBuffer *readback;
 
@@ -122,15 +151,19 @@ struct tuss_renderer {
     uint64_t frame_count, next_stats;
 };
 
-/* renderer.c */
-Lighting renderer_lighting(const tuss_renderer *renderer);
+static inline bool renderer_antialiases(const tuss_renderer *renderer) {
+    return !renderer->desc.plain && !renderer->desc.no_antialiasing;
+}
+
+static inline bool renderer_jitters(const tuss_renderer *renderer) {
+    return renderer_antialiases(renderer) && renderer->desc.path == TUSS_PATH_CLUSTERS;
+}
 
 /* storage.c */
 
 /* Gives the meshes their places in the arenas, uploads them, and adds them. `materials` has one for each part. */
 tuss_result storage_add_models(tuss_renderer *renderer, const PreparedMesh *meshes, const uint32_t *materials,
-                               size_t count, tuss_model *models);
-Model model_record(const PreparedMesh *mesh);
+                               const ModelEffect *effects, size_t count, tuss_model *models);
 void storage_free(tuss_renderer *renderer);
 
 /* read.c: where a pixel's depth puts it, in the view's space. */
@@ -142,11 +175,15 @@ void drawn_view_unproject(const DrawnView *drawn, uint32_t column, uint32_t row,
 tuss_result picks_record(tuss_renderer *renderer);
 void picks_free(tuss_renderer *renderer);
 
-/* frame.c: records and submits a frame, whose times and counters will come to `pending`. */
-tuss_result renderer_submit(tuss_renderer *renderer, tuss_view *const *views, size_t count, bool untested,
-                            PendingStats *pending);
+/* frame.c: both record and submit a frame. Only the second counts it among the renderer's. */
+tuss_result renderer_submit(tuss_renderer *renderer, tuss_view *const *views, size_t count, const Recording *recording);
+tuss_result renderer_draw(tuss_renderer *renderer, tuss_view *const *views, size_t count, Evidence *evidence);
+
+/* verify.c: copies the depths that a canvas has just drawn. */
+tuss_result evidence_take(tuss_renderer *renderer, const Canvas *canvas, Evidence *evidence);
 
 /* stats.c */
+tuss_result stats_save_report(tuss_renderer *renderer, Canvas *canvas, PendingStats *pending);
 
 /* Adds what the GPU measured to `pending->stats`, once the frame has finished. */
 void stats_complete(tuss_renderer *renderer, PendingStats *pending);

@@ -5,14 +5,33 @@ const char *tuss_stage_name(tuss_stage stage) {
     static const char *const names[TUSS_STAGE_COUNT] = {
         [TUSS_STAGE_UPLOAD] = "upload",   [TUSS_STAGE_CULL] = "cull",         [TUSS_STAGE_LISTS] = "lists",
         [TUSS_STAGE_PYRAMID] = "pyramid", [TUSS_STAGE_CLUSTERS] = "clusters", [TUSS_STAGE_DRAW] = "draw",
-        [TUSS_STAGE_RASTER] = "raster",   [TUSS_STAGE_SHADE] = "shade",
+        [TUSS_STAGE_RASTER] = "raster",   [TUSS_STAGE_SHADE] = "shade",       [TUSS_STAGE_SHADOWS] = "shadows",
+        [TUSS_STAGE_RESOLVE] = "resolve",
     };
     return (unsigned)stage < TUSS_STAGE_COUNT ? names[stage] : "unknown";
 }
 
+tuss_result stats_save_report(tuss_renderer *renderer, Canvas *canvas, PendingStats *pending) {
+    if (pending->report_count == pending->reports.count)
+        TRY(ARRAY_PUSH(&renderer->device->host, pending->reports, (CanvasReport){0}));
+    CanvasReport *report = &pending->reports.data[pending->report_count];
+    report->canvas = canvas;
+    TRY(culler_save_report(&canvas->culler, &report->counts));
+    pending->report_count++;
+    return TUSS_OK;
+}
+
 void stats_complete(tuss_renderer *renderer, PendingStats *pending) {
     tuss_frame_stats *stats = &pending->stats;
-    culler_read_report(&renderer->culler, &pending->report, stats);
+    tuss_frame_stats shadows = {0};
+    for (size_t i = 0; i < pending->report_count; i++) {
+        CanvasReport *report = &pending->reports.data[i];
+        culler_read_report(&report->canvas->culler, &report->counts, report->canvas->is_depth_only ? &shadows : stats);
+    }
+    stats->shadow_instances = shadows.visible_instances;
+    stats->shadow_triangles = shadows.triangles;
+    stats->missed_parts += shadows.missed_parts;
+
     double *stage_ms = stats->stage_ms;
     gpu_stopwatch_read(renderer->device, pending->stopwatch, stage_ms);
     for (size_t stage = 0; stage < TUSS_STAGE_COUNT; stage++)
@@ -35,7 +54,9 @@ void stats_collect(tuss_renderer *renderer, PendingStats *pending, bool wait) {
 
 void stats_free(tuss_device *device, PendingStats *pending) {
     gpu_stopwatch_destroy(device, &pending->stopwatch);
-    culler_free_report(device, &pending->report);
+    for (size_t i = 0; i < pending->reports.count; i++)
+        culler_free_report(device, &pending->reports.data[i].counts);
+    ARRAY_FREE(&device->host, pending->reports);
 }
 
 bool tuss_renderer_take_stats(tuss_renderer *renderer, tuss_frame_stats *stats) {

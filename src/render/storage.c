@@ -6,10 +6,30 @@ enum { MODEL_ALIGNMENT = sizeof(RichVertex), SECTION_ALIGNMENT = 16 };
 static const uint64_t arena_limits[ARENA_COUNT] = {
     [ARENA_VERTICES] = (uint64_t)32 << 30, [ARENA_INDICES] = (uint64_t)16 << 30};
 
-Model model_record(const PreparedMesh *mesh) {
-    return (Model){
+static Model model_record(const PreparedMesh *mesh, const tuss_box *bounds) {
+    Model model = {
         mesh->bounds.sphere, mesh->bounds.box_center, mesh->bounds.box_extent, .part_count = mesh->part_count,
         .flags = (mesh->is_by_distance ? MODEL_BY_DISTANCE : 0) | (mesh->has_parts_apart ? MODEL_HAS_PIECES : 0)};
+    return scene_box_is_empty(bounds) ? model : model_with_bounds(model, scene_pack_box(bounds));
+}
+
+/* There is room for a new one. */
+static uint32_t take_effect_slot(tuss_renderer *renderer, const Effect *effect) {
+    EffectSlot *slots = renderer->effects.data;
+    size_t slot = renderer->effects.count;
+    for (size_t i = 0; i < renderer->effects.count && (slot == renderer->effects.count || slots[slot].effect != effect);
+         i++)
+        if (slots[i].effect == effect || (i > 0 && !slots[i].effect))
+            slot = i;
+    if (slot == renderer->effects.count)
+        slots[renderer->effects.count++] = (EffectSlot){0};
+    slots[slot].effect = effect;
+    slots[slot].users++;
+    return (uint32_t)slot;
+}
+
+GpuBinding effect_table_binding(const tuss_renderer *renderer, const Effect *effect, size_t table) {
+    return gpu_read_table(effect && effect->tables[table] ? effect->tables[table] : renderer->materials.records.buffer);
 }
 
 static void take_room(tuss_renderer *renderer, Layout *layout) {
@@ -61,13 +81,14 @@ static tuss_result reserve(tuss_renderer *renderer, const PreparedMesh *meshes, 
     size_t model_end = MAX(catalog->ids.entries.count, catalog->ids.alive + count);
     TRY(catalog_reserve(renderer->device, catalog, count, part_count, level_count));
     TRY(ARRAY_RESERVE(host, renderer->storage, model_end));
+    TRY(ARRAY_RESERVE(host, renderer->effects, renderer->effects.count + count));
     for (size_t arena = 0; arena < ARENA_COUNT; arena++)
         TRY(ranges_reserve(host, &renderer->arenas[arena].bytes, count));
-    return renderer->half->reserve(renderer, model_end);
+    return renderer->half->reserve(renderer, model_end, part_count);
 }
 
-static tuss_result add(tuss_renderer *renderer, const PreparedMesh *meshes, const uint32_t *materials, Layout *layouts,
-                       size_t count, tuss_model *models) {
+static tuss_result add(tuss_renderer *renderer, const PreparedMesh *meshes, const uint32_t *materials,
+                       const ModelEffect *effects, Layout *layouts, size_t count, tuss_model *models) {
     TRY(reserve(renderer, meshes, layouts, count));
     for (size_t i = 0; i < count; i++)
         take_room(renderer, &layouts[i]);
@@ -77,6 +98,9 @@ static tuss_result add(tuss_renderer *renderer, const PreparedMesh *meshes, cons
     TRY(result);
 
     for (size_t i = 0; i < count; i++) {
+        ModelEffect effect = effects ? effects[i] : (ModelEffect){0};
+        layouts[i].storage.effect = take_effect_slot(renderer, effect.effect);
+        layouts[i].record = model_record(&meshes[i], &effect.bounds);
         models[i] = renderer->half->add_model(renderer, &meshes[i], &layouts[i], materials);
         renderer->storage.data[models[i].index] = layouts[i].storage;
         for (uint32_t part = 0; part < meshes[i].part_count; part++)
@@ -86,9 +110,10 @@ static tuss_result add(tuss_renderer *renderer, const PreparedMesh *meshes, cons
 }
 
 tuss_result storage_add_models(tuss_renderer *renderer, const PreparedMesh *meshes, const uint32_t *materials,
-                               size_t count, tuss_model *models) {
+                               const ModelEffect *effects, size_t count, tuss_model *models) {
     Layout *layouts = host_allocate(&renderer->device->host, count, sizeof *layouts);
-    tuss_result result = layouts ? add(renderer, meshes, materials, layouts, count, models) : TUSS_ERROR_HOST_MEMORY;
+    tuss_result result =
+        layouts ? add(renderer, meshes, materials, effects, layouts, count, models) : TUSS_ERROR_HOST_MEMORY;
     host_free(&renderer->device->host, layouts);
     return result;
 }
@@ -105,6 +130,8 @@ tuss_result tuss_model_remove(tuss_renderer *renderer, const tuss_model *models,
             renderer->materials.notes.data[((const Part *)catalog->parts.records)[model->first_part + part].material]
                 .users--;
         give_room(renderer, renderer->storage.data[models[i].index]);
+        EffectSlot *slot = &renderer->effects.data[renderer->storage.data[models[i].index].effect];
+        slot->effect = --slot->users > 0 ? slot->effect : NULL;
         catalog_remove_model(catalog, models[i].index);
     }
     return TUSS_OK;
@@ -116,4 +143,5 @@ void storage_free(tuss_renderer *renderer) {
         ranges_free(&renderer->device->host, &renderer->arenas[i].bytes);
     }
     ARRAY_FREE(&renderer->device->host, renderer->storage);
+    ARRAY_FREE(&renderer->device->host, renderer->effects);
 }

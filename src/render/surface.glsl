@@ -13,12 +13,13 @@ struct SurfacePoint {
     vec4 uvs, uvs_dx, uvs_dy;
     vec4 color;
     bool is_front;
-    bool is_rich; // otherwise it has only a position and a normal
+    bool is_rich; // otherwise it has only a position, with its derivatives, and a normal
 };
 
 struct Surface {
     vec4 color;
     vec3 normal;
+    vec3 bare_normal; // without a normal map
     vec3 emissive;
     float metallic, roughness, occlusion;
 };
@@ -74,19 +75,21 @@ float mask_factor(Material material, uint level) {
     return float(words[level / 4u] >> level % 4u * 8u & 255u) * (1.0 / float(MASK_FACTOR_ONE));
 }
 
-// Devices filter in their own ways, so a mask takes one tap, at the level whose texels have the pixel's area.
-bool is_hole(Material material, uint material_index, SurfacePoint point) {
+// How far alpha is above the cutoff, which is negative in a hole. Devices filter in their own ways, so a mask takes one
+// tap, at the level whose texels have the pixel's area.
+float mask_margin(Material material, uint material_index, SurfacePoint point) {
     EXACT float alpha = material.color.a * point.color.a;
+    EXACT float margin = alpha - material.alpha_cutoff;
     if (!has_map(material, point, MAP_COLOR))
-        return alpha < material.alpha_cutoff;
+        return margin;
     MapPoint at = locate_in_map(material_index, MAP_COLOR, point);
     vec2 steps = texel_steps(at);
     EXACT float level = clamp(0.25 * log2(steps.x * steps.y), 0.0, material.last_mask_level);
     float finer = mask_factor(material, uint(level));
     EXACT float cutoff =
         material.alpha_cutoff * multiply_add(mask_factor(material, uint(level) + 1u) - finer, fract(level), finer);
-    EXACT float mapped = alpha * read_color_alpha(at, level);
-    return mapped < cutoff;
+    margin = alpha * read_color_alpha(at, level) - cutoff;
+    return margin;
 }
 
 // In glTF, a normal map's x follows u, and its y goes against v.
@@ -106,14 +109,18 @@ vec3 mapped_normal(Material material, uint material_index, SurfacePoint point, v
     return safe_normalize(mat3(tangent, bitangent, normal) * bump);
 }
 
+// Matte, and with the point's own normal.
+Surface plain_surface(SurfacePoint point, vec4 color) {
+    vec3 normal = safe_normalize(point.is_front ? point.normal : -point.normal);
+    return Surface(color, normal, normal, vec3(0.0), 0.0, 1.0, 1.0);
+}
+
 Surface evaluate_surface(Material material, uint material_index, SurfacePoint point) {
-    Surface surface;
-    surface.color = material.color * point.color * read_map(material, material_index, MAP_COLOR, point);
-    surface.normal = safe_normalize(point.normal);
+    Surface surface =
+        plain_surface(point, material.color * point.color * read_map(material, material_index, MAP_COLOR, point));
+    float side = point.is_front ? 1.0 : -1.0;
     if (has_map(material, point, MAP_NORMAL))
-        surface.normal = mapped_normal(material, material_index, point, surface.normal);
-    if (!point.is_front)
-        surface.normal = -surface.normal;
+        surface.normal = side * mapped_normal(material, material_index, point, side * surface.normal);
     surface.emissive = material.emissive.rgb * read_map(material, material_index, MAP_EMISSIVE, point).rgb;
     vec4 metallic_roughness = read_map(material, material_index, MAP_METALLIC_ROUGHNESS, point);
     surface.metallic = material.metallic * metallic_roughness.b;

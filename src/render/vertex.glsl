@@ -5,6 +5,26 @@
 #include "shared/cull.h"
 #include "shared/packing.h"
 
+// In a model's space or in a view's world. A lean part has only the first two.
+struct MeshVertex {
+    vec3 position;
+    vec3 normal;
+    vec4 tangent; // zero if the mesh has none
+    vec4 uvs;
+    vec4 color;
+};
+
+MeshVertex lean_vertex(vec3 position, uint normal) {
+    return MeshVertex(position, unpack_direction(normal), vec4(0.0), vec4(0.0), vec4(1.0));
+}
+
+// The arguments are those of VertexExtra.
+void enrich(inout MeshVertex vertex, vec4 uvs, uint tangent, uint color) {
+    vertex.uvs = uvs;
+    vertex.tangent = unpack_tangent(tangent);
+    vertex.color = unpack_color(color);
+}
+
 bool is_mirrored(Visible visible) {
     return (visible.model_and_flags & INSTANCE_MIRRORED) != 0u;
 }
@@ -33,6 +53,13 @@ vec3 place_normal(Visible visible, vec3 normal) {
 
 vec4 place_tangent(Visible visible, vec4 tangent) {
     return vec4(safe_normalize(tangent.xyz * direction_rows(visible)), is_mirrored(visible) ? -tangent.w : tangent.w);
+}
+
+MeshVertex place_vertex(Visible visible, MeshVertex vertex) {
+    vertex.position = place_position(visible, vertex.position);
+    vertex.normal = place_normal(visible, vertex.normal);
+    vertex.tangent = place_tangent(visible, vertex.tangent);
+    return vertex;
 }
 
 vec4 project(Projective clip_from_world, vec3 position) {

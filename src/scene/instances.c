@@ -66,20 +66,23 @@ static void apply_traits(const void *value, SlotContent *content) {
     traits_pack(value, content);
 }
 
-static bool is_zero_box(const tuss_box *box) {
+bool scene_box_is_empty(const tuss_box *box) {
     for (int i = 0; i < 3; i++)
         if (box->min[i] != 0 || box->max[i] != 0)
             return false;
     return true;
 }
 
-static void apply_bounds(const void *value, SlotContent *content) {
-    const tuss_box *box = value;
+Box scene_pack_box(const tuss_box *box) {
     float3 low = make3(box->min[0], box->min[1], box->min[2]);
     float3 high = make3(box->max[0], box->max[1], box->max[2]);
     float3 extent = scale3(sub3(high, low), 0.5f);
-    content->bounds = (Box){extend(scale3(add3(low, high), 0.5f), 0), extend(extent, length3(extent))};
-    set_bits(content, INSTANCE_HAS_BOUNDS, is_zero_box(box) ? 0 : INSTANCE_HAS_BOUNDS);
+    return (Box){extend(scale3(add3(low, high), 0.5f), 0), extend(extent, length3(extent))};
+}
+
+static void apply_bounds(const void *value, SlotContent *content) {
+    content->bounds = scene_pack_box(value);
+    set_bits(content, INSTANCE_HAS_BOUNDS, scene_box_is_empty(value) ? 0 : INSTANCE_HAS_BOUNDS);
 }
 
 tuss_result tuss_instance_set_model(tuss_scene *scene, const tuss_instance *instances, const tuss_model *models,

@@ -169,6 +169,10 @@ static inline GpuBinding scene_column_binding(const Page *page, Column column) {
     return gpu_table_binding(&page->columns[is_there ? column : COLUMN_IDS]);
 }
 
+/* An all-zero box stands for none. */
+bool scene_box_is_empty(const tuss_box *box);
+Box scene_pack_box(const tuss_box *box);
+
 /* Removes every instance and model. */
 void scene_clear(tuss_scene *scene);
 

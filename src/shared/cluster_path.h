@@ -18,17 +18,18 @@ RECORD(ClusterModel) {
     uint words_at;
     uint level_count;
     uint first_part;
-    uint flags; /* as in Model */
-    uint unused_0;
+    uint flags;  /* as in Model */
+    uint effect; /* its EffectMemory; the first stands for none */
 };
 
-/* A part's `bucket` holds the first three. */
+/* A part's `bucket` holds the first four. */
 #define DRAW_RICH 0x10000u
 #define DRAW_TWO_SIDED 0x20000u
 #define DRAW_MASKED 0x40000u
-#define DRAW_CLOCKWISE 0x80000u
-#define DRAW_FADES_IN 0x100000u
-#define DRAW_FADES_OUT 0x200000u
+#define DRAW_UNLIT 0x80000u
+#define DRAW_CLOCKWISE 0x100000u
+#define DRAW_FADES_IN 0x200000u
+#define DRAW_FADES_OUT 0x400000u
 
 /* One cluster of one visible instance. */
 RECORD(ClusterDraw) {
@@ -145,19 +146,16 @@ RECORD(ClusterParameters) {
     uint unused_0;
 };
 
-RECORD(ShadeParameters) {
-    ClusterMemory memory;
-    Lighting lighting;
-    float4 background;
-};
-
 /* Bits of the shaders' variant. */
-#define VARIANT_MASKS 1u      /* the scene has masked parts */
-#define VARIANT_RESOLVE 2u    /* spilled instances are being rasterised again */
-#define VARIANT_RICH 4u       /* the scene has rich parts */
-#define VARIANT_DATA 8u       /* ids and normals are wanted */
-#define VARIANT_GRADIENTS 32u /* textures are filtered by the device */
-#define VARIANT_FADES 64u     /* the scene has hand-made levels */
-#define VARIANT_ONE_VIEW 16u  /* so a triangle need not look its view up */
+#define VARIANT_MASKS 1u        /* the scene has masked parts */
+#define VARIANT_RESOLVE 2u      /* spilled instances are being rasterised again */
+#define VARIANT_RICH 4u         /* the scene has rich parts */
+#define VARIANT_DATA 8u         /* ids and normals are wanted */
+#define VARIANT_GRADIENTS 32u   /* textures are filtered by the device */
+#define VARIANT_FADES 64u       /* the scene has hand-made levels */
+#define VARIANT_ONE_VIEW 16u    /* so a triangle need not look its view up */
+#define VARIANT_DEPTH_ONLY 128u /* a pixel is 32 bits of depth */
+#define VARIANT_LINEAR 256u     /* shading leaves its colours to be resolved */
+#define VARIANT_MOTION 512u     /* it also finds where each pixel was */
 
 #endif

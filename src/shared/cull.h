@@ -28,6 +28,11 @@ RECORD(Visible) {
     float nearest_depth; /* with CULL_BOUNDS_DEPTH */
     uint tint;
     uint user_value;
+
+    uint key;      /* the same in every frame */
+    uint effect_0; /* these three are its producer's words to its model's effect */
+    uint effect_1;
+    uint effect_2;
 };
 
 /* One part of a visible instance, in its batch's list. */

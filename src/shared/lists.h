@@ -12,13 +12,14 @@
 #define LIST_BOUNDS_DEPTH 8u /* these two need a fragment shader that writes depth */
 #define LIST_REFINES_DEPTH 16u
 #define LIST_DISSOLVES 32u
+#define LIST_COVERS 64u    /* a mask gives the share of the samples that it covers */
+#define LIST_IS_UNLIT 128u /* only the data is kept */
 
 RECORD(ListParameters) {
     uint range; /* the command's ItemRange, with LIST_HAS_RANGES; the back end counts it up */
     uint view;
     uint unused_0;
     uint unused_1;
-    Lighting lighting;
 };
 
 #endif

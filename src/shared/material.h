@@ -1,4 +1,4 @@
-/* Materials and light, as shaders see them. */
+/* Materials, as shaders see them. */
 #ifndef SHARED_MATERIAL_H
 #define SHARED_MATERIAL_H
 
@@ -49,13 +49,6 @@ RECORD(MaterialMap) {
     float height;
     uint unused_0;
     uint unused_1;
-};
-
-RECORD(Lighting) {
-    float4 toward_sun;
-    float4 sun;
-    float4 sky;
-    float4 ground;
 };
 
 #endif

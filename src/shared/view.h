@@ -14,6 +14,7 @@
 #define VIEW_RECALLS_LOD 128u
 #define VIEW_KEEPS_LOD 256u
 #define VIEW_FADES 512u
+#define VIEW_IS_SHADOW 1024u /* triangles count from both sides, and unlit parts not at all */
 
 /* The rows of a 4 x 4 matrix. */
 RECORD(Projective) {
@@ -25,6 +26,7 @@ RECORD(Projective) {
 
 RECORD(View) {
     Projective clip_from_world;
+    Projective world_from_clip;
 
     /* With VIEW_HAS_PYRAMID: what the pyramid was made with, until this frame makes one. */
     Projective last_clip_from_world;
@@ -70,8 +72,41 @@ RECORD(View) {
     float fade_step; /* the share of a fade that this frame takes */
     float zoom;      /* the size of a pixel one metre away */
     float inverse_zoom;
+    float time_step; /* seconds since its last frame */
+
+    /* The four numbers from `pixel_growth` on, of the camera that a cascade serves. Other views have their own here. */
+    float4 leader_pixels;
+
+    uint first_cascade; /* a vector of the table of light */
+    uint cascade_count;
     uint unused_0;
+    uint unused_1;
 };
+
+/* The same projection, for a world whose origin lies at `step`. */
+FUNCTION Projective projective_moved(Projective rows, float3 step) {
+    rows.x.w = row_times_point(rows.x, step);
+    rows.y.w = row_times_point(rows.y, step);
+    rows.z.w = row_times_point(rows.z, step);
+    rows.w.w = row_times_point(rows.w, step);
+    return rows;
+}
+
+/* The homogeneous point of the world at a depth and a place, in pixels from the view's top left corner. */
+FUNCTION float4 view_unproject(View view, float x, float y, float depth) {
+    float3 clip = make3(2.0f * x / to_float(view.width) - 1.0f, 2.0f * y / to_float(view.height) - 1.0f, depth);
+    return make4(row_times_point(view.world_from_clip.x, clip), row_times_point(view.world_from_clip.y, clip),
+                 row_times_point(view.world_from_clip.z, clip), row_times_point(view.world_from_clip.w, clip));
+}
+
+/* The view with its leader's pixels, for what must have the same detail in a cascade as in the camera. */
+FUNCTION View view_as_leader(View view) {
+    view.pixel_growth = view.leader_pixels.x;
+    view.pixel_base = view.leader_pixels.y;
+    view.least_pixel = view.leader_pixels.z;
+    view.lod_error = view.leader_pixels.w;
+    return view;
+}
 
 FUNCTION bool view_has(View view, uint flag) {
     return (view.flags & flag) != 0u;

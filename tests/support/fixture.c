@@ -93,6 +93,9 @@ void stage_restart(StageDesc desc) {
         .plain = desc.plain,
         .pyramid_limit = desc.pyramid_limit,
         .late_counts = desc.late_counts,
+        .no_shadows = !desc.shadows,
+        .no_antialiasing = !desc.antialiasing,
+        .still_samples = desc.still_samples,
     };
     assert_ok(tuss_renderer_create(stage.scene, &renderer, &stage.renderer));
 }

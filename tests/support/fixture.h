@@ -32,6 +32,8 @@ typedef struct StageDesc {
     bool has_small_bindings; /* on a second device, whose limit is SMALL_BINDING_LIMIT */
     bool color_only;         /* no data outputs */
     bool plain;
+    bool shadows, antialiasing; /* a software driver is slow at these, so a test must ask for them */
+    uint32_t still_samples;
     tuss_device *device; /* in place of the target's; the caller destroys it, after the stage has left it */
     uint32_t pyramid_limit;
     bool late_counts;

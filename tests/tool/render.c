@@ -30,7 +30,7 @@ static int render_depths(const char *options) {
 
 static void test_outputs(void **state) {
     (void)state;
-    const Run *run = shell(RENDER "--show depth -o d.npy -o n.npy --show normal --show=id --output=i.NPY "
+    const Run *run = shell(RENDER "--plain --show depth -o d.npy -o n.npy --show normal --show=id --output=i.NPY "
                                   "-o c.png --show color --show depth -o d.png");
     assert_status(run, 0);
     assert_string_equal(run->out, "");

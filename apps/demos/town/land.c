@@ -78,9 +78,8 @@ static vec3s plot_point(const Plot *plot, float u, float v) {
     return xyz((2 * u - 1) * plot->half_width, 0, (2 * v - 1) * plot->half_width);
 }
 
-/* Shadows are lit by the sky alone, and so are bluer. */
 static vec3s shaded(vec3s color, PlotCell cell) {
-    return times(glms_vec3_mul(color, mix(grey(1), xyz(0.6f, 0.64f, 0.75f), cell.height)), 1 - 0.4f * cell.crowding);
+    return times(color, 1 - 0.4f * cell.crowding);
 }
 
 static Texel paint_streets(const void *context, float u, float v) {

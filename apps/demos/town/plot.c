@@ -85,7 +85,6 @@ bool plot_is_free(const Plot *plot, Site site) {
 static void soften(PlotCell *cell, const PlotCell *neighbour, float spread) {
     if (!neighbour)
         return;
-    cell->height += (neighbour->height - cell->height) * 0.15f;
     cell->paving += (neighbour->paving - cell->paving) * 0.3f;
     cell->crowding += (neighbour->crowding - cell->crowding) * spread;
 }
@@ -94,14 +93,6 @@ void plot_bake(Plot *plot) {
     if (!plot->cells)
         return;
     int side = plot->side;
-    float drop = SUN_RISE * cell_width(plot);
-    for (int row = side - 2; row >= 0; row--)
-        for (int column = 1; column < side; column++) {
-            PlotCell *cell = &plot->cells[row * side + column];
-            cell->height = fmaxf(cell->height, glm_lerp(cell[-1].height, cell[side - 1].height, SUN_DRIFT) - drop);
-        }
-    for (int i = 0; i < side * side; i++)
-        plot->cells[i].height = fminf(plot->cells[i].height / drop, 1);
 
     /* An exponential blur, run once in each of the four directions. */
     float spread = expf(-cell_width(plot) / 1.8f);

@@ -5,10 +5,6 @@
 
 #include "demos/workshop.h"
 
-/* The way to the sun is (-1, SUN_RISE, SUN_DRIFT). The drift is from 0 to 1. */
-#define SUN_RISE 1.2f
-#define SUN_DRIFT 0.55f
-
 /* A box under a roof that falls from `top` to `eaves`. */
 typedef struct Footprint {
     float half_width, half_depth;
@@ -23,7 +19,7 @@ typedef struct Site {
 } Site;
 
 typedef struct PlotCell {
-    float height;           /* metres; plot_bake turns it into shadow, from 0 to 1 */
+    float height;           /* metres */
     float crowding, paving; /* from 0 to 1 */
 } PlotCell;
 
@@ -40,7 +36,7 @@ void plot_build(Plot *plot, Site site);
 void plot_pave(Plot *plot, Site site);
 bool plot_is_free(const Plot *plot, Site site);
 
-/* Casts the shadows and softens everything. Nothing can be built afterwards. */
+/* Softens the paving and the shade around buildings. Nothing can be built afterwards. */
 void plot_bake(Plot *plot);
 
 /* Beyond the edge, an empty cell. */

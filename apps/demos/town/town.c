@@ -5,7 +5,7 @@
 static void light(Workshop *workshop) {
     vec3s background = linear(HAZE);
     tuss_lighting lighting = {
-        .toward_sun = {-1, SUN_RISE, SUN_DRIFT},
+        .toward_sun = {-1, 1.2f, 0.55f},
         .sun = {1.45f, 1.24f, 0.92f},
         .sky = {0.45f, 0.54f, 0.72f},
         .ground = {0.46f, 0.38f, 0.3f},

@@ -25,27 +25,33 @@ tuss_result gles_dispatch(tuss_device *device, const GpuDispatch *dispatch) {
     return TUSS_OK;
 }
 
-static tuss_result bind_framebuffer(Gles *gles, const GpuPass *pass) {
+static void attach(const Gles *gles, GLenum point, const GlesTexture *texture) {
+    if (texture && texture->target == GL_RENDERBUFFER)
+        gles->api.glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, point, GL_RENDERBUFFER, texture->name);
+    else if (texture)
+        gles->api.glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, point, texture->target, texture->name, 0);
+}
+
+static tuss_result bind_framebuffer(Gles *gles, GLenum target, const GpuPass *pass) {
     static const GLenum points[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_DEPTH_ATTACHMENT};
     const GlesApi *api = &gles->api;
-    GlesFramebuffer wanted = {.textures = {gles_texture_name(pass->colors[0]), gles_texture_name(pass->colors[1]),
-                                           gles_texture_name(pass->depth)}};
+    GlesFramebuffer wanted = {.textures = {pass->colors[0], pass->colors[1], pass->depth}};
     for (size_t i = 0; i < gles->framebuffers.count; i++)
         if (memcmp(gles->framebuffers.data[i].textures, wanted.textures, sizeof wanted.textures) == 0) {
-            api->glBindFramebuffer(GL_FRAMEBUFFER, gles->framebuffers.data[i].name);
+            api->glBindFramebuffer(target, gles->framebuffers.data[i].name);
             return TUSS_OK;
         }
     TRY(ARRAY_RESERVE(&gles->base.host, gles->framebuffers, gles->framebuffers.count + 1));
     api->glGenFramebuffers(1, &wanted.name);
-    api->glBindFramebuffer(GL_FRAMEBUFFER, wanted.name);
+    api->glBindFramebuffer(target, wanted.name);
     for (size_t i = 0; i < COUNT_OF(points); i++)
-        api->glFramebufferTexture2D(GL_FRAMEBUFFER, points[i], GL_TEXTURE_2D, wanted.textures[i], 0);
+        attach(gles, points[i], (const GlesTexture *)wanted.textures[i]);
     api->glDrawBuffers((pass->colors[0] != NULL) + (pass->colors[1] != NULL), points);
     gles->framebuffers.data[gles->framebuffers.count++] = wanted;
     return TUSS_OK;
 }
 
-void gles_forget_framebuffers(Gles *gles, GLuint texture) {
+void gles_forget_framebuffers(Gles *gles, const GpuTexture *texture) {
     for (size_t i = gles->framebuffers.count; i-- > 0;) {
         GlesFramebuffer *framebuffer = &gles->framebuffers.data[i];
         if (framebuffer->textures[0] == texture || framebuffer->textures[1] == texture ||
@@ -56,25 +62,55 @@ void gles_forget_framebuffers(Gles *gles, GLuint texture) {
     }
 }
 
+/* Outside a pass, both are the defaults, which clearing needs. */
+static void set_modes(Gles *gles, GpuDepthMode depth, GpuColorMode color) {
+    const GlesApi *api = &gles->api;
+    if (depth != gles->depth_mode) {
+        api->glDepthMask(depth == GPU_DEPTH_WRITE);
+        api->glDepthFunc(depth == GPU_DEPTH_WRITE ? GL_GREATER : GL_GEQUAL);
+    }
+    if (color != gles->color_mode) {
+        GLboolean is_kept = color != GPU_COLOR_DROP;
+        api->glColorMask(is_kept, is_kept, is_kept, color == GPU_COLOR_WRITE);
+        (color == GPU_COLOR_COVER ? api->glEnable : api->glDisable)(GL_SAMPLE_ALPHA_TO_COVERAGE);
+        (color == GPU_COLOR_BLEND ? api->glEnable : api->glDisable)(GL_BLEND);
+    }
+    gles->depth_mode = depth;
+    gles->color_mode = color;
+}
+
 tuss_result gles_pass_begin(tuss_device *device, const GpuPass *pass) {
     Gles *gles = gles_enter(device);
     gles_barrier(gles, SHADER_ACCESS);
-    TRY(bind_framebuffer(gles, pass));
+    TRY(bind_framebuffer(gles, GL_FRAMEBUFFER, pass));
     if (pass->clear && pass->colors[0])
         gles->api.glClearBufferfv(GL_COLOR, 0, pass->clear_color);
     if (pass->clear && pass->colors[1])
         gles->api.glClearBufferuiv(GL_COLOR, 1, (const GLuint[4]){0});
     if (pass->clear && pass->depth)
         gles->api.glClearBufferfv(GL_DEPTH, 0, &(const GLfloat){0});
-    gles->discards_depth = pass->discards_depth;
+    gles->pass = *pass;
+    return TUSS_OK;
+}
+
+tuss_result gles_resolve(Gles *gles, const GpuPass *target) {
+    const GpuTextureDesc *desc = &(target->depth ? target->depth : target->colors[0])->desc;
+    GLint width = (GLint)desc->width;
+    GLint height = (GLint)desc->height;
+    TRY(bind_framebuffer(gles, GL_DRAW_FRAMEBUFFER, target));
+    gles->api.glBlitFramebuffer(0, 0, width, height, 0, 0, width, height,
+                                target->depth ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT, GL_NEAREST);
     return TUSS_OK;
 }
 
 void gles_pass_end(tuss_device *device) {
     Gles *gles = (Gles *)device;
-    if (gles->discards_depth)
+    set_modes(gles, GPU_DEPTH_WRITE, GPU_COLOR_WRITE);
+    if (gles->pass.discards_depth)
         gles->api.glInvalidateFramebuffer(GL_FRAMEBUFFER, 1, &(const GLenum){GL_DEPTH_ATTACHMENT});
-    gles->discards_depth = false;
+    if (gles->pass.resolved && device->failure == TUSS_OK)
+        device->failure = gles_resolve(gles, &(GpuPass){.colors = {gles->pass.resolved}});
+    gles->pass = (GpuPass){0};
 }
 
 /* ES 3.0 has no base vertex, so the attributes are moved instead. */
@@ -90,8 +126,9 @@ static void point_attributes(const Gles *gles, const GpuVertexLayout *layout, in
     }
 }
 
-static void set_state(const Gles *gles, const GpuDraw *draw) {
+static void set_state(Gles *gles, const GpuDraw *draw) {
     const GlesApi *api = &gles->api;
+    set_modes(gles, draw->depth, draw->color);
     GpuRect viewport = draw->viewport;
     api->glViewport((GLint)viewport.x, (GLint)viewport.y, (GLsizei)viewport.width, (GLsizei)viewport.height);
     (draw->two_sided ? api->glDisable : api->glEnable)(GL_CULL_FACE);
@@ -106,11 +143,25 @@ static void set_state(const Gles *gles, const GpuDraw *draw) {
     }
 }
 
+static void draw_vertices(Gles *gles, const GpuDraw *draw) {
+    const GpuDrawCommand *command = draw->cpu_commands;
+    gles->base.counters.draw_calls++;
+    if (command)
+        gles->api.glDrawArraysInstanced(GL_TRIANGLES, 0, (GLsizei)command->index_count,
+                                        (GLsizei)command->instance_count);
+    else
+        gles->api.glDrawArraysIndirect(GL_TRIANGLES, gles_offset(draw->command_offset));
+}
+
 tuss_result gles_draw(tuss_device *device, const GpuDraw *draw) {
     Gles *gles = (Gles *)device;
     Program *program;
     TRY(gles_use_program(gles, draw->vertex, draw->fragment, &draw->arguments, &program));
     set_state(gles, draw);
+    if (!draw->indices) {
+        draw_vertices(gles, draw);
+        return TUSS_OK;
+    }
     uint32_t first_vector[4];
     memcpy(first_vector, draw->arguments.parameters, sizeof first_vector);
     for (uint32_t i = 0; i < draw->command_count; i++, first_vector[0]++) {

@@ -20,6 +20,7 @@ typedef struct GlesBuffer {
 typedef struct GlesTexture {
     GpuTexture base;
     GLuint name;
+    GLenum target; /* GL_RENDERBUFFER for a multisampled image on ES 3.0 */
 } GlesTexture;
 
 typedef struct Program {
@@ -32,7 +33,7 @@ typedef struct Program {
 
 typedef struct GlesFramebuffer {
     GLuint name;
-    GLuint textures[GPU_MAX_COLORS + 1]; /* depth last */
+    const GpuTexture *textures[GPU_MAX_COLORS + 1]; /* depth last */
 } GlesFramebuffer;
 
 typedef struct Gles {
@@ -50,11 +51,16 @@ typedef struct Gles {
     ARRAY(Program) programs;
     ARRAY(GlesFramebuffer) framebuffers;
     GLuint vertex_array;
+    GLuint comparing_sampler;
 
     /* What is bound, to spare the driver calls that change nothing. */
     GLuint program;
     GLuint textures[GPU_MAX_BINDINGS];
-    bool discards_depth;
+    bool compares[GPU_MAX_BINDINGS];
+    GpuDepthMode depth_mode;
+    GpuColorMode color_mode;
+
+    GpuPass pass; /* the one that is being recorded */
 } Gles;
 
 /* display.c */
@@ -89,7 +95,7 @@ void gles_buffer_expect_writes(tuss_device *device, GpuBuffer *buffer);
 const void *gles_buffer_view(tuss_device *device, GpuBuffer *buffer);
 
 static inline GLuint gles_buffer_name(const GpuBuffer *buffer) {
-    return ((const GlesBuffer *)buffer)->name;
+    return buffer ? ((const GlesBuffer *)buffer)->name : 0;
 }
 
 /* OpenGL takes offsets into buffers as pointers. */
@@ -120,7 +126,9 @@ tuss_result gles_dispatch(tuss_device *device, const GpuDispatch *dispatch);
 tuss_result gles_pass_begin(tuss_device *device, const GpuPass *pass);
 tuss_result gles_draw(tuss_device *device, const GpuDraw *draw);
 void gles_pass_end(tuss_device *device);
-void gles_forget_framebuffers(Gles *gles, GLuint texture);
+void gles_forget_framebuffers(Gles *gles, const GpuTexture *texture);
+/* Copies the bound framebuffer's colour or depth, averaging or picking among its samples. */
+tuss_result gles_resolve(Gles *gles, const GpuPass *target);
 
 /* frame.c */
 tuss_result gles_submit(tuss_device *device);

@@ -50,6 +50,11 @@ static tuss_result start(tuss_device *device, size_t index) {
     api->glEnable(GL_DEPTH_TEST);
     api->glDepthFunc(GL_GREATER);
     api->glDisable(GL_DITHER);
+    api->glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    api->glGenSamplers(1, &gles->comparing_sampler);
+    api->glSamplerParameteri(gles->comparing_sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    api->glSamplerParameteri(gles->comparing_sampler, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    api->glSamplerParameteri(gles->comparing_sampler, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
     if (gpu_can(device, TUSS_CAPABILITY_CLIP_CONTROL))
         api->glClipControlEXT(GL_LOWER_LEFT_EXT, GL_ZERO_TO_ONE_EXT);
     return gpu_can(device, TUSS_CAPABILITY_COMPUTE) ? create_zeros(gles) : TUSS_OK;

@@ -53,8 +53,22 @@ static tuss_result download(Gles *gles, GpuTexture *texture, GpuRect rect, GpuBu
     return result;
 }
 
+static tuss_result download_one_sample(Gles *gles, GpuTexture *depths, GpuRect rect, GpuBuffer *target) {
+    GpuTextureDesc desc = depths->desc;
+    desc.is_multisampled = false;
+    GpuTexture *single;
+    TRY(gles_pass_begin(&gles->base, &(GpuPass){.depth = depths}));
+    TRY(gles_texture_create(&gles->base, &desc, &single));
+    tuss_result result = gles_resolve(gles, &(GpuPass){.depth = single});
+    if (result == TUSS_OK)
+        result = download(gles, single, rect, target);
+    gles_texture_destroy(&gles->base, single);
+    return result;
+}
+
 void gles_texture_copy(tuss_device *device, GpuTexture *texture, GpuRect rect, GpuBuffer *target) {
     if (device->failure == TUSS_OK)
-        device->failure = download(gles_enter(device), texture, rect, target);
+        device->failure =
+            (texture->desc.is_multisampled ? download_one_sample : download)(gles_enter(device), texture, rect, target);
     gles_pass_end(device);
 }

@@ -70,10 +70,16 @@ static tuss_result find(Gles *gles, Program wanted, Program **program) {
 static void bind_slot(Gles *gles, GLuint slot, const GpuBinding *binding) {
     const GlesApi *api = &gles->api;
     GLuint texture = gles_texture_name(binding->texture);
-    if (binding->access == GPU_SAMPLE && gles->textures[slot] != texture) {
+    bool compares = binding->access == GPU_COMPARE;
+    bool samples = binding->access == GPU_SAMPLE || compares;
+    if (samples && gles->textures[slot] != texture) {
         api->glActiveTexture(GL_TEXTURE0 + slot);
-        api->glBindTexture(GL_TEXTURE_2D, texture);
+        api->glBindTexture(((const GlesTexture *)binding->texture)->target, texture);
         gles->textures[slot] = texture;
+    }
+    if (samples && gles->compares[slot] != compares) {
+        api->glBindSampler(slot, compares ? gles->comparing_sampler : 0);
+        gles->compares[slot] = compares;
     }
     if (binding->access == GPU_IMAGE)
         api->glBindImageTexture(slot, texture, 0, GL_FALSE, 0, GL_READ_WRITE,

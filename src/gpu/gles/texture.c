@@ -5,6 +5,8 @@ GLenum gles_internal_format(GpuFormat format) {
     static const GLenum formats[] = {
         [GPU_FORMAT_RGBA8] = GL_RGBA8,
         [GPU_FORMAT_RGBA8_SRGB] = GL_SRGB8_ALPHA8,
+        [GPU_FORMAT_RGBA16_FLOAT] = GL_RGBA16F,
+        [GPU_FORMAT_R32_UINT] = GL_R32UI,
         [GPU_FORMAT_R32_FLOAT] = GL_R32F,
         [GPU_FORMAT_RG32_UINT] = GL_RG32UI,
         [GPU_FORMAT_RGBA32_UINT] = GL_RGBA32UI,
@@ -16,7 +18,7 @@ GLenum gles_internal_format(GpuFormat format) {
 
 static void bind_spare(const Gles *gles, const GpuTexture *texture) {
     gles->api.glActiveTexture(GL_TEXTURE0 + SPARE_UNIT);
-    gles->api.glBindTexture(GL_TEXTURE_2D, gles_texture_name(texture));
+    gles->api.glBindTexture(((const GlesTexture *)texture)->target, gles_texture_name(texture));
 }
 
 /* The CPU writes only materials and tables. */
@@ -41,22 +43,42 @@ static void set_sampling(const Gles *gles, const GpuTextureDesc *desc) {
         api->glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, gles->anisotropy);
 }
 
+static void allocate(const Gles *gles, GlesTexture *texture) {
+    const GlesApi *api = &gles->api;
+    const GpuTextureDesc *desc = &texture->base.desc;
+    GLenum format = gles_internal_format(desc->format);
+    GLsizei width = (GLsizei)desc->width;
+    GLsizei height = (GLsizei)desc->height;
+    if (desc->is_multisampled && !gpu_can(&gles->base, TUSS_CAPABILITY_COMPUTE)) {
+        texture->target = GL_RENDERBUFFER;
+        api->glGenRenderbuffers(1, &texture->name);
+        api->glBindRenderbuffer(GL_RENDERBUFFER, texture->name);
+        api->glRenderbufferStorageMultisample(GL_RENDERBUFFER, GPU_SAMPLES, format, width, height);
+        return;
+    }
+    texture->target = desc->is_multisampled ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
+    api->glGenTextures(1, &texture->name);
+    bind_spare(gles, &texture->base);
+    if (desc->is_multisampled) {
+        api->glTexStorage2DMultisample(texture->target, GPU_SAMPLES, format, width, height, GL_TRUE);
+    } else {
+        api->glTexStorage2D(texture->target, (GLsizei)desc->levels, format, width, height);
+        set_sampling(gles, desc);
+    }
+}
+
 tuss_result gles_texture_create(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture) {
     Gles *gles = gles_enter(device);
     GlesTexture *self = host_allocate(&device->host, 1, sizeof *self);
     if (!self)
         return TUSS_ERROR_HOST_MEMORY;
     *self = (GlesTexture){.base = {.desc = *desc, .bytes = gpu_level_offset(desc, desc->levels)}};
-    gles->api.glGenTextures(1, &self->name);
-    bind_spare(gles, &self->base);
-    gles->api.glTexStorage2D(GL_TEXTURE_2D, (GLsizei)desc->levels, gles_internal_format(desc->format),
-                             (GLsizei)desc->width, (GLsizei)desc->height);
+    allocate(gles, self);
     tuss_result result = gles_check_allocation(gles, self->base.bytes);
     if (result != TUSS_OK) {
         gles_texture_destroy(device, &self->base);
         return result;
     }
-    set_sampling(gles, desc);
     for (uint32_t level = 0; desc->pixels && level < desc->levels; level++)
         write_level(gles, &self->base, level, gpu_level_rect(desc, level),
                     (const char *)desc->pixels + gpu_level_offset(desc, level));
@@ -70,8 +92,9 @@ void gles_texture_destroy(tuss_device *device, GpuTexture *texture) {
     for (size_t unit = 0; unit < GPU_MAX_BINDINGS; unit++)
         if (gles->textures[unit] == name)
             gles->textures[unit] = 0;
-    gles_forget_framebuffers(gles, name);
-    gles->api.glDeleteTextures(1, &name);
+    gles_forget_framebuffers(gles, texture);
+    bool is_renderbuffer = ((GlesTexture *)texture)->target == GL_RENDERBUFFER;
+    (is_renderbuffer ? gles->api.glDeleteRenderbuffers : gles->api.glDeleteTextures)(1, &name);
     host_free(&device->host, texture);
 }
 

@@ -33,6 +33,8 @@
     VISIT(vkCmdCopyImageToBuffer)        \
     VISIT(vkCmdDispatch)                 \
     VISIT(vkCmdDispatchIndirect)         \
+    VISIT(vkCmdDraw)                     \
+    VISIT(vkCmdDrawIndirect)             \
     VISIT(vkCmdDrawIndexedIndirect)      \
     VISIT(vkCmdDrawIndexedIndirectCount) \
     VISIT(vkCmdDrawMeshTasksIndirectEXT) \

@@ -80,6 +80,7 @@ static void use_binding(Vulkan *vulkan, const GpuBinding *binding, VkPipelineSta
         vulkan_use_buffer(vulkan, binding->buffer, stages, both);
         break;
     case GPU_SAMPLE:
+    case GPU_COMPARE:
         vulkan_use_texture(vulkan, binding->texture, stages, VK_ACCESS_SHADER_READ_BIT,
                            VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
         break;

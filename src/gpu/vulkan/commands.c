@@ -20,10 +20,10 @@ typedef struct DrawState {
     VkViewport viewport;
     VkRect2D scissor;
     VkBuffer vertices;
-    VkBuffer indices; /* null for a mesh shader */
+    VkBuffer indices; /* null if the shader finds its own vertices */
 } DrawState;
 
-typedef enum DrawKind { DRAW_MESHES, DRAW_COUNTED, DRAW_MANY, DRAW_EACH } DrawKind;
+typedef enum DrawKind { DRAW_MESHES, DRAW_VERTICES, DRAW_COUNTED, DRAW_MANY, DRAW_EACH } DrawKind;
 
 typedef struct Draw {
     VkBuffer commands, count;
@@ -105,6 +105,8 @@ static void replay_draw(Vulkan *vulkan, VkCommandBuffer commands, const void *ar
         return;
     if (draw->kind == DRAW_MESHES)
         vulkan->api.vkCmdDrawMeshTasksIndirectEXT(commands, draw->commands, draw->command_offset, 1, 0);
+    if (draw->kind == DRAW_VERTICES)
+        vulkan->api.vkCmdDrawIndirect(commands, draw->commands, draw->command_offset, 1, 0);
     if (draw->kind == DRAW_COUNTED)
         vulkan->api.vkCmdDrawIndexedIndirectCount(commands, draw->commands, draw->command_offset, draw->count,
                                                   draw->count_offset, draw->command_count, stride);
@@ -120,9 +122,17 @@ static void replay_draw(Vulkan *vulkan, VkCommandBuffer commands, const void *ar
     }
 }
 
+static void replay_direct_draw(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
+    const GpuDrawCommand *command = arguments;
+    if (vulkan->replay_failure == TUSS_OK)
+        vulkan->api.vkCmdDraw(commands, command->index_count, command->instance_count, 0, 0);
+}
+
 static DrawKind kind_of(const tuss_device *device, const GpuDraw *draw) {
     if (!draw->layout)
         return DRAW_MESHES;
+    if (!draw->indices)
+        return DRAW_VERTICES;
     if (draw->count)
         return DRAW_COUNTED;
     return gpu_can(device, TUSS_CAPABILITY_MULTI_DRAW | TUSS_CAPABILITY_FIRST_INSTANCE) ? DRAW_MANY : DRAW_EACH;
@@ -150,6 +160,9 @@ tuss_result vulkan_draw(tuss_device *device, const GpuDraw *draw) {
     key.vertex_layout = draw->layout;
     key.render_pass = vulkan->pass.compatible;
     key.color_count = vulkan->pass.color_count;
+    key.is_multisampled = vulkan->pass.is_multisampled;
+    key.depth_mode = (uint8_t)draw->depth;
+    key.color_mode = (uint8_t)draw->color;
     key.two_sided = draw->two_sided;
     key.clockwise = draw->clockwise;
     const Pipeline *pipeline;
@@ -169,6 +182,9 @@ tuss_result vulkan_draw(tuss_device *device, const GpuDraw *draw) {
         step.first_word = *(const uint32_t *)draw->arguments.parameters;
     }
     device->counters.draw_calls += step.kind == DRAW_EACH ? draw->command_count : 1;
-    vulkan_record(vulkan, replay_draw, &step, sizeof step);
+    if (draw->cpu_commands)
+        vulkan_record(vulkan, replay_direct_draw, draw->cpu_commands, sizeof *draw->cpu_commands);
+    else
+        vulkan_record(vulkan, replay_draw, &step, sizeof step);
     return TUSS_OK;
 }

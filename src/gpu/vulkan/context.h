@@ -70,12 +70,15 @@ typedef struct Frame {
     Script script;          /* what `commands` was recorded from, if it can be submitted again */
 } Frame;
 
+/* Colours, depth, and what is resolved into. */
+enum { MAX_ATTACHMENTS = GPU_MAX_COLORS + 2 };
+
 /* The dependencies that the next command has gathered. */
 typedef struct Barrier {
     VkPipelineStageFlags source_stages, target_stages;
     VkAccessFlags source_access, target_access;
     uint64_t image_count;
-    VkImageMemoryBarrier images[GPU_MAX_BINDINGS + GPU_MAX_COLORS + 1];
+    VkImageMemoryBarrier images[GPU_MAX_BINDINGS + MAX_ATTACHMENTS];
 } Barrier;
 
 /* All that tells pipelines apart. Keys are compared as bytes, so they have no padding. */
@@ -85,7 +88,8 @@ typedef struct PipelineKey {
     VkRenderPass render_pass;
     uint32_t variant;
     uint8_t color_count, two_sided, clockwise, indexes_textures;
-    uint8_t accesses[ROUND_UP(GPU_MAX_BINDINGS, 8)];
+    uint8_t is_multisampled, depth_mode, color_mode;
+    uint8_t accesses[ROUND_UP(GPU_MAX_BINDINGS + 3, 8) - 3];
 } PipelineKey;
 
 typedef struct Pipeline {
@@ -97,15 +101,15 @@ typedef struct Pipeline {
 } Pipeline;
 
 typedef struct RenderPass {
-    GpuFormat formats[GPU_MAX_COLORS + 1]; /* depth last */
-    bool clears, discards_depth;
+    GpuFormat formats[MAX_ATTACHMENTS];
+    bool clears, discards_depth, is_multisampled;
     VkRenderPass handle;
 } RenderPass;
 
 typedef struct Framebuffer {
     Garbage handles;
     struct Framebuffer *next;
-    VkImageView views[GPU_MAX_COLORS + 1];
+    VkImageView views[MAX_ATTACHMENTS];
     uint32_t width, height;
 } Framebuffer;
 
@@ -113,6 +117,7 @@ typedef struct Framebuffer {
 typedef struct OpenPass {
     VkRenderPass compatible; /* null outside a pass */
     uint8_t color_count;
+    bool is_multisampled;
 } OpenPass;
 
 /* A pipeline and its set 0. */
@@ -148,7 +153,7 @@ typedef struct Instance {
     VkDebugUtilsMessengerEXT messenger; /* only with validation */
 } Instance;
 
-enum { SAMPLER_KINDS = 2 * 2 * 3 * 3 };
+enum { SAMPLER_COMPARES = 2 * 2 * 3 * 3, SAMPLER_KINDS };
 
 typedef struct Vulkan {
     tuss_device base;
@@ -239,6 +244,7 @@ static inline VkBuffer vulkan_buffer_handle(const GpuBuffer *buffer) {
 
 /* texture.c */
 VkFormat vulkan_format(GpuFormat format);
+VkSampleCountFlagBits vulkan_samples(bool is_multisampled);
 VkImageAspectFlags vulkan_aspect(const GpuTexture *texture);
 tuss_result vulkan_texture_create(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture);
 void vulkan_texture_destroy(tuss_device *device, GpuTexture *texture);

@@ -6,7 +6,7 @@
 enum { SETS_PER_POOL = 128 };
 
 VkDescriptorType vulkan_descriptor_type(GpuAccess access) {
-    if (access == GPU_SAMPLE)
+    if (access == GPU_SAMPLE || access == GPU_COMPARE)
         return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
     return access == GPU_IMAGE ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 }
@@ -150,7 +150,9 @@ void vulkan_bind(Vulkan *vulkan, const Pipeline *pipeline, const GpuBinding *bin
     bound.pipeline = (uint32_t)(pipeline - vulkan->pipelines.data) + 1;
     for (const GpuBinding *binding = bindings; binding < bindings + GPU_MAX_BINDINGS; binding++) {
         if (binding->texture) {
-            describe_image((const VulkanTexture *)binding->texture, &bound.descriptors[bound.count++].image);
+            VkDescriptorImageInfo *image = &bound.descriptors[bound.count++].image;
+            describe_image((const VulkanTexture *)binding->texture, image);
+            image->sampler = binding->access == GPU_COMPARE ? vulkan->samplers[SAMPLER_COMPARES] : image->sampler;
         } else if (binding->buffer) {
             bound.descriptors[bound.count++].buffer = (VkDescriptorBufferInfo){
                 vulkan_buffer_handle(binding->buffer), binding->range.offset, gpu_binding_size(&vulkan->base, binding)};

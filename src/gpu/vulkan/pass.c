@@ -3,17 +3,17 @@
 
 #include <string.h>
 
-/* Colours first, then depth. */
 typedef struct Attachments {
-    GpuTexture *textures[GPU_MAX_COLORS + 1];
+    GpuTexture *textures[MAX_ATTACHMENTS];
     uint32_t count, color_count;
+    uint32_t drawn_count; /* all but what is resolved into */
 } Attachments;
 
 typedef struct Begin {
     VkRenderPass render_pass;
     VkFramebuffer framebuffer;
     VkExtent2D extent;
-    VkClearValue clears[GPU_MAX_COLORS + 1];
+    VkClearValue clears[MAX_ATTACHMENTS];
 } Begin;
 
 static VkImageLayout attachment_layout(GpuFormat format) {
@@ -22,26 +22,29 @@ static VkImageLayout attachment_layout(GpuFormat format) {
 }
 
 static tuss_result create_render_pass(Vulkan *vulkan, const Attachments *attachments, RenderPass *pass) {
-    VkAttachmentDescription descriptions[GPU_MAX_COLORS + 1];
-    VkAttachmentReference references[GPU_MAX_COLORS + 1];
+    VkAttachmentDescription descriptions[MAX_ATTACHMENTS];
+    VkAttachmentReference references[MAX_ATTACHMENTS];
     for (uint32_t i = 0; i < attachments->count; i++) {
+        VkAttachmentLoadOp load = pass->clears ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD;
         references[i] = (VkAttachmentReference){i, attachment_layout(pass->formats[i])};
         descriptions[i] = (VkAttachmentDescription){
             .format = vulkan_format(pass->formats[i]),
-            .samples = VK_SAMPLE_COUNT_1_BIT,
-            .loadOp = pass->clears ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD,
-            .storeOp = pass->discards_depth && i == attachments->color_count ? VK_ATTACHMENT_STORE_OP_DONT_CARE
-                                                                             : VK_ATTACHMENT_STORE_OP_STORE,
+            .samples = vulkan_samples(attachments->textures[i]->desc.is_multisampled),
+            .loadOp = i < attachments->drawn_count ? load : VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+            .storeOp = pass->discards_depth && pass->formats[i] == GPU_FORMAT_DEPTH32 ? VK_ATTACHMENT_STORE_OP_DONT_CARE
+                                                                                      : VK_ATTACHMENT_STORE_OP_STORE,
             .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
             .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
             .initialLayout = references[i].layout,
             .finalLayout = references[i].layout,
         };
     }
-    bool has_depth = attachments->count > attachments->color_count;
+    bool has_depth = attachments->drawn_count > attachments->color_count;
     VkSubpassDescription subpass = {
         .colorAttachmentCount = attachments->color_count,
         .pColorAttachments = references,
+        .pResolveAttachments =
+            attachments->count > attachments->drawn_count ? &references[attachments->drawn_count] : NULL,
         .pDepthStencilAttachment = has_depth ? &references[attachments->color_count] : NULL,
     };
     VkRenderPassCreateInfo info = {
@@ -57,12 +60,15 @@ static tuss_result create_render_pass(Vulkan *vulkan, const Attachments *attachm
 
 static tuss_result find_render_pass(Vulkan *vulkan, const Attachments *attachments, RenderPass wanted,
                                     VkRenderPass *handle) {
-    for (uint32_t i = 0; i < attachments->count; i++)
+    for (uint32_t i = 0; i < attachments->count; i++) {
         wanted.formats[i] = attachments->textures[i]->desc.format;
+        wanted.is_multisampled |= attachments->textures[i]->desc.is_multisampled;
+    }
     for (size_t i = 0; i < vulkan->render_passes.count; i++) {
         const RenderPass *pass = &vulkan->render_passes.data[i];
         *handle = pass->handle;
         if (pass->clears == wanted.clears && pass->discards_depth == wanted.discards_depth &&
+            pass->is_multisampled == wanted.is_multisampled &&
             memcmp(pass->formats, wanted.formats, sizeof wanted.formats) == 0)
             return TUSS_OK;
     }
@@ -158,6 +164,9 @@ tuss_result vulkan_pass_begin(tuss_device *device, const GpuPass *pass) {
     attachments.color_count = attachments.count;
     if (pass->depth)
         attachments.textures[attachments.count++] = pass->depth;
+    attachments.drawn_count = attachments.count;
+    if (pass->resolved)
+        attachments.textures[attachments.count++] = pass->resolved;
 
     Begin begin = {.extent = {pass->width, pass->height}};
     if (attachments.color_count > 0)
@@ -178,7 +187,8 @@ tuss_result vulkan_pass_begin(tuss_device *device, const GpuPass *pass) {
             (gpu_can(device, TUSS_CAPABILITY_MESH_SHADERS) ? VK_PIPELINE_STAGE_MESH_SHADER_BIT_EXT : 0u));
     vulkan_barrier(vulkan);
     vulkan_record(vulkan, replay_begin, &begin, sizeof begin);
-    vulkan->pass = (OpenPass){.compatible = compatible, .color_count = (uint8_t)attachments.color_count};
+    vulkan->pass =
+        (OpenPass){compatible, (uint8_t)attachments.color_count, pass->depth && pass->depth->desc.is_multisampled};
     return TUSS_OK;
 }
 

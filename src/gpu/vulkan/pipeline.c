@@ -46,13 +46,22 @@ static void describe_vertices(const GpuVertexLayout *layout, VertexInput *input)
     input->state = (VkPipelineVertexInputStateCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
         .pVertexBindingDescriptions = &input->stream,
-        .vertexBindingDescriptionCount = layout != NULL,
+        .vertexBindingDescriptionCount = layout && layout->stride > 0,
         .pVertexAttributeDescriptions = input->attributes,
     };
     input->stream = (VkVertexInputBindingDescription){0, layout ? layout->stride : 0, VK_VERTEX_INPUT_RATE_VERTEX};
     for (uint32_t i = 0; layout && i < GPU_MAX_ATTRIBUTES && layout->attributes[i].format; i++)
         input->attributes[input->state.vertexAttributeDescriptionCount++] = (VkVertexInputAttributeDescription){
             i, 0, vulkan_format(layout->attributes[i].format), layout->attributes[i].offset};
+}
+
+static VkPipelineColorBlendAttachmentState describe_color(GpuColorMode mode) {
+    const VkColorComponentFlags masks[] = {
+        [GPU_COLOR_WRITE] = 0xf, [GPU_COLOR_COVER] = 0x7, [GPU_COLOR_BLEND] = 0x7, [GPU_COLOR_DROP] = 0};
+    return (VkPipelineColorBlendAttachmentState){.blendEnable = mode == GPU_COLOR_BLEND,
+                                                 .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
+                                                 .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+                                                 .colorWriteMask = masks[mode]};
 }
 
 static tuss_result create_graphics(Vulkan *vulkan, const VkPipelineShaderStageCreateInfo *stages, Pipeline *pipeline) {
@@ -72,14 +81,16 @@ static tuss_result create_graphics(Vulkan *vulkan, const VkPipelineShaderStageCr
         .lineWidth = 1,
     };
     VkPipelineMultisampleStateCreateInfo samples = {.sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-                                                    .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+                                                    .rasterizationSamples = vulkan_samples(key->is_multisampled),
+                                                    .alphaToCoverageEnable = key->color_mode == GPU_COLOR_COVER};
     VkPipelineDepthStencilStateCreateInfo depth = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
         .depthTestEnable = VK_TRUE,
-        .depthWriteEnable = VK_TRUE,
-        .depthCompareOp = VK_COMPARE_OP_GREATER,
+        .depthWriteEnable = key->depth_mode == GPU_DEPTH_WRITE,
+        .depthCompareOp = key->depth_mode == GPU_DEPTH_WRITE ? VK_COMPARE_OP_GREATER : VK_COMPARE_OP_GREATER_OR_EQUAL,
     };
-    VkPipelineColorBlendAttachmentState colors[GPU_MAX_COLORS] = {{.colorWriteMask = 0xf}, {.colorWriteMask = 0xf}};
+    VkPipelineColorBlendAttachmentState colors[GPU_MAX_COLORS] = {describe_color(key->color_mode),
+                                                                  describe_color(GPU_COLOR_WRITE)};
     VkPipelineColorBlendStateCreateInfo blend = {.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
                                                  .attachmentCount = key->color_count,
                                                  .pAttachments = colors};

@@ -7,6 +7,8 @@ VkFormat vulkan_format(GpuFormat format) {
     static const VkFormat formats[] = {
         [GPU_FORMAT_RGBA8] = VK_FORMAT_R8G8B8A8_UNORM,
         [GPU_FORMAT_RGBA8_SRGB] = VK_FORMAT_R8G8B8A8_SRGB,
+        [GPU_FORMAT_RGBA16_FLOAT] = VK_FORMAT_R16G16B16A16_SFLOAT,
+        [GPU_FORMAT_R32_UINT] = VK_FORMAT_R32_UINT,
         [GPU_FORMAT_R32_FLOAT] = VK_FORMAT_R32_SFLOAT,
         [GPU_FORMAT_RG32_UINT] = VK_FORMAT_R32G32_UINT,
         [GPU_FORMAT_RGBA32_UINT] = VK_FORMAT_R32G32B32A32_UINT,
@@ -14,6 +16,10 @@ VkFormat vulkan_format(GpuFormat format) {
         [GPU_FORMAT_DEPTH32] = VK_FORMAT_D32_SFLOAT,
     };
     return formats[format];
+}
+
+VkSampleCountFlagBits vulkan_samples(bool is_multisampled) {
+    return is_multisampled ? (VkSampleCountFlagBits)GPU_SAMPLES : VK_SAMPLE_COUNT_1_BIT;
 }
 
 VkImageAspectFlags vulkan_aspect(const GpuTexture *texture) {
@@ -28,6 +34,8 @@ static VkImageUsageFlags image_usage(const GpuTextureDesc *desc) {
     VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     if (desc->usage == GPU_USAGE_STORAGE)
         return usage | VK_IMAGE_USAGE_STORAGE_BIT;
+    if (desc->usage == GPU_USAGE_STORAGE_TARGET)
+        usage |= VK_IMAGE_USAGE_STORAGE_BIT;
     return usage | (desc->format == GPU_FORMAT_DEPTH32 ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
                                                        : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
 }
@@ -55,6 +63,13 @@ static tuss_result find_sampler(Vulkan *vulkan, const GpuTextureDesc *desc, VkSa
     if (!*cached)
         TRY_VULKAN(&vulkan->base.host, vulkan->api.vkCreateSampler(vulkan->device, &info, NULL, cached));
     *sampler = *cached;
+
+    cached = &vulkan->samplers[SAMPLER_COMPARES];
+    info.magFilter = info.minFilter = VK_FILTER_LINEAR;
+    info.compareEnable = VK_TRUE;
+    info.compareOp = VK_COMPARE_OP_GREATER_OR_EQUAL;
+    if (desc->format == GPU_FORMAT_DEPTH32 && !*cached)
+        TRY_VULKAN(&vulkan->base.host, vulkan->api.vkCreateSampler(vulkan->device, &info, NULL, cached));
     return TUSS_OK;
 }
 
@@ -132,7 +147,7 @@ static tuss_result build(Vulkan *vulkan, VulkanTexture *texture) {
         .extent = {desc->width, desc->height, 1},
         .mipLevels = desc->levels,
         .arrayLayers = 1,
-        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .samples = vulkan_samples(desc->is_multisampled),
         .usage = image_usage(desc),
     };
     VmaAllocationCreateInfo memory = {.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE};

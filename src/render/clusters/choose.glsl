@@ -7,6 +7,7 @@
 layout(binding = 6) uniform sampler2D pyramid;
 
 #include "cull/occlusion.glsl"
+#include "render/effect_vertex.glsl"
 
 CONSTANT_POINTER(LevelPointer, ClusterLevel, 16);
 CONSTANT_POINTER(NodePointer, ClusterNode, 16);
@@ -69,10 +70,14 @@ uvec2 cluster_range(Subject subject) {
     return uvec2(min(range.x, range.y), range.y);
 }
 
+vec4 moved(Subject subject, vec4 sphere) {
+    return moved_bounds(subject.visible, subject.view, sphere);
+}
+
 Clipper clipper_for(Subject subject, Projective clip_from_world) {
     subject.view.clip_from_world = clip_from_world;
     return clipper_for_model(subject.view, subject.visible.world_from_model, subject.visible.stretch,
-                             subject.model.lod_sphere);
+                             moved(subject, subject.model.lod_sphere));
 }
 
 bool is_out_of_view(Subject subject, vec4 sphere) {
@@ -88,7 +93,7 @@ bool is_behind_pyramid(Subject subject, Projective clip_from_world, vec4 sphere)
 bool node_may_be_drawn(Subject subject, uint cluster) {
     ClusterNode node = NodePointer(element(geometry(subject.model.nodes_at), cluster / NODE_CLUSTERS, 48u)).value;
     return may_hold_cut(node.least_error, node.greatest_parent_error, error_range(subject, node.lod_sphere)) &&
-           !is_out_of_view(subject, node.bounds);
+           !is_out_of_view(subject, moved(subject, node.bounds));
 }
 
 // Which side of a triangle faces the eye is the same in the model's space, under any scale, shear or mirror. Snapping
@@ -107,9 +112,13 @@ bool faces_away(Subject subject, Cluster cluster) {
     return abs(volume) > 1e-3 && dot3(sight, cluster.cone.xyz) > limit;
 }
 
-bool is_in_sight(Subject subject, Cluster cluster, out ClusterDraw draw) {
+// It leaves the cluster's bounds where its effect has moved them.
+bool is_in_sight(Subject subject, inout Cluster cluster, out ClusterDraw draw) {
+    cluster.bounds = moved(subject, cluster.bounds);
     draw = make_draw(subject.index, subject.visible, subject.view, subject.model, cluster);
-    return (draw_has(draw, DRAW_TWO_SIDED) || !faces_away(subject, cluster)) &&
+    if (draw_has(draw, DRAW_UNLIT) && view_has(subject.view, VIEW_IS_SHADOW))
+        return false;
+    return (draw_has(draw, DRAW_TWO_SIDED) || has_effect(subject.visible) || !faces_away(subject, cluster)) &&
            !is_out_of_view(subject, cluster.bounds);
 }
 
@@ -118,7 +127,7 @@ bool is_in_cut(Cluster cluster, float allowed, float allowed_to_parent) {
 }
 
 // All that does not depend on the pyramid.
-bool is_wanted(Subject subject, Cluster cluster, out ClusterDraw draw) {
+bool is_wanted(Subject subject, inout Cluster cluster, out ClusterDraw draw) {
     float before_fade = subject.visible.lod_pose.y;
     bool is_in =
         is_in_cut(cluster, allowed_error(subject, cluster.lod_sphere), allowed_error(subject, cluster.parent_sphere));

@@ -5,20 +5,7 @@
 
 extern const GpuShader shader_choose_instances, shader_choose_spans, shader_count_triangles, shader_raster_draws,
     shader_raster_spills, shader_raster_tiles, shader_hardware_mesh, shader_hardware_fragment, shader_cluster_pyramid,
-    shader_shade;
-
-enum {
-    BINDING_VIEWS,
-    BINDING_MODELS,
-    BINDING_PARTS,
-    BINDING_MATERIALS,
-    BINDING_MAPS,
-    BINDING_COUNTS,
-    BINDING_PYRAMID,
-    BINDING_CULL_WORK,
-    BINDING_LOD_MEMORY,
-    BINDING_IMAGES = BINDING_COUNTS /* in shading */
-};
+    shader_depth_pyramid;
 
 enum {
     INSTANCE_GROUPS = 2048,      /* enough to fill any device; the shader loops over the rest */
@@ -34,17 +21,20 @@ static uint32_t within_limit(const tuss_device *device, uint64_t count, size_t s
 }
 
 /* Lists hold a cluster for each instance that could be visible and for every other pixel, or the worst case if that is
- * less. Even dense scenes need a tenth of that; a frame that needs more spills. */
-static void size_lists(const tuss_renderer *renderer, Clusters *clusters) {
+ * less. Even dense scenes need a tenth of that; a frame that needs more spills. Cascades, which have many pixels and
+ * little in most of them, get a quarter as much. */
+static void size_lists(const tuss_renderer *renderer, const Canvas *canvas, Clusters *clusters) {
     const tuss_device *device = renderer->device;
-    uint64_t pixels = (uint64_t)renderer->width * renderer->height;
-    uint64_t visibles = renderer->culler.visible_capacity;
+    uint64_t pixels = (uint64_t)canvas->width * canvas->height;
+    uint64_t busy_pixels = canvas->is_depth_only ? pixels / 4 : pixels;
+    uint64_t visibles = canvas->culler.visible_capacity;
     uint64_t worst = visibles * clusters->most_clusters;
-    uint64_t draws = MIN(MIN(worst, visibles + pixels / 2 + LEAST_DRAWS), DRAW_LIMIT - HARDWARE_DRAW_LIMIT);
-    uint64_t view_tiles = DIVIDE_UP((uint64_t)renderer->width, TILE_PIXELS) * DIVIDE_UP(renderer->height, TILE_PIXELS);
+    uint64_t draws = MIN(MIN(worst, visibles + busy_pixels / 2 + LEAST_DRAWS), DRAW_LIMIT - HARDWARE_DRAW_LIMIT);
+    GpuRect largest = culler_largest_view(&canvas->culler);
+    uint64_t view_tiles = DIVIDE_UP((uint64_t)largest.width, TILE_PIXELS) * DIVIDE_UP(largest.height, TILE_PIXELS);
 
     ClusterParameters *parameters = &clusters->parameters;
-    parameters->memory.pitch = renderer->width;
+    parameters->memory.pitch = canvas->width;
     parameters->memory.pixel_count = (uint32_t)pixels;
     parameters->memory.compute_capacity = within_limit(device, draws, sizeof(ClusterDraw));
     parameters->memory.hardware_capacity =
@@ -55,9 +45,9 @@ static void size_lists(const tuss_renderer *renderer, Clusters *clusters) {
                                     : (uint32_t)(visibles * DIVIDE_UP(clusters->most_clusters, SPAN_CLUSTERS));
     parameters->deferred_capacity = parameters->memory.compute_capacity;
     parameters->large_capacity =
-        within_limit(device, MIN(pixels / 16 + LEAST_DRAWS, UINT32_MAX / 2 / view_tiles), sizeof(LargeTriangle));
+        within_limit(device, MIN(busy_pixels / 16 + LEAST_DRAWS, UINT32_MAX / 2 / view_tiles), sizeof(LargeTriangle));
     parameters->hardware_radius = clusters->hardware_radius;
-    parameters->last_pass = renderer->culler.pass_count - 1;
+    parameters->last_pass = canvas->culler.pass_count - 1;
 }
 
 static void split_address(const GpuBuffer *buffer, uint32_t *low, uint32_t *high) {
@@ -65,38 +55,72 @@ static void split_address(const GpuBuffer *buffer, uint32_t *low, uint32_t *high
     *high = (uint32_t)(buffer->address >> 32);
 }
 
-static tuss_result reserve_memory(tuss_renderer *renderer, Clusters *clusters) {
+static uint64_t pixel_size(const Canvas *canvas) {
+    return canvas->is_depth_only ? sizeof(float) : sizeof(uint64_t);
+}
+
+static tuss_result reserve_memory(tuss_renderer *renderer, Canvas *canvas, Clusters *clusters) {
     tuss_device *device = renderer->device;
     const ClusterParameters *sizes = &clusters->parameters;
     ClusterMemory *memory = &clusters->parameters.memory;
-    uint64_t list_bytes =
-        ((uint64_t)memory->compute_capacity + memory->hardware_capacity) * sizeof(ClusterDraw) +
-        sizes->span_capacity * sizeof(ClusterSpan) + sizes->large_capacity * sizeof(LargeTriangle) +
-        (2 * (uint64_t)sizes->deferred_capacity + renderer->culler.visible_capacity) * sizeof(uint32_t);
-    uint64_t pixel_bytes = memory->pixel_count * (sizeof(uint64_t) + (clusters->can_spill ? sizeof(uint32_t) : 0));
+    uint64_t list_bytes = ((uint64_t)memory->compute_capacity + memory->hardware_capacity) * sizeof(ClusterDraw) +
+                          sizes->span_capacity * sizeof(ClusterSpan) + sizes->large_capacity * sizeof(LargeTriangle) +
+                          (2 * (uint64_t)sizes->deferred_capacity + canvas->culler.visible_capacity) * sizeof(uint32_t);
+    uint64_t pixel_bytes =
+        memory->pixel_count *
+        (pixel_size(canvas) + (clusters->can_spill && !canvas->is_depth_only ? sizeof(uint32_t) : 0));
     TRY(gpu_buffer_reserve(device, &renderer->arenas[ARENA_VERTICES].buffer, GPU_ACCOUNT_MODELS, 0, 0, 0));
     TRY(gpu_buffer_reserve(device, &clusters->lists, GPU_ACCOUNT_LISTS, list_bytes, 0.25, 0));
-    TRY(gpu_buffer_reserve(device, &clusters->pixels, GPU_ACCOUNT_IMAGES, pixel_bytes, 0, 0));
-    split_address(renderer->culler.visibles, &memory->visibles_low, &memory->visibles_high);
+    TRY(gpu_buffer_reserve(device, &canvas->depth.buffer, GPU_ACCOUNT_IMAGES, pixel_bytes, 0, 0));
+    split_address(canvas->culler.visibles, &memory->visibles_low, &memory->visibles_high);
     split_address(renderer->arenas[ARENA_VERTICES].buffer, &memory->geometry_low, &memory->geometry_high);
     split_address(clusters->lists, &memory->lists_low, &memory->lists_high);
-    split_address(clusters->pixels, &memory->pixels_low, &memory->pixels_high);
+    split_address(canvas->depth.buffer, &memory->pixels_low, &memory->pixels_high);
 
-    const GpuFormat formats[PLANE_COUNT] = {GPU_FORMAT_RGBA8, GPU_FORMAT_R32_FLOAT, GPU_FORMAT_RG32_UINT};
-    for (int plane = 0; plane < PLANE_COUNT; plane++) {
-        bool is_wanted = plane != PLANE_DATA || renderer->desc.data_outputs;
-        GpuTextureDesc desc = {GPU_USAGE_STORAGE, formats[plane], is_wanted ? renderer->width : 1,
-                               is_wanted ? renderer->height : 1};
-        TRY(gpu_texture_resize(device, &desc, &renderer->images[plane]));
-    }
-    return TUSS_OK;
+    canvas->depth.shader = canvas->is_depth_only ? &shader_depth_pyramid : &shader_cluster_pyramid;
+    canvas->depth.pitch = canvas->width;
+    return canvas->is_depth_only ? TUSS_OK : clusters_reserve_images(renderer);
 }
 
-static tuss_result begin(tuss_renderer *renderer) {
+/* Also lists all that is reached by address. */
+static tuss_result describe_effects(tuss_renderer *renderer, const Canvas *canvas, Clusters *clusters) {
+    tuss_device *device = renderer->device;
+    const GpuBinding own[] = {{GPU_READ, renderer->arenas[ARENA_VERTICES].buffer},
+                              {GPU_WRITE, canvas->culler.visibles},
+                              {GPU_WRITE, clusters->lists},
+                              {GPU_WRITE, canvas->depth.buffer}};
+    size_t count = renderer->effects.count;
+    TRY(gpu_table_reserve(device, &clusters->effects, count));
+    TRY(ARRAY_RESERVE(&device->host, clusters->addressed, COUNT_OF(own) + count * EFFECT_TABLES + BINDING_EFFECTS + 2));
+    memcpy(clusters->addressed.data, own, sizeof own);
+    clusters->addressed.count = COUNT_OF(own);
+    clusters->variant &= ~EFFECT_VARIANTS;
+
+    for (size_t slot = 0; slot < count; slot++) {
+        const Effect *effect = renderer->effects.data[slot].effect;
+        EffectMemory memory = {0};
+        if (effect) {
+            GpuBinding *tables = clusters->addressed.data + clusters->addressed.count;
+            for (size_t table = 0; table < EFFECT_TABLES; table++)
+                clusters->addressed.data[clusters->addressed.count++] = effect_table_binding(renderer, effect, table);
+            split_address(tables[0].buffer, &memory.first_low, &memory.first_high);
+            split_address(tables[1].buffer, &memory.second_low, &memory.second_high);
+            memory.kind = effect->kind;
+            clusters->variant |= EFFECT_VARIANT(effect->kind);
+        }
+        if (slot >= clusters->effects.count ||
+            memcmp((EffectMemory *)clusters->effects.records + slot, &memory, sizeof memory) != 0)
+            *(EffectMemory *)gpu_table_put(&clusters->effects, slot, 1) = memory;
+    }
+    return gpu_table_upload(device, &clusters->effects);
+}
+
+static tuss_result begin(tuss_renderer *renderer, Canvas *canvas) {
     Clusters *clusters = (Clusters *)renderer->half;
     tuss_device *device = renderer->device;
-    size_lists(renderer, clusters);
-    TRY(reserve_memory(renderer, clusters));
+    size_lists(renderer, canvas, clusters);
+    TRY(reserve_memory(renderer, canvas, clusters));
+    TRY(describe_effects(renderer, canvas, clusters));
     TRY(gpu_table_upload(device, &clusters->models));
 
     ClusterCounts counts[CULL_MAX_PASSES + 1];
@@ -109,115 +133,114 @@ static tuss_result begin(tuss_renderer *renderer) {
             .tiles = {0, 1, 1}};
     TRY(gpu_buffer_reserve(device, &clusters->counts, GPU_ACCOUNT_LISTS, sizeof counts, 0, 0));
     TRY(gpu_buffer_write(device, clusters->counts, 0, counts, sizeof counts));
-    gpu_buffer_clear(device, clusters->pixels,
-                     (GpuRange){0, clusters->parameters.memory.pixel_count * sizeof(uint64_t)});
+    gpu_buffer_clear(device, canvas->depth.buffer,
+                     (GpuRange){0, clusters->parameters.memory.pixel_count * pixel_size(canvas)});
     return TUSS_OK;
 }
 
-enum { ADDRESSED_COUNT = 4 };
-
-/* What all of the path's commands have in common. */
-typedef struct Common {
-    GpuArguments arguments;
-    GpuBinding addressed[ADDRESSED_COUNT];
-} Common;
-
-static Common common_arguments(const tuss_renderer *renderer) {
+GpuArguments clusters_arguments(const tuss_renderer *renderer, const Canvas *canvas) {
     const Clusters *clusters = (const Clusters *)renderer->half;
-    return (Common){
-        .arguments = {.bindings = {[BINDING_VIEWS] = gpu_table_binding(&renderer->culler.views),
-                                   [BINDING_MODELS] = gpu_table_binding(&clusters->models),
-                                   [BINDING_PARTS] = gpu_table_binding(&renderer->scene->catalog.parts),
-                                   [BINDING_MATERIALS] = gpu_table_binding(&renderer->materials.records),
-                                   [BINDING_MAPS] = gpu_table_binding(&renderer->materials.maps)},
-                      .parameters = &clusters->parameters,
-                      .parameter_bytes = sizeof clusters->parameters,
-                      .indexes_textures = true},
-        .addressed = {{GPU_READ, renderer->arenas[ARENA_VERTICES].buffer},
-                      {GPU_WRITE, renderer->culler.visibles},
-                      {GPU_WRITE, clusters->lists},
-                      {GPU_WRITE, clusters->pixels}},
-    };
+    return (GpuArguments){.bindings = {[BINDING_VIEWS] = gpu_table_binding(&canvas->culler.views),
+                                       [BINDING_MODELS] = gpu_table_binding(&clusters->models),
+                                       [BINDING_PARTS] = gpu_table_binding(&renderer->scene->catalog.parts),
+                                       [BINDING_MATERIALS] = gpu_table_binding(&renderer->materials.records),
+                                       [BINDING_MAPS] = gpu_table_binding(&renderer->materials.maps),
+                                       [BINDING_EFFECTS] = gpu_table_binding(&clusters->effects)},
+                          .parameters = &clusters->parameters,
+                          .parameter_bytes = sizeof clusters->parameters,
+                          .indexes_textures = true};
 }
 
-static Common pass_arguments(tuss_renderer *renderer, uint32_t pass) {
+static GpuArguments pass_arguments(tuss_renderer *renderer, const Canvas *canvas, uint32_t pass) {
     Clusters *clusters = (Clusters *)renderer->half;
     clusters->parameters.pass = pass;
-    Common common = common_arguments(renderer);
-    GpuBinding *bindings = common.arguments.bindings;
-    bindings[BINDING_COUNTS] = (GpuBinding){GPU_WRITE, clusters->counts};
-    bindings[BINDING_PYRAMID] = (GpuBinding){GPU_SAMPLE, .texture = renderer->culler.pyramid};
-    bindings[BINDING_CULL_WORK] = (GpuBinding){GPU_WRITE, renderer->culler.slices.data[0].work};
-    return common;
+    GpuArguments arguments = clusters_arguments(renderer, canvas);
+    arguments.bindings[BINDING_COUNTS] = (GpuBinding){GPU_WRITE, clusters->counts};
+    arguments.bindings[BINDING_PYRAMID] = (GpuBinding){GPU_SAMPLE, .texture = canvas->culler.pyramid};
+    arguments.bindings[BINDING_CULL_WORK] = (GpuBinding){GPU_WRITE, canvas->culler.slices.data[0].work};
+    arguments.variant = clusters->variant & EFFECT_VARIANTS;
+    return arguments;
 }
 
-/* Only masks make the rasterisers read attributes. */
-static uint32_t raster_variant(const Clusters *clusters) {
-    return clusters->variant & VARIANT_MASKS ? clusters->variant : clusters->variant & VARIANT_FADES;
+/* Only masks and effects make the rasterisers read attributes. */
+static uint32_t raster_variant(const Clusters *clusters, const Canvas *canvas) {
+    uint32_t variant =
+        clusters->variant & (VARIANT_MASKS | EFFECT_VARIANTS) ? clusters->variant : clusters->variant & VARIANT_FADES;
+    return canvas->is_depth_only ? (variant & ~VARIANT_FADES) | VARIANT_DEPTH_ONLY : variant;
 }
 
 static uint64_t count_offset(const Clusters *clusters, size_t field_offset) {
     return clusters->parameters.pass * sizeof(ClusterCounts) + field_offset;
 }
 
-static void dispatch_counted(tuss_renderer *renderer, const Common *common, const GpuShader *shader,
+static void dispatch(tuss_renderer *renderer, GpuDispatch command) {
+    const Clusters *clusters = (const Clusters *)renderer->half;
+    command.addressed = clusters->addressed.data;
+    command.addressed_count = clusters->addressed.count;
+    gpu_dispatch(renderer->device, &command);
+}
+
+static void dispatch_counted(tuss_renderer *renderer, const GpuArguments *arguments, const GpuShader *shader,
                              size_t field_offset) {
     const Clusters *clusters = (const Clusters *)renderer->half;
-    gpu_dispatch(renderer->device, &(GpuDispatch){shader, common->arguments, .indirect = clusters->counts,
-                                                  .indirect_offset = count_offset(clusters, field_offset),
-                                                  .addressed = common->addressed, .addressed_count = ADDRESSED_COUNT});
+    dispatch(renderer, (GpuDispatch){shader, *arguments, .indirect = clusters->counts,
+                                     .indirect_offset = count_offset(clusters, field_offset)});
 }
 
-static void dispatch_on_slice(tuss_renderer *renderer, Common *common, const Slice *slice, GpuDispatch dispatch) {
+static void aim_at_slice(tuss_renderer *renderer, GpuArguments *arguments, const Slice *slice) {
     ((Clusters *)renderer->half)->parameters.first_visible = (uint32_t)slice->first_visible;
-    common->arguments.bindings[BINDING_CULL_WORK].buffer = slice->work;
-    dispatch.arguments = common->arguments;
-    dispatch.addressed = common->addressed;
-    dispatch.addressed_count = ADDRESSED_COUNT;
-    gpu_dispatch(renderer->device, &dispatch);
+    arguments->bindings[BINDING_CULL_WORK].buffer = slice->work;
 }
 
-static void count_deferred(tuss_renderer *renderer) {
-    Common common = pass_arguments(renderer, 0);
-    common.arguments.bindings[BINDING_LOD_MEMORY] = (GpuBinding){GPU_WRITE, renderer->scene->lod_memory.buffer};
+static void count_deferred(tuss_renderer *renderer, Canvas *canvas) {
+    GpuArguments arguments = pass_arguments(renderer, canvas, 0);
+    arguments.bindings[BINDING_LOD_MEMORY] = (GpuBinding){GPU_WRITE, renderer->scene->lod_memory.buffer};
     uint32_t groups =
         (uint32_t)MIN(((const Clusters *)renderer->half)->most_clusters / CULL_GROUP_SIZE + 1, COUNT_GROUPS);
-    for (size_t i = 0; i < renderer->culler.slice_count; i++)
-        dispatch_on_slice(renderer, &common, &renderer->culler.slices.data[i],
-                          (GpuDispatch){&shader_count_triangles, .groups = {groups, COUNT_GROUPS}});
+    for (size_t i = 0; i < canvas->culler.slice_count; i++) {
+        aim_at_slice(renderer, &arguments, &canvas->culler.slices.data[i]);
+        dispatch(renderer, (GpuDispatch){&shader_count_triangles, arguments, {groups, COUNT_GROUPS}});
+    }
 }
 
-static void choose_clusters(tuss_renderer *renderer, Common common) {
+static void choose_clusters(tuss_renderer *renderer, const Culler *culler, GpuArguments arguments) {
     const Clusters *clusters = (const Clusters *)renderer->half;
-    for (size_t i = renderer->culler.slice_count; i-- > 0;) {
-        const Slice *slice = &renderer->culler.slices.data[i];
+    for (size_t i = culler->slice_count; i-- > 0;) {
+        const Slice *slice = &culler->slices.data[i];
         uint64_t threads = slice->cell_capacity * CELL_INSTANCES + clusters->parameters.deferred_capacity;
-        dispatch_on_slice(renderer, &common, slice,
-                          (GpuDispatch){&shader_choose_instances,
-                                        .groups = {(uint32_t)MIN(threads / CULL_GROUP_SIZE, INSTANCE_GROUPS)}});
+        aim_at_slice(renderer, &arguments, slice);
+        dispatch(renderer, (GpuDispatch){&shader_choose_instances,
+                                         arguments,
+                                         {(uint32_t)MIN(threads / CULL_GROUP_SIZE, INSTANCE_GROUPS)}});
     }
-    dispatch_counted(renderer, &common, &shader_choose_spans, offsetof(ClusterCounts, spans));
+    dispatch_counted(renderer, &arguments, &shader_choose_spans, offsetof(ClusterCounts, spans));
     gpu_mark(renderer->device, TUSS_STAGE_CLUSTERS);
 }
 
-static void raster_in_hardware(tuss_renderer *renderer, Common common) {
+static void raster_in_hardware(tuss_renderer *renderer, const Culler *culler, GpuArguments arguments) {
     const Clusters *clusters = (const Clusters *)renderer->half;
-    GpuBinding *bindings = common.arguments.bindings;
+    GpuBinding *bindings = arguments.bindings;
     bindings[BINDING_COUNTS].access = GPU_READ;
     bindings[BINDING_PYRAMID] = bindings[BINDING_CULL_WORK] = (GpuBinding){0};
-    common.arguments.variant = renderer->culler.views.count == 1 ? VARIANT_ONE_VIEW : 0;
+    arguments.variant &=
+        EFFECT_VARIANTS | VARIANT_DEPTH_ONLY | (clusters->variant & EFFECT_VARIANTS ? VARIANT_RICH : 0);
+    arguments.variant |= culler->views.count == 1 ? VARIANT_ONE_VIEW : 0;
 
-    GpuBinding uses[BINDING_COUNTS + 2 + ADDRESSED_COUNT] = {{GPU_COMMANDS, clusters->counts}};
-    memcpy(uses + 1, common.addressed, sizeof common.addressed);
-    memcpy(uses + 1 + ADDRESSED_COUNT, bindings, (BINDING_COUNTS + 1) * sizeof *bindings);
-    GpuRect area = culler_largest_view(&renderer->culler);
-    gpu_pass_begin(renderer->device,
-                   &(GpuPass){.width = area.width, .height = area.height, .uses = uses, .use_count = COUNT_OF(uses)});
+    /* There is room for these past what is addressed. */
+    GpuBinding *use = clusters->addressed.data + clusters->addressed.count;
+    *use++ = (GpuBinding){GPU_COMMANDS, clusters->counts};
+    memcpy(use, bindings, (BINDING_EFFECTS + 1) * sizeof *bindings);
+
+    GpuRect area = culler_largest_view(culler);
+    gpu_pass_begin(renderer->device, &(GpuPass){.width = area.width,
+                                                .height = area.height,
+                                                .uses = clusters->addressed.data,
+                                                .use_count = clusters->addressed.count + BINDING_EFFECTS + 2});
     gpu_draw(renderer->device, &(GpuDraw){
                                    .vertex = &shader_hardware_mesh,
                                    .fragment = &shader_hardware_fragment,
                                    .two_sided = true,
-                                   .arguments = common.arguments,
+                                   .arguments = arguments,
                                    .viewport = {0, 0, HARDWARE_VIEWPORT, HARDWARE_VIEWPORT},
                                    .scissor = area,
                                    .viewport_margin = HARDWARE_MARGIN,
@@ -228,58 +251,32 @@ static void raster_in_hardware(tuss_renderer *renderer, Common common) {
     gpu_mark(renderer->device, TUSS_STAGE_DRAW);
 }
 
-static void draw(tuss_renderer *renderer, uint32_t pass) {
+static void draw(tuss_renderer *renderer, Canvas *canvas, uint32_t pass) {
     const Clusters *clusters = (const Clusters *)renderer->half;
-    if (renderer->culler.slice_count == 0)
+    if (canvas->culler.slice_count == 0)
         return;
-    Common common = pass_arguments(renderer, pass);
-    choose_clusters(renderer, common);
+    GpuArguments arguments = pass_arguments(renderer, canvas, pass);
+    choose_clusters(renderer, &canvas->culler, arguments);
 
-    common.arguments.variant = raster_variant(clusters);
-    dispatch_counted(renderer, &common, &shader_raster_draws, offsetof(ClusterCounts, compute_draws));
+    arguments.variant = raster_variant(clusters, canvas);
+    dispatch_counted(renderer, &arguments, &shader_raster_draws, offsetof(ClusterCounts, compute_draws));
     if (clusters->can_spill)
-        dispatch_counted(renderer, &common, &shader_raster_spills, offsetof(ClusterCounts, spills));
-    dispatch_counted(renderer, &common, &shader_raster_tiles, offsetof(ClusterCounts, tiles));
+        dispatch_counted(renderer, &arguments, &shader_raster_spills, offsetof(ClusterCounts, spills));
+    dispatch_counted(renderer, &arguments, &shader_raster_tiles, offsetof(ClusterCounts, tiles));
     gpu_mark(renderer->device, TUSS_STAGE_RASTER);
     if (clusters->parameters.memory.hardware_capacity > 0)
-        raster_in_hardware(renderer, common);
+        raster_in_hardware(renderer, &canvas->culler, arguments);
 }
 
-static void build_pyramid(tuss_renderer *renderer) {
-    culler_build_pyramid(&renderer->culler, (DepthSource){.shader = &shader_cluster_pyramid,
-                                                          .buffer = ((Clusters *)renderer->half)->pixels,
-                                                          .pitch = renderer->width});
-}
-
-static void resolve_spills(tuss_renderer *renderer) {
-    Common common = pass_arguments(renderer, CULL_MAX_PASSES);
-    common.arguments.variant = raster_variant((const Clusters *)renderer->half) | VARIANT_RESOLVE;
-    dispatch_counted(renderer, &common, &shader_raster_spills, offsetof(ClusterCounts, spills));
-    dispatch_counted(renderer, &common, &shader_raster_tiles, offsetof(ClusterCounts, tiles));
-}
-
-static void shade(tuss_renderer *renderer) {
+void clusters_resolve_spills(tuss_renderer *renderer) {
     const Clusters *clusters = (const Clusters *)renderer->half;
-    if (clusters->can_spill && renderer->culler.slice_count > 0)
-        resolve_spills(renderer);
-    const float *background = renderer->lighting.background;
-    ShadeParameters parameters = {clusters->parameters.memory, renderer_lighting(renderer),
-                                  make4(background[0], background[1], background[2], 1)};
-    Common common = common_arguments(renderer);
-    common.arguments.parameters = &parameters;
-    common.arguments.parameter_bytes = sizeof parameters;
-    common.arguments.variant = (clusters->variant & VARIANT_RICH) | (renderer->desc.data_outputs ? VARIANT_DATA : 0) |
-                               (renderer->device->info.is_software ? 0 : VARIANT_GRADIENTS);
-    for (size_t plane = 0; plane < PLANE_COUNT; plane++)
-        common.arguments.bindings[BINDING_IMAGES + plane] = (GpuBinding){GPU_IMAGE, .texture = renderer->images[plane]};
-    GpuRect area = culler_largest_view(&renderer->culler);
-    gpu_dispatch(renderer->device, &(GpuDispatch){&shader_shade,
-                                                  common.arguments,
-                                                  {DIVIDE_UP(area.width, 8), DIVIDE_UP(area.height, 8),
-                                                   (uint32_t)renderer->culler.views.count},
-                                                  .addressed = common.addressed,
-                                                  .addressed_count = ADDRESSED_COUNT});
-    gpu_mark(renderer->device, TUSS_STAGE_SHADE);
+    const Canvas *canvas = &renderer->canvas;
+    if (!clusters->can_spill || canvas->culler.slice_count == 0)
+        return;
+    GpuArguments arguments = pass_arguments(renderer, canvas, CULL_MAX_PASSES);
+    arguments.variant = raster_variant(clusters, canvas) | VARIANT_RESOLVE;
+    dispatch_counted(renderer, &arguments, &shader_raster_spills, offsetof(ClusterCounts, spills));
+    dispatch_counted(renderer, &arguments, &shader_raster_tiles, offsetof(ClusterCounts, tiles));
 }
 
 static void destroy(tuss_renderer *renderer) {
@@ -287,7 +284,11 @@ static void destroy(tuss_renderer *renderer) {
     tuss_device *device = renderer->device;
     gpu_buffer_destroy(device, &clusters->counts);
     gpu_buffer_destroy(device, &clusters->lists);
-    gpu_buffer_destroy(device, &clusters->pixels);
+    gpu_texture_destroy(device, &clusters->linear);
+    gpu_texture_destroy(device, &clusters->motion);
+    gpu_table_free(device, &clusters->effects);
+    gpu_table_free(device, &clusters->temporals);
+    ARRAY_FREE(&device->host, clusters->addressed);
     gpu_table_free(device, &clusters->models);
     host_free(&device->host, clusters);
 }
@@ -297,9 +298,11 @@ tuss_result clusters_create(tuss_renderer *renderer) {
     if (!clusters)
         return TUSS_ERROR_HOST_MEMORY;
     *clusters = (Clusters){
-        .half = {destroy, clusters_reserve, clusters_lay_out, clusters_add_model, begin, draw, build_pyramid, shade,
+        .half = {destroy, clusters_reserve, clusters_lay_out, clusters_add_model, begin, draw, clusters_shade,
                  count_deferred},
         .models = GPU_TABLE_OF(ClusterModel, "models", GPU_ACCOUNT_MODELS),
+        .effects = GPU_TABLE_OF(EffectMemory, "effects", GPU_ACCOUNT_MODELS),
+        .temporals = GPU_TABLE_OF(Temporal, "views", GPU_ACCOUNT_LISTS),
     };
     renderer->half = &clusters->half;
     return clusters_find_split(renderer, &clusters->hardware_radius);

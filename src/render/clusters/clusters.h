@@ -5,6 +5,26 @@
 
 #include "render/renderer.h"
 #include "shared/cluster_path.h"
+#include "shared/temporal.h"
+
+enum {
+    BINDING_VIEWS,
+    BINDING_MODELS,
+    BINDING_PARTS,
+    BINDING_MATERIALS,
+    BINDING_MAPS,
+    BINDING_COUNTS,
+    BINDING_PYRAMID,
+    BINDING_CULL_WORK,
+    BINDING_LOD_MEMORY,
+    BINDING_EFFECTS,
+
+    /* In shading. */
+    BINDING_IMAGES = BINDING_COUNTS,
+    BINDING_LINEAR = BINDING_EFFECTS + 1,
+    BINDING_MOTION,
+    BINDING_TEMPORALS
+};
 
 typedef struct Clusters {
     BackHalf half;
@@ -15,13 +35,27 @@ typedef struct Clusters {
 
     float hardware_radius; /* infinite if the hardware draws nothing */
 
-    ClusterParameters parameters; /* of this frame */
+    ClusterParameters parameters; /* of the canvas that is being drawn */
     bool can_spill;
-    GpuBuffer *counts, *lists, *pixels;
+    GpuBuffer *counts, *lists;
+    GpuTable effects;            /* of EffectMemory, beside the renderer's slots */
+    ARRAY(GpuBinding) addressed; /* what shaders reach by address */
+
+    GpuTexture *linear, *motion;
+    GpuTable temporals;
 } Clusters;
 
+/* clusters.c */
+/* What all of the path's commands have in common. */
+GpuArguments clusters_arguments(const tuss_renderer *renderer, const Canvas *canvas);
+void clusters_resolve_spills(tuss_renderer *renderer);
+
+/* shade.c */
+tuss_result clusters_reserve_images(tuss_renderer *renderer);
+tuss_result clusters_shade(tuss_renderer *renderer);
+
 /* geometry.c */
-tuss_result clusters_reserve(tuss_renderer *renderer, size_t model_end);
+tuss_result clusters_reserve(tuss_renderer *renderer, size_t model_end, size_t new_parts);
 void clusters_lay_out(const PreparedMesh *mesh, Layout *layout);
 tuss_model clusters_add_model(tuss_renderer *renderer, const PreparedMesh *mesh, const Layout *layout,
                               const uint32_t *materials);

@@ -4,7 +4,7 @@
 
 #include "render/clusters/memory.glsl"
 
-#include "render/surface.glsl"
+#include "render/effect_surface.glsl"
 
 layout(set = 1, binding = 0) uniform sampler2D textures[];
 
@@ -51,19 +51,32 @@ uvec2 position_bits(ClusterDraw draw, uint vertex) {
     return ConstantPairPointer(element(geometry(draw.words_at), vertex, 8u)).value;
 }
 
-vec3 world_position(Drawn drawn, uvec2 bits) {
+bool is_rich(ClusterDraw draw) {
+    return (VARIANT & VARIANT_RICH) != 0u && draw_has(draw, DRAW_RICH);
+}
+
+// In the world, `ago` seconds back. What the caller and the effect make no use of is never loaded.
+MeshVertex load_vertex(Drawn drawn, uint index, uvec2 bits, float ago) {
+    ClusterDraw draw = drawn.draw;
     uvec3 point = uvec3(bits.x, bits.x >> 21 | bits.y << 11, bits.y >> 10) & (1u << CLUSTER_POSITION_BITS) - 1u;
     vec4 grid = cluster_model_of(drawn.visible).grid;
     precise vec3 position = fma(vec3(point), grid.www, grid.xyz);
-    return place_position(drawn.visible, position);
+    uint normals_at = 2u * vertex_count(draw) + triangle_count(draw);
+    MeshVertex vertex = lean_vertex(position, word_of(draw, normals_at + index));
+    if (is_rich(draw)) {
+        uint at = normals_at + vertex_count(draw) + CLUSTER_EXTRA_WORDS * index;
+        uvec4 uvs = uvec4(word_of(draw, at), word_of(draw, at + 1u), word_of(draw, at + 2u), word_of(draw, at + 3u));
+        enrich(vertex, uintBitsToFloat(uvs), word_of(draw, at + 4u), word_of(draw, at + 5u));
+    }
+    return world_vertex(drawn.visible, drawn.view, vertex, ago);
 }
 
-vec4 clip_position(Drawn drawn, uvec2 bits) {
-    return project(drawn.view.clip_from_world, world_position(drawn, bits));
+vec4 clip_position(Drawn drawn, uint vertex, uvec2 bits) {
+    return project(drawn.view.clip_from_world, load_vertex(drawn, vertex, bits, 0.0).position);
 }
 
 vec4 clip_position(Drawn drawn, uint vertex) {
-    return clip_position(drawn, position_bits(drawn.draw, vertex));
+    return clip_position(drawn, vertex, position_bits(drawn.draw, vertex));
 }
 
 // A triangle's attributes, a corner to a column.
@@ -74,26 +87,17 @@ struct Corners {
     mat3x4 uvs, tangents, colors;
 };
 
-bool is_rich(ClusterDraw draw) {
-    return (VARIANT & VARIANT_RICH) != 0u && draw_has(draw, DRAW_RICH);
-}
-
 Corners load_corners(Drawn drawn, uint triangle) {
-    ClusterDraw draw = drawn.draw;
-    uvec3 vertices = corners_of(draw, triangle);
-    uint normals_at = 2u * vertex_count(draw) + triangle_count(draw);
-    Corners corners = Corners(mat3(0.0), mat3(0.0), mat3(0.0), mat3x4(0.0), mat3x4(0.0), mat3x4(0.0));
+    uvec3 vertices = corners_of(drawn.draw, triangle);
+    Corners corners;
     [[unroll]] for (int i = 0; i < 3; i++) {
-        corners.positions[i] = world_position(drawn, position_bits(draw, vertices[i]));
-        corners.clips[i] = project(drawn.view.clip_from_world, corners.positions[i]).xyw;
-        corners.normals[i] = place_normal(drawn.visible, unpack_direction(word_of(draw, normals_at + vertices[i])));
-        if (!is_rich(draw))
-            continue;
-        uint at = normals_at + vertex_count(draw) + CLUSTER_EXTRA_WORDS * vertices[i];
-        corners.uvs[i] = uintBitsToFloat(
-            uvec4(word_of(draw, at), word_of(draw, at + 1u), word_of(draw, at + 2u), word_of(draw, at + 3u)));
-        corners.tangents[i] = place_tangent(drawn.visible, unpack_tangent(word_of(draw, at + 4u)));
-        corners.colors[i] = unpack_color(word_of(draw, at + 5u));
+        MeshVertex vertex = load_vertex(drawn, vertices[i], position_bits(drawn.draw, vertices[i]), 0.0);
+        corners.positions[i] = vertex.position;
+        corners.clips[i] = project(drawn.view.clip_from_world, vertex.position).xyw;
+        corners.normals[i] = vertex.normal;
+        corners.uvs[i] = vertex.uvs;
+        corners.tangents[i] = vertex.tangent;
+        corners.colors[i] = vertex.color;
     }
     return corners;
 }
@@ -137,12 +141,13 @@ SurfacePoint interpolate(Drawn drawn, Corners corners, ivec2 pixel) {
     bool is_front =
         !draw_has(drawn.draw, DRAW_TWO_SIDED) || weights.is_clockwise == draw_has(drawn.draw, DRAW_CLOCKWISE);
     SurfacePoint point = lean_point(corners.positions * weights.at, corners.normals * weights.at, is_front);
-    if (!is_rich(drawn.draw))
-        return point;
     mat2x3 sides = mat2x3(corners.positions[1] - corners.positions[0], corners.positions[2] - corners.positions[0]);
-    point.is_rich = true;
     point.position_dx = sides * weights.dx.yz;
     point.position_dy = sides * weights.dy.yz;
+    if (!is_rich(drawn.draw))
+        return point;
+
+    point.is_rich = true;
     point.tangent = blend(corners.tangents, weights.at);
     point.uvs = blend(corners.uvs, weights.at);
     point.uvs_dx = blend(corners.uvs, weights.dx);

@@ -69,7 +69,8 @@ void clusters_lay_out(const PreparedMesh *mesh, Layout *layout) {
         .level_count = measure_cuts(mesh, levels)};
 }
 
-tuss_result clusters_reserve(tuss_renderer *renderer, size_t model_end) {
+tuss_result clusters_reserve(tuss_renderer *renderer, size_t model_end, size_t new_parts) {
+    (void)new_parts;
     return gpu_table_reserve(renderer->device, &((Clusters *)renderer->half)->models, model_end);
 }
 
@@ -78,7 +79,7 @@ static uint32_t draw_flags(tuss_renderer *renderer, const MeshPart *part, uint32
     ((Clusters *)renderer->half)->variant |=
         (part->is_rich ? VARIANT_RICH : 0) | (flags & MATERIAL_MASKED ? VARIANT_MASKS : 0);
     return (part->is_rich ? DRAW_RICH : 0) | (flags & MATERIAL_TWO_SIDED ? DRAW_TWO_SIDED : 0) |
-           (flags & MATERIAL_MASKED ? DRAW_MASKED : 0);
+           (flags & MATERIAL_MASKED ? DRAW_MASKED : 0) | (flags & MATERIAL_UNLIT ? DRAW_UNLIT : 0);
 }
 
 tuss_model clusters_add_model(tuss_renderer *renderer, const PreparedMesh *mesh, const Layout *layout,
@@ -86,7 +87,7 @@ tuss_model clusters_add_model(tuss_renderer *renderer, const PreparedMesh *mesh,
     Clusters *clusters = (Clusters *)renderer->half;
     Catalog *catalog = &renderer->scene->catalog;
     const MeshHierarchy *hierarchy = &mesh->hierarchy;
-    Model record = model_record(mesh);
+    Model record = layout->record;
     record.flags = mesh->has_own_levels ? record.flags : MODEL_HAS_PIECES | MODEL_IS_CONTINUOUS;
     clusters->variant |= mesh->has_own_levels && !renderer->desc.plain ? VARIANT_FADES : 0;
     tuss_model model = catalog_add_model(catalog, record, layout->level_count);
@@ -110,6 +111,7 @@ tuss_model clusters_add_model(tuss_renderer *renderer, const PreparedMesh *mesh,
         .level_count = (uint32_t)hierarchy->level_count,
         .first_part = scene_model(renderer->scene, model.index)->first_part,
         .flags = record.flags,
+        .effect = layout->storage.effect,
     };
     clusters->most_clusters = MAX(clusters->most_clusters, hierarchy->cluster_count);
     return model;

@@ -19,6 +19,5 @@ void main() {
     }
     vec3 depth = uintBitsToFloat(plane.xyz);
     Triangle triangle = Triangle(limit.x, limit.y, 0, 0, 0, 0, depth.x, depth.y, depth.z, limit.z, limit.w, 0u);
-    uvec2 word_and_depth = uvec2(plane.w, depth_bits(triangle, vec2(offset_to(triangle, ivec2(pixel)))));
-    atomicMax(pixel_pointer(index).value, packUint2x32(word_and_depth));
+    raise_pixel(index, uvec2(plane.w, depth_bits(triangle, vec2(offset_to(triangle, ivec2(pixel))))));
 }

@@ -12,14 +12,10 @@
 
 #include "gpu/table.glsl"
 #include "shared/cluster_path.h"
+#include "shared/effect.h"
 #include "shared/lod.h"
 
-#ifdef SHADES
-PARAMETERS(ShadeParameters)
-#else
 PARAMETERS(ClusterParameters)
-#endif
-
 layout(constant_id = 0) const uint VARIANT = 0u;
 
 TABLE(0, View, view_at)
@@ -27,6 +23,7 @@ TABLE(1, ClusterModel, cluster_model_at)
 TABLE(2, Part, part_at)
 TABLE(3, Material, material_at)
 TABLE(4, MaterialMap, map_at)
+TABLE(9, EffectMemory, effect_at)
 
 // POINTER(Name, Type, alignment) declares a pointer whose target is `.value`.
 #define POINTER(Name, Type, alignment)                                                 \
@@ -45,6 +42,7 @@ POINTER(DrawPointer, ClusterDraw, 16);
 POINTER(VisiblePointer, Visible, 16);
 CONSTANT_POINTER(ConstantWordPointer, uint, 4);
 CONSTANT_POINTER(ConstantPairPointer, uvec2, 8);
+CONSTANT_POINTER(ConstantVectorPointer, uvec4, 16);
 CONSTANT_POINTER(ClusterPointer, Cluster, 16);
 
 vec3 exact_cross(vec3 a, vec3 b) {
@@ -58,7 +56,8 @@ uint64_t element(uint64_t first, uint index, uint size) {
 
 VisiblePointer visible_pointer(uint index) {
     ClusterMemory memory = parameters.memory;
-    return VisiblePointer(element(packUint2x32(uvec2(memory.visibles_low, memory.visibles_high)), index, 96u));
+    return VisiblePointer(
+        element(packUint2x32(uvec2(memory.visibles_low, memory.visibles_high)), index, 4u * uint(WORDS_Visible)));
 }
 
 uint64_t geometry(uint at) {
@@ -76,6 +75,20 @@ PixelPointer pixel_pointer(uint index) {
     return PixelPointer(element(packUint2x32(uvec2(memory.pixels_low, memory.pixels_high)), index, 8u));
 }
 
+// `value` is the pixel's word and its depth. Where there are only depths, the word is dropped.
+void raise_pixel(uint index, uvec2 value) {
+    if ((VARIANT & VARIANT_DEPTH_ONLY) != 0u)
+        atomicMax(WordPointer(element(uint64_t(pixel_pointer(0u)), index, 4u)).value, value.y);
+    else
+        atomicMax(pixel_pointer(index).value, packUint2x32(value));
+}
+
+uint depth_at(uint index) {
+    return WordPointer(
+               element(uint64_t(pixel_pointer(0u)), (VARIANT & VARIANT_DEPTH_ONLY) != 0u ? index : 2u * index + 1u, 4u))
+        .value;
+}
+
 WordPointer spilled_detail_pointer(uint pixel) {
     return WordPointer(element(uint64_t(pixel_pointer(parameters.memory.pixel_count)), pixel, 4u));
 }
@@ -86,6 +99,25 @@ uint pixel_index(View view, uvec2 pixel) {
 
 ClusterModel cluster_model_of(Visible visible) {
     return cluster_model_at(visible.model_and_flags & INSTANCE_MODEL_MASK);
+}
+
+EffectMemory entered_effect;
+
+uint enter_effect(Visible visible) {
+    entered_effect = effect_at(cluster_model_of(visible).effect);
+    return entered_effect.kind;
+}
+
+uvec4 effect_first(uint index) {
+    return ConstantVectorPointer(
+               element(packUint2x32(uvec2(entered_effect.first_low, entered_effect.first_high)), index, 16u))
+        .value;
+}
+
+uvec4 effect_second(uint index) {
+    return ConstantVectorPointer(
+               element(packUint2x32(uvec2(entered_effect.second_low, entered_effect.second_high)), index, 16u))
+        .value;
 }
 
 Cluster cluster_at(ClusterModel model, uint index) {
@@ -107,8 +139,9 @@ Drawn expand(ClusterDraw draw) {
 ClusterDraw make_draw(uint visible_index, Visible visible, View view, ClusterModel model, Cluster cluster) {
     Part part = part_at(model.first_part + (cluster.counts >> 16));
     bool is_clockwise = ((visible.model_and_flags & INSTANCE_MIRRORED) != 0u) != view_has(view, VIEW_FLIPPED);
+    uint sides = (is_clockwise ? DRAW_CLOCKWISE : 0u) | (view_has(view, VIEW_IS_SHADOW) ? DRAW_TWO_SIDED : 0u);
     return ClusterDraw(visible_index, model.words_at + cluster.first_word / 2u,
-                       (cluster.counts & 0xffffu) | part.bucket | (is_clockwise ? DRAW_CLOCKWISE : 0u), part.material);
+                       (cluster.counts & 0xffffu) | part.bucket | sides, part.material);
 }
 
 bool draw_has(ClusterDraw draw, uint flag) {

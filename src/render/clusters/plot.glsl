@@ -25,7 +25,7 @@ Stamp make_stamp(Drawn drawn, uint pixel_word, uint detail) {
 }
 
 bool is_hole(Drawn drawn, Corners corners, ivec2 pixel) {
-    return is_hole(material_at(drawn.draw.material), drawn.draw.material, interpolate(drawn, corners, pixel));
+    return mask_of(drawn.visible, drawn.view, drawn.draw.material, interpolate(drawn, corners, pixel)) < 0.0;
 }
 
 bool is_dissolved(Drawn drawn, ivec2 pixel) {
@@ -37,16 +37,15 @@ bool is_dissolved(Drawn drawn, ivec2 pixel) {
 // `index` is the pixel's place in the buffer. A stale read of it can only be too far, and so costs nothing but time.
 void plot(Drawn drawn, Stamp stamp, ivec2 pixel, uint index, uint depth) {
     const bool RESOLVES = (VARIANT & VARIANT_RESOLVE) != 0u;
-    uint64_t value = packUint2x32(uvec2(stamp.pixel_word, depth));
-    if ((RESOLVES && pixel_pointer(index).value != value) || is_dissolved(drawn, pixel))
+    uvec2 value = uvec2(stamp.pixel_word, depth);
+    if ((RESOLVES && pixel_pointer(index).value != packUint2x32(value)) || is_dissolved(drawn, pixel))
         return;
-    if (is_masked(drawn.draw) &&
-        (unpackUint2x32(pixel_pointer(index).value).y > depth || is_hole(drawn, stamp.corners, pixel)))
+    if (is_masked(drawn.draw) && (depth_at(index) > depth || is_hole(drawn, stamp.corners, pixel)))
         return;
     if (RESOLVES)
         atomicExchange(spilled_detail_pointer(index).value, stamp.detail);
     else
-        atomicMax(pixel_pointer(index).value, value);
+        raise_pixel(index, value);
 }
 
 #endif

@@ -1,20 +1,14 @@
 // Shades each pixel of the visibility buffer once.
 #version 460
 
-#define SHADES
+#define SHADOWS_IN_BUFFER
 #include "render/clusters/decode.glsl"
 
+#include "render/clusters/history.glsl"
+#include "render/clusters/images.glsl"
 #include "render/lighting.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
-
-layout(binding = 5, rgba8) uniform writeonly image2D color_image;
-layout(binding = 6, r32f) uniform writeonly image2D depth_image;
-layout(binding = 7, rg32ui) uniform writeonly uimage2D data_image;
-
-vec3 encode_srgb(vec3 color) {
-    return mix(1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, 12.92 * color, lessThan(color, vec3(0.0031308)));
-}
 
 // Also gives the cluster's triangle.
 ClusterDraw find_draw(View view, uint index, uint word, out uint triangle) {
@@ -28,31 +22,71 @@ ClusterDraw find_draw(View view, uint index, uint word, out uint triangle) {
     return make_draw(word - PIXEL_SPILLED, visible, view, model, cluster_at(model, detail >> PIXEL_TRIANGLE_BITS));
 }
 
+// How far the surface at a pixel has come since the last frame.
+vec3 surface_step(Drawn drawn, uint triangle, Corners corners, ivec2 pixel) {
+    Temporal temporal = temporal_at(gl_WorkGroupID.z);
+    bool moves = (drawn.visible.model_and_flags & (INSTANCE_RESTLESS | INSTANCE_DRIVEN)) != 0u && temporal.entries > 0u;
+    if (moves)
+        keep_whereabouts(temporal, drawn.visible);
+    if (temporal.resolve != RESOLVE_REPROJECT || !(moves || has_effect(drawn.visible)))
+        return vec3(0.0);
+
+    if (moves)
+        drawn.visible.world_from_model = recall_whereabouts(temporal, drawn.visible);
+    uvec3 vertices = corners_of(drawn.draw, triangle);
+    mat3 before;
+    [[unroll]] for (int i = 0; i < 3; i++) before[i] =
+        load_vertex(drawn, vertices[i], position_bits(drawn.draw, vertices[i]), drawn.view.time_step).position;
+    return (corners.positions - before) * weigh(drawn.view, corners.clips, pixel).at;
+}
+
+// In pixels, from where a point is shown to where it was. What was behind the eye is far outside the picture.
+vec2 motion_of(View view, uvec2 pixel, vec4 point) {
+    Temporal temporal = temporal_at(gl_WorkGroupID.z);
+    Projective last = temporal.last_clip_from_world;
+    vec3 clip = point * mat3x4(last.x, last.y, last.w);
+    vec2 was = (clip.xy / clip.z + 1.0) * 0.5 * vec2(view.width, view.height);
+    vec2 motion = was - (vec2(pixel) + 0.5 - vec2(temporal.jitter_x, temporal.jitter_y));
+    return clip.z > 0.0 ? clamp(motion, -6e4, 6e4) : vec2(6e4);
+}
+
 void main() {
+    const bool MOTION = (VARIANT & VARIANT_MOTION) != 0u;
     View view = view_at(gl_WorkGroupID.z);
     uvec2 pixel = gl_GlobalInvocationID.xy;
     if (pixel.x >= view.width || pixel.y >= view.height)
         return;
     uint index = pixel_index(view, pixel);
     uvec2 word_and_depth = unpackUint2x32(pixel_pointer(index).value);
+    float depth = uintBitsToFloat(word_and_depth.y);
 
-    vec3 color = parameters.background.rgb;
+    vec3 color;
     uvec2 data = uvec2(0u);
+    vec4 last_point = view_unproject(view, float(pixel.x) + 0.5, float(pixel.y) + 0.5, depth);
     if (word_and_depth.y != 0u) {
         uint triangle;
         ClusterDraw draw = find_draw(view, index, word_and_depth.x, triangle);
         Drawn drawn = Drawn(draw, visible_pointer(draw.visible).value, view);
-        SurfacePoint point = interpolate(drawn, load_corners(drawn, triangle), ivec2(pixel));
+        Corners corners = load_corners(drawn, triangle);
+        SurfacePoint point = interpolate(drawn, corners, ivec2(pixel));
+        if (MOTION)
+            last_point.xyz -= surface_step(drawn, triangle, corners, ivec2(pixel)) * last_point.w;
         point.color.rgb *= unpack_tint(drawn.visible.tint);
-        Material material = material_at(draw.material);
-        Surface surface = evaluate_surface(material, draw.material, point);
-        color = shade(parameters.lighting, view, material, surface, point.position);
+        Surface surface = surface_of(drawn.visible, view, draw.material, point);
+        color = shade(view, material_at(draw.material), surface, point.position, drawn.visible.model_and_flags);
         data = uvec2(drawn.visible.id, pack_surface_normal(surface));
+    } else {
+        color = min(lighting_at(0u).background.rgb, 1.0);
     }
 
-    ivec2 texel = ivec2(pixel + uvec2(view.target_x, view.target_y));
-    imageStore(color_image, texel, vec4(encode_srgb(color), 1.0));
-    imageStore(depth_image, texel, vec4(uintBitsToFloat(word_and_depth.y)));
+    ivec2 texel = image_texel(view, pixel);
+    if ((VARIANT & VARIANT_LINEAR) != 0u)
+        imageStore(linear_image, texel, vec4(color, 1.0));
+    else
+        show(texel, color);
+    imageStore(depth_image, texel, vec4(depth));
     if ((VARIANT & VARIANT_DATA) != 0u)
         imageStore(data_image, texel, uvec4(data, 0u, 0u));
+    if (MOTION)
+        imageStore(motion_image, texel, uvec4(packHalf2x16(motion_of(view, pixel, last_point))));
 }

@@ -116,7 +116,7 @@ static tuss_result run_trial(tuss_device *device, Trial *trial, Findings *findin
         !(trial->ids[0] = host_allocate(host, 2 * VIEW_SIZE * VIEW_SIZE, sizeof(uint32_t))))
         return TUSS_ERROR_HOST_MEMORY;
     trial->ids[1] = trial->ids[0] + VIEW_SIZE * VIEW_SIZE;
-    tuss_renderer_desc renderer = {TUSS_PATH_CLUSTERS, TUSS_RASTER_COMPUTE, .data_outputs = true};
+    tuss_renderer_desc renderer = {TUSS_PATH_CLUSTERS, TUSS_RASTER_COMPUTE, .data_outputs = true, .plain = true};
     tuss_view_desc view = {
         .width = VIEW_SIZE,
         .height = VIEW_SIZE,

@@ -1,6 +1,6 @@
 // RICH reads maps: from the array of all textures if INDEXED, and else from the material's own five.
 // DATA also writes the id and the normal, and DEPTH the depth: a precise one where there is no clip control, and one
-// within the bounds where the driver strays.
+// within the bounds where the driver strays. SHADOW writes no colour.
 #version 450
 
 #ifdef INDEXED
@@ -13,10 +13,14 @@
 TABLE(2, Material, material_at)
 TABLE(3, MaterialMap, map_at)
 
-#include "render/lighting.glsl"
+#include "render/effect_surface.glsl"
 #include "shared/lod.h"
 
+#ifndef SHADOW
+#include "render/lighting.glsl"
+
 layout(location = 0) out vec4 color;
+#endif
 #ifdef DATA
 layout(location = 1) out uvec2 id_and_normal;
 #endif
@@ -61,10 +65,10 @@ float read_color_alpha(MapPoint point, float level) {
 
 SurfacePoint interpolated_point() {
     SurfacePoint point = lean_point(world_position, world_normal, gl_FrontFacing);
-#ifdef RICH
-    point.is_rich = true;
     point.position_dx = dFdx(world_position);
     point.position_dy = dFdy(world_position);
+#ifdef RICH
+    point.is_rich = true;
     point.tangent = world_tangent;
     point.uvs = uvs;
     point.uvs_dx = dFdx(uvs);
@@ -85,20 +89,37 @@ bool is_dissolved() {
     return dither < kept_shares.x || dither >= kept_shares.y;
 }
 
+// The edge of a mask is spread over the width of a pixel.
+float mask_coverage(Visible visible, View view, SurfacePoint point) {
+    float margin = mask_of(visible, view, material_id_tint.x, point);
+    if ((VARIANT & LIST_COVERS) == 0u)
+        return margin < 0.0 ? 0.0 : 1.0;
+    return clamp(0.5 + (margin + 1e-5) / max(fwidth(margin), 1e-5), 0.0, 1.0);
+}
+
 void main() {
-    Material material = material_at(material_id_tint.x);
+    View view = view_at(parameters.view);
+    Visible visible = visible_at(visible_and_flags.x); // only an effect makes use of it
     SurfacePoint point = interpolated_point();
-    Surface surface = evaluate_surface(material, material_id_tint.x, point);
-    if ((VARIANT & LIST_IS_MASKED) != 0u && is_hole(material, material_id_tint.x, point))
+#ifndef SHADOW
+    Surface surface = surface_of(visible, view, material_id_tint.x, point);
+#endif
+    float coverage = (VARIANT & LIST_IS_MASKED) != 0u ? mask_coverage(visible, view, point) : 1.0;
+    if ((VARIANT & LIST_IS_MASKED) != 0u && coverage == 0.0)
         discard;
     if ((VARIANT & LIST_DISSOLVES) != 0u && is_dissolved())
         discard;
-    color = vec4(shade(parameters.lighting, view_at(parameters.view), material, surface, world_position), 1.0);
+
+#ifndef SHADOW
+    color = vec4(0.0, 0.0, 0.0, coverage);
+    if ((VARIANT & LIST_IS_UNLIT) == 0u)
+        color.rgb = shade(view, material_at(material_id_tint.x), surface, world_position, visible_and_flags.y);
+#endif
 #ifdef DATA
     id_and_normal = uvec2(material_id_tint.y, pack_surface_normal(surface));
 #endif
 #ifdef DEPTH
-    vec4 clip = project(view_at(parameters.view).clip_from_world, world_position);
+    vec4 clip = project(view.clip_from_world, world_position);
     float depth = (VARIANT & LIST_REFINES_DEPTH) != 0u ? clip.z / clip.w : gl_FragCoord.z;
     gl_FragDepth = (VARIANT & LIST_BOUNDS_DEPTH) != 0u ? min(depth, nearest_depth) : depth;
 #endif

@@ -2,13 +2,13 @@
 
 #define VARYING out
 #include "render/lists/varyings.glsl"
-#include "render/vertex.glsl"
 
-TABLE(1, Visible, visible_at)
+#include "render/effect_vertex.glsl"
+
 TABLE(4, Item, item_at)
 TABLE(5, ItemRange, range_at)
 
-layout(location = 0) in uvec4 vertex;
+layout(location = 0) in uvec4 position_and_normal;
 
 #ifdef RICH
 layout(location = 1) in vec4 vertex_uvs;
@@ -30,17 +30,25 @@ void main() {
     }
     Item item = item_at(number);
     Visible visible = visible_at(item.visible);
-    world_position = place_position(visible, uintBitsToFloat(vertex.xyz));
-    world_normal = place_normal(visible, unpack_direction(vertex.w));
+    View view = view_at(parameters.view);
+    MeshVertex vertex = lean_vertex(uintBitsToFloat(position_and_normal.xyz), position_and_normal.w);
+#ifdef RICH
+    enrich(vertex, vertex_uvs, tangent_and_color.x, tangent_and_color.y);
+#endif
+    vertex = world_vertex(visible, view, vertex, 0.0);
+
+    world_position = vertex.position;
+    world_normal = vertex.normal;
+    visible_and_flags = uvec2(item.visible, visible.model_and_flags);
     nearest_depth = visible.nearest_depth;
     material_id_tint = uvec3(item.material, visible.id, visible.tint);
     kept_shares = item.fades_out != 0u ? vec2(visible.fade, 1.0) : vec2(0.0, visible.fade);
-    gl_Position = project(view_at(parameters.view).clip_from_world, world_position);
+    gl_Position = project(view.clip_from_world, world_position);
     if ((VARIANT & LIST_LACKS_CLIP_CONTROL) != 0u)
         gl_Position.z = 2.0 * gl_Position.z - gl_Position.w;
 #ifdef RICH
-    uvs = vertex_uvs;
-    world_tangent = place_tangent(visible, unpack_tangent(tangent_and_color.x));
-    vertex_color = unpack_color(tangent_and_color.y);
+    uvs = vertex.uvs;
+    world_tangent = vertex.tangent;
+    vertex_color = vertex.color;
 #endif
 }

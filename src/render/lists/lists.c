@@ -9,7 +9,7 @@
     { &shader_lean_##outputs, &shader_indexed_##outputs, &shader_bound_##outputs }
 
 extern const GpuShader shader_lean_vertex, shader_rich_vertex, FRAGMENTS(color), FRAGMENTS(data), FRAGMENTS(depth),
-    FRAGMENTS(data_depth);
+    FRAGMENTS(data_depth), FRAGMENTS(shadow), FRAGMENTS(shadow_depth);
 
 enum {
     BINDING_VIEWS,
@@ -18,8 +18,12 @@ enum {
     BINDING_MAPS,
     BINDING_ITEMS,
     BINDING_RANGES,
-    BINDING_TEXTURES
+    BINDING_TEXTURES,
+    BINDING_EFFECT = BINDING_TEXTURES + MAP_COUNT
 };
+
+/* What a render pass draws into. With antialiasing, the data is drawn apart, at the pixels' centres. */
+typedef enum Target { TARGET_COLOR, TARGET_COLOR_AND_DATA, TARGET_SHADOW, TARGET_SAMPLES, TARGET_DATA } Target;
 
 static const GpuVertexLayout lean_layout = {sizeof(Vertex), {{GPU_FORMAT_RGBA32_UINT, 0}}};
 
@@ -30,38 +34,70 @@ static const GpuVertexLayout rich_layout = {
      {GPU_FORMAT_RG32_UINT, offsetof(RichVertex, extra.tangent)}},
 };
 
-static tuss_result begin(tuss_renderer *renderer) {
-    Lists *lists = (Lists *)renderer->half;
-    const GpuFormat formats[] = {
-        [PLANE_COLOR] = GPU_FORMAT_RGBA8_SRGB, [PLANE_DEPTH] = GPU_FORMAT_DEPTH32, [PLANE_DATA] = GPU_FORMAT_RG32_UINT};
-    for (int plane = 0; plane <= (renderer->desc.data_outputs ? PLANE_DATA : PLANE_DEPTH); plane++)
-        TRY(gpu_texture_resize(renderer->device,
-                               &(GpuTextureDesc){GPU_USAGE_TARGET, formats[plane], renderer->width, renderer->height},
-                               &renderer->images[plane]));
-    return ARRAY_RESERVE(&renderer->device->host, lists->uses, 5 + 5 * renderer->culler.slice_count);
+static tuss_result reserve_images(tuss_renderer *renderer, Canvas *canvas) {
+    bool has_samples = renderer_antialiases(renderer);
+    bool keeps_data = renderer->desc.data_outputs;
+    const struct {
+        GpuTexture **image;
+        GpuFormat format;
+        bool is_wanted, is_multisampled;
+    } images[] = {
+        {&renderer->images[PLANE_COLOR], GPU_FORMAT_RGBA8_SRGB, true},
+        {&renderer->images[PLANE_DEPTH], GPU_FORMAT_DEPTH32, keeps_data || !has_samples},
+        {&renderer->images[PLANE_DATA], GPU_FORMAT_RG32_UINT, keeps_data},
+        {&((Lists *)renderer->half)->color_samples, GPU_FORMAT_RGBA8_SRGB, has_samples, true},
+        {&canvas->depth.samples, GPU_FORMAT_DEPTH32, has_samples, true},
+    };
+    for (size_t i = 0; i < COUNT_OF(images); i++) {
+        GpuTextureDesc desc = {GPU_USAGE_TARGET, images[i].format, canvas->width, canvas->height,
+                               .is_multisampled = images[i].is_multisampled};
+        if (images[i].is_wanted)
+            TRY(gpu_texture_resize(renderer->device, &desc, images[i].image));
+    }
+    canvas->depth.texture = renderer->images[PLANE_DEPTH];
+    return TUSS_OK;
 }
 
-static uint32_t device_variant(const tuss_renderer *renderer) {
-    bool is_coarse = !gpu_can(renderer->device, TUSS_CAPABILITY_CLIP_CONTROL);
-    return (culler_has_ranges(&renderer->culler) ? LIST_HAS_RANGES : 0) | (is_coarse ? LIST_LACKS_CLIP_CONTROL : 0) |
-           (culler_bounds_depth(&renderer->culler) ? LIST_BOUNDS_DEPTH : 0) |
-           (is_coarse && renderer->desc.data_outputs ? LIST_REFINES_DEPTH : 0);
+static tuss_result begin(tuss_renderer *renderer, Canvas *canvas) {
+    GpuTextureDesc depths = {GPU_USAGE_TARGET, GPU_FORMAT_DEPTH32, canvas->width, canvas->height};
+    TRY(canvas->is_depth_only ? gpu_texture_resize(renderer->device, &depths, &canvas->depth.texture)
+                              : reserve_images(renderer, canvas));
+    return ARRAY_RESERVE(&renderer->device->host, ((Lists *)renderer->half)->uses,
+                         5 + MAX_LIGHT_USES + 5 * canvas->culler.slice_count + EFFECT_TABLES * renderer->effects.count);
 }
 
-static GpuDraw draw_for_bucket(const tuss_renderer *renderer, ListBucket bucket) {
-    static const GpuShader *const fragments[4][3] = {FRAGMENT_ROW(color), FRAGMENT_ROW(data), FRAGMENT_ROW(depth),
-                                                     FRAGMENT_ROW(data_depth)};
-    uint32_t variant = device_variant(renderer) | (bucket.kind & KIND_MASKED ? LIST_IS_MASKED : 0);
-    bool writes_depth = variant & (LIST_BOUNDS_DEPTH | LIST_REFINES_DEPTH);
+static bool has_data(Target target) {
+    return target == TARGET_COLOR_AND_DATA || target == TARGET_DATA;
+}
+
+/* A shader's depth counts for all the samples that it covers, so there it must be that of a point among them. */
+static uint32_t target_variant(const Culler *culler, Target target) {
+    bool is_coarse = !gpu_can(culler->scene->device, TUSS_CAPABILITY_CLIP_CONTROL);
+    bool refines = has_data(target) ? is_coarse : target == TARGET_SAMPLES && culler_bounds_depth(culler);
+    return (culler_has_ranges(culler) ? LIST_HAS_RANGES : 0) | (is_coarse ? LIST_LACKS_CLIP_CONTROL : 0) |
+           (culler_bounds_depth(culler) ? LIST_BOUNDS_DEPTH : 0) | (refines ? LIST_REFINES_DEPTH : 0) |
+           (target == TARGET_DATA ? LIST_IS_UNLIT : 0);
+}
+
+static GpuDraw draw_for_bucket(const tuss_renderer *renderer, const Culler *culler, Target target, ListBucket bucket) {
+    static const GpuShader *const fragments[3][2][3] = {{FRAGMENT_ROW(color), FRAGMENT_ROW(depth)},
+                                                        {FRAGMENT_ROW(data), FRAGMENT_ROW(data_depth)},
+                                                        {FRAGMENT_ROW(shadow), FRAGMENT_ROW(shadow_depth)}};
     const Materials *materials = &renderer->materials;
+    const Effect *effect = renderer->effects.data[bucket.effect].effect;
     bool is_rich = bucket.kind & KIND_RICH;
     bool binds = is_rich && !gpu_can(renderer->device, TUSS_CAPABILITY_INDEXED_TEXTURES);
+    bool covers = (bucket.kind & KIND_MASKED) && target == TARGET_SAMPLES;
+    uint32_t variant = target_variant(culler, target) | (bucket.kind & KIND_MASKED ? LIST_IS_MASKED : 0) |
+                       (covers ? LIST_COVERS : 0) | (effect ? EFFECT_VARIANT(effect->kind) : 0);
+    bool writes_depth = variant & (LIST_BOUNDS_DEPTH | LIST_REFINES_DEPTH);
     GpuDraw draw = {
         .vertex = is_rich ? &shader_rich_vertex : &shader_lean_vertex,
-        .fragment = fragments[2 * writes_depth + renderer->desc.data_outputs][is_rich + binds],
+        .fragment = fragments[target == TARGET_SHADOW ? 2 : has_data(target)][writes_depth][is_rich + binds],
         .layout = is_rich ? &rich_layout : &lean_layout,
-        .two_sided = bucket.kind & KIND_TWO_SIDED,
-        .arguments = {.bindings = {[BINDING_VIEWS] = gpu_table_binding(&renderer->culler.views),
+        .two_sided = (bucket.kind & KIND_TWO_SIDED) || culler->desc.draws_shadows,
+        .color = covers ? GPU_COLOR_COVER : GPU_COLOR_WRITE,
+        .arguments = {.bindings = {[BINDING_VIEWS] = gpu_table_binding(&culler->views),
                                    [BINDING_MATERIALS] = gpu_table_binding(&materials->records),
                                    [BINDING_MAPS] = gpu_table_binding(&materials->maps)},
                       .variant = variant,
@@ -72,6 +108,10 @@ static GpuDraw draw_for_bucket(const tuss_renderer *renderer, ListBucket bucket)
     for (size_t map = 0; binds && map < MAP_COUNT; map++)
         draw.arguments.bindings[BINDING_TEXTURES + map] =
             (GpuBinding){GPU_SAMPLE, .texture = materials->notes.data[bucket.material].maps[map]};
+    for (size_t table = 0; table < EFFECT_TABLES; table++)
+        draw.arguments.bindings[BINDING_EFFECT + table] = effect_table_binding(renderer, effect, table);
+    if (target != TARGET_SHADOW)
+        light_bind(renderer, &draw.arguments);
     return draw;
 }
 
@@ -79,10 +119,10 @@ static bool may_fade(const View *view) {
     return (view->flags & VIEW_FADES) && (view->flags & VIEW_RECALLS_LOD);
 }
 
-static void draw_bucket(tuss_renderer *renderer, uint32_t pass, uint32_t bucket, uint32_t list) {
-    const Culler *culler = &renderer->culler;
-    GpuDraw draw = draw_for_bucket(renderer, ((const Lists *)renderer->half)->buckets.data[bucket]);
-    ListParameters parameters = {.lighting = renderer_lighting(renderer)};
+static void draw_bucket(tuss_renderer *renderer, const Culler *culler, Target target, uint32_t pass, uint32_t bucket,
+                        uint32_t list) {
+    GpuDraw draw = draw_for_bucket(renderer, culler, target, ((const Lists *)renderer->half)->buckets.data[bucket]);
+    ListParameters parameters = {0};
     draw.arguments.variant |= list & LIST_FADING ? LIST_DISSOLVES : 0;
     draw.arguments.parameters = &parameters;
     draw.arguments.parameter_bytes = sizeof parameters;
@@ -104,12 +144,15 @@ static void draw_bucket(tuss_renderer *renderer, uint32_t pass, uint32_t bucket,
 }
 
 /* There is room for these since `begin`. */
-static void list_uses(const tuss_renderer *renderer, Lists *lists) {
-    const Culler *culler = &renderer->culler;
+static void list_uses(const tuss_renderer *renderer, const Canvas *canvas, Lists *lists) {
+    const Culler *culler = &canvas->culler;
     GpuBinding *use = lists->uses.data;
     *use++ = gpu_table_binding(&culler->views);
     *use++ = gpu_table_binding(&renderer->materials.records);
     *use++ = gpu_table_binding(&renderer->materials.maps);
+    use += canvas->is_depth_only ? 0 : light_list_uses(renderer, use);
+    for (size_t i = 0; i < EFFECT_TABLES * renderer->effects.count; i++)
+        *use++ = effect_table_binding(renderer, renderer->effects.data[i / EFFECT_TABLES].effect, i % EFFECT_TABLES);
     if (renderer->arenas[ARENA_INDICES].buffer) {
         *use++ = (GpuBinding){GPU_VERTICES, renderer->arenas[ARENA_VERTICES].buffer};
         *use++ = (GpuBinding){GPU_VERTICES, renderer->arenas[ARENA_INDICES].buffer};
@@ -127,41 +170,63 @@ static void list_uses(const tuss_renderer *renderer, Lists *lists) {
     lists->uses.count = (size_t)(use - lists->uses.data);
 }
 
-static void draw(tuss_renderer *renderer, uint32_t pass) {
-    Lists *lists = (Lists *)renderer->half;
-    const Catalog *catalog = &renderer->scene->catalog;
-    const float *background = renderer->lighting.background;
-    culler_pack_lists(&renderer->culler, pass);
-    list_uses(renderer, lists);
-    gpu_pass_begin(renderer->device,
-                   &(GpuPass){
-                       .colors = {renderer->images[PLANE_COLOR], renderer->images[PLANE_DATA]},
-                       .depth = renderer->images[PLANE_DEPTH],
-                       .width = renderer->width,
-                       .height = renderer->height,
-                       .clear = pass == 0,
-                       .clear_color = {background[0], background[1], background[2], 1},
-                       .discards_depth = pass == renderer->culler.pass_count - 1 && !renderer->keeps_depth,
-                       .uses = lists->uses.data,
-                       .use_count = lists->uses.count,
-                   });
-    for (uint32_t kind = 0; kind < KIND_COUNT; kind++)
-        for (uint32_t list = 0; list<renderer->culler.view_lists; list += renderer->scene->mirrored_count> 0 ? 1 : 2)
-            for (uint32_t bucket = 0; bucket < catalog->buckets.count; bucket++)
-                if (lists->buckets.data[bucket].kind == kind && catalog->buckets.data[bucket].batch_count > 0)
-                    draw_bucket(renderer, pass, bucket, list);
-    gpu_pass_end(renderer->device);
-    gpu_mark(renderer->device, TUSS_STAGE_DRAW);
+static GpuPass describe_pass(const tuss_renderer *renderer, const Canvas *canvas, Target target, uint32_t pass) {
+    const Lists *lists = (const Lists *)renderer->half;
+    const float *background = renderer->light.given.background;
+    bool is_last = pass == canvas->culler.pass_count - 1;
+    bool is_final = is_last && renderer->group.end == renderer->cameras.data + renderer->cameras.count;
+    GpuPass described = {
+        .depth = target == TARGET_SAMPLES ? canvas->depth.samples : canvas->depth.texture,
+        .resolved = target == TARGET_SAMPLES && is_final ? renderer->images[PLANE_COLOR] : NULL,
+        .width = canvas->width,
+        .height = canvas->height,
+        .clear = pass == 0 && !canvas->keeps_others,
+        .clear_color = {background[0], background[1], background[2], 1},
+        .discards_depth = is_final && !renderer->keeps_depth && (target == TARGET_COLOR || target == TARGET_SAMPLES),
+        .uses = lists->uses.data,
+        .use_count = lists->uses.count,
+    };
+    if (target != TARGET_SHADOW)
+        described.colors[0] = target == TARGET_SAMPLES ? lists->color_samples : renderer->images[PLANE_COLOR];
+    if (has_data(target))
+        described.colors[1] = renderer->images[PLANE_DATA];
+    return described;
 }
 
-static void build_pyramid(tuss_renderer *renderer) {
-    GpuTexture *depth = renderer->images[PLANE_DEPTH];
-    culler_build_pyramid(&renderer->culler, (DepthSource){.texture = depth});
+static void draw_into(tuss_renderer *renderer, const Canvas *canvas, Target target, uint32_t pass) {
+    const Lists *lists = (const Lists *)renderer->half;
+    const Catalog *catalog = &renderer->scene->catalog;
+    uint32_t list_step = renderer->scene->mirrored_count > 0 ? 1 : 2;
+    uint32_t skipped_kinds = target == TARGET_SHADOW ? KIND_UNLIT : 0;
+    GpuPass described = describe_pass(renderer, canvas, target, pass);
+    gpu_pass_begin(renderer->device, &described);
+    for (uint32_t kind = 0; kind < KIND_COUNT; kind++)
+        for (uint32_t list = 0; list < canvas->culler.view_lists && !(kind & skipped_kinds); list += list_step)
+            for (uint32_t bucket = 0; bucket < catalog->buckets.count; bucket++)
+                if (lists->buckets.data[bucket].kind == kind && catalog->buckets.data[bucket].batch_count > 0)
+                    draw_bucket(renderer, &canvas->culler, target, pass, bucket, list);
+    gpu_pass_end(renderer->device);
+}
+
+static void draw(tuss_renderer *renderer, Canvas *canvas, uint32_t pass) {
+    culler_pack_lists(&canvas->culler, pass);
+    list_uses(renderer, canvas, (Lists *)renderer->half);
+    if (canvas->is_depth_only) {
+        draw_into(renderer, canvas, TARGET_SHADOW, pass);
+    } else if (!renderer_antialiases(renderer)) {
+        draw_into(renderer, canvas, renderer->desc.data_outputs ? TARGET_COLOR_AND_DATA : TARGET_COLOR, pass);
+    } else {
+        if (renderer->desc.data_outputs)
+            draw_into(renderer, canvas, TARGET_DATA, pass);
+        draw_into(renderer, canvas, TARGET_SAMPLES, pass);
+    }
+    gpu_mark(renderer->device, TUSS_STAGE_DRAW);
 }
 
 static void destroy(tuss_renderer *renderer) {
     Lists *lists = (Lists *)renderer->half;
     tuss_device *device = renderer->device;
+    gpu_texture_destroy(device, &lists->color_samples);
     ARRAY_FREE(&device->host, lists->buckets);
     ARRAY_FREE(&device->host, lists->own_buckets);
     ARRAY_FREE(&device->host, lists->uses);
@@ -172,7 +237,7 @@ tuss_result lists_create(tuss_renderer *renderer) {
     Lists *lists = host_allocate(&renderer->device->host, 1, sizeof *lists);
     if (!lists)
         return TUSS_ERROR_HOST_MEMORY;
-    *lists = (Lists){.half = {destroy, lists_reserve, lists_lay_out, lists_add_model, begin, draw, build_pyramid}};
+    *lists = (Lists){.half = {destroy, lists_reserve, lists_lay_out, lists_add_model, begin, draw}};
     renderer->half = &lists->half;
     return TUSS_OK;
 }

@@ -3,6 +3,8 @@
 #define RENDER_LISTS_VARYINGS_GLSL
 
 #include "gpu/table.glsl"
+#include "shared/cull.h"
+#include "shared/effect.h"
 #include "shared/lists.h"
 
 PARAMETERS(ListParameters)
@@ -10,17 +12,30 @@ PARAMETERS(ListParameters)
 layout(constant_id = 0) const uint VARIANT = 0u;
 
 TABLE(0, View, view_at)
+TABLE(1, Visible, visible_at)
+VECTOR_TABLE(11, effect_first)
+VECTOR_TABLE(12, effect_second)
 
-layout(location = 0) VARYING vec3 world_position;
-layout(location = 1) VARYING vec3 world_normal;
+// All that one draw has is of one effect, whose bit is the only one in the top half of the variant.
+uint enter_effect(Visible visible) {
+    uint kind = 0u;
+    for (uint bit = 1u; bit < 16u; bit++)
+        kind += (VARIANT & EFFECT_VARIANT(bit)) != 0u ? bit : 0u;
+    return kind;
+}
+
+// A pixel's centre may lie far outside a sliver that covers some of its samples.
+layout(location = 0) centroid VARYING vec3 world_position;
+layout(location = 1) centroid VARYING vec3 world_normal;
 layout(location = 2) flat VARYING uvec3 material_id_tint;
+layout(location = 8) flat VARYING uvec2 visible_and_flags;
 layout(location = 6) flat VARYING float nearest_depth;
 layout(location = 7) flat VARYING vec2 kept_shares; // of a fading part: the range of the dither that it covers
 
 #ifdef RICH
 layout(location = 3) VARYING vec4 uvs;
 layout(location = 4) VARYING vec4 world_tangent;
-layout(location = 5) VARYING vec4 vertex_color;
+layout(location = 5) centroid VARYING vec4 vertex_color;
 #endif
 
 #endif

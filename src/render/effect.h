@@ -1,0 +1,33 @@
+/* Effects give a model's vertices and surface a life of their own: displacement, wind, skinning.
+ *
+ * A feature hands its GLSL over with tussock_effect(NAME) in its CMakeLists.txt, which defines the kind EFFECT_NAME.
+ * effect_vertex.glsl and effect_surface.glsl say what that must hold. */
+#ifndef RENDER_EFFECT_H
+#define RENDER_EFFECT_H
+
+#include "effect_kinds.h"
+#include "gpu/gpu.h"
+#include "shared/effect.h"
+
+#include <tussock/model.h>
+
+/* It stays in place, and outlives its models. Its tables may be replaced between frames, or as one begins. */
+typedef struct Effect {
+    uint32_t kind;
+    GpuBuffer *tables[EFFECT_TABLES]; /* from gpu_table_buffer_reserve, or NULL */
+} Effect;
+
+/* What an effect adds to the descriptor of a model. */
+typedef struct ModelEffect {
+    const Effect *effect; /* NULL for none */
+    tuss_box bounds;      /* of every vertex that it can move the model's to; all zero keeps the model's own */
+} ModelEffect;
+
+/* As tuss_model_create. `effects` has one for each model, or is NULL. */
+tuss_result models_create(tuss_renderer *renderer, const tuss_model_desc *descs, const ModelEffect *effects,
+                          size_t count, tuss_model *models);
+
+/* For a shader's VECTOR_TABLE. One that is missing is never read, so another stands in. */
+GpuBinding effect_table_binding(const tuss_renderer *renderer, const Effect *effect, size_t table);
+
+#endif

@@ -1,0 +1,108 @@
+#include "render/renderer.h"
+
+#include "base/check.h"
+
+static const tuss_lighting afternoon = {
+    .toward_sun = {-0.45f, 0.72f, 0.53f},
+    .sun = {0.86f, 0.81f, 0.72f},
+    .sky = {0.40f, 0.46f, 0.56f},
+    .ground = {0.22f, 0.20f, 0.17f},
+    .background = {0.42f, 0.56f, 0.76f},
+};
+
+void light_create(tuss_renderer *renderer) {
+    Light *light = &renderer->light;
+    *light = (Light){afternoon, GPU_TABLE_OF(float4, "cascades", GPU_ACCOUNT_LISTS)};
+    canvas_create(renderer, &light->shadows, true);
+}
+
+void light_destroy(tuss_renderer *renderer) {
+    canvas_destroy(renderer, &renderer->light.shadows);
+    gpu_table_free(renderer->device, &renderer->light.table);
+}
+
+tuss_lighting tuss_renderer_get_lighting(const tuss_renderer *renderer) {
+    return renderer->light.given;
+}
+
+tuss_result tuss_renderer_set_lighting(tuss_renderer *renderer, const tuss_lighting *lighting) {
+    if (!renderer || !lighting)
+        return FAIL(renderer ? &renderer->device->host : NULL, TUSS_ERROR_ARGUMENT, "lighting is NULL");
+    const tuss_host *host = &renderer->device->host;
+    const struct {
+        const char *name;
+        const float *values;
+    } colors[] = {{"sun", lighting->sun},
+                  {"sky", lighting->sky},
+                  {"ground", lighting->ground},
+                  {"background", lighting->background}};
+    for (size_t i = 0; i < COUNT_OF(colors); i++)
+        TRY(check_floats(host, colors[i].name, colors[i].values, 3, 0, FLT_MAX));
+    TRY(check_floats(host, "toward_sun", lighting->toward_sun, 3, -1e18f, 1e18f));
+    TRY(check_floats(host, "haze_distance", &lighting->haze_distance, 1, 0, INFINITY));
+    renderer->light.given = *lighting;
+    return TUSS_OK;
+}
+
+static float3 load3(const float values[3]) {
+    return make3(values[0], values[1], values[2]);
+}
+
+float3 light_toward_sun(const Light *light) {
+    float length = length3(load3(light->given.toward_sun));
+    return length > 0 ? scale3(load3(light->given.toward_sun), 1 / length) : make3(0, 1, 0);
+}
+
+tuss_result light_begin(tuss_renderer *renderer) {
+    GpuTable *table = &renderer->light.table;
+    table->count = 0;
+    TRY(gpu_table_reserve(renderer->device, table, sizeof(Lighting) / sizeof(float4)));
+    gpu_table_append(table, sizeof(Lighting) / sizeof(float4));
+    return TUSS_OK;
+}
+
+tuss_result light_upload(tuss_renderer *renderer) {
+    Light *light = &renderer->light;
+    const tuss_lighting *given = &light->given;
+    uint64_t address = light->shadows.depth.buffer ? light->shadows.depth.buffer->address : 0;
+    bool has_haze = given->haze_distance > FLT_MIN && !renderer->desc.plain;
+    Lighting *lighting = light->table.records;
+    *lighting = (Lighting){
+        .toward_sun = extend(light_toward_sun(light), 0),
+        .sun = extend(load3(given->sun), 0),
+        .sky = extend(load3(given->sky), 0),
+        .ground = extend(load3(given->ground), 0),
+        .background = extend(load3(given->background), has_haze ? 1 / given->haze_distance : 0),
+        .shadow_low = (uint32_t)address,
+        .shadow_high = (uint32_t)(address >> 32),
+        .shadow_width = light->shadows.width,
+        .shadow_height = light->shadows.height,
+    };
+    if (renderer->desc.plain)
+        lighting->sky = lighting->ground = scale4(add4(lighting->sky, lighting->ground), 0.5f);
+
+    /* Shaders that compare need an image, even if they never read it. */
+    GpuTextureDesc unread = {GPU_USAGE_TARGET, GPU_FORMAT_DEPTH32, 1, 1};
+    if (renderer->desc.path == TUSS_PATH_LISTS && !light->shadows.depth.texture)
+        TRY(gpu_texture_create(renderer->device, &unread, &light->shadows.depth.texture));
+    return gpu_table_upload(renderer->device, &light->table);
+}
+
+void light_bind(const tuss_renderer *renderer, GpuArguments *arguments) {
+    const Light *light = &renderer->light;
+    arguments->bindings[BINDING_LIGHT] = gpu_table_binding(&light->table);
+    if (light->shadows.depth.texture)
+        arguments->bindings[BINDING_SHADOWS] = (GpuBinding){GPU_COMPARE, .texture = light->shadows.depth.texture};
+    arguments->variant |= light->has_shadows ? LIGHT_HAS_SHADOWS : 0;
+}
+
+size_t light_list_uses(const tuss_renderer *renderer, GpuBinding uses[MAX_LIGHT_USES]) {
+    const DepthSource *shadows = &renderer->light.shadows.depth;
+    size_t count = 0;
+    uses[count++] = gpu_table_binding(&renderer->light.table);
+    if (shadows->texture)
+        uses[count++] = (GpuBinding){GPU_COMPARE, .texture = shadows->texture};
+    else if (shadows->buffer)
+        uses[count++] = (GpuBinding){GPU_READ, shadows->buffer};
+    return count;
+}

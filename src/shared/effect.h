@@ -1,0 +1,25 @@
+/* How shaders learn of effects. */
+#ifndef SHARED_EFFECT_H
+#define SHARED_EFFECT_H
+
+#include "shared/language.h"
+
+#define EFFECT_TABLES 2u
+
+/* Kinds count from 1. Bit 16 + n of a shader's variant says that it may meet kind n. */
+#define EFFECT_VARIANT(kind) ((kind) == 0u ? 0u : 0x10000u << (kind))
+#define EFFECT_VARIANTS 0xffff0000u
+
+/* On the cluster path: a kind, and the two halves of each table's address. */
+RECORD(EffectMemory) {
+    uint first_low;
+    uint first_high;
+    uint second_low;
+    uint second_high;
+    uint kind;
+    uint unused_0;
+    uint unused_1;
+    uint unused_2;
+};
+
+#endif

@@ -1,0 +1,38 @@
+/* The table of light: a Lighting, and after it the cascades of the views. It is read in vectors of 16 bytes. */
+#ifndef SHARED_LIGHT_H
+#define SHARED_LIGHT_H
+
+#include "shared/instance.h"
+
+/* A bit of the variant of every shader that lights a surface. */
+#define LIGHT_HAS_SHADOWS 0x8000u
+
+RECORD(Lighting) {
+    float4 toward_sun;
+    float4 sun;
+    float4 sky;
+    float4 ground;
+    float4 background; /* in w, the share of light that haze replaces in a metre */
+
+    /* The image of all cascades; on the cluster path it is a buffer, with this address. */
+    uint shadow_low;
+    uint shadow_high;
+    uint shadow_width;
+    uint shadow_height;
+};
+
+/* A cascade gives way to the next in this outer share of its sphere's radius. */
+#define CASCADE_BLEND 0.1f
+#define CASCADE_VECTORS 5u
+
+/* All is in its camera's world. */
+RECORD(Cascade) {
+    float4 sphere;         /* that its map covers */
+    Affine map_from_world; /* to texels of the image of all cascades, and a depth */
+    float texel;           /* these two are in metres */
+    float error;           /* how far what casts may be from the true surface */
+    uint unused_0;
+    uint unused_1;
+};
+
+#endif

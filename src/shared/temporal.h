@@ -1,0 +1,42 @@
+/* What the cluster path's antialiasing knows of a view's past. */
+#ifndef SHARED_TEMPORAL_H
+#define SHARED_TEMPORAL_H
+
+#include "shared/view.h"
+
+/* What becomes of the colours that a view was just drawn with. */
+#define RESOLVE_DROP 0u
+#define RESOLVE_SHOW 1u
+#define RESOLVE_START 2u     /* they are shown, and are the history from now on */
+#define RESOLVE_AVERAGE 3u   /* with the history of the same frame */
+#define RESOLVE_REPROJECT 4u /* with that of the last frame */
+
+#define MOTION_PROBES 8u
+
+/* Where a moving instance was, in the world of the frame that `stamp` names. */
+RECORD(Whereabouts) {
+    uint key; /* these two are one 64-bit word */
+    uint stamp;
+    uint unused_0;
+    uint unused_1;
+    Affine world_from_model;
+};
+
+/* The view's memory holds two hash tables of Whereabouts, and two images of four halves a pixel. Each frame reads the
+ * last one's table and image, and writes the others. */
+RECORD(Temporal) {
+    Projective last_clip_from_world; /* without jitter */
+    float4 eye_step;                 /* since the last frame */
+
+    uint memory_low;
+    uint memory_high;
+    uint entries; /* in each table: a power of two, or 0 */
+    uint stamp;   /* counts the view's frames */
+
+    uint resolve;
+    float weight;   /* of the new colours */
+    float jitter_x; /* in pixels */
+    float jitter_y;
+};
+
+#endif
