@@ -44,6 +44,11 @@ typedef struct tuss_gltf_import_desc {
     uint32_t id_offset;        /* added to every id, so that several imports can share a scene */
     tuss_instance *instances;  /* optional; receives tuss_gltf_info.instances of them, in the order of their ids */
     tuss_gltf_player **player; /* optional; receives one, or NULL on failure. The file must outlast it. */
+
+    /* Optional, and not with a player: the whole scene is added once for each of these, under its transform and with
+     * its flags and traits. The copies share their models. Ids, and `instances`, run on from each copy to the next. */
+    const tuss_instance_desc *copies;
+    size_t copy_count;
 } tuss_gltf_import_desc;
 
 /* The same, for a host that will change what it imports. `desc` may be NULL. */

@@ -6,7 +6,6 @@
 
 #include <jerror.h>
 #include <jpeglib.h>
-#include <png.h>
 #include <webp/decode.h>
 
 /* Each scan of a progressive JPEG visits the whole image. Encoders write about ten. */
@@ -73,10 +72,8 @@ static void on_png_read(png_structp png, png_bytep bytes, size_t size) {
 }
 
 /* libpng's one-call reader would apply gamma, and take 16-bit samples as linear. */
-static void read_png(png_structp png, png_infop info, Picture *picture) {
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
-    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-    png_read_info(png, info);
+static void read_png(png_structp png, png_infop info, void *context) {
+    Picture *picture = context;
     if (!take_size(picture, png_get_image_width(png, info), png_get_image_height(png, info)))
         return;
     png_set_expand(png);
@@ -90,20 +87,23 @@ static void read_png(png_structp png, png_infop info, Picture *picture) {
             png_read_row(png, picture->pixels + row * picture->width * 4, NULL);
 }
 
-static bool try_png(png_structp png, png_infop info, PngSource *source) {
+static bool try_png(png_structp png, png_infop info, PngSource *source, PngReader *reader, void *context) {
     if (setjmp(png_jmpbuf(png)))
         return false;
     png_set_read_fn(png, source, on_png_read);
-    read_png(png, info, source->picture);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_read_info(png, info);
+    reader(png, info, context);
     return true;
 }
 
-static tuss_result decode_png(const tuss_host *host, Bytes file, Picture *picture) {
+tuss_result picture_read_png(const tuss_host *host, Bytes file, Picture *picture, PngReader *reader, void *context) {
     PngSource source = {.host = host, .rest = file, .picture = picture};
     png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &source, on_png_error, on_png_warning, &source,
                                                on_png_allocate, on_png_free);
     png_infop info = png_create_info_struct(png);
-    bool done = info && try_png(png, info, &source);
+    bool done = info && try_png(png, info, &source, reader, context);
     png_destroy_read_struct(&png, &info, NULL);
     if (source.out_of_memory)
         return TUSS_ERROR_HOST_MEMORY;
@@ -181,7 +181,7 @@ static bool has_mark(Bytes file, size_t offset, const char *mark) {
 
 tuss_result picture_decode(const tuss_host *host, Bytes file, Picture *picture) {
     if (has_mark(file, 0, "\x89PNG"))
-        return decode_png(host, file, picture);
+        return picture_read_png(host, file, picture, read_png, picture);
     if (has_mark(file, 0, "\xff\xd8"))
         return decode_jpeg(file, picture);
     if (has_mark(file, 0, "RIFF") && has_mark(file, 8, "WEBP"))

@@ -1,7 +1,10 @@
 /* Hands a document to a renderer, through the public API alone. */
 #include "io/gltf/document.h"
 
+#include "base/transform.h"
+
 #include <inttypes.h>
+#include <string.h>
 
 enum { INSTANCES_PER_CALL = 1 << 16, INSTANCES_PER_JOB = 1 << 13 };
 
@@ -9,8 +12,10 @@ typedef struct Import {
     const tuss_gltf *gltf;
     tuss_renderer *renderer;
     uint32_t id_offset;
-    tuss_gltf_player *player; /* may be NULL */
-    tuss_instance *all_ids;   /* may be NULL */
+    const tuss_instance_desc *copies; /* may be NULL */
+    uint64_t total;                   /* instances, over all copies */
+    tuss_gltf_player *player;         /* may be NULL */
+    tuss_instance *all_ids;           /* may be NULL */
     tuss_texture *textures;
     tuss_material *materials;
     tuss_mesh_desc *meshes;
@@ -64,12 +69,37 @@ static tuss_result import_models(const Import *import) {
     return tuss_model_create(import->renderer, import->model_descs, gltf->models.count, import->models);
 }
 
+static Matrix matrix_of(const tuss_transform *transform) {
+    Matrix matrix;
+    basis_from_transform(transform, matrix.columns);
+    memcpy(matrix.columns[3], transform->position, sizeof transform->position);
+    return matrix;
+}
+
+static void describe_copies(const Import *import, uint64_t first, size_t count, tuss_instance_desc *descs) {
+    uint64_t each = import->gltf->info.instances;
+    for (size_t i = 0; i < count; i++) {
+        tuss_instance_desc part;
+        instances_describe(import->gltf, (first + i) % each, 1, &part);
+        descs[i] = import->copies[(first + i) / each];
+        Matrix outer = matrix_of(&descs[i].transform);
+        Matrix inner = matrix_of(&part.transform);
+        Matrix world = matrix_multiply(&outer, &inner);
+        if (!matrix_equal(&world, &outer))
+            descs[i].transform = matrix_to_transform(&world);
+        descs[i].model = part.model;
+    }
+}
+
 static void describe_job(void *context, size_t job) {
     const Import *import = context;
     size_t first = job * INSTANCES_PER_JOB;
     size_t count = MIN(import->instance_count - first, INSTANCES_PER_JOB);
     tuss_instance_desc *descs = import->instances + first;
-    instances_describe(import->gltf, import->first_instance + first, count, descs);
+    if (import->copies)
+        describe_copies(import, import->first_instance + first, count, descs);
+    else
+        instances_describe(import->gltf, import->first_instance + first, count, descs);
     for (size_t i = 0; i < count; i++) {
         descs[i].model = import->models[descs[i].model.index];
         descs[i].id = import->id_offset + (uint32_t)(import->first_instance + first + i + 1);
@@ -79,9 +109,9 @@ static void describe_job(void *context, size_t job) {
 static tuss_result import_instances(Import *import) {
     const tuss_gltf *gltf = import->gltf;
     tuss_scene *scene = tuss_renderer_get_scene(import->renderer);
-    for (uint64_t first = 0; first < gltf->info.instances; first += INSTANCES_PER_CALL) {
+    for (uint64_t first = 0; first < import->total; first += INSTANCES_PER_CALL) {
         import->first_instance = first;
-        import->instance_count = (size_t)MIN(gltf->info.instances - first, INSTANCES_PER_CALL);
+        import->instance_count = (size_t)MIN(import->total - first, INSTANCES_PER_CALL);
         host_run_jobs(&gltf->host, describe_job, import, DIVIDE_UP(import->instance_count, INSTANCES_PER_JOB));
         tuss_instance *ids = import->all_ids ? import->all_ids + first : import->ids;
         TRY(tuss_instance_add(scene, import->instances, 0, import->instance_count, ids));
@@ -98,7 +128,7 @@ static tuss_result import_all(Import *import) {
     size_t level_count = 0;
     for (size_t i = 0; i < gltf->models.count; i++)
         level_count += gltf->models.data[i].level_count;
-    size_t batch = (size_t)MIN(gltf->info.instances, INSTANCES_PER_CALL);
+    size_t batch = (size_t)MIN(import->total, INSTANCES_PER_CALL);
     import->levels = host_allocate(&quiet, level_count, sizeof *import->levels);
     import->ids = import->player ? host_allocate(&quiet, batch, sizeof *import->ids) : NULL;
     import->textures = host_allocate(&quiet, gltf->textures.count, sizeof *import->textures);
@@ -122,15 +152,23 @@ tuss_result tuss_gltf_import_with(const tuss_gltf *gltf, tuss_renderer *renderer
         *player = NULL;
     if (!gltf || !renderer)
         return FAIL(gltf ? &gltf->host : NULL, TUSS_ERROR_ARGUMENT, "the renderer to import into is NULL");
-    if (id_offset + gltf->info.instances > UINT32_MAX)
+    const tuss_instance_desc *copies = desc ? desc->copies : NULL;
+    if (copies && player)
+        return FAIL(&gltf->host, TUSS_ERROR_ARGUMENT, "%s: copies cannot have a player", gltf->path);
+    uint64_t total = gltf->info.instances * (copies ? MIN((uint64_t)desc->copy_count, UINT64_C(1) << 32) : 1);
+    if (id_offset + total > UINT32_MAX)
         return FAIL(&gltf->host, TUSS_ERROR_LIMIT,
                     "%s: an id offset of %" PRIu32 " takes its %" PRIu64 " instances past the limit of 2^32 - 1",
-                    gltf->path, id_offset, gltf->info.instances);
-    Import import = {
-        .gltf = gltf, .renderer = renderer, .id_offset = id_offset, .all_ids = desc ? desc->instances : NULL};
+                    gltf->path, id_offset, total);
+    Import import = {.gltf = gltf,
+                     .renderer = renderer,
+                     .id_offset = id_offset,
+                     .copies = copies,
+                     .total = total,
+                     .all_ids = desc ? desc->instances : NULL};
     if (player && player_create(gltf, tuss_renderer_get_scene(renderer), &import.player) != TUSS_OK)
         return FAIL(&gltf->host, TUSS_ERROR_HOST_MEMORY, "%s: out of memory", gltf->path);
-    tuss_result result = gltf->info.instances > 0 ? import_all(&import) : TUSS_OK;
+    tuss_result result = total > 0 ? import_all(&import) : TUSS_OK;
     void *const arrays[] = {import.textures,    import.materials, import.meshes,    import.levels,
                             import.model_descs, import.models,    import.instances, import.ids};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)

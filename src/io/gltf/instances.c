@@ -2,8 +2,6 @@
  * to be imported. */
 #include "io/gltf/accessors.h"
 
-#include "base/transform.h"
-
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -172,23 +170,6 @@ static void refuse_instance(Reader *reader, uint64_t instance, const tuss_transf
                     copy, at[0], at[1], at[2], TUSS_WORLD_LIMIT);
 }
 
-static void add_bounds(const Box *model, const tuss_transform *transform, Box *bounds) {
-    double axes[3][3];
-    basis_from_transform(transform, axes);
-    for (int i = 0; i < 3; i++) {
-        double low = transform->position[i];
-        double high = low;
-        for (int axis = 0; axis < 3; axis++) {
-            double from = axes[axis][i] * model->min[axis];
-            double to = axes[axis][i] * model->max[axis];
-            low += MIN(from, to);
-            high += MAX(from, to);
-        }
-        bounds->min[i] = MIN(bounds->min[i], low);
-        bounds->max[i] = MAX(bounds->max[i], high);
-    }
-}
-
 static void survey_job(void *context, size_t job) {
     const Survey *survey = context;
     const tuss_gltf *gltf = survey->reader->gltf;
@@ -205,7 +186,7 @@ static void survey_job(void *context, size_t job) {
                 refuse_instance(survey->reader, first + i, &descs[i].transform);
                 return;
             }
-            add_bounds(&gltf->models.data[descs[i].model.index].box, &descs[i].transform, &bounds);
+            box_merge_placed(&bounds, &gltf->models.data[descs[i].model.index].box, &descs[i].transform);
         }
     }
     survey->boxes[job] = bounds;

@@ -145,3 +145,20 @@ void box_merge(Box *box, const Box *other) {
         box->max[i] = MAX(box->max[i], other->max[i]);
     }
 }
+
+void box_merge_placed(Box *bounds, const Box *model, const tuss_transform *transform) {
+    double axes[3][3];
+    basis_from_transform(transform, axes);
+    for (int i = 0; i < 3; i++) {
+        double low = transform->position[i];
+        double high = low;
+        for (int axis = 0; axis < 3; axis++) {
+            double from = axes[axis][i] * model->min[axis];
+            double to = axes[axis][i] * model->max[axis];
+            low += MIN(from, to);
+            high += MAX(from, to);
+        }
+        bounds->min[i] = MIN(bounds->min[i], low);
+        bounds->max[i] = MAX(bounds->max[i], high);
+    }
+}

@@ -62,5 +62,6 @@ bool is_in_world(const double position[3]);
 Box box_empty(void);
 double box_diagonal(const Box *box);
 void box_merge(Box *box, const Box *other);
+void box_merge_placed(Box *bounds, const Box *model, const tuss_transform *transform);
 
 #endif

@@ -5,6 +5,7 @@
 #ifndef IO_GLTF_READER_H
 #define IO_GLTF_READER_H
 
+#include "io/assets.h"
 #include "io/gltf/document.h"
 
 #include <jansson.h>
@@ -36,7 +37,7 @@ typedef struct Reader {
     _Atomic uint64_t decoded_bytes;
     uint64_t zero_filled_bytes;
 
-    char folder[PATH_CAPACITY], asset_root[PATH_CAPACITY]; /* resolved */
+    Assets assets;
     Bytes text, binary_chunk;
     json_t *root;
     ARRAY(NodeSlice) node_slices;
@@ -55,11 +56,6 @@ typedef struct Reader {
     Texture *textures; /* one for each of the document's */
     size_t skipped_primitives, skipped_lights, dropped_maps, mended_attributes, ignored_lods;
 } Reader;
-
-/* Why something could not be loaded, for the caller to make an error or a warning of. */
-typedef struct Problem {
-    char text[512];
-} Problem;
 
 /* These may be called from jobs. */
 

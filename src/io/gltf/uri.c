@@ -6,20 +6,10 @@
 
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
-#define REFUSE(problem, result, ...) ((void)snprintf((problem)->text, sizeof(problem)->text, __VA_ARGS__), (result))
-
 tuss_result uri_begin(Reader *reader, const char *asset_root) {
-    const char *path = reader->gltf->path;
-    char folder[PATH_CAPACITY];
-    (void)snprintf(folder, sizeof folder, "%.*s.", (int)path_folder_length(path), path);
-    int error = path_resolve(folder, reader->folder);
-    if (error)
-        return READER_FAIL(reader, TUSS_ERROR_FILE, "its folder cannot be found: %s", file_error_text(error));
-    error = path_resolve(asset_root ? asset_root : folder, reader->asset_root);
-    if (error)
-        return READER_FAIL(reader, TUSS_ERROR_FILE, "the asset root \"%s\" cannot be found: %s",
-                           asset_root ? asset_root : folder, file_error_text(error));
-    return TUSS_OK;
+    Problem problem;
+    tuss_result result = assets_begin(reader->gltf->path, asset_root, &reader->assets, &problem);
+    return result == TUSS_OK ? result : READER_FAIL(reader, result, "%s", problem.text);
 }
 
 static int hex_digit(char digit) {
@@ -76,7 +66,7 @@ static bool decode_base64(Contents *contents) {
 static tuss_result load_data(const Reader *reader, const char *uri, Contents *contents, Problem *problem) {
     const char *comma = strchr(uri, ',');
     if (!comma)
-        return REFUSE(problem, TUSS_ERROR_FORMAT, "is a data URI with no comma");
+        return PROBLEM(problem, TUSS_ERROR_FORMAT, "is a data URI with no comma");
     contents->data = host_allocate(&reader->quiet, strlen(comma), 1);
     if (!contents->data)
         return TUSS_ERROR_HOST_MEMORY;
@@ -85,55 +75,18 @@ static tuss_result load_data(const Reader *reader, const char *uri, Contents *co
     bool is_base64 = (size_t)(comma - uri) > strlen(mark) && starts_with_any_case(comma - strlen(mark), mark);
     if (is_base64 && !decode_base64(contents)) {
         contents_free(&reader->quiet, contents);
-        return REFUSE(problem, TUSS_ERROR_FORMAT, "is a data URI with bad base64");
+        return PROBLEM(problem, TUSS_ERROR_FORMAT, "is a data URI with bad base64");
     }
     return TUSS_OK;
-}
-
-/* Joins a path to the file's folder, with slashes for backslashes and with no "." or "..", as URIs are resolved. */
-static bool make_absolute(const Reader *reader, const char *name, char path[PATH_CAPACITY]) {
-    size_t length = strspn(name, "/\\") || strcmp(reader->folder, "/") == 0 ? 0 : strlen(reader->folder);
-    memcpy(path, reader->folder, length);
-    path[length] = '\0';
-    for (size_t size = 0; *name; name += size + (name[size] != '\0')) {
-        size = strcspn(name, "/\\");
-        if (size == 2 && strncmp(name, "..", 2) == 0) {
-            length = MAX(path_folder_length(path), 1) - 1;
-        } else if (size > 1 || (size == 1 && *name != '.')) {
-            if (length + size + 2 > PATH_CAPACITY)
-                return false;
-            path[length] = '/';
-            memcpy(path + length + 1, name, size);
-            length += size + 1;
-        }
-        path[length] = '\0';
-    }
-    return true;
-}
-
-static bool is_inside(const char *path, const char *folder) {
-    size_t length = strlen(folder);
-    return length == 1 || (strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0'));
 }
 
 static tuss_result load_path(const Reader *reader, const char *name, Contents *contents, Problem *problem) {
-    char path[PATH_CAPACITY];
     char resolved[PATH_CAPACITY];
-    if (!make_absolute(reader, name, path))
-        return REFUSE(problem, TUSS_ERROR_FORMAT, "is too long for a path");
-    /* Links are followed first, so that none leads out. Outside, what exists and what does not get the same answer. */
-    int error = path_resolve(path, resolved);
-    if (!is_inside(error ? path : resolved, reader->asset_root))
-        return REFUSE(problem, TUSS_ERROR_FILE,
-                      "\"%.200s\" leaves the asset root, %.200s; --asset-root names a wider folder", name,
-                      reader->asset_root);
-    if (!error)
-        error = file_load(&reader->quiet, resolved, contents);
+    TRY(assets_find(&reader->assets, name, resolved, problem));
+    int error = file_load(&reader->quiet, resolved, contents);
     if (error == FILE_ERROR_ALLOCATION)
         return TUSS_ERROR_HOST_MEMORY;
-    if (error)
-        return REFUSE(problem, TUSS_ERROR_FILE, "\"%.300s\" cannot be read: %s", name, file_error_text(error));
-    return TUSS_OK;
+    return error ? assets_refuse(name, error, problem) : TUSS_OK;
 }
 
 static bool has_scheme_or_host(const char *uri) {
@@ -145,17 +98,18 @@ tuss_result uri_load(const Reader *reader, const json_t *uri, Contents *contents
     *contents = (Contents){0};
     const char *text = json_string_value(uri);
     if (!text)
-        return REFUSE(problem, TUSS_ERROR_FORMAT, "is not a string");
+        return PROBLEM(problem, TUSS_ERROR_FORMAT, "is not a string");
     if (starts_with_any_case(text, "data:"))
         return load_data(reader, text, contents, problem);
     if (has_scheme_or_host(text))
-        return REFUSE(problem, TUSS_ERROR_UNSUPPORTED, "\"%.300s\" is not a relative path, and is never fetched", text);
+        return PROBLEM(problem, TUSS_ERROR_UNSUPPORTED, "\"%.300s\" is not a relative path, and is never fetched",
+                       text);
     if (json_string_length(uri) >= PATH_CAPACITY)
-        return REFUSE(problem, TUSS_ERROR_FORMAT, "is too long for a path");
+        return PROBLEM(problem, TUSS_ERROR_FORMAT, "is too long for a path");
     char name[PATH_CAPACITY] = "";
     size_t length = unescape(text, (uint8_t *)name);
     if (strlen(name) != length || strlen(text) != json_string_length(uri))
-        return REFUSE(problem, TUSS_ERROR_FORMAT, "holds a zero byte");
+        return PROBLEM(problem, TUSS_ERROR_FORMAT, "holds a zero byte");
 
     /* A writer that escapes nothing may mean a file whose name only looks escaped. */
     tuss_result result = load_path(reader, name, contents, problem);

@@ -118,7 +118,7 @@ static tuss_result read_aim(const JsonFile *file, json_t *object, Pose *pose) {
     return TUSS_OK;
 }
 
-tuss_result pose_read(const JsonFile *file, json_t *object, Pose *pose) {
+tuss_result camera_pose_read(const JsonFile *file, json_t *object, Pose *pose) {
     static const char *const forms[] = {"eye", "position", "world_from_camera", "camera_from_world", NULL};
     static const char *const needs[][2] = {
         {"eye", "target"}, {"target", "eye"}, {"up", "eye"}, {"rotation", "position"}};
@@ -148,7 +148,7 @@ tuss_result pose_read(const JsonFile *file, json_t *object, Pose *pose) {
     return TUSS_OK;
 }
 
-void pose_apply(const Pose *pose, tuss_camera *camera) {
+void camera_pose_apply(const Pose *pose, tuss_camera *camera) {
     memcpy(camera->position, pose->position, sizeof camera->position);
     for (int i = 0; i < 4; i++)
         camera->rotation[i] = (float)pose->rotation[i];
@@ -205,7 +205,7 @@ static tuss_result read_projection(const JsonFile *file, json_t *object, tuss_ca
     return TUSS_OK;
 }
 
-tuss_result lens_read(const JsonFile *file, json_t *object, tuss_named_camera *camera) {
+tuss_result camera_lens_read(const JsonFile *file, json_t *object, tuss_named_camera *camera) {
     static const char *const forms[] = {"fov", "orthographic", "intrinsics", "clip_from_view", NULL};
     const char *form;
     TRY(take_one_of(file, object, forms, &form));

@@ -17,13 +17,13 @@ typedef struct Pose {
 /* The members that say where a camera is, and those that say all else. */
 extern const Rule pose_members[], lens_members[];
 
-tuss_result pose_read(const JsonFile *file, json_t *object, Pose *pose);
+tuss_result camera_pose_read(const JsonFile *file, json_t *object, Pose *pose);
 
 /* Sets the camera's position and rotation. */
-void pose_apply(const Pose *pose, tuss_camera *camera);
+void camera_pose_apply(const Pose *pose, tuss_camera *camera);
 
 /* Fills in all but the pose. The name stays in the JSON. */
-tuss_result lens_read(const JsonFile *file, json_t *object, tuss_named_camera *camera);
+tuss_result camera_lens_read(const JsonFile *file, json_t *object, tuss_named_camera *camera);
 
 /* Refuses a name that two of the list's cameras have. */
 tuss_result cameras_check_names(const JsonFile *file, json_t *list);

@@ -37,9 +37,9 @@ static tuss_result read_list(const JsonFile *file, tuss_cameras **made) {
     for (size_t i = 0; i < count; i++) {
         tuss_named_camera *camera = &cameras->cameras[i];
         Pose pose;
-        TRY(pose_read(file, json_array_get(list, i), &pose));
-        TRY(lens_read(file, json_array_get(list, i), camera));
-        pose_apply(&pose, &camera->camera);
+        TRY(camera_pose_read(file, json_array_get(list, i), &pose));
+        TRY(camera_lens_read(file, json_array_get(list, i), camera));
+        camera_pose_apply(&pose, &camera->camera);
         size_t size = strlen(camera->name) + 1;
         camera->name = memcpy(names, camera->name, size);
         names += size;

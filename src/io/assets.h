@@ -1,0 +1,27 @@
+/* The files that a file names: relative to its folder, and never outside an asset root. */
+#ifndef IO_ASSETS_H
+#define IO_ASSETS_H
+
+#include "io/files.h"
+
+/* Both are resolved. */
+typedef struct Assets {
+    char folder[PATH_CAPACITY], root[PATH_CAPACITY];
+} Assets;
+
+/* Why something could not be loaded, for the caller to make an error or a warning of. */
+typedef struct Problem {
+    char text[512];
+} Problem;
+
+#define PROBLEM(problem, result, ...) ((void)snprintf((problem)->text, sizeof(problem)->text, __VA_ARGS__), (result))
+
+/* `root` may be NULL, for the folder of the file at `path`. */
+tuss_result assets_begin(const char *path, const char *root, Assets *assets, Problem *problem);
+
+/* Finds something that exists. Backslashes count as slashes. */
+tuss_result assets_find(const Assets *assets, const char *name, char resolved[PATH_CAPACITY], Problem *problem);
+
+tuss_result assets_refuse(const char *name, int error, Problem *problem);
+
+#endif
