@@ -13,6 +13,9 @@ typedef struct Timing {
     double *gpu_ms;                  /* of each frame */
     uint32_t count;
     uint32_t worst; /* an index into `gpu_ms` */
+
+    tuss_batch *batches[2]; /* they take turns, if there are many views or images to copy */
+    double seconds;         /* by the clock, for all frames */
 } Timing;
 
 static void add_frame(Timing *timing, const tuss_frame_stats *frame) {
@@ -36,6 +39,8 @@ static void add_frame(Timing *timing, const tuss_frame_stats *frame) {
     sum->missed_parts += frame->missed_parts;
     sum->clusters += frame->clusters;
     sum->triangles += frame->triangles;
+    sum->shadow_instances += frame->shadow_instances;
+    sum->shadow_triangles += frame->shadow_triangles;
 }
 
 static void take_finished_frames(Stage *stage, Timing *timing) {
@@ -45,18 +50,32 @@ static void take_finished_frames(Stage *stage, Timing *timing) {
             add_frame(timing, &frame);
 }
 
-/* Nothing waits between frames, so that the GPU is as busy as in a game. */
+static bool draw(Stage *stage, const Timing *timing, uint32_t frame, uint32_t turn) {
+    if (!timing->batches[0])
+        return stage_draw(stage, frame, !stage->options->cut);
+    return stage_aim(stage, frame, !stage->options->cut) &&
+           tuss_batch_draw(timing->batches[turn % 2], stage->rig.views, stage->rig.count,
+                           outputs_image_bits(&stage->options->outputs)) == TUSS_OK &&
+           (turn == 0 || tuss_batch_wait(timing->batches[(turn + 1) % 2]) == TUSS_OK);
+}
+
+/* Nothing waits for the latest frame, so that the GPU is as busy as in a game. The clock starts while the GPU still has
+ * some of the warming up to do, which counts against it. */
 static bool fly(Stage *stage, Timing *timing) {
     Frames frames = stage->flight.frames;
     uint32_t total = WARM_UP_FRAMES + frames.count;
+    double start = 0;
     for (uint32_t i = 0; i < total; i++) {
-        if (!stage_draw(stage, frames.first + (i < WARM_UP_FRAMES ? 0 : i - WARM_UP_FRAMES), !stage->options->cut))
+        start = i == WARM_UP_FRAMES ? seconds_now() : start;
+        if (!draw(stage, timing, frames.first + (i < WARM_UP_FRAMES ? 0 : i - WARM_UP_FRAMES), i))
             return false;
         take_finished_frames(stage, timing);
         console_progress(stage->console, "timing", i + 1, total);
     }
-    if (tuss_device_wait(stage->device) != TUSS_OK)
+    if (tuss_device_wait(stage->device) != TUSS_OK ||
+        (timing->batches[0] && tuss_batch_wait(timing->batches[(total - 1) % 2]) != TUSS_OK))
         return false;
+    timing->seconds = seconds_now() - start;
     take_finished_frames(stage, timing);
     return timing->count == frames.count ||
            console_fail(stage->console, "only %u of %u frames were timed", timing->count, frames.count);
@@ -99,6 +118,8 @@ static void put_counts(json_t **report, const Timing *timing) {
     put(report, "over_budget", json_boolean(sum->is_over_budget));
     put_number(report, "clusters", (double)sum->clusters / timing->count);
     put_number(report, "triangles", (double)sum->triangles / timing->count);
+    put_number(report, "shadow_instances", (double)sum->shadow_instances / timing->count);
+    put_number(report, "shadow_triangles", (double)sum->shadow_triangles / timing->count);
 }
 
 static void put_memory(json_t **report, const Stage *stage) {
@@ -138,12 +159,28 @@ static bool put_quality(json_t **report, Stage *stage) {
     return measured;
 }
 
+static bool create_batches(const Stage *stage, Timing *timing) {
+    if (!stage->rig.is_own && stage->options->outputs.show_count == 0)
+        return true;
+    return tuss_batch_create(stage->renderer, &timing->batches[0]) == TUSS_OK &&
+           tuss_batch_create(stage->renderer, &timing->batches[1]) == TUSS_OK;
+}
+
+static void destroy_batches(Timing *timing) {
+    for (int i = 0; i < 2; i++) {
+        tuss_batch_destroy(timing->batches[i]);
+        timing->batches[i] = NULL;
+    }
+}
+
 static bool report_timing(Stage *stage, Timing *timing) {
     json_t *report = report_begin(stage);
     put_times(&report, timing, stage->flight.frames.first);
+    put_number(&report, "views_per_second", (double)stage->rig.count * timing->count / timing->seconds);
     put_counts(&report, timing);
     put_memory(&report, stage);
     put_number(&report, "load_s", stage->load_seconds);
+    destroy_batches(timing);
     if (!stage->options->quality || put_quality(&report, stage))
         return report_print(stage, report);
     json_decref(report);
@@ -151,12 +188,13 @@ static bool report_timing(Stage *stage, Timing *timing) {
 }
 
 bool command_bench(Stage *stage) {
-    if (!stage_open(stage, false))
+    if (!stage_open(stage, outputs_image_bits(&stage->options->outputs) > TUSS_OUTPUT_BIT(TUSS_OUTPUT_COLOR)))
         return false;
     Timing timing = {.gpu_ms = calloc(stage->flight.frames.count, sizeof *timing.gpu_ms)};
     if (!timing.gpu_ms)
         return console_fail(stage->console, "out of memory for the times of %u frames", stage->flight.frames.count);
-    bool done = fly(stage, &timing) && report_timing(stage, &timing);
+    bool done = create_batches(stage, &timing) && fly(stage, &timing) && report_timing(stage, &timing);
+    destroy_batches(&timing);
     free(timing.gpu_ms);
     return done;
 }

@@ -1,4 +1,5 @@
-/* Each command takes a stage that holds only its console and options. One that returns false has said why. */
+/* Each command takes a stage that holds only its console, its options and an open rig. One that returns false has said
+ * why. */
 #ifndef TOOL_COMMANDS_H
 #define TOOL_COMMANDS_H
 

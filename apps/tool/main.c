@@ -13,7 +13,7 @@ static bool run_command(Console *console, const Options *options) {
         [COMMAND_INFO] = command_info,
     };
     Stage stage = {.console = console, .options = options};
-    bool done = commands[options->command](&stage);
+    bool done = rig_open(console, options, &stage.rig) && commands[options->command](&stage);
     stage_close(&stage);
     return done;
 }

@@ -145,6 +145,41 @@ PARSER(parse_camera) {
     return eye[0] != camera->target[0] || eye[1] != camera->target[1] || eye[2] != camera->target[2];
 }
 
+/* One to three numbers with commas between them. Returns how many, or 0. */
+static int take_list(const char *text, double least, double most, double numbers[3]) {
+    int count = 0;
+    do {
+        if (count == 3 || !take_number(&text, least, most, &numbers[count++]))
+            return 0;
+    } while (take(&text, ','));
+    return *text ? 0 : count;
+}
+
+/* An azimuth runs from north, which is -Z, toward east, which is +X. */
+PARSER(parse_sun) {
+    SunChoice *sun = field;
+    double given[3] = {0};
+    int count = take_list(text, -TUSS_WORLD_LIMIT, TUSS_WORLD_LIMIT, given);
+    double azimuth = given[0] * M_PI / 180;
+    double elevation = given[1] * M_PI / 180;
+    const double by_angles[3] = {sin(azimuth) * cos(elevation), sin(elevation), -cos(azimuth) * cos(elevation)};
+    double length = hypot(hypot(given[0], given[1]), given[2]);
+    sun->has_direction = count == 2 ? fabs(given[1]) <= 90 : count == 3 && length > 0;
+    for (int i = 0; i < 3 && sun->has_direction; i++)
+        sun->toward[i] = (float)(count == 2 ? by_angles[i] : given[i] / length);
+    return sun->has_direction;
+}
+
+PARSER(parse_sun_color) {
+    SunChoice *sun = field;
+    double given[3] = {0};
+    int count = take_list(text, 0, option->most, given);
+    for (int i = 0; i < 3; i++)
+        sun->color[i] = (float)given[count == 3 ? i : 0];
+    sun->has_color = count == 1 || count == 3;
+    return sun->has_color;
+}
+
 PARSER(parse_capabilities) {
     do {
         size_t length = strcspn(text, ",");
@@ -168,7 +203,7 @@ PARSER(parse_show) {
     unsigned show;
     if (!parse_word(option, text, &show))
         return false;
-    outputs_add_show(field, (tuss_output)show);
+    outputs_add_show(field, show);
     return true;
 }
 
@@ -176,15 +211,19 @@ PARSER(parse_show) {
 
 static const Option table[] = {
     {"--output", "FILE", RENDER, parse_output, FIELD(outputs), .alias = "-o",
-     .help = "a .png picture or .npy data; %d or %04d is the frame's number"},
-    {"--show", "color|depth|normal|id", RENDER, parse_show, FIELD(outputs), .words = output_names,
-     .help = "what to write (color); repeat it with -o for several outputs"},
+     .help = "a .png, .npy or .json file; %d or %04d is the frame, and %s the camera"},
+    {"--show", "WHAT", RENDER | BENCH, parse_show, FIELD(outputs), .words = output_names,
+     .help = "color, depth, normal, id, camera or names (color); one for each -o",
+     .expected = "color, depth, normal, id, camera or names"},
     {"--json", NULL, BENCH | VERIFY | INFO, parse_switch, FIELD(json), .help = "print one JSON object"},
     {"--size", "WxH", DRAWING, parse_size, FIELD(size), .help = "the image's size (1920x1080)",
      .expected = "WxH, each from 1 to 16384"},
     {"--camera", "NAME|X,Y,Z:X,Y,Z", DRAWING, parse_camera, FIELD(camera),
      .help = "a camera's name or index, or an eye and a target (the first camera)",
      .expected = "a name, or X,Y,Z:X,Y,Z with two different points within 16,000 km of the origin"},
+    {"--cameras", "FILE", DRAWING, parse_text, FIELD(cameras), .help = "draw every camera of a JSON file"},
+    {"--views", "N", BENCH | VERIFY, parse_whole, FIELD(views), .least = 1, .most = 65536,
+     .help = "draw so many views a frame, scattered anew through the scene", .expected = "views from 1 to 65536"},
     {"--fov", "DEGREES", DRAWING, parse_number, FIELD(fov_degrees), .least = 0.01, .most = 179,
      .help = "the vertical field of view (the camera's)", .expected = "degrees from 0.01 to 179"},
     {"--far", "METRES", DRAWING, parse_number, FIELD(far_plane), .least = 1e-9, .most = INFINITY,
@@ -210,6 +249,24 @@ static const Option table[] = {
     {"--raster", "auto|hardware|compute", DRAWING, parse_word, FIELD(raster), .words = raster_names,
      .help = "what rasterises clusters (auto)"},
     {"--plain", NULL, DRAWING, parse_switch, FIELD(plain), .help = "one sun and constant ambient light, and no more"},
+    {"--sun", "AZIMUTH,ELEVATION", DRAWING, parse_sun, FIELD(sun),
+     .help = "degrees from -Z toward +X, and up; or X,Y,Z toward it (the scene's)",
+     .expected = "AZIMUTH,ELEVATION in degrees with the elevation from -90 to 90, or a direction X,Y,Z"},
+    {"--sun-color", "R,G,B", DRAWING, parse_sun_color, FIELD(sun), .most = 1000,
+     .help = "linear, or one value for all three; 1 is full daylight (the scene's)",
+     .expected = "R,G,B or one value, from 0 to 1000"},
+    {"--no-shadows", NULL, DRAWING, parse_switch, FIELD(no_shadows), .help = "the sun casts no shadows"},
+    {"--shadow-cascades", "1..4", DRAWING, parse_whole, FIELD(cascades), .least = 1, .most = TUSS_CASCADE_LIMIT,
+     .help = "the shadow maps of each view (4)"},
+    {"--shadow-size", "TEXELS", DRAWING, parse_whole, FIELD(shadow_size), .least = 64,
+     .most = TUSS_VIEW_SIZE_LIMIT / 2.0, .help = "a shadow map's side (2048; less for small images)",
+     .expected = "texels from 64 to 8192"},
+    {"--shadow-distance", "METRES", DRAWING, parse_number, FIELD(shadow_distance), .least = 1e-6,
+     .most = TUSS_WORLD_LIMIT, .help = "where shadows end (500, fitted to a small or distant scene)",
+     .expected = "metres from 1e-6 to 16,000 km"},
+    {"--no-antialiasing", NULL, DRAWING, parse_switch, FIELD(no_antialiasing), .help = "one sample a pixel"},
+    {"--samples", "N", DRAWING, parse_whole, FIELD(samples), .least = 1, .most = 255,
+     .help = "on clusters, how often a still is drawn; made odd (9)", .expected = "samples from 1 to 255"},
     {"--scene", "NAME|INDEX", ALL, parse_text, FIELD(scene), .help = "one of a glTF file's scenes (its default)"},
     {"--asset-root", "DIR", ALL, parse_text, FIELD(asset_root),
      .help = "the folder that a file's URIs may not leave (the file's own)"},
@@ -274,6 +331,21 @@ static bool parse_operand(Console *console, const char *text, Options *options) 
     return console_fail(console, "unknown command '%s'; see 'tussock --help'", text);
 }
 
+static bool check_conflicts(Console *console, const bool given[OPTION_COUNT]) {
+    static const char *const pairs[][2] = {
+        {"--cameras", "--camera"}, {"--cameras", "--views"}, {"--cameras", "--fov"},
+        {"--cameras", "--far"},    {"--cameras", "--turn"},  {"--cameras", "--quality"},
+        {"--views", "--camera"},   {"--views", "--turn"},    {"--views", "--quality"},
+    };
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
+        const char *const *pair = pairs[i];
+        if (given[find_option(pair[0], strlen(pair[0])) - table] &&
+            given[find_option(pair[1], strlen(pair[1])) - table])
+            return console_fail(console, "%s cannot be given with %s", pair[1], pair[0]);
+    }
+    return true;
+}
+
 static bool check_usage(Console *console, const bool given[OPTION_COUNT], Options *options) {
     if (options->command == COMMAND_NONE)
         return console_fail(console, "expected a command: render, bench, verify or info; see 'tussock --help'");
@@ -283,6 +355,8 @@ static bool check_usage(Console *console, const bool given[OPTION_COUNT], Option
             return console_fail(console, "%s is not an option of %s", table[i].name, command);
     if (!options->source && options->command != COMMAND_INFO)
         return console_fail(console, "%s needs a scene: a .gltf or .glb file, or demo:town", command);
+    if (!check_conflicts(console, given))
+        return false;
     return options->command != COMMAND_RENDER || outputs_settle(console, &options->outputs, options->frames.count > 1);
 }
 

@@ -20,6 +20,11 @@ typedef struct CameraChoice {
     double eye[3], target[3];
 } CameraChoice;
 
+typedef struct SunChoice {
+    bool has_direction, has_color;
+    float toward[3], color[3];
+} SunChoice;
+
 /* What was not given is zero, but for `size`, `lod_error`, and `tier`, which is then TUSS_TIER_COUNT. */
 typedef struct Options {
     Command command;
@@ -33,10 +38,17 @@ typedef struct Options {
     Outputs outputs;
     uint32_t size[2];
     CameraChoice camera;
+    const char *cameras; /* a file */
+    uint64_t views;
     double fov_degrees;
     double far_plane;
     Frames frames;
     bool temporal, cut, turn, quality;
+
+    SunChoice sun;
+    bool no_shadows, no_antialiasing;
+    uint64_t cascades, shadow_size, samples;
+    double shadow_distance;
 
     unsigned culling, path, raster; /* the library's enumerators */
     double lod_error;

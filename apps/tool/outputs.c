@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-const char *const output_names[] = {"color", "depth", "normal", "id", NULL};
+const char *const output_names[] = {"color", "depth", "normal", "id", "camera", "names", NULL};
 
 void outputs_add_file(Outputs *outputs, const char *pattern) {
     if (outputs->count < OUTPUT_LIMIT)
@@ -16,7 +16,7 @@ void outputs_add_file(Outputs *outputs, const char *pattern) {
     outputs->count++;
 }
 
-void outputs_add_show(Outputs *outputs, tuss_output show) {
+void outputs_add_show(Outputs *outputs, unsigned show) {
     if (outputs->show_count < OUTPUT_LIMIT) {
         outputs->shows[outputs->show_count].show = show;
         outputs->shows[outputs->show_count].files_before = outputs->count;
@@ -36,17 +36,21 @@ static size_t match_number(const char *text, int *digits) {
 }
 
 /* Returns the length of the path, which was cut short if that is PATH_MAX or more. */
-static size_t expand(const char *pattern, uint32_t frame, char path[PATH_MAX], bool *has_number) {
+static size_t expand(const char *pattern, Naming naming, char path[PATH_MAX], Placeholders *found) {
     size_t length = 0;
-    *has_number = false;
+    *found = (Placeholders){0};
     *path = '\0';
     while (*pattern && length < PATH_MAX) {
         int digits;
         size_t matched = match_number(pattern, &digits);
         if (matched) {
-            length += (size_t)snprintf(path + length, PATH_MAX - length, "%0*u", digits, frame);
+            length += (size_t)snprintf(path + length, PATH_MAX - length, "%0*u", digits, naming.number);
             pattern += matched;
-            *has_number = true;
+            found->has_number = true;
+        } else if (naming.camera && strncmp(pattern, "%s", 2) == 0) {
+            length += (size_t)snprintf(path + length, PATH_MAX - length, "%s", naming.camera);
+            pattern += 2;
+            found->has_camera = true;
         } else {
             length += (size_t)snprintf(path + length, PATH_MAX - length, "%c", *pattern);
             pattern += strncmp(pattern, "%%", 2) == 0 ? 2 : 1;
@@ -55,9 +59,15 @@ static size_t expand(const char *pattern, uint32_t frame, char path[PATH_MAX], b
     return length;
 }
 
-bool output_path(Console *console, const Output *output, uint32_t frame, char path[PATH_MAX]) {
-    bool has_number;
-    return expand(output->pattern, frame, path, &has_number) < PATH_MAX ||
+Placeholders output_placeholders(const Output *output) {
+    char path[PATH_MAX];
+    Placeholders found;
+    expand(output->pattern, (Naming){.camera = ""}, path, &found);
+    return found;
+}
+
+bool output_path(Console *console, const Output *output, Naming naming, char path[PATH_MAX]) {
+    return expand(output->pattern, naming, path, &(Placeholders){0}) < PATH_MAX ||
            console_fail(console, "-o '%.60s...': %s", output->pattern, strerror(ENAMETOOLONG));
 }
 
@@ -79,16 +89,25 @@ static bool pair(Console *console, Outputs *outputs) {
     return true;
 }
 
-static bool check_name(Console *console, const Outputs *outputs, const Output *file, bool is_sequence) {
+static bool check_extension(Console *console, const Outputs *outputs, const Output *file) {
+    bool is_label = has_extension(file->pattern, ".json");
+    if (file->show >= SHOW_CAMERA)
+        return is_label || console_fail(console, "-o '%s': --show %s needs a name that ends in .json", file->pattern,
+                                        output_names[file->show]);
+    if (is_label)
+        return console_fail(console, "-o '%s' needs --show camera or --show names", file->pattern);
     bool is_data = has_extension(file->pattern, ".npy");
     if (!is_data && !has_extension(file->pattern, ".png"))
         return console_fail(console, "-o '%s': expected a name that ends in .png or .npy", file->pattern);
     if (is_data && !file->has_show && outputs->count > 1)
         return console_fail(console, "-o '%s' needs a --show of its own", file->pattern);
-    char path[PATH_MAX];
-    bool has_number;
-    expand(file->pattern, 0, path, &has_number);
-    if (is_sequence && !has_number)
+    return true;
+}
+
+static bool check_name(Console *console, const Outputs *outputs, const Output *file, bool is_sequence) {
+    if (!check_extension(console, outputs, file))
+        return false;
+    if (is_sequence && file->show != SHOW_NAMES && !output_placeholders(file).has_number)
         return console_fail(console, "-o '%s': a sequence needs %%d or %%04d in the name", file->pattern);
     for (const Output *other = outputs->files; other < file; other++)
         if (strcmp(other->pattern, file->pattern) == 0)
@@ -109,6 +128,15 @@ bool outputs_settle(Console *console, Outputs *outputs, bool is_sequence) {
     return true;
 }
 
+uint32_t outputs_image_bits(const Outputs *outputs) {
+    uint32_t bits = 0;
+    for (size_t i = 0; i < outputs->count; i++)
+        bits |= TUSS_OUTPUT_BIT(outputs->files[i].show);
+    for (size_t i = 0; i < outputs->show_count && i < OUTPUT_LIMIT; i++)
+        bits |= TUSS_OUTPUT_BIT(outputs->shows[i].show);
+    return bits & (TUSS_OUTPUT_BIT(SHOW_CAMERA) - 1);
+}
+
 /* Returns 0, or the errno value that writing the file would meet. */
 static int foresee_error(const char path[PATH_MAX]) {
     struct stat status;
@@ -122,10 +150,10 @@ static int foresee_error(const char path[PATH_MAX]) {
     return access(dirname(folder), W_OK | X_OK) == 0 ? 0 : errno;
 }
 
-bool outputs_check_folders(Console *console, const Outputs *outputs, uint32_t frame) {
+bool outputs_check_folders(Console *console, const Outputs *outputs, Naming naming) {
     for (size_t i = 0; i < outputs->count; i++) {
         char path[PATH_MAX];
-        if (!output_path(console, &outputs->files[i], frame, path))
+        if (!output_path(console, &outputs->files[i], naming, path))
             return false;
         int error = foresee_error(path);
         if (error)

@@ -1,17 +1,20 @@
-/* The files that `render` writes: which image goes where, and under what name in each frame. */
+/* The files that `render` writes: what goes where, and under what name for each frame and camera. */
 #ifndef TOOL_OUTPUTS_H
 #define TOOL_OUTPUTS_H
 
 #include "tool/console.h"
 
 #include <limits.h>
-#include <tussock/renderer.h>
+#include <tussock/batch.h>
 
 #define OUTPUT_LIMIT 16
 
+/* What --show takes: any tuss_output, or one of these. */
+enum { SHOW_CAMERA = TUSS_OUTPUT_ID + 1, SHOW_NAMES };
+
 typedef struct Output {
     const char *pattern;
-    tuss_output show;
+    unsigned show;
     bool has_show;
 } Output;
 
@@ -20,25 +23,40 @@ typedef struct Outputs {
     Output files[OUTPUT_LIMIT];
     size_t count;
     struct {
-        tuss_output show;
+        unsigned show;
         size_t files_before;
     } shows[OUTPUT_LIMIT];
     size_t show_count;
 } Outputs;
 
-/* The words of --show, by tuss_output. */
+/* What tells one file of an output from the others. */
+typedef struct Naming {
+    uint32_t number;
+    const char *camera; /* NULL without --cameras */
+} Naming;
+
+/* The words of --show. */
 extern const char *const output_names[];
 
 void outputs_add_file(Outputs *outputs, const char *pattern);
-void outputs_add_show(Outputs *outputs, tuss_output show);
+void outputs_add_show(Outputs *outputs, unsigned show);
 
 /* Gives each --show to its file and checks the names. Returns false, having said why, on wrong usage. */
 bool outputs_settle(Console *console, Outputs *outputs, bool is_sequence);
 
-/* Whether the frame's files look as if they can be written. */
-bool outputs_check_folders(Console *console, const Outputs *outputs, uint32_t frame);
+/* The images that are asked for, as tuss_batch_draw takes them. */
+uint32_t outputs_image_bits(const Outputs *outputs);
 
-/* %d and %0Nd become the frame's number and %% a per cent sign; all else stands for itself. */
-bool output_path(Console *console, const Output *output, uint32_t frame, char path[PATH_MAX]);
+/* Whether the files look as if they can be written. */
+bool outputs_check_folders(Console *console, const Outputs *outputs, Naming naming);
+
+typedef struct Placeholders {
+    bool has_number, has_camera;
+} Placeholders;
+
+Placeholders output_placeholders(const Output *output);
+
+/* %d and %0Nd become the number, %s the camera if there is one, and %% a per cent sign; all else stands for itself. */
+bool output_path(Console *console, const Output *output, Naming naming, char path[PATH_MAX]);
 
 #endif

@@ -76,6 +76,7 @@ json_t *report_begin(const Stage *stage) {
     put_number(&report, "lod_error", stage->options->lod_error);
     put_count(&report, "width", stage->options->size[0]);
     put_count(&report, "height", stage->options->size[1]);
+    put_count(&report, "views", stage->rig.count);
     put_count(&report, "frames", stage->flight.frames.count);
     put_count(&report, "instances", stage->source.info.instances);
     return report;

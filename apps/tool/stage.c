@@ -1,9 +1,12 @@
 #include "tool/stage.h"
 
+#include "tool/light.h"
+
+#include <math.h>
 #include <stdlib.h>
 #include <time.h>
 
-static double seconds_now(void) {
+double seconds_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
@@ -36,18 +39,39 @@ static bool create_renderer(Stage *stage, bool data_outputs) {
         .plain = options->plain,
         .pyramid_limit = (uint32_t)options->pyramid_limit,
         .late_counts = options->late_counts,
+        .no_shadows = options->no_shadows,
+        .no_antialiasing = options->no_antialiasing,
+        .still_samples = (uint32_t)options->samples,
     };
-    tuss_view_desc view = {.width = options->size[0],
-                           .height = options->size[1],
-                           .culling = (tuss_culling)options->culling,
-                           .triangle_budget = (uint32_t)options->triangle_budget};
+    tuss_view_desc view = {
+        .width = options->size[0],
+        .height = options->size[1],
+        .culling = (tuss_culling)options->culling,
+        .triangle_budget = (uint32_t)options->triangle_budget,
+        .shadows = {.cascades = (uint32_t)options->cascades, .size = (uint32_t)options->shadow_size}};
     return tuss_scene_create(stage->device, &stage->scene) == TUSS_OK &&
            tuss_renderer_create(stage->scene, &renderer, &stage->renderer) == TUSS_OK &&
            tuss_view_create(stage->scene, &view, &stage->view) == TUSS_OK &&
            stage_set_lod_error(stage, options->lod_error);
 }
 
+/* One distance serves the whole flight, whichever frames are drawn, so that shadows keep still. */
+static bool fit_shadows(const Stage *stage) {
+    const int steps = 64;
+    const tuss_gltf_info *info = &stage->source.info;
+    tuss_view_desc desc = tuss_view_get(stage->view);
+    for (int step = 0; step <= steps && !stage->rig.is_own; step++) {
+        tuss_camera camera;
+        double frame = fmin(info->duration * FRAMES_A_SECOND, LAST_FRAME_LIMIT) * step / steps;
+        if (!flight_camera(&stage->flight, stage->options, &stage->source, (uint32_t)fmax(frame, 0), &camera))
+            return false;
+        desc.shadows.distance = fmaxf(desc.shadows.distance, light_shadow_distance(stage->options, info, &camera));
+    }
+    return tuss_view_set(stage->view, &desc) == TUSS_OK;
+}
+
 static void unload(Stage *stage) {
+    rig_unload(&stage->rig);
     tuss_view_destroy(stage->view);
     tuss_renderer_destroy(stage->renderer);
     tuss_scene_destroy(stage->scene);
@@ -63,7 +87,9 @@ bool stage_load(Stage *stage, bool data_outputs) {
     stage->console->subject = stage->options->source;
     bool imported = source_import(stage->console, &stage->source, stage->renderer);
     stage->console->subject = NULL;
-    return imported && tuss_scene_commit(stage->scene) == TUSS_OK && tuss_device_wait(stage->device) == TUSS_OK;
+    return imported && fit_shadows(stage) &&
+           rig_load(stage->console, stage->options, &stage->source.info, stage->scene, &stage->view, &stage->rig) &&
+           tuss_scene_commit(stage->scene) == TUSS_OK && tuss_device_wait(stage->device) == TUSS_OK;
 }
 
 bool stage_open(Stage *stage, bool data_outputs) {
@@ -82,6 +108,7 @@ void stage_close(Stage *stage) {
     tuss_device_destroy(stage->device);
     tuss_disk_cache_destroy(stage->cache);
     source_close(&stage->source);
+    rig_close(&stage->rig);
 }
 
 bool stage_set_lod_error(Stage *stage, double lod_error) {
@@ -91,12 +118,16 @@ bool stage_set_lod_error(Stage *stage, double lod_error) {
 }
 
 bool stage_aim(Stage *stage, uint32_t frame, bool keep_history) {
+    double seconds = (double)frame / FRAMES_A_SECOND;
+    if (tuss_scene_set_time(stage->scene, seconds) != TUSS_OK || !source_pose(&stage->source, seconds) ||
+        !light_place_sun(stage->options, &stage->source, seconds, stage->renderer))
+        return false;
+    if (stage->rig.is_own)
+        return stage->rig.cameras || rig_scatter(&stage->rig, stage->options, &stage->source.info, frame);
     if (!keep_history)
         tuss_view_reset_history(stage->view);
     tuss_camera camera;
-    double seconds = (double)frame / FRAMES_A_SECOND;
-    return tuss_scene_set_time(stage->scene, seconds) == TUSS_OK && source_pose(&stage->source, seconds) &&
-           flight_camera(&stage->flight, stage->options, &stage->source, frame, &camera) &&
+    return flight_camera(&stage->flight, stage->options, &stage->source, frame, &camera) &&
            tuss_view_set_camera(stage->view, &camera) == TUSS_OK;
 }
 

@@ -3,6 +3,7 @@
 #define TOOL_STAGE_H
 
 #include "tool/flight.h"
+#include "tool/rig.h"
 
 #include <tussock/disk_cache.h>
 
@@ -11,6 +12,7 @@ typedef struct Stage {
     const Options *options;
     Source source;
     Flight flight;
+    Rig rig;
     tuss_disk_cache *cache;
     tuss_device *device;
     tuss_scene *scene;
@@ -18,6 +20,9 @@ typedef struct Stage {
     tuss_view *view;
     double load_seconds; /* from opening the file until the GPU had it all */
 } Stage;
+
+/* On a clock that never goes back. */
+double seconds_now(void);
 
 /* Opens the scene and loads it. `data_outputs` is the renderer's. */
 bool stage_open(Stage *stage, bool data_outputs);
@@ -31,7 +36,7 @@ void stage_close(Stage *stage);
 /* In pixels; 0 is full detail. */
 bool stage_set_lod_error(Stage *stage, double lod_error);
 
-/* Moves the camera to a frame of the flight. */
+/* Moves the scene, its sun and the rig to a frame of the flight. */
 bool stage_aim(Stage *stage, uint32_t frame, bool keep_history);
 bool stage_draw(Stage *stage, uint32_t frame, bool keep_history);
 

@@ -9,18 +9,32 @@ typedef struct Findings {
     uint32_t first_different_frame;
 } Findings;
 
-static bool verify_frame(Stage *stage, uint32_t frame, Findings *findings) {
+static bool verify_views(Stage *stage, size_t first, size_t count, Findings *findings) {
     tuss_verification found;
-    if (!stage_aim(stage, frame, !stage->options->cut) ||
-        tuss_renderer_verify(stage->renderer, &stage->view, 1, &found) != TUSS_OK)
+    if (tuss_renderer_verify(stage->renderer, stage->rig.views + first, count, &found) != TUSS_OK)
         return false;
-    if (found.different_depths > 0 && findings->different_frames++ == 0)
-        findings->first_different_frame = frame;
     findings->sum.pixels += found.pixels;
+    findings->sum.samples += found.samples;
+    findings->sum.casters_culled += found.casters_culled;
+    findings->sum.casters_unculled += found.casters_unculled;
     findings->sum.different_depths += found.different_depths;
     findings->sum.different_ids += found.different_ids;
     findings->sum.instances_culled += found.instances_culled;
     findings->sum.instances_unculled += found.instances_unculled;
+    return true;
+}
+
+static bool verify_frame(Stage *stage, uint32_t frame, Findings *findings) {
+    if (!stage_aim(stage, frame, !stage->options->cut))
+        return false;
+    uint64_t before = findings->sum.different_depths;
+    for (size_t first = 0, count; first < stage->rig.count; first += count) {
+        count = rig_group_size(&stage->rig, first);
+        if (!verify_views(stage, first, count, findings))
+            return false;
+    }
+    if (findings->sum.different_depths > before && findings->different_frames++ == 0)
+        findings->first_different_frame = frame;
     return true;
 }
 
@@ -29,7 +43,10 @@ static json_t *describe(const Stage *stage, const Findings *findings) {
     json_t *report = report_begin(stage);
     put_number(&report, "drawn_with_culling", (double)findings->sum.instances_culled / count);
     put_number(&report, "drawn_without_culling", (double)findings->sum.instances_unculled / count);
+    put_number(&report, "casters_with_culling", (double)findings->sum.casters_culled / count);
+    put_number(&report, "casters_without_culling", (double)findings->sum.casters_unculled / count);
     put_count(&report, "pixels", findings->sum.pixels);
+    put_count(&report, "samples", findings->sum.samples);
     put_count(&report, "different_ids", findings->sum.different_ids);
     put_count(&report, "different_depths", findings->sum.different_depths);
     put_count(&report, "different_frames", findings->different_frames);

@@ -2,6 +2,7 @@
 #ifndef TUSSOCK_H
 #define TUSSOCK_H
 
+#include <tussock/batch.h>
 #include <tussock/model.h>
 #include <tussock/pick.h>
 #include <tussock/sort.h>

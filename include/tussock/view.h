@@ -82,6 +82,14 @@ TUSS_API tuss_result tuss_view_set_camera(tuss_view *view, const tuss_camera *ca
 /* The settings as they were given. */
 TUSS_API tuss_view_desc tuss_view_get(const tuss_view *view);
 
+/* What a view's settings come to, with their defaults filled in. Clip space is that of tuss_camera. */
+typedef struct tuss_view_matrices {
+    double world_from_view[16];
+    double clip_from_view[16];
+} tuss_view_matrices;
+
+TUSS_API tuss_view_matrices tuss_view_get_matrices(const tuss_view *view);
+
 /* Forgets what was visible, and at which levels, so that the next frame is drawn as a still, as the first is.
  * A view also forgets by itself when its camera jumps or swings far, but draws that frame only once. */
 TUSS_API void tuss_view_reset_history(tuss_view *view);

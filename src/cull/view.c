@@ -148,6 +148,20 @@ tuss_view_desc tuss_view_get(const tuss_view *view) {
     return view->desc;
 }
 
+tuss_view_matrices tuss_view_get_matrices(const tuss_view *view) {
+    tuss_view_matrices matrices = {.world_from_view[15] = 1};
+    double basis[3][3];
+    basis_from_rotation(view->desc.camera.rotation, basis);
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++)
+            AT(matrices.world_from_view, row, column) = basis[column][row];
+        AT(matrices.world_from_view, row, 3) = view->desc.camera.position[row];
+    }
+    for (int i = 0; i < 16; i++)
+        matrices.clip_from_view[i] = i % 4 == 1 ? -view->clip_from_view[i] : view->clip_from_view[i];
+    return matrices;
+}
+
 tuss_result tuss_view_create(tuss_scene *scene, const tuss_view_desc *desc, tuss_view **view) {
     if (!scene || !view)
         return FAIL(scene ? &scene->device->host : NULL, TUSS_ERROR_ARGUMENT, "tuss_view_create: view is NULL");

@@ -7,7 +7,7 @@
 
 enum { DEFAULT_STILL_SAMPLES = 9, TEMPORAL_STRIDE = 4 };
 
-static tuss_result check_views(const tuss_renderer *renderer, tuss_view *const *views, size_t count) {
+tuss_result cameras_check(const tuss_renderer *renderer, tuss_view *const *views, size_t count) {
     const tuss_host *host = &renderer->device->host;
     if (count > 0 && !views)
         return FAIL(host, TUSS_ERROR_ARGUMENT, "views is NULL, but count is %zu", count);
@@ -56,7 +56,7 @@ static Camera make_camera(const tuss_renderer *renderer, tuss_view *view) {
 
 tuss_result cameras_place(tuss_renderer *renderer, tuss_view *const *views, size_t count) {
     const tuss_host *host = &renderer->device->host;
-    TRY(check_views(renderer, views, count));
+    TRY(cameras_check(renderer, views, count));
     TRY(ARRAY_RESERVE(host, renderer->cameras, count));
     TRY(ARRAY_RESERVE(host, renderer->canvas.views, count));
     TRY(ARRAY_RESERVE(host, renderer->drawn, count));

@@ -45,6 +45,8 @@ typedef struct CameraGroup {
     Camera *first, *end;
 } CameraGroup;
 
+tuss_result cameras_check(const tuss_renderer *renderer, tuss_view *const *views, size_t count);
+
 /* Checks the views, and gives those with pixels a Camera and a place. */
 tuss_result cameras_place(tuss_renderer *renderer, tuss_view *const *views, size_t count);
 

@@ -86,13 +86,23 @@ static size_t merge(Sample *samples, size_t count, Sample sample) {
     return count;
 }
 
+/* Where a pixel's depth puts it, in the view's space. */
+static void unproject(const DrawnView *drawn, uint32_t column, uint32_t row, float depth, double point[3]) {
+    const double *inverse = drawn->view_from_clip;
+    double x = (2.0 * column + 1) * (1.0 / drawn->rect.width) - 1;
+    double y = (2.0 * row + 1) * (1.0 / drawn->rect.height) - 1;
+    double w = inverse[3] * x + inverse[7] * y + inverse[11] * depth + inverse[15];
+    for (int i = 0; i < 3; i++)
+        point[i] = (inverse[i] * x + inverse[4 + i] * y + inverse[8 + i] * depth + inverse[12 + i]) / w;
+}
+
 static tuss_hit describe_hit(const PickRequest *request, Sample sample, uint32_t normal_bits) {
     float3 normal = unpack_direction(normal_bits);
     tuss_hit hit = {sample.id, sample.count, request->rect.x + sample.pixel % request->rect.width,
                     request->rect.y + sample.pixel / request->rect.width, .normal = {normal.x, normal.y, normal.z}};
     double point[3];
     double basis[3][3];
-    drawn_view_unproject(&request->drawn, hit.x, hit.y, sample.depth, point);
+    unproject(&request->drawn, hit.x, hit.y, sample.depth, point);
     basis_from_rotation(request->drawn.camera.rotation, basis);
     for (int i = 0; i < 3; i++)
         hit.position[i] = request->drawn.camera.position[i] + basis[0][i] * point[0] + basis[1][i] * point[1] +

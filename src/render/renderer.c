@@ -70,7 +70,7 @@ void tuss_renderer_destroy(tuss_renderer *renderer) {
         stats_free(device, &renderer->pending[i]);
     for (size_t plane = 0; plane < PLANE_COUNT; plane++)
         gpu_texture_destroy(device, &renderer->images[plane]);
-    gpu_buffer_destroy(device, &renderer->readback);
+    tuss_batch_destroy(renderer->reader);
     ARRAY_FREE(&device->host, renderer->features);
     ARRAY_FREE(&device->host, renderer->producers);
     ARRAY_FREE(&device->host, renderer->cameras);

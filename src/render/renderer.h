@@ -144,7 +144,7 @@ struct tuss_renderer {
     ARRAY(DrawnView) drawn;          /* those with no pixels too */
     bool keeps_depth;                /* for verifying, even that which nothing else would read */
     GpuTexture *images[PLANE_COUNT]; /* the back half makes them */
-    GpuBuffer *readback;
+    tuss_batch *reader;              /* for tuss_renderer_read */
 
     PendingStats pending[GPU_FRAMES_IN_FLIGHT]; /* by the device's frame, so that each records the same commands */
     tuss_frame_stats finished[STATS_KEPT];      /* by the renderer's */
@@ -165,9 +165,6 @@ static inline bool renderer_jitters(const tuss_renderer *renderer) {
 tuss_result storage_add_models(tuss_renderer *renderer, const PreparedMesh *meshes, const uint32_t *materials,
                                const ModelEffect *effects, size_t count, tuss_model *models);
 void storage_free(tuss_renderer *renderer);
-
-/* read.c: where a pixel's depth puts it, in the view's space. */
-void drawn_view_unproject(const DrawnView *drawn, uint32_t column, uint32_t row, float depth, double point[3]);
 
 /* picks.c */
 

@@ -16,6 +16,7 @@ target_link_options(rigged-tool PRIVATE
 tussock_test(tool-usage SOURCES usage.c LIBRARIES test-tool-support LABELS tool)
 tussock_test(tool-render SOURCES render.c LIBRARIES test-tool-support LABELS tool gpu)
 tussock_test(tool-animation SOURCES animation.c LIBRARIES test-tool-support LABELS tool gpu)
+tussock_test(tool-views SOURCES views.c LIBRARIES test-tool-support LABELS tool gpu)
 tussock_test(tool-reports SOURCES reports.c LIBRARIES test-tool-support LABELS tool gpu)
 tussock_test(tool-tiers SOURCES tiers.c LIBRARIES test-tool-support LABELS tool gpu)
 tussock_test(tool-demos SOURCES demos.c LIBRARIES test-tool-support LABELS tool gpu)

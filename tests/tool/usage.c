@@ -19,7 +19,7 @@ static void test_help_and_version(void **state) {
     run = shell("tussock bench -h");
     assert_status(run, 0);
     assert_contains(run->out, "--quality");
-    assert_null(strstr(run->out, "--show"));
+    assert_null(strstr(run->out, "--output"));
     assert_status(shell("tussock --version | grep -Ex 'tussock [0-9]+[.][0-9]+[.][0-9]+'"), 0);
 }
 

@@ -50,7 +50,7 @@ static tuss_result begin_model(Builder *builder, const Use *use) {
     if (rig.weight_count == 0)
         rig.weights = field_number_list(&mesh, "weights", &rig.weight_count);
     if (use->skin != NONE && has_joints(&primitives))
-        TRY(pose_read_skin(reader, use->skin, &rig, &model.frame));
+        TRY(rest_pose_read_skin(reader, use->skin, &rig, &model.frame));
 
     size_t count = json_array_size(primitives.json);
     if (builder->primitives.count + count > PRIMITIVE_LIMIT)

@@ -23,7 +23,7 @@ struct Pose {
     Morph morphs[];
 };
 
-tuss_result pose_read_skin(Reader *reader, uint32_t index, Rig *rig, const Matrix **frame) {
+tuss_result rest_pose_read_skin(Reader *reader, uint32_t index, Rig *rig, const Matrix **frame) {
     Field skin = field_item(reader, "skins", index);
     Field nodes = field_array(&skin, "joints");
     size_t count = json_array_size(nodes.json);
@@ -109,7 +109,7 @@ static tuss_result read_influences(const Field *source, const Primitive *primiti
     return TUSS_OK;
 }
 
-tuss_result pose_read(const Field *source, Primitive *primitive, const Rig *rig) {
+tuss_result rest_pose_read(const Field *source, Primitive *primitive, const Rig *rig) {
     Field targets = field_array(source, "targets");
     size_t target_count = MIN(json_array_size(targets.json), rig->weight_count);
     size_t active = 0;
@@ -166,7 +166,7 @@ static tuss_result apply_skin(const Field *source, const Pose *pose, size_t vert
     return TUSS_OK;
 }
 
-tuss_result pose_apply(const Field *source, Primitive *primitive) {
+tuss_result rest_pose_apply(const Field *source, Primitive *primitive) {
     const Pose *pose = primitive->pose;
     for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
         Floats *attribute = &primitive->attributes[slot];

@@ -194,7 +194,7 @@ tuss_result primitive_read(Reader *reader, Primitive *primitive, const Rig *rig)
         return TUSS_OK;
     TRY(material_use(reader, material, &primitive->material));
     TRY(read_attributes(source, primitive));
-    return pose_read(source, primitive, rig);
+    return rest_pose_read(source, primitive, rig);
 }
 
 static tuss_result check_indices(const Field *source, const Primitive *primitive) {
@@ -230,7 +230,7 @@ void primitive_finish(Reader *reader, Primitive *primitive) {
     const Field *source = primitive_field(reader, primitive, &fields);
     if (primitive->indices && check_indices(source, primitive) != TUSS_OK)
         return;
-    if (primitive->pose && pose_apply(source, primitive) != TUSS_OK)
+    if (primitive->pose && rest_pose_apply(source, primitive) != TUSS_OK)
         return;
     primitive->box = measure(primitive);
     for (int axis = 0; axis < 3; axis++) {

@@ -56,9 +56,9 @@ tuss_result primitive_read_attribute(const Field *source, const Primitive *primi
 tuss_result primitive_check_count(const Field *parent, const char *name, const Primitive *primitive,
                                   const Floats *floats);
 
-/* The rest pose. A skin also gives the frame that its joints are relative to. pose_apply is for jobs. */
-tuss_result pose_read_skin(Reader *reader, uint32_t index, Rig *rig, const Matrix **frame);
-tuss_result pose_read(const Field *source, Primitive *primitive, const Rig *rig);
-tuss_result pose_apply(const Field *source, Primitive *primitive);
+/* The rest pose. A skin also gives the frame that its joints are relative to. rest_pose_apply is for jobs. */
+tuss_result rest_pose_read_skin(Reader *reader, uint32_t index, Rig *rig, const Matrix **frame);
+tuss_result rest_pose_read(const Field *source, Primitive *primitive, const Rig *rig);
+tuss_result rest_pose_apply(const Field *source, Primitive *primitive);
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef RENDER_CLUSTERS_IMAGES_GLSL
 #define RENDER_CLUSTERS_IMAGES_GLSL
 
+#include "render/srgb.glsl"
+
 layout(binding = 5, rgba8) uniform writeonly image2D color_image;
 layout(binding = 6, r32f) uniform image2D depth_image;
 layout(binding = 7, rg32ui) uniform writeonly uimage2D data_image;
@@ -13,8 +15,7 @@ ivec2 image_texel(View view, uvec2 pixel) {
 }
 
 void show(ivec2 texel, vec3 color) {
-    vec3 encoded = mix(1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, 12.92 * color, lessThan(color, vec3(0.0031308)));
-    imageStore(color_image, texel, vec4(encoded, 1.0));
+    imageStore(color_image, texel, vec4(encode_srgb(color), 1.0));
 }
 
 #endif

@@ -1,0 +1,40 @@
+#include "tool/light.h"
+
+#include <math.h>
+#include <string.h>
+
+/* In metres, for a camera within a large scene. */
+#define USUAL_SHADOW_DISTANCE 500
+#define LEAST_SHADOW_DISTANCE 1e-5
+
+/* From outside, shadows go this many times as far as the scene is away. */
+#define GAPS_OF_SHADOW 4
+
+bool light_place_sun(const Options *options, const Source *source, double seconds, tuss_renderer *renderer) {
+    tuss_lighting lighting = tuss_renderer_get_lighting(renderer);
+    tuss_gltf_get_sun(source->gltf, seconds, &lighting);
+    if (options->sun.has_direction)
+        memcpy(lighting.toward_sun, options->sun.toward, sizeof lighting.toward_sun);
+    if (options->sun.has_color)
+        memcpy(lighting.sun, options->sun.color, sizeof lighting.sun);
+    return tuss_renderer_set_lighting(renderer, &lighting) == TUSS_OK;
+}
+
+float light_shadow_distance(const Options *options, const tuss_gltf_info *info, const tuss_camera *camera) {
+    if (options->shadow_distance > 0)
+        return (float)options->shadow_distance;
+    double gap = 0;
+    double reach = 0; /* to the farthest corner */
+    for (int i = 0; i < 3; i++) {
+        double below = info->bounds_min[i] - camera->position[i];
+        double above = camera->position[i] - info->bounds_max[i];
+        gap = hypot(gap, fmax(fmax(below, above), 0));
+        reach = hypot(reach, fmin(below, above));
+    }
+    /* The bounds are those at rest, and an orthographic camera's near plane may lie behind it. */
+    double behind = fmax(-camera->near_plane, 0);
+    reach *= info->moving_instances > 0 ? 2 : 1;
+    bool is_framed = info->cameras == 0 && !options->camera.is_placed && !options->cameras && !options->views;
+    double distance = is_framed ? reach : fmin(reach, fmax(USUAL_SHADOW_DISTANCE, GAPS_OF_SHADOW * gap));
+    return (float)fmin(fmax(behind + distance, LEAST_SHADOW_DISTANCE), TUSS_WORLD_LIMIT);
+}

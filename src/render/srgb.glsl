@@ -1,0 +1,8 @@
+#ifndef RENDER_SRGB_GLSL
+#define RENDER_SRGB_GLSL
+
+vec3 encode_srgb(vec3 color) {
+    return mix(1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, 12.92 * color, lessThan(color, vec3(0.0031308)));
+}
+
+#endif
