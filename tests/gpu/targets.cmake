@@ -14,11 +14,11 @@ function(tussock_test_target target)
     endforeach()
 endfunction()
 
-set(everywhere api chains coverage culling lod occlusion-faults oracle picks random scene-faults shading views)
+set(everywhere antialiasing api chains coverage culling lod occlusion-faults oracle picks random scene-faults shading views shadows)
 
 # Debian's lavapipe is years older than conda-forge's: it reaches tier 0, with little else.
 find_file(TUSSOCK_OLD_DRIVER NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
-          PATHS /usr/share/vulkan/icd.d NO_DEFAULT_PATH)
+          PATHS /usr/share/vulkan/icd.d NO_DEFAULT_PATH shadows)
 if(TUSSOCK_OLD_DRIVER)
     # It compiles slowly and keeps no cache, so it runs what depends most on a driver.
     tussock_test_target(tier-0 SUBJECTS coverage occlusion-faults oracle random scene-faults shading

@@ -26,10 +26,10 @@ static uint32_t within_limit(const tuss_device *device, uint64_t count, size_t s
 static void size_lists(const tuss_renderer *renderer, const Canvas *canvas, Clusters *clusters) {
     const tuss_device *device = renderer->device;
     uint64_t pixels = (uint64_t)canvas->width * canvas->height;
-    uint64_t busy_pixels = canvas->is_depth_only ? pixels / 4 : pixels;
     uint64_t visibles = canvas->culler.visible_capacity;
     uint64_t worst = visibles * clusters->most_clusters;
-    uint64_t draws = MIN(MIN(worst, visibles + busy_pixels / 2 + LEAST_DRAWS), DRAW_LIMIT - HARDWARE_DRAW_LIMIT);
+    uint64_t draws = MIN(MIN(worst, visibles + pixels / (canvas->is_depth_only ? 8 : 2) + LEAST_DRAWS),
+                         DRAW_LIMIT - HARDWARE_DRAW_LIMIT);
     GpuRect largest = culler_largest_view(&canvas->culler);
     uint64_t view_tiles = DIVIDE_UP((uint64_t)largest.width, TILE_PIXELS) * DIVIDE_UP(largest.height, TILE_PIXELS);
 
@@ -45,7 +45,7 @@ static void size_lists(const tuss_renderer *renderer, const Canvas *canvas, Clus
                                     : (uint32_t)(visibles * DIVIDE_UP(clusters->most_clusters, SPAN_CLUSTERS));
     parameters->deferred_capacity = parameters->memory.compute_capacity;
     parameters->large_capacity =
-        within_limit(device, MIN(busy_pixels / 16 + LEAST_DRAWS, UINT32_MAX / 2 / view_tiles), sizeof(LargeTriangle));
+        within_limit(device, MIN(pixels / 16 + LEAST_DRAWS, UINT32_MAX / 2 / view_tiles), sizeof(LargeTriangle));
     parameters->hardware_radius = clusters->hardware_radius;
     parameters->last_pass = canvas->culler.pass_count - 1;
 }

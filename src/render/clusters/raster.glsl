@@ -43,12 +43,23 @@ void fill_box(Drawn drawn, Stamp stamp, Triangle triangle, Edges edges, ivec4 bo
     }
 }
 
-// One atomic hands out both the triangle's number and its tiles, so the tiles of the queue are in order.
+// One atomic hands out both the triangles' numbers and their tiles, so the tiles of the queue are in order. Its last
+// quarter is kept for those that would hold a thread up for long.
 bool queue_large(LargeTriangle large, uint tiles) {
     const uint COUNTS_SIZE = 12u;
     const uint TILE_TOTAL_AT = 10u;
-    uvec2 before = unpackUint2x32(
-        atomicAdd(wide_counts[parameters.pass * COUNTS_SIZE + TILE_TOTAL_AT], packUint2x32(uvec2(tiles, 1u))));
+    const uint FEW_TILES = 4u;
+    uint at = parameters.pass * COUNTS_SIZE + TILE_TOTAL_AT;
+    uvec2 before = uvec2(0u);
+    if (subgroupElect())
+        before = unpackUint2x32(atomicAdd(wide_counts[at], 0ul));
+    uint queued = subgroupBroadcastFirst(before.y);
+    if (tiles <= FEW_TILES && queued > parameters.large_capacity / 4u * 3u)
+        return false;
+    uvec2 total = subgroupAdd(uvec2(tiles, 1u));
+    if (subgroupElect())
+        before = unpackUint2x32(atomicAdd(wide_counts[at], packUint2x32(total)));
+    before = subgroupBroadcastFirst(before) + subgroupExclusiveAdd(uvec2(tiles, 1u));
     if (before.y >= parameters.large_capacity)
         return false;
     large.first_tile = before.x;

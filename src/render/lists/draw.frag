@@ -89,12 +89,13 @@ bool is_dissolved() {
     return dither < kept_shares.x || dither >= kept_shares.y;
 }
 
-// The edge of a mask is spread over the width of a pixel.
+// The edge of a mask is spread over the width of a pixel. Devices round to whole samples in their own ways, and some
+// always up, so that is done here.
 float mask_coverage(Visible visible, View view, SurfacePoint point) {
     float margin = mask_of(visible, view, material_id_tint.x, point);
     if ((VARIANT & LIST_COVERS) == 0u)
         return margin < 0.0 ? 0.0 : 1.0;
-    return clamp(0.5 + (margin + 1e-5) / max(fwidth(margin), 1e-5), 0.0, 1.0);
+    return round(4.0 * clamp(0.5 + (margin + 1e-5) / max(fwidth(margin), 1e-5), 0.0, 1.0)) / 4.0;
 }
 
 void main() {
