@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include "base/check.h"
+#include "shared/canopy.h"
 
 static const tuss_lighting afternoon = {
     .toward_sun = {-0.45f, 0.72f, 0.53f},
@@ -93,13 +94,16 @@ void light_bind(const tuss_renderer *renderer, GpuArguments *arguments) {
     arguments->bindings[BINDING_LIGHT] = gpu_table_binding(&light->table);
     if (light->shadows.depth.texture)
         arguments->bindings[BINDING_SHADOWS] = (GpuBinding){GPU_COMPARE, .texture = light->shadows.depth.texture};
-    arguments->variant |= light->has_shadows ? LIGHT_HAS_SHADOWS : 0;
+    arguments->bindings[BINDING_CANOPY] = gpu_read_table(light->canopy ? light->canopy : light->table.buffer);
+    arguments->variant |= (light->has_shadows ? LIGHT_HAS_SHADOWS : 0) | (light->canopy ? LIGHT_HAS_CANOPY : 0);
 }
 
 size_t light_list_uses(const tuss_renderer *renderer, GpuBinding uses[MAX_LIGHT_USES]) {
     const DepthSource *shadows = &renderer->light.shadows.depth;
     size_t count = 0;
     uses[count++] = gpu_table_binding(&renderer->light.table);
+    if (renderer->light.canopy)
+        uses[count++] = gpu_read_table(renderer->light.canopy);
     if (shadows->texture)
         uses[count++] = (GpuBinding){GPU_COMPARE, .texture = shadows->texture};
     else if (shadows->buffer)

@@ -8,15 +8,16 @@
 #include "shared/light.h"
 
 /* The same in every shader that lights a surface. */
-enum { BINDING_LIGHT = 13, BINDING_SHADOWS };
+enum { BINDING_LIGHT = 13, BINDING_SHADOWS, BINDING_CANOPY = 17 };
 
-enum { MAX_LIGHT_USES = 2 };
+enum { MAX_LIGHT_USES = 3 };
 
 typedef struct Light {
     tuss_lighting given;
     GpuTable table; /* of float4 */
     Canvas shadows;
-    bool has_shadows; /* in this frame */
+    bool has_shadows;  /* in this frame */
+    GpuBuffer *canopy; /* vegetation's table, as shared/canopy.h has it; or NULL */
 } Light;
 
 /* light.c */

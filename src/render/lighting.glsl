@@ -2,6 +2,8 @@
 #ifndef RENDER_LIGHTING_GLSL
 #define RENDER_LIGHTING_GLSL
 
+#include "render/canopy.glsl"
+#include "render/leaf.glsl"
 #include "render/shadow.glsl"
 #include "render/surface.glsl"
 
@@ -64,9 +66,13 @@ vec3 shade(View view, Material material, Surface surface, vec3 position, uint in
     vec3 toward_eye = safe_normalize(view.viewpoint.xyz - position * view.viewpoint.w);
     vec3 diffuse = surface.color.rgb * (1.0 - surface.metallic);
     vec3 specular = mix(vec3(DIELECTRIC_REFLECTANCE), surface.color.rgb, surface.metallic);
-    vec3 sun = lighting.sun.rgb * sunlight(surface, diffuse, specular, toward_eye, lighting.toward_sun.xyz);
+    vec3 sun = lighting.sun.rgb * (sunlight(surface, diffuse, specular, toward_eye, lighting.toward_sun.xyz) +
+                                   leaf_sunlight(surface, diffuse, toward_eye, lighting.toward_sun.xyz));
+    position += surface.shift;
     if ((VARIANT & LIGHT_HAS_SHADOWS) != 0u && (instance_flags & INSTANCE_NO_RECEIVE_SHADOW) == 0u && sun != vec3(0.0))
         sun *= sun_seen(lighting, view, position, surface.bare_normal);
+    surface.normal = ambient_normal_of(surface);
+    surface.occlusion *= canopy_openness(view, position);
     vec3 ambient = surface.occlusion * ambient_light(lighting, surface, diffuse, specular, toward_eye);
     return add_haze(lighting, tone_map(sun + ambient + surface.emissive), position);
 }

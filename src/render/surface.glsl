@@ -22,6 +22,12 @@ struct Surface {
     vec3 bare_normal; // without a normal map
     vec3 emissive;
     float metallic, roughness, occlusion;
+
+    // For foliage.
+    vec3 ambient_normal; // unless it is zero, ambient light comes from here and not from the normal
+    vec3 shift;          // from its triangle to where it is lit
+    float translucency;  // of the sunlight on its far side
+    float scatter;       // where a pixel holds many leaves: 1 - the length of their mean normal
 };
 
 struct MapPoint {
@@ -112,7 +118,11 @@ vec3 mapped_normal(Material material, uint material_index, SurfacePoint point, v
 // Matte, and with the point's own normal.
 Surface plain_surface(SurfacePoint point, vec4 color) {
     vec3 normal = safe_normalize(point.is_front ? point.normal : -point.normal);
-    return Surface(color, normal, normal, vec3(0.0), 0.0, 1.0, 1.0);
+    return Surface(color, normal, normal, vec3(0.0), 0.0, 1.0, 1.0, vec3(0.0), vec3(0.0), 0.0, 0.0);
+}
+
+vec3 ambient_normal_of(Surface surface) {
+    return surface.ambient_normal == vec3(0.0) ? surface.normal : surface.ambient_normal;
 }
 
 Surface evaluate_surface(Material material, uint material_index, SurfacePoint point) {
