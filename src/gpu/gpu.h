@@ -133,6 +133,7 @@ typedef enum GpuFormat {
 
 typedef enum GpuTextureUsage {
     GPU_USAGE_MATERIAL,      /* written once by the CPU, then filtered */
+    GPU_USAGE_FILTERED,      /* written by the CPU or a compute shader, at any time, then filtered */
     GPU_USAGE_TARGET,        /* drawn into, then fetched or read back */
     GPU_USAGE_TABLE,         /* written by the CPU or a compute shader, then fetched */
     GPU_USAGE_STORAGE,       /* written by a compute shader, then fetched or read back */
@@ -169,6 +170,9 @@ tuss_result gpu_texture_create(tuss_device *device, const GpuTextureDesc *desc, 
 /* Keeps `*texture`, which may start as NULL, if it has the size of `desc`, and otherwise replaces it. */
 tuss_result gpu_texture_resize(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture);
 void gpu_texture_destroy(tuss_device *device, GpuTexture **texture);
+
+/* Replaces all pixels of a texture whose usage is GPU_USAGE_FILTERED. */
+tuss_result gpu_texture_write(tuss_device *device, GpuTexture *texture, const void *pixels);
 
 /* Packs the rows tightly at the start of the buffer. A multisampled depth image can be copied only on a device without
  * compute, and gives one sample of each pixel. */

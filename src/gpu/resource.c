@@ -180,6 +180,10 @@ void gpu_texture_destroy(tuss_device *device, GpuTexture **texture) {
     *texture = NULL;
 }
 
+tuss_result gpu_texture_write(tuss_device *device, GpuTexture *texture, const void *pixels) {
+    return device->backend->texture_write(device, texture, gpu_level_rect(&texture->desc, 0), pixels);
+}
+
 void gpu_texture_copy(tuss_device *device, GpuTexture *texture, GpuRect rect, GpuBuffer *target) {
     device->backend->texture_copy(device, texture, rect, target);
 }

@@ -15,6 +15,8 @@
 typedef struct Effect {
     uint32_t kind;
     GpuBuffer *tables[EFFECT_TABLES]; /* from gpu_table_buffer_reserve, or NULL */
+    bool is_fine;                     /* its triangles are small, so draw lists blend light probes once a vertex */
+    bool is_foliage;                  /* light probes see through its models */
 } Effect;
 
 /* What an effect adds to the descriptor of a model. */

@@ -21,19 +21,20 @@ static void bind_spare(const Gles *gles, const GpuTexture *texture) {
     gles->api.glBindTexture(((const GlesTexture *)texture)->target, gles_texture_name(texture));
 }
 
-/* The CPU writes only materials and tables. */
+/* The CPU writes only tables, halves and bytes. */
 static void write_level(const Gles *gles, const GpuTexture *texture, uint32_t level, GpuRect rect, const void *pixels) {
     bool is_table = texture->desc.usage == GPU_USAGE_TABLE;
+    GLenum type = texture->desc.format == GPU_FORMAT_RGBA16_FLOAT ? GL_HALF_FLOAT : GL_UNSIGNED_BYTE;
     gles->api.glTexSubImage2D(GL_TEXTURE_2D, (GLint)level, (GLint)rect.x, (GLint)rect.y, (GLsizei)rect.width,
                               (GLsizei)rect.height, is_table ? GL_RGBA_INTEGER : GL_RGBA,
-                              is_table ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE, pixels);
+                              is_table ? GL_UNSIGNED_INT : type, pixels);
 }
 
 static void set_sampling(const Gles *gles, const GpuTextureDesc *desc) {
     static const GLint modes[] = {
         [GPU_WRAP_REPEAT] = GL_REPEAT, [GPU_WRAP_CLAMP] = GL_CLAMP_TO_EDGE, [GPU_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
     const GlesApi *api = &gles->api;
-    bool filters = desc->usage == GPU_USAGE_MATERIAL;
+    bool filters = desc->usage == GPU_USAGE_MATERIAL || desc->usage == GPU_USAGE_FILTERED;
     bool smooth = filters && !desc->nearest;
     api->glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filters ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST);
     api->glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, smooth ? GL_LINEAR : GL_NEAREST);

@@ -29,7 +29,7 @@ VkImageAspectFlags vulkan_aspect(const GpuTexture *texture) {
 static VkImageUsageFlags image_usage(const GpuTextureDesc *desc) {
     if (desc->usage == GPU_USAGE_MATERIAL)
         return VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
-    if (desc->usage == GPU_USAGE_TABLE)
+    if (desc->usage == GPU_USAGE_TABLE || desc->usage == GPU_USAGE_FILTERED)
         return VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_STORAGE_BIT;
     VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     if (desc->usage == GPU_USAGE_STORAGE)
@@ -46,7 +46,7 @@ static tuss_result find_sampler(Vulkan *vulkan, const GpuTextureDesc *desc, VkSa
         [GPU_WRAP_CLAMP] = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
         [GPU_WRAP_MIRROR] = VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT,
     };
-    bool filters = desc->usage == GPU_USAGE_MATERIAL;
+    bool filters = desc->usage == GPU_USAGE_MATERIAL || desc->usage == GPU_USAGE_FILTERED;
     bool smooth = filters && !desc->nearest;
     VkSampler *cached = &vulkan->samplers[((filters * 2u + smooth) * 3 + desc->wrap_u) * 3 + desc->wrap_v];
     VkSamplerCreateInfo info = {
