@@ -1,0 +1,76 @@
+/* A world file is a list of sections, each under one key. A new one is a file that defines a Section, and a word in
+ * WORLD_SECTIONS. The test of the schema then writes the new docs/world.schema.json. */
+#ifndef IO_WORLD_SECTION_H
+#define IO_WORLD_SECTION_H
+
+#include "io/assets.h"
+#include "io/gltf/matrix.h"
+#include "io/world/rules.h"
+
+#include <tussock/world.h>
+
+/* In the order in which they are read and imported. */
+#define WORLD_SECTIONS(EACH) EACH(terrain) EACH(models) EACH(cameras) EACH(light)
+
+enum { WORLD_VERSION = 1 };
+
+/* Only while the file is read. */
+typedef struct WorldReader {
+    const tuss_world_desc *desc;
+    tuss_world *world;
+    JsonFile file;
+    Assets assets;
+} WorldReader;
+
+/* `state` starts as zeros. Only a section that the file has is called, and all but `read` are optional. */
+typedef struct Section {
+    Rule rule;
+    size_t state_size;
+    tuss_result (*read)(const WorldReader *reader, json_t *value, void *state); /* the value has passed the rule */
+    tuss_result (*import)(const tuss_world *world, tuss_renderer *renderer, void *state);
+    void (*unload)(void *state);
+    void (*close)(const tuss_host *host, void *state); /* after a failed read too */
+} Section;
+
+#define DECLARE_SECTION(name) extern const Section name##_section;
+#define NUMBER_SECTION(name) name##_number,
+WORLD_SECTIONS(DECLARE_SECTION)
+enum { WORLD_SECTIONS(NUMBER_SECTION) SECTION_COUNT };
+
+struct tuss_world {
+    tuss_host host;
+    tuss_gltf_info info;
+    Box bounds;
+    bool is_imported;
+    void *states[SECTION_COUNT]; /* NULL where the file lacks the section */
+};
+
+/* The rule for a whole file. It points into `members`. */
+Rule world_rule(Rule members[SECTION_COUNT + 2]);
+
+/* Finds the file or folder that a text names. */
+tuss_result world_find_path(const WorldReader *reader, Place place, char resolved[PATH_CAPACITY]);
+
+/* The members "coordinates", "on_ground", and "casts_shadow" with "receives_shadow". */
+extern const Rule coordinates_members[], on_ground_members[], shadow_members[];
+
+/* The tuss_instance_flags that an object's shadow members stand for. */
+uint32_t shadow_flags_of(const json_t *object);
+
+/* Turns two or three numbers, in the coordinates that `owner` asks for, into a point of the world. If `owner` is on the
+ * ground, `ground` gets the ground's height, which the point includes; else it gets 0. */
+tuss_result world_locate(const WorldReader *reader, json_t *owner, Place place, const double *numbers, size_t count,
+                         double point[3], double *ground);
+
+/* The terrain at the world's x and z, before the file's own holes are cut. Returns false where there is none. */
+bool world_find_ground(const tuss_world *world, double x, double z, double *height);
+
+/* The terrain section's descriptor, with none of those holes; NULL if there is no such section. */
+const tuss_terrain_desc *world_terrain(const tuss_world *world);
+
+/* The id of the first instance of the models. */
+static inline uint32_t world_first_model_id(const tuss_world *world) {
+    return world->states[terrain_number] ? 2 : 1;
+}
+
+#endif
