@@ -19,7 +19,7 @@ TUSS_API void tuss_batch_destroy(tuss_batch *batch);
 
 /* Draws `views` as tuss_renderer_draw does, and starts to copy `outputs`, a sum of TUSS_OUTPUT_BIT values. Views that
  * are too many or too large for one frame get several. The views and the scene may change as soon as it returns. The
- * batch's earlier images are lost, unless an argument is refused. */
+ * batch's earlier images are lost, unless an argument is refused; if they are still on their way, it waits for them. */
 TUSS_API tuss_result tuss_batch_draw(tuss_batch *batch, tuss_view *const *views, size_t count, uint32_t outputs);
 
 /* Whether the GPU is done with it. Asking never stalls. */

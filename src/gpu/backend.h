@@ -28,6 +28,8 @@ typedef struct GpuBackend {
                                 const GpuRange *ranges, size_t count);
     void (*buffer_clear)(tuss_device *device, GpuBuffer *buffer, GpuRange range);
     void (*buffer_copy)(tuss_device *device, GpuBuffer *source, GpuRange range, GpuBuffer *target, uint64_t offset);
+    /* May be NULL, if a copy does as well. */
+    tuss_result (*buffer_download)(tuss_device *device, GpuBuffer *source, uint64_t size, GpuBuffer *target);
     void (*buffer_expect_writes)(tuss_device *device, GpuBuffer *buffer);
     const void *(*buffer_view)(tuss_device *device, GpuBuffer *buffer);
 

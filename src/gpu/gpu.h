@@ -110,6 +110,10 @@ tuss_result gpu_buffer_write(tuss_device *device, GpuBuffer *buffer, uint64_t of
 void gpu_buffer_clear(tuss_device *device, GpuBuffer *buffer, GpuRange range);
 void gpu_buffer_copy(tuss_device *device, GpuBuffer *source, GpuRange range, GpuBuffer *target, uint64_t offset);
 
+/* As a frame's last command: copies the start of a buffer to a readback buffer, beside the next frames where the device
+ * can. Neither may be used until the frame has finished, and the source loses its content. */
+tuss_result gpu_buffer_download(tuss_device *device, GpuBuffer *source, uint64_t size, GpuBuffer *target);
+
 /* Notes that the host may have written the buffer, with a compute shader or a transfer, since the last frame. */
 void gpu_buffer_expect_writes(tuss_device *device, GpuBuffer *buffer);
 

@@ -125,6 +125,13 @@ void gpu_buffer_copy(tuss_device *device, GpuBuffer *source, GpuRange range, Gpu
         device->backend->buffer_copy(device, source, range, target, offset);
 }
 
+tuss_result gpu_buffer_download(tuss_device *device, GpuBuffer *source, uint64_t size, GpuBuffer *target) {
+    if (device->backend->buffer_download)
+        return device->backend->buffer_download(device, source, size, target);
+    gpu_buffer_copy(device, source, (GpuRange){0, size}, target, 0);
+    return TUSS_OK;
+}
+
 void gpu_buffer_expect_writes(tuss_device *device, GpuBuffer *buffer) {
     device->backend->buffer_expect_writes(device, buffer);
 }

@@ -22,6 +22,7 @@ struct tuss_batch {
 
     /* With compute, the GPU converts into the first, which is copied to the second. */
     GpuBuffer *converted, *readback;
+    uint64_t download_frame; /* until it has finished, the two are in use */
 
     /* Without it, the part of each image that the views cover is copied, and the CPU converts it. */
     GpuRect area;

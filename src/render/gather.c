@@ -99,9 +99,10 @@ static tuss_result start_on_gpu(tuss_batch *batch) {
     for (int output = 0; output < OUTPUT_COUNT; output++)
         if (batch_has(batch, output))
             convert_on_gpu(batch, output);
-    if (batch->end_pixel == batch->first_pixels.data[batch->first_pixels.count - 1])
-        gpu_buffer_copy(device, batch->converted, (GpuRange){0, batch->offsets[OUTPUT_COUNT]}, batch->readback, 0);
-    return TUSS_OK;
+    if (batch->end_pixel < batch->first_pixels.data[batch->first_pixels.count - 1])
+        return TUSS_OK;
+    batch->download_frame = device->frame;
+    return gpu_buffer_download(device, batch->converted, batch->offsets[OUTPUT_COUNT], batch->readback);
 }
 
 static bool needs_plane(const tuss_batch *batch, Plane plane) {
@@ -165,6 +166,8 @@ tuss_result gather_reserve(tuss_batch *batch) {
     batch->end_pixel = 0;
     if (!is_on_gpu(batch))
         return ARRAY_RESERVE(&device->host, batch->memory, size);
+    if (!gpu_has_finished(device, batch->download_frame, true))
+        return TUSS_ERROR_DEVICE_LOST;
     TRY(gpu_buffer_reserve(device, &batch->converted, GPU_ACCOUNT_IMAGES, size, 0, 0));
     return gpu_buffer_reserve(device, &batch->readback, GPU_ACCOUNT_READBACK, size, 0, 0);
 }

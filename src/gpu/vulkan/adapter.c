@@ -63,13 +63,17 @@ static bool find_queue(const VulkanApi *api, Adapter *adapter) {
     uint32_t count = MAX_QUEUE_FAMILIES;
     api->vkGetPhysicalDeviceQueueFamilyProperties(adapter->handle, &count, families);
     VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+    uint32_t drawing = 0;
+    while (drawing < count && (families[drawing].queueFlags & needed) != needed)
+        drawing++;
+    if (drawing == count)
+        return false;
+    adapter->queue_family = adapter->download_family = drawing;
+    adapter->timestamp_bits = families[drawing].timestampValidBits;
     for (uint32_t i = 0; i < count; i++)
-        if ((families[i].queueFlags & needed) == needed) {
-            adapter->queue_family = i;
-            adapter->timestamp_bits = families[i].timestampValidBits;
-            return true;
-        }
-    return false;
+        if ((families[i].queueFlags & ~(VkQueueFlags)VK_QUEUE_SPARSE_BINDING_BIT) == VK_QUEUE_TRANSFER_BIT)
+            adapter->download_family = i;
+    return true;
 }
 
 static uint64_t local_memory(const VulkanApi *api, VkPhysicalDevice handle) {

@@ -58,6 +58,7 @@
     VISIT(vkCreateQueryPool)             \
     VISIT(vkCreateRenderPass)            \
     VISIT(vkCreateSampler)               \
+    VISIT(vkCreateSemaphore)             \
     VISIT(vkCreateShaderModule)          \
     VISIT(vkDestroyCommandPool)          \
     VISIT(vkDestroyDescriptorPool)       \
@@ -71,6 +72,7 @@
     VISIT(vkDestroyQueryPool)            \
     VISIT(vkDestroyRenderPass)           \
     VISIT(vkDestroySampler)              \
+    VISIT(vkDestroySemaphore)            \
     VISIT(vkDestroyShaderModule)         \
     VISIT(vkDeviceWaitIdle)              \
     VISIT(vkEndCommandBuffer)            \

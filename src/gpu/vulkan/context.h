@@ -57,10 +57,19 @@ typedef struct Script {
     uint64_t words[SCRIPT_WORDS];
 } Script;
 
+/* A copy to the host that follows a frame on another queue. */
+typedef struct Download {
+    VkCommandPool command_pool;
+    VkCommandBuffer commands;
+    VkSemaphore can_start;
+    bool is_due;
+} Download;
+
 typedef struct Frame {
     VkCommandPool command_pool;
     VkCommandBuffer commands;
     VkFence fence;
+    Download download;
     ARRAY(VkDescriptorPool) descriptor_pools;
     size_t descriptor_sets; /* taken so far */
     ARRAY(VulkanBuffer *) staging;
@@ -134,6 +143,7 @@ typedef struct Adapter {
     VkPhysicalDevice handle;
     GpuLimits limits;
     uint32_t queue_family;
+    uint32_t download_family; /* one that only copies, or else `queue_family` */
     uint32_t timestamp_bits;
     float timestamp_period; /* nanoseconds */
     float anisotropy;
@@ -163,6 +173,7 @@ typedef struct Vulkan {
     VkDevice device;
     VulkanApi api;
     VkQueue queue;
+    VkQueue download_queue; /* may be null */
     VmaAllocator allocator;
 
     Frame frames[GPU_FRAMES_IN_FLIGHT];
@@ -241,6 +252,11 @@ const void *vulkan_buffer_view(tuss_device *device, GpuBuffer *buffer);
 static inline VkBuffer vulkan_buffer_handle(const GpuBuffer *buffer) {
     return buffer ? ((const VulkanBuffer *)buffer)->handles.buffer : VK_NULL_HANDLE;
 }
+
+/* download.c */
+tuss_result vulkan_buffer_download(tuss_device *device, GpuBuffer *source, uint64_t size, GpuBuffer *target);
+/* Submits the frame's commands, and its download if it has one. The last of them signals its fence. */
+VkResult vulkan_submit_to_queues(Vulkan *vulkan, Frame *frame);
 
 /* texture.c */
 VkFormat vulkan_format(GpuFormat format);

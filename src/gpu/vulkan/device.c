@@ -12,11 +12,14 @@ static tuss_result create_logical_device(Vulkan *vulkan) {
         .queueCount = 1,
         .pQueuePriorities = &priority,
     };
+    VkDeviceQueueCreateInfo queues[] = {queue, queue};
+    queues[1].queueFamilyIndex = adapter->download_family;
+    bool can_download = adapter->download_family != adapter->queue_family;
     VkDeviceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = &features,
-        .queueCreateInfoCount = 1,
-        .pQueueCreateInfos = &queue,
+        .queueCreateInfoCount = can_download ? 2 : 1,
+        .pQueueCreateInfos = queues,
         .enabledExtensionCount = gpu_can(&vulkan->base, TUSS_CAPABILITY_MESH_SHADERS),
         .ppEnabledExtensionNames = &(const char *){VK_EXT_MESH_SHADER_EXTENSION_NAME},
     };
@@ -25,6 +28,8 @@ static tuss_result create_logical_device(Vulkan *vulkan) {
     FOR_EACH_DEVICE_FUNCTION(LOAD)
 #undef LOAD
     vulkan->api.vkGetDeviceQueue(vulkan->device, adapter->queue_family, 0, &vulkan->queue);
+    if (can_download)
+        vulkan->api.vkGetDeviceQueue(vulkan->device, adapter->download_family, 0, &vulkan->download_queue);
     return TUSS_OK;
 }
 
@@ -107,6 +112,7 @@ const GpuBackend vulkan_backend = {
     .buffer_write = vulkan_buffer_write,
     .buffer_clear = vulkan_buffer_clear,
     .buffer_copy = vulkan_buffer_copy,
+    .buffer_download = vulkan_buffer_download,
     .buffer_expect_writes = vulkan_buffer_expect_writes,
     .buffer_view = vulkan_buffer_view,
     .texture_create = vulkan_texture_create,

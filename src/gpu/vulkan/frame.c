@@ -11,21 +11,28 @@ Frame *vulkan_frame(Vulkan *vulkan) {
     return frame_numbered(vulkan, vulkan->base.frame);
 }
 
+static tuss_result create_commands(Vulkan *vulkan, uint32_t family, VkCommandPool *pool, VkCommandBuffer *commands) {
+    const tuss_host *host = &vulkan->base.host;
+    VkCommandPoolCreateInfo pool_info = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+        .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
+        .queueFamilyIndex = family,
+    };
+    TRY_VULKAN(host, vulkan->api.vkCreateCommandPool(vulkan->device, &pool_info, NULL, pool));
+    VkCommandBufferAllocateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = *pool, .commandBufferCount = 1};
+    TRY_VULKAN(host, vulkan->api.vkAllocateCommandBuffers(vulkan->device, &info, commands));
+    return TUSS_OK;
+}
+
 tuss_result vulkan_frames_create(Vulkan *vulkan) {
     const tuss_host *host = &vulkan->base.host;
     for (Frame *frame = vulkan->frames; frame < vulkan->frames + GPU_FRAMES_IN_FLIGHT; frame++) {
-        VkCommandPoolCreateInfo pool = {
-            .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-            .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
-            .queueFamilyIndex = vulkan->adapter.queue_family,
-        };
-        TRY_VULKAN(host, vulkan->api.vkCreateCommandPool(vulkan->device, &pool, NULL, &frame->command_pool));
-        VkCommandBufferAllocateInfo commands = {
-            .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-            .commandPool = frame->command_pool,
-            .commandBufferCount = 1,
-        };
-        TRY_VULKAN(host, vulkan->api.vkAllocateCommandBuffers(vulkan->device, &commands, &frame->commands));
+        Download *download = &frame->download;
+        TRY(create_commands(vulkan, vulkan->adapter.queue_family, &frame->command_pool, &frame->commands));
+        TRY(create_commands(vulkan, vulkan->adapter.download_family, &download->command_pool, &download->commands));
+        VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+        TRY_VULKAN(host, vulkan->api.vkCreateSemaphore(vulkan->device, &semaphore, NULL, &download->can_start));
         VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
         TRY_VULKAN(host, vulkan->api.vkCreateFence(vulkan->device, &fence, NULL, &frame->fence));
     }
@@ -68,6 +75,8 @@ static void trim_staging(Vulkan *vulkan, Frame *frame, size_t keep) {
 void vulkan_frames_destroy(Vulkan *vulkan) {
     for (Frame *frame = vulkan->frames; frame < vulkan->frames + GPU_FRAMES_IN_FLIGHT; frame++) {
         vulkan->api.vkDestroyCommandPool(vulkan->device, frame->command_pool, NULL);
+        vulkan->api.vkDestroyCommandPool(vulkan->device, frame->download.command_pool, NULL);
+        vulkan->api.vkDestroySemaphore(vulkan->device, frame->download.can_start, NULL);
         vulkan->api.vkDestroyFence(vulkan->device, frame->fence, NULL);
         for (size_t i = 0; i < frame->descriptor_pools.count; i++)
             vulkan->api.vkDestroyDescriptorPool(vulkan->device, frame->descriptor_pools.data[i], NULL);
@@ -133,10 +142,8 @@ tuss_result vulkan_submit(tuss_device *device) {
     device->frame++;
     TRY(check_not_lost(vulkan));
 
-    VkSubmitInfo submit = {
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &frame->commands};
     TRY(lose_on_failure(vulkan, vulkan->api.vkResetFences(vulkan->device, 1, &frame->fence), "vkResetFences"));
-    TRY(lose_on_failure(vulkan, vulkan->api.vkQueueSubmit(vulkan->queue, 1, &submit, frame->fence), "vkQueueSubmit"));
+    TRY(lose_on_failure(vulkan, vulkan_submit_to_queues(vulkan, frame), "vkQueueSubmit"));
     tuss_result failure = vulkan->replay_failure;
     vulkan->replay_failure = TUSS_OK;
     return failure;
