@@ -224,7 +224,8 @@ static void raster_in_hardware(tuss_renderer *renderer, const Culler *culler, Gp
     bindings[BINDING_PYRAMID] = bindings[BINDING_CULL_WORK] = (GpuBinding){0};
     arguments.variant &=
         EFFECT_VARIANTS | VARIANT_DEPTH_ONLY | (clusters->variant & EFFECT_VARIANTS ? VARIANT_RICH : 0);
-    arguments.variant |= culler->views.count == 1 ? VARIANT_ONE_VIEW : 0;
+    const View *first = culler_view(culler, 0);
+    arguments.variant |= culler->views.count == 1 && first->target_x + first->target_y == 0 ? VARIANT_ONE_VIEW : 0;
 
     /* There is room for these past what is addressed. */
     GpuBinding *use = clusters->addressed.data + clusters->addressed.count;
