@@ -49,7 +49,8 @@ typedef struct tuss_map {
 
 typedef enum tuss_alpha {
     TUSS_ALPHA_OPAQUE,
-    TUSS_ALPHA_MASK /* a hole wherever alpha is below `alpha_cutoff` */
+    TUSS_ALPHA_MASK, /* a hole wherever alpha is below `alpha_cutoff` */
+    TUSS_ALPHA_BLEND /* laid over what is behind it, far to near; it has no depth, normal, id or shadow */
 } tuss_alpha;
 
 /* The zero value is a white, fully rough, non-metallic surface. Fields whose natural default is 1 are therefore stored

@@ -16,6 +16,8 @@ typedef enum tuss_stage {
     TUSS_STAGE_SHADE,    /* shading the visibility buffer */
     TUSS_STAGE_SHADOWS,  /* culling and drawing all cascades */
     TUSS_STAGE_RESOLVE,  /* temporal antialiasing */
+    TUSS_STAGE_SORT,     /* listing and sorting blended parts */
+    TUSS_STAGE_BLEND,    /* drawing them */
     TUSS_STAGE_COUNT
 } tuss_stage;
 

@@ -52,10 +52,12 @@ bool may_be_seen(View view, inout Candidate candidate) {
     return !tests_occlusion || !is_hidden(view, footprint);
 }
 
-// Its far side allows much more error than its near one, so no one level stands for it.
+// Its far side allows much more error than its near one, so no one level stands for it. Blended parts are no clusters,
+// and would go uncounted.
 bool is_near(View view, LodSubject subject, Lod lod) {
     vec4 sphere = lod_part(subject.model.first_part).sphere;
     return (subject.model.flags & MODEL_IS_CONTINUOUS) != 0u && subject.model.coarsest_error > 0.0 &&
+           subject.model.flags >> MODEL_BLENDED_SHIFT == 0u &&
            lod_allows(view, subject, lod.pose, vec4(sphere.xyz, -sphere.w)) >
                1.25 * lod_allows(view, subject, lod.pose, sphere);
 }

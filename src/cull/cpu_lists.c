@@ -64,9 +64,11 @@ static void choose_in_full(Culler *culler, Context *context, uint32_t number, ui
         return;
     }
     lod_keep(context, *view, subject, lod);
+    lod = lod_within_budget(context, *view, lod);
+    visible->lod_pose = lod.pose;
     visible->fade = lod.progress;
-    lod_pick(context, *view, subject, lod_within_budget(context, *view, lod), number, list,
-             (uint32_t)culler->scene->catalog.batches.count);
+    visible->key = key;
+    lod_pick(context, *view, subject, lod, number, list, (uint32_t)culler->scene->catalog.batches.count);
 }
 
 void cpu_lists_add(Culler *culler, size_t count, const float *allowed_errors, const uint32_t *keys) {
@@ -79,7 +81,8 @@ void cpu_lists_add(Culler *culler, size_t count, const float *allowed_errors, co
         const Model *model = scene_model(culler->scene, visible->model_and_flags);
         uint32_t list = list_of(visible->view - lists->slice->first_view, culler->view_lists, visible->model_and_flags);
         if (culler->uses_lod_memory || model->flags != 0 || (visible->model_and_flags & INSTANCE_HAS_BOUNDS))
-            choose_in_full(culler, &context, number, list, culler->uses_lod_memory ? keys[i] : 0);
+            choose_in_full(culler, &context, number, list,
+                           culler->uses_lod_memory || lists->keeps_blended ? keys[i] : 0);
         else
             for (uint32_t part = model->first_part; part < model->first_part + model->part_count; part++)
                 lod_pick_level(&context, number, list * batch_count,
@@ -126,6 +129,9 @@ static tuss_result cull_slice(Culler *culler, const Slice *slice, const CullJob 
             job->producer->cull_on_cpu(job->producer, culler, job->page, ((const CellRun *)culler->runs.records)[run]);
     if (!lists->is_counting)
         scatter(culler, slice);
+    for (size_t i = 0; lists->keeps_blended && i < lists->visibles.count; i++)
+        if (scene_model(culler->scene, lists->visibles.data[i].model_and_flags)->flags >> MODEL_BLENDED_SHIFT)
+            TRY(ARRAY_PUSH(host, lists->blended, lists->visibles.data[i]));
     lists->stats.visibility_ms += 1e3 * (platform_seconds() - start);
     lists->stats.visible_instances += lists->visibles.count;
     return TUSS_OK;
@@ -162,6 +168,7 @@ static void settle_budgets(Culler *culler) {
 
 tuss_result cpu_lists_build(Culler *culler) {
     culler->cpu.stats = (tuss_frame_stats){0};
+    culler->cpu.blended.count = 0;
     TRY(culler_reset_cpu_commands(culler));
     if (culler->has_budgets && culler->slice_count > 0) {
         TRY(cull_slices(culler, true));
@@ -176,4 +183,5 @@ void cpu_lists_free(Culler *culler) {
     ARRAY_FREE(host, culler->cpu.picks);
     ARRAY_FREE(host, culler->cpu.items);
     ARRAY_FREE(host, culler->cpu.ranges);
+    ARRAY_FREE(host, culler->cpu.blended);
 }

@@ -89,6 +89,7 @@ static tuss_result describe_views(Culler *culler, const CullFrame *frame) {
 tuss_result culler_begin(Culler *culler, const CullFrame *frame) {
     tuss_device *device = culler->scene->device;
     culler->is_untested = frame->untested;
+    culler->cpu.keeps_blended = frame->keeps_blended;
     TRY(describe_views(culler, frame));
     TRY(culler_plan(culler, frame));
     TRY(gpu_table_upload(device, &culler->views));
@@ -138,6 +139,12 @@ static GpuBinding bind_visibles(const Culler *culler, const Slice *slice) {
     GpuRange range = {slice->first_visible * sizeof(Visible), slice->cell_capacity * CELL_INSTANCES * sizeof(Visible)};
     return culler->desc.makes_lists ? gpu_write_table(slice->visibles)
                                     : (GpuBinding){GPU_WRITE, culler->visibles, range};
+}
+
+GpuBinding culler_read_visibles(const Culler *culler, const Slice *slice) {
+    GpuBinding binding = bind_visibles(culler, slice);
+    binding.access = binding.texture ? GPU_SAMPLE : GPU_READ;
+    return binding;
 }
 
 static GpuArguments bind_slice(const Culler *culler, const Slice *slice) {

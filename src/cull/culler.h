@@ -73,7 +73,8 @@ typedef struct CullFrame {
     size_t view_count;
     Producer *const *producers; /* beside that of stored instances */
     size_t producer_count;
-    bool untested; /* every test is off, and history is left alone */
+    bool untested;      /* every test is off, and history is left alone */
+    bool keeps_blended; /* fills CpuLists.blended */
 } CullFrame;
 
 typedef struct CullerDesc {
@@ -97,6 +98,8 @@ typedef struct CpuLists {
     ARRAY(Item) items;
     ARRAY(ItemRange) ranges;
     tuss_frame_stats stats; /* of the whole frame */
+    bool keeps_blended;
+    ARRAY(Visible) blended; /* of all slices: those whose models have blended parts */
 } CpuLists;
 
 /* The instance counts of the latest frame that has finished, by slice, pass, view, list and batch. */
@@ -200,6 +203,7 @@ void culler_settle_budgets(Culler *culler);
 
 /* Fills each slice's visibles, and its picks if it makes lists. A pass after the first needs the pyramid. */
 void culler_cull(Culler *culler, uint32_t pass);
+GpuBinding culler_read_visibles(const Culler *culler, const Slice *slice);
 CullParameters culler_parameters(const Culler *culler, const Slice *slice, uint32_t pass);
 
 /* report.c: a report is saved at the end of a frame, and read once that has finished. */
@@ -267,7 +271,7 @@ uint64_t late_counts_learn(Culler *culler, const CullReport *report, const GpuDr
 tuss_result cpu_lists_build(Culler *culler);
 
 /* Takes `count` visibles that a producer has written past the end of `visibles`. Each has the error that its model's
- * sphere is allowed at present and, if LOD memory is in use, a key. */
+ * sphere is allowed at present and, if LOD memory is in use or blended ones are kept, a key. */
 void cpu_lists_add(Culler *culler, size_t count, const float *allowed_errors, const uint32_t *keys);
 void cpu_lists_free(Culler *culler);
 

@@ -10,6 +10,9 @@ const uint COMMAND_WORDS = 5u;
 
 layout(local_size_x = THREADS) in;
 
+#define SCAN_THREADS THREADS
+#include "cull/scan.glsl"
+
 layout(constant_id = 0) const uint VARIANT = 0u;
 
 layout(binding = 1, std430) restrict writeonly buffer Commands {
@@ -21,21 +24,7 @@ TABLE(3, Batch, batch_at)
 TABLE(4, BatchChunk, chunk_at)
 
 // Pairs count items and commands.
-shared uvec2 sums[THREADS];
 shared uvec2 chunk_start;
-
-// Returns the sum over the threads up to this one.
-uvec2 scan(uvec2 own) {
-    uint thread = gl_LocalInvocationID.x;
-    for (uint step = 1u; step < THREADS; step *= 2u) {
-        sums[thread] = own;
-        barrier();
-        if (thread >= step)
-            own += sums[thread - step];
-        barrier();
-    }
-    return own;
-}
 
 uvec2 allocate(BatchChunk chunk, uvec2 total) {
     uint first_item = atomicAdd(counts[parameters.pass].items, total.x);

@@ -4,7 +4,7 @@ extern const GpuShader shader_sort;
 
 enum {
     LONE_GROUP_PAIRS = 2 * SORT_TILE, /* up to here, one workgroup is done before a second dispatch could start */
-    GROUP_LIMIT = 512,
+    GROUP_LIMIT = 256,                /* more would spend longer on reading each other's tallies than they save */
     ROW_BYTES = SORT_DIGITS * sizeof(uint32_t),
 };
 

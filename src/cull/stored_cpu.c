@@ -125,6 +125,7 @@ static void emit(Culler *culler, const View *view, uint32_t view_index, CellReco
     Visible *visibles = culler->cpu.visibles.data + culler->cpu.visibles.count;
     const uint32_t *ids = record_of(cell, COLUMN_IDS, 0);
     const uint32_t *owners = record_of(cell, COLUMN_OWNERS, 0);
+    bool has_keys = culler->uses_lod_memory || culler->cpu.keeps_blended;
     uint32_t keys[CELL_INSTANCES];
     uint8_t places[CELL_INSTANCES];
     size_t taken = 0;
@@ -154,7 +155,7 @@ static void emit(Culler *culler, const View *view, uint32_t view_index, CellReco
         visible.user_value = traits.user_value;
         visibles[count] = visible;
         lanes->allowed_error[count] = lanes->allowed_error[i];
-        keys[count] = culler->uses_lod_memory ? instance_key(cell.instances[i], ids[i], owners[i]) : 0;
+        keys[count] = has_keys ? instance_key(cell.instances[i], ids[i], owners[i]) : 0;
         count += view_admits(*view, traits, distance);
     }
     cpu_lists_add(culler, count, lanes->allowed_error, keys);

@@ -24,8 +24,10 @@ void canvas_destroy(tuss_renderer *renderer, Canvas *canvas) {
 tuss_result canvas_draw(tuss_renderer *renderer, Canvas *canvas, bool untested) {
     Culler *culler = &canvas->culler;
     const BackHalf *half = renderer->half;
-    TRY(culler_begin(culler, &(CullFrame){canvas->views.data, canvas->views.count, renderer->producers.data,
-                                          renderer->producers.count, untested}));
+    TRY(culler_begin(culler,
+                     &(CullFrame){canvas->views.data, canvas->views.count, renderer->producers.data,
+                                  renderer->producers.count, untested,
+                                  .keeps_blended = !canvas->is_depth_only && blend_has_work(&renderer->blend)}));
     if (canvas == &renderer->canvas)
         renderer->drawn.count = 0; /* their images are about to go */
     TRY(half->begin(renderer, canvas));
@@ -42,5 +44,5 @@ tuss_result canvas_draw(tuss_renderer *renderer, Canvas *canvas, bool untested) 
         culler_cull(culler, pass);
         half->draw(renderer, canvas, pass);
     }
-    return half->shade && !canvas->is_depth_only ? half->shade(renderer) : TUSS_OK;
+    return canvas->is_depth_only ? TUSS_OK : half->shade(renderer);
 }

@@ -46,6 +46,7 @@ static tuss_result upload_edits(tuss_renderer *renderer, tuss_frame_stats *stats
     for (size_t i = 0; i < renderer->features.count; i++)
         if (renderer->features.data[i]->begin_frame)
             TRY(renderer->features.data[i]->begin_frame(renderer->features.data[i], renderer));
+    TRY(blend_begin_frame(renderer));
     TRY(materials_upload(device, &renderer->materials));
     TRY(scene_begin_frame(renderer->scene));
     stats->uploaded_bytes = device->counters.uploaded_bytes - uploaded_before;

@@ -27,7 +27,7 @@ static tuss_result check_desc(const tuss_host *host, const Materials *materials,
     TRY(check_floats(host, "normal_fade", &desc->normal_fade, 1, -FLT_MAX, FLT_MAX));
     TRY(check_floats(host, "occlusion_fade", &desc->occlusion_fade, 1, 0, 1));
     TRY(check_floats(host, "alpha_cutoff", &desc->alpha_cutoff, 1, 0, FLT_MAX));
-    if ((unsigned)desc->alpha > TUSS_ALPHA_MASK)
+    if ((unsigned)desc->alpha > TUSS_ALPHA_BLEND)
         return FAIL(host, TUSS_ERROR_ARGUMENT, "alpha is %d, which is no tuss_alpha", (int)desc->alpha);
     for (int kind = 0; kind < TUSS_MAP_COUNT; kind++)
         TRY(check_map(host, materials, &desc->maps[kind], kind));
@@ -59,7 +59,7 @@ static Material describe(const tuss_material_desc *desc) {
         .roughness = 1 - desc->smoothness,
         .alpha_cutoff = desc->alpha_cutoff != 0 ? desc->alpha_cutoff : 0.5f,
         .flags = (desc->alpha == TUSS_ALPHA_MASK ? MATERIAL_MASKED : 0) | (desc->two_sided ? MATERIAL_TWO_SIDED : 0) |
-                 (desc->unlit ? MATERIAL_UNLIT : 0),
+                 (desc->unlit ? MATERIAL_UNLIT : 0) | (desc->alpha == TUSS_ALPHA_BLEND ? MATERIAL_BLENDED : 0),
         .normal_scale = 1 - desc->normal_fade,
         .occlusion_strength = 1 - desc->occlusion_fade,
     };
@@ -78,6 +78,10 @@ static void keep_coverage(const Texture *texture, Material *record) {
         *words[level / 4] |= (uint32_t)MIN(MAX(factor * MASK_FACTOR_ONE + 0.5f, 1), 255) << level % 4 * 8;
     }
     record->last_mask_level = (float)MIN(last_level, MAX_MIPS - 2);
+}
+
+static bool blends_maps(const Material *material) {
+    return (material->flags & MATERIAL_BLENDED) && (material->flags & MATERIAL_ANY_MAP);
 }
 
 static tuss_result add(tuss_device *device, Materials *materials, const tuss_material_desc *desc, tuss_material *id) {
@@ -106,6 +110,7 @@ static tuss_result add(tuss_device *device, Materials *materials, const tuss_mat
     }
     if ((record->flags & MATERIAL_MASKED) && (record->flags & 1u << MAP_COLOR))
         keep_coverage(&materials->textures.data[desc->maps[MAP_COLOR].texture.index], record);
+    materials->blended_edits += blends_maps(record);
     *id = (tuss_material){index, materials->ids.entries.data[index].generation};
     return TUSS_OK;
 }
@@ -128,6 +133,7 @@ tuss_result tuss_material_remove(tuss_renderer *renderer, const tuss_material *i
         for (uint32_t kind = 0; kind < MAP_COUNT; kind++)
             if (material_at(materials, ids[i].index)->flags & 1u << kind)
                 materials->textures.data[materials->notes.data[ids[i].index].textures[kind]].users--;
+        materials->blended_edits += blends_maps(material_at(materials, ids[i].index));
         id_pool_release(&materials->ids, ids[i].index);
     }
     return TUSS_OK;

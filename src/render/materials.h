@@ -31,6 +31,7 @@ typedef struct Materials {
     IdPool ids;
     GpuTable records, maps;
     ARRAY(MaterialNotes) notes;
+    uint64_t blended_edits; /* how often a blended material with maps has been added or removed */
 } Materials;
 
 /* After a failure, too, materials_destroy is due. */

@@ -12,8 +12,8 @@ typedef struct ModelWork {
     size_t mesh_count;
     uint32_t *part_materials; /* of all models' parts */
     size_t part_count;
-    uint32_t *last_parts; /* by material: 1 + the last entry of `part_materials` that holds it */
-    PreparedMesh *prepared;
+    uint32_t *last_parts;   /* by material: 1 + the last entry of `part_materials` that holds it */
+    PreparedMesh *prepared; /* the solid share of each model, and then the blended share of each */
 } ModelWork;
 
 /* Level 0 is the model's own meshes. */
@@ -64,6 +64,7 @@ static MeshUsage usage_of(const Materials *materials, uint32_t material, uint32_
         .tangents = flags & 1u << MAP_NORMAL,
         .two_sided = flags & MATERIAL_TWO_SIDED,
         .masked = flags & MATERIAL_MASKED,
+        .blended = flags & MATERIAL_BLENDED,
     };
     for (uint32_t kind = 0; kind < MAP_COUNT; kind++)
         if (flags & 1u << kind)
@@ -103,7 +104,7 @@ static tuss_result create(tuss_renderer *renderer, const tuss_model_desc *descs,
     size_t mesh_count = 0;
     TRY(check_descs(renderer, descs, count, &mesh_count));
     if (!(work->sources = host_allocate(host, count, sizeof *work->sources)) ||
-        !(work->prepared = host_allocate(host, count, sizeof *work->prepared)) ||
+        !(work->prepared = host_allocate(host, count, 2 * sizeof *work->prepared)) ||
         !(work->meshes = host_allocate(host, mesh_count, sizeof *work->meshes)) ||
         !(work->usages = host_allocate(host, mesh_count, sizeof *work->usages)) ||
         !(work->part_materials = host_allocate(host, mesh_count, sizeof *work->part_materials)) ||
@@ -112,10 +113,11 @@ static tuss_result create(tuss_renderer *renderer, const tuss_model_desc *descs,
     for (size_t i = 0; i < count; i++)
         work->sources[i] = group_into_parts(&renderer->materials, &descs[i], work);
 
-    TRY(mesh_prepare(host, &renderer->desc.cache, renderer->desc.path, work->sources, count, work->prepared));
+    TRY(mesh_prepare_divided(host, &renderer->desc.cache, renderer->desc.path, work->sources, count, work->prepared,
+                             work->prepared + count));
     tuss_result result =
         storage_add_models(renderer, work->prepared, work->part_materials, work->effects, count, models);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < 2 * count; i++)
         mesh_free(host, &work->prepared[i]);
     return result;
 }

@@ -29,6 +29,7 @@ static tuss_result start(tuss_renderer *renderer) {
         renderer->desc.path = renderer->device->info.has_clusters ? TUSS_PATH_CLUSTERS : TUSS_PATH_LISTS;
     canvas_create(renderer, &renderer->canvas, false);
     light_create(renderer);
+    blend_create(&renderer->blend);
     TRY(ARRAY_PUSH(&renderer->device->host, renderer->effects, (EffectSlot){0}));
     TRY(materials_create(renderer->device, &renderer->materials));
     return renderer->desc.path == TUSS_PATH_LISTS ? lists_create(renderer) : clusters_create(renderer);
@@ -63,6 +64,7 @@ void tuss_renderer_destroy(tuss_renderer *renderer) {
         renderer->half->destroy(renderer);
     canvas_destroy(renderer, &renderer->canvas);
     light_destroy(renderer);
+    blend_destroy(device, &renderer->blend);
     storage_free(renderer);
     picks_free(renderer);
     materials_destroy(device, &renderer->materials);

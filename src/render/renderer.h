@@ -4,6 +4,7 @@
 
 #include "cull/culler.h"
 #include "mesh/mesh.h"
+#include "render/blend/blend.h"
 #include "render/effect.h"
 #include "render/feature.h"
 #include "render/light.h"
@@ -40,6 +41,7 @@ typedef struct EffectSlot {
 typedef struct ModelStorage {
     Range bytes[ARENA_COUNT];
     uint32_t effect; /* among the renderer's */
+    Range blended;   /* vectors of blended geometry */
 } ModelStorage;
 
 enum { MAX_SECTIONS = 4, MAX_LEVELS = 64 };
@@ -70,7 +72,7 @@ typedef struct BackHalf {
 
     tuss_result (*begin)(tuss_renderer *renderer, Canvas *canvas);
     void (*draw)(tuss_renderer *renderer, Canvas *canvas, uint32_t pass);
-    tuss_result (*shade)(tuss_renderer *renderer); /* the cameras' canvas; NULL if drawing has done it */
+    tuss_result (*shade)(tuss_renderer *renderer); /* the cameras' canvas, unless drawing has; then it blends */
     void (*count_deferred)(tuss_renderer *renderer, Canvas *canvas); /* for triangle budgets; NULL on draw lists */
 } BackHalf;
 
@@ -128,6 +130,7 @@ struct tuss_renderer {
     Light light;
     Materials materials;
     BackHalf *half;
+    Blend blend;
     Arena arenas[ARENA_COUNT];
     ARRAY(ModelStorage) storage; /* by model */
     ARRAY(EffectSlot) effects;
@@ -161,7 +164,8 @@ static inline bool renderer_jitters(const tuss_renderer *renderer) {
 
 /* storage.c */
 
-/* Gives the meshes their places in the arenas, uploads them, and adds them. `materials` has one for each part. */
+/* Gives the meshes their places in the arenas, uploads them, and adds them. `meshes` has the solid shares and then the
+ * blended ones, and `materials` has one for each part. */
 tuss_result storage_add_models(tuss_renderer *renderer, const PreparedMesh *meshes, const uint32_t *materials,
                                const ModelEffect *effects, size_t count, tuss_model *models);
 void storage_free(tuss_renderer *renderer);

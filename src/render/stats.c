@@ -6,7 +6,7 @@ const char *tuss_stage_name(tuss_stage stage) {
         [TUSS_STAGE_UPLOAD] = "upload",   [TUSS_STAGE_CULL] = "cull",         [TUSS_STAGE_LISTS] = "lists",
         [TUSS_STAGE_PYRAMID] = "pyramid", [TUSS_STAGE_CLUSTERS] = "clusters", [TUSS_STAGE_DRAW] = "draw",
         [TUSS_STAGE_RASTER] = "raster",   [TUSS_STAGE_SHADE] = "shade",       [TUSS_STAGE_SHADOWS] = "shadows",
-        [TUSS_STAGE_RESOLVE] = "resolve",
+        [TUSS_STAGE_RESOLVE] = "resolve", [TUSS_STAGE_SORT] = "sort",         [TUSS_STAGE_BLEND] = "blend",
     };
     return (unsigned)stage < TUSS_STAGE_COUNT ? names[stage] : "unknown";
 }

@@ -73,9 +73,13 @@ static tuss_result reserve(tuss_renderer *renderer, const PreparedMesh *meshes, 
     Catalog *catalog = &renderer->scene->catalog;
     size_t part_count = 0;
     size_t level_count = 0;
+    uint64_t blended_vectors = 0;
     for (size_t i = 0; i < count; i++) {
         renderer->half->lay_out(&meshes[i], &layouts[i]);
-        part_count += meshes[i].part_count;
+        BlendNeeds blended = blend_needs(&meshes[count + i]);
+        layouts[i].level_count += blended.levels;
+        blended_vectors += blended.vectors;
+        part_count += meshes[i].part_count + blended.parts;
         level_count += layouts[i].level_count;
     }
     size_t model_end = MAX(catalog->ids.entries.count, catalog->ids.alive + count);
@@ -84,6 +88,7 @@ static tuss_result reserve(tuss_renderer *renderer, const PreparedMesh *meshes, 
     TRY(ARRAY_RESERVE(host, renderer->effects, renderer->effects.count + count));
     for (size_t arena = 0; arena < ARENA_COUNT; arena++)
         TRY(ranges_reserve(host, &renderer->arenas[arena].bytes, count));
+    TRY(blend_reserve(renderer, count, blended_vectors));
     return renderer->half->reserve(renderer, model_end, part_count);
 }
 
@@ -101,8 +106,10 @@ static tuss_result add(tuss_renderer *renderer, const PreparedMesh *meshes, cons
         ModelEffect effect = effects ? effects[i] : (ModelEffect){0};
         layouts[i].storage.effect = take_effect_slot(renderer, effect.effect);
         layouts[i].record = model_record(&meshes[i], &effect.bounds);
+        layouts[i].record.part_count += blend_needs(&meshes[count + i]).parts;
         models[i] = renderer->half->add_model(renderer, &meshes[i], &layouts[i], materials);
         renderer->storage.data[models[i].index] = layouts[i].storage;
+        blend_add_parts(renderer, models[i].index, &meshes[count + i], materials);
         for (uint32_t part = 0; part < meshes[i].part_count; part++)
             renderer->materials.notes.data[*materials++].users++;
     }
@@ -130,6 +137,7 @@ tuss_result tuss_model_remove(tuss_renderer *renderer, const tuss_model *models,
             renderer->materials.notes.data[((const Part *)catalog->parts.records)[model->first_part + part].material]
                 .users--;
         give_room(renderer, renderer->storage.data[models[i].index]);
+        blend_remove_parts(renderer, models[i].index);
         EffectSlot *slot = &renderer->effects.data[renderer->storage.data[models[i].index].effect];
         slot->effect = --slot->users > 0 ? slot->effect : NULL;
         catalog_remove_model(catalog, models[i].index);

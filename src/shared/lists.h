@@ -18,8 +18,10 @@
 RECORD(ListParameters) {
     uint range; /* the command's ItemRange, with LIST_HAS_RANGES; the back end counts it up */
     uint view;
-    uint unused_0;
-    uint unused_1;
+
+    /* In blending, `range` is the view's first BlendPlace. These say which items the draw is for. */
+    uint effect;
+    uint takes_unaffected;
 };
 
 #endif

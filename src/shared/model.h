@@ -10,6 +10,9 @@
     4u /* it is a generated hierarchy, which changes a few clusters at a time and never fades \
         */
 
+/* The flags' upper bits count its blended parts, which come last. */
+#define MODEL_BLENDED_SHIFT 8u
+
 /* Every vertex of every level lies in both the sphere and the box. */
 RECORD(Model) {
     float4 sphere; /* the centre, and the radius in w */
@@ -33,7 +36,7 @@ RECORD(Part) {
     uint first_level; /* the finest */
     uint level_count;
     uint material;
-    uint bucket; /* parts in one bucket are drawn by one call */
+    uint bucket; /* parts in one bucket are drawn by one call; for a blended one, see BlendLevel */
 };
 
 #define NO_BATCH 0xffffffffu

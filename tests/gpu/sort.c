@@ -72,7 +72,7 @@ static void it_matches_qsort(void) {
 static void it_matches_qsort_up_to_ten_million(void) {
     if (tuss_device_get_info(stage.device)->is_software)
         skip_because("a software driver takes too long");
-    static const size_t counts[] = {524288, 524289, 1000000, 10000000};
+    static const size_t counts[] = {262144, 262145, 1000000, 10000000};
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         check(counts[i], counts[i], KEYS_RANDOM);
     for (Keys keys = KEYS_FEW; keys < KEYS_COUNT; keys++)

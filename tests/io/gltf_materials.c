@@ -71,8 +71,8 @@ static void alpha_modes_never_fall_into_the_apis_defaults(void **state) {
         {"'alphaMode': 'MASK'", 0, TUSS_ALPHA_MASK, 0.5f, 0},
         {"'alphaMode': 'MASK', 'alphaCutoff': 0.25", 0.125, TUSS_ALPHA_MASK, 0.25f, 0.125f},
         {"'alphaMode': 'MASK', 'alphaCutoff': 0", 0, TUSS_ALPHA_OPAQUE, 0, 1},
-        {"'alphaMode': 'BLEND', 'alphaCutoff': 0.9", 0.75, TUSS_ALPHA_MASK, 0.5f, 0.75f},
-        {"'alphaMode': 'BLEND'", 0.2, TUSS_ALPHA_MASK, 0.5f, 1},
+        {"'alphaMode': 'BLEND', 'alphaCutoff': 0.9", 0.75, TUSS_ALPHA_BLEND, 0.5f, 0.75f},
+        {"'alphaMode': 'BLEND'", 0.25, TUSS_ALPHA_BLEND, 0.5f, 0.25f},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         edit(USED "materials.0={%s}; " PBR "baseColorFactor=[0, 0, 0, %g]", cases[i].members, cases[i].given);

@@ -95,11 +95,8 @@ static void read_alpha(const Field *source, tuss_material_desc *desc) {
         desc->color[3] = 1;
         return;
     }
-    desc->alpha = TUSS_ALPHA_MASK;
+    desc->alpha = mode == ALPHA_MASK ? TUSS_ALPHA_MASK : TUSS_ALPHA_BLEND;
     desc->alpha_cutoff = cutoff;
-    /* Glass would vanish as a mask. Its map and its vertices can still cut holes. */
-    if (mode == ALPHA_BLEND && desc->color[3] <= cutoff)
-        desc->color[3] = 1;
     desc->color[3] = MAX(desc->color[3], FLT_MIN);
 }
 

@@ -12,7 +12,7 @@ enum { LEAST_ENTRIES = 256, PIXELS_AN_ENTRY = 8, HISTORY_PIXEL_BYTES = 8 };
 
 /* Whether colours pass through the linear image, and the stage that resolves it. */
 static bool resolves(const tuss_renderer *renderer) {
-    return renderer_jitters(renderer);
+    return renderer_jitters(renderer) || blend_has_work(&renderer->blend);
 }
 
 /* An image that is not wanted is one pixel, so that it can be bound. */
@@ -165,6 +165,11 @@ tuss_result clusters_shade(tuss_renderer *renderer) {
     dispatch_on_pixels(renderer, &shader_shade, shading);
     gpu_mark(renderer->device, TUSS_STAGE_SHADE);
 
+    if (blend_has_work(&renderer->blend))
+        TRY(blend_draw(
+            renderer,
+            &(BlendTarget){{{clusters->linear}, .width = renderer->canvas.width, .height = renderer->canvas.height},
+                           renderer->images[PLANE_DEPTH]}));
     if (resolves(renderer)) {
         dispatch_on_pixels(renderer, &shader_resolve, arguments);
         gpu_mark(renderer->device, TUSS_STAGE_RESOLVE);

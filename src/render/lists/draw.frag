@@ -10,10 +10,7 @@
 #define VARYING in
 #include "render/lists/varyings.glsl"
 
-TABLE(2, Material, material_at)
-TABLE(3, MaterialMap, map_at)
-
-#include "render/effect_surface.glsl"
+#include "render/lists/fragment.glsl"
 #include "shared/lod.h"
 
 #ifndef SHADOW
@@ -63,30 +60,13 @@ float read_color_alpha(MapPoint point, float level) {
 }
 #endif
 
-SurfacePoint interpolated_point() {
-    SurfacePoint point = lean_point(world_position, world_normal, gl_FrontFacing);
-    point.position_dx = dFdx(world_position);
-    point.position_dy = dFdy(world_position);
-#ifdef RICH
-    point.is_rich = true;
-    point.tangent = world_tangent;
-    point.uvs = uvs;
-    point.uvs_dx = dFdx(uvs);
-    point.uvs_dy = dFdy(uvs);
-    point.color = vertex_color;
-#endif
-    if (material_id_tint.z != NO_TINT)
-        point.color.rgb *= unpack_tint(material_id_tint.z);
-    return point;
-}
-
 // Roberts's R2 sequence, whose values are spread evenly over any small patch of pixels. The two levels of a fade split
 // its range between them, so that each pixel belongs to exactly one.
 bool is_dissolved() {
     View view = view_at(parameters.view);
     uvec2 pixel = uvec2(gl_FragCoord.xy) - uvec2(view.target_x, view.target_y);
     float dither = fade_dither(pixel.x, pixel.y);
-    return dither < kept_shares.x || dither >= kept_shares.y;
+    return dither < shares_and_nearest.x || dither >= shares_and_nearest.y;
 }
 
 // The edge of a mask is spread over the width of a pixel. Devices round to whole samples in their own ways, and some
@@ -101,7 +81,7 @@ float mask_coverage(Visible visible, View view, SurfacePoint point) {
 void main() {
     View view = view_at(parameters.view);
     Visible visible = visible_at(visible_and_flags.x); // only an effect makes use of it
-    SurfacePoint point = interpolated_point();
+    SurfacePoint point = interpolated_point(gl_FrontFacing);
 #ifndef SHADOW
     Surface surface = surface_of(visible, view, material_id_tint.x, point);
 #endif
@@ -120,8 +100,6 @@ void main() {
     id_and_normal = uvec2(material_id_tint.y, pack_surface_normal(surface));
 #endif
 #ifdef DEPTH
-    vec4 clip = project(view.clip_from_world, world_position);
-    float depth = (VARIANT & LIST_REFINES_DEPTH) != 0u ? clip.z / clip.w : gl_FragCoord.z;
-    gl_FragDepth = (VARIANT & LIST_BOUNDS_DEPTH) != 0u ? min(depth, nearest_depth) : depth;
+    gl_FragDepth = fragment_depth(view);
 #endif
 }

@@ -170,17 +170,17 @@ static void list_uses(const tuss_renderer *renderer, const Canvas *canvas, Lists
     lists->uses.count = (size_t)(use - lists->uses.data);
 }
 
-static GpuPass describe_pass(const tuss_renderer *renderer, const Canvas *canvas, Target target, uint32_t pass) {
+static GpuPass describe_pass(const tuss_renderer *renderer, const Canvas *canvas, Target target, bool is_first,
+                             bool is_last) {
     const Lists *lists = (const Lists *)renderer->half;
     const float *background = renderer->light.given.background;
-    bool is_last = pass == canvas->culler.pass_count - 1;
     bool is_final = is_last && renderer->group.end == renderer->cameras.data + renderer->cameras.count;
     GpuPass described = {
         .depth = target == TARGET_SAMPLES ? canvas->depth.samples : canvas->depth.texture,
         .resolved = target == TARGET_SAMPLES && is_final ? renderer->images[PLANE_COLOR] : NULL,
         .width = canvas->width,
         .height = canvas->height,
-        .clear = pass == 0 && !canvas->keeps_others,
+        .clear = is_first && !canvas->keeps_others,
         .clear_color = {background[0], background[1], background[2], 1},
         .discards_depth = is_final && !renderer->keeps_depth && (target == TARGET_COLOR || target == TARGET_SAMPLES),
         .uses = lists->uses.data,
@@ -198,7 +198,9 @@ static void draw_into(tuss_renderer *renderer, const Canvas *canvas, Target targ
     const Catalog *catalog = &renderer->scene->catalog;
     uint32_t list_step = renderer->scene->mirrored_count > 0 ? 1 : 2;
     uint32_t skipped_kinds = target == TARGET_SHADOW ? KIND_UNLIT : 0;
-    GpuPass described = describe_pass(renderer, canvas, target, pass);
+    bool blends = !canvas->is_depth_only && blend_has_work(&renderer->blend);
+    GpuPass described =
+        describe_pass(renderer, canvas, target, pass == 0, pass == canvas->culler.pass_count - 1 && !blends);
     gpu_pass_begin(renderer->device, &described);
     for (uint32_t kind = 0; kind < KIND_COUNT; kind++)
         for (uint32_t list = 0; list < canvas->culler.view_lists && !(kind & skipped_kinds); list += list_step)
@@ -223,6 +225,18 @@ static void draw(tuss_renderer *renderer, Canvas *canvas, uint32_t pass) {
     gpu_mark(renderer->device, TUSS_STAGE_DRAW);
 }
 
+static tuss_result shade(tuss_renderer *renderer) {
+    if (!blend_has_work(&renderer->blend))
+        return TUSS_OK;
+    Target target = renderer_antialiases(renderer) ? TARGET_SAMPLES
+                    : renderer->desc.data_outputs  ? TARGET_COLOR_AND_DATA
+                                                   : TARGET_COLOR;
+    BlendTarget blended = {describe_pass(renderer, &renderer->canvas, target, false, true),
+                           .variant = target_variant(&renderer->canvas.culler, target)};
+    blended.pass.colors[1] = NULL;
+    return blend_draw(renderer, &blended);
+}
+
 static void destroy(tuss_renderer *renderer) {
     Lists *lists = (Lists *)renderer->half;
     tuss_device *device = renderer->device;
@@ -237,7 +251,7 @@ tuss_result lists_create(tuss_renderer *renderer) {
     Lists *lists = host_allocate(&renderer->device->host, 1, sizeof *lists);
     if (!lists)
         return TUSS_ERROR_HOST_MEMORY;
-    *lists = (Lists){.half = {destroy, lists_reserve, lists_lay_out, lists_add_model, begin, draw}};
+    *lists = (Lists){.half = {destroy, lists_reserve, lists_lay_out, lists_add_model, begin, draw, shade}};
     renderer->half = &lists->half;
     return TUSS_OK;
 }

@@ -16,12 +16,15 @@ TABLE(1, Visible, visible_at)
 VECTOR_TABLE(11, effect_first)
 VECTOR_TABLE(12, effect_second)
 
-// All that one draw has is of one effect, whose bit is the only one in the top half of the variant.
+// Only blending mixes items that have the effect with those that have none.
+bool is_affected = true;
+
+// A draw has one effect, whose bit is the only one in the top half of the variant.
 uint enter_effect(Visible visible) {
     uint kind = 0u;
     for (uint bit = 1u; bit < 16u; bit++)
         kind += (VARIANT & EFFECT_VARIANT(bit)) != 0u ? bit : 0u;
-    return kind;
+    return is_affected ? kind : 0u;
 }
 
 // A pixel's centre may lie far outside a sliver that covers some of its samples.
@@ -29,8 +32,9 @@ layout(location = 0) centroid VARYING vec3 world_position;
 layout(location = 1) centroid VARYING vec3 world_normal;
 layout(location = 2) flat VARYING uvec3 material_id_tint;
 layout(location = 8) flat VARYING uvec2 visible_and_flags;
-layout(location = 6) flat VARYING float nearest_depth;
-layout(location = 7) flat VARYING vec2 kept_shares; // of a fading part: the range of the dither that it covers
+
+// The range of the dither that a fading part covers, and the nearest depth of its bounds.
+layout(location = 7) flat VARYING vec3 shares_and_nearest;
 
 #ifdef RICH
 layout(location = 3) VARYING vec4 uvs;

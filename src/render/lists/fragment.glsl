@@ -1,0 +1,33 @@
+// What a fragment shader makes of its varyings. The includer has included varyings.glsl.
+#ifndef RENDER_LISTS_FRAGMENT_GLSL
+#define RENDER_LISTS_FRAGMENT_GLSL
+
+TABLE(2, Material, material_at)
+TABLE(3, MaterialMap, map_at)
+
+#include "render/effect_surface.glsl"
+
+SurfacePoint interpolated_point(bool is_front) {
+    SurfacePoint point = lean_point(world_position, world_normal, is_front);
+    point.position_dx = dFdx(world_position);
+    point.position_dy = dFdy(world_position);
+#ifdef RICH
+    point.is_rich = true;
+    point.tangent = world_tangent;
+    point.uvs = uvs;
+    point.uvs_dx = dFdx(uvs);
+    point.uvs_dy = dFdy(uvs);
+    point.color = vertex_color;
+#endif
+    if (material_id_tint.z != NO_TINT)
+        point.color.rgb *= unpack_tint(material_id_tint.z);
+    return point;
+}
+
+float fragment_depth(View view) {
+    vec4 clip = project(view.clip_from_world, world_position);
+    float depth = (VARIANT & LIST_REFINES_DEPTH) != 0u ? clip.z / clip.w : gl_FragCoord.z;
+    return (VARIANT & LIST_BOUNDS_DEPTH) != 0u ? min(depth, shares_and_nearest.z) : depth;
+}
+
+#endif
