@@ -14,15 +14,21 @@ typedef struct tuss_material {
 
 typedef enum tuss_wrap { TUSS_WRAP_REPEAT, TUSS_WRAP_CLAMP, TUSS_WRAP_MIRROR } tuss_wrap;
 
+/* A mask or a blend needs the colours under transparent texels replaced, or they would darken its edges. All other maps
+ * ignore alpha and show them. So a colour texture with alpha is kept twice, unless it says which it is for. */
+typedef enum tuss_texture_use { TUSS_TEXTURE_ANY_USE, TUSS_TEXTURE_OPAQUE, TUSS_TEXTURE_CUT_OUT } tuss_texture_use;
+
 typedef struct tuss_texture_desc {
     const uint8_t *pixels;  /* red, green, blue and straight alpha; the row at v = 0 first */
     uint32_t width, height; /* up to the device's limit, which is 4,096 or more */
     bool is_data;           /* linear values such as normals and roughness, not sRGB colour */
     bool nearest;           /* magnifies into squares */
     tuss_wrap wrap_u, wrap_v;
+    tuss_texture_use use;
 } tuss_texture_desc;
 
-/* Copies the pixels and makes their mips, in parallel. A renderer holds up to 16,384 textures. */
+/* Copies the pixels and makes their mips, in parallel. A renderer holds up to 16,384 textures; one that is kept twice
+ * counts twice. */
 TUSS_API tuss_result tuss_texture_create(tuss_renderer *renderer, const tuss_texture_desc *descs, size_t count,
                                          tuss_texture *textures);
 

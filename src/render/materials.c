@@ -73,8 +73,10 @@ static void keep_coverage(const Texture *texture, Material *record) {
                          &record->mask_factors_3};
     for (uint32_t level = 0; level < MAX_MIPS; level++) {
         float factor = 1;
-        if (texture->coverage && threshold > 0 && threshold <= 1)
-            factor = mips_matching_threshold(texture->coverage, MIN(level, last_level), threshold) / threshold;
+        if (texture->coverage && threshold > 0 && threshold <= 1) {
+            float matching = mips_matching_threshold(texture->coverage, MIN(level, last_level), threshold);
+            factor = matching <= threshold ? matching / threshold : 1 + (matching - threshold) / (1 - threshold);
+        }
         *words[level / 4] |= (uint32_t)MIN(MAX(factor * MASK_FACTOR_ONE + 0.5f, 1), 255) << level % 4 * 8;
     }
     record->last_mask_level = (float)MIN(last_level, MAX_MIPS - 2);
@@ -101,7 +103,9 @@ static tuss_result add(tuss_device *device, Materials *materials, const tuss_mat
         const tuss_map *map = &desc->maps[kind];
         notes->maps[kind] = materials->white;
         if (map->texture.generation != 0) {
-            notes->maps[kind] = materials->textures.data[map->texture.index].image;
+            const Texture *texture = &materials->textures.data[map->texture.index];
+            bool is_cut_out = kind == MAP_COLOR && desc->alpha != TUSS_ALPHA_OPAQUE && texture->cut_out;
+            notes->maps[kind] = is_cut_out ? texture->cut_out : texture->image;
             maps[kind] = describe_map(map, notes->maps[kind]);
             notes->textures[kind] = map->texture.index;
             materials->textures.data[map->texture.index].users++;

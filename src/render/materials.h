@@ -11,6 +11,7 @@
 
 typedef struct Texture {
     GpuTexture *image;
+    GpuTexture *cut_out;     /* for masks and blends, if `image` does not serve them too */
     AlphaCoverage *coverage; /* NULL if it is opaque */
     uint32_t users;          /* maps of materials */
 } Texture;

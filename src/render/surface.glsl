@@ -75,10 +75,13 @@ vec2 texel_steps(MapPoint point) {
     return max(squares, 1e-9);
 }
 
-float mask_factor(Material material, uint level) {
+float mask_cutoff(Material material, uint level) {
     uvec4 words =
         uvec4(material.mask_factors_0, material.mask_factors_1, material.mask_factors_2, material.mask_factors_3);
-    return float(words[level / 4u] >> level % 4u * 8u & 255u) * (1.0 / float(MASK_FACTOR_ONE));
+    EXACT float factor = float(words[level / 4u] >> level % 4u * 8u & 255u) * (1.0 / float(MASK_FACTOR_ONE));
+    EXACT float cutoff = multiply_add(max(factor - 1.0, 0.0), material.color.a - material.alpha_cutoff,
+                                      min(factor, 1.0) * material.alpha_cutoff);
+    return cutoff;
 }
 
 // How far alpha is above the cutoff, which is negative in a hole. Devices filter in their own ways, so a mask takes one
@@ -91,9 +94,8 @@ float mask_margin(Material material, uint material_index, SurfacePoint point) {
     MapPoint at = locate_in_map(material_index, MAP_COLOR, point);
     vec2 steps = texel_steps(at);
     EXACT float level = clamp(0.25 * log2(steps.x * steps.y), 0.0, material.last_mask_level);
-    float finer = mask_factor(material, uint(level));
-    EXACT float cutoff =
-        material.alpha_cutoff * multiply_add(mask_factor(material, uint(level) + 1u) - finer, fract(level), finer);
+    float finer = mask_cutoff(material, uint(level));
+    EXACT float cutoff = multiply_add(mask_cutoff(material, uint(level) + 1u) - finer, fract(level), finer);
     margin = alpha * read_color_alpha(at, level) - cutoff;
     return margin;
 }

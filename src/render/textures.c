@@ -25,15 +25,26 @@ static tuss_result check_desc(const tuss_device *device, const tuss_texture_desc
     if ((unsigned)desc->wrap_u > TUSS_WRAP_MIRROR || (unsigned)desc->wrap_v > TUSS_WRAP_MIRROR)
         return FAIL(host, TUSS_ERROR_ARGUMENT, "texture %zu wraps by %d and %d, which must be tuss_wrap values", index,
                     (int)desc->wrap_u, (int)desc->wrap_v);
+    if ((unsigned)desc->use > TUSS_TEXTURE_CUT_OUT)
+        return FAIL(host, TUSS_ERROR_ARGUMENT, "texture %zu has the use %d, which is no tuss_texture_use", index,
+                    (int)desc->use);
     return TUSS_OK;
+}
+
+/* If so, the levels of its cut-out follow those of its image. */
+static bool is_kept_twice(const TextureBatch *batch, size_t index) {
+    return batch->textures[index].coverage && batch->descs[index].use == TUSS_TEXTURE_ANY_USE;
 }
 
 static void build_mips(void *context, size_t index) {
     const TextureBatch *batch = context;
-    mips_build(&batch->descs[index], &batch->tables, batch->levels + batch->offsets[index]);
+    const tuss_texture_desc *desc = &batch->descs[index];
+    uint8_t *levels = batch->levels + batch->offsets[index];
+    mips_build(desc, &batch->tables, batch->textures[index].coverage && desc->use == TUSS_TEXTURE_CUT_OUT, levels);
+    if (is_kept_twice(batch, index))
+        mips_build(desc, &batch->tables, true, levels + mips_size(desc));
     if (batch->textures[index].coverage)
-        mips_measure_alpha(&batch->descs[index], batch->levels + batch->offsets[index],
-                           batch->textures[index].coverage);
+        mips_measure_alpha(desc, levels, batch->textures[index].coverage);
 }
 
 static tuss_result upload_batch(tuss_renderer *renderer, const TextureBatch *batch) {
@@ -51,12 +62,16 @@ static tuss_result upload_batch(tuss_renderer *renderer, const TextureBatch *bat
             .pixels = batch->levels + batch->offsets[i],
         };
         TRY(gpu_texture_create(renderer->device, &texture, &batch->textures[i].image));
+        texture.pixels = batch->levels + batch->offsets[i] + mips_size(desc);
+        if (is_kept_twice(batch, i))
+            TRY(gpu_texture_create(renderer->device, &texture, &batch->textures[i].cut_out));
     }
     return TUSS_OK;
 }
 
 void texture_free(tuss_device *device, Texture *texture) {
     gpu_texture_destroy(device, &texture->image);
+    gpu_texture_destroy(device, &texture->cut_out);
     host_free(&device->host, texture->coverage);
     texture->coverage = NULL;
 }
@@ -74,7 +89,9 @@ static tuss_result fill_textures(tuss_renderer *renderer, const tuss_texture_des
         batch.textures = textures + done;
         for (batch.count = 0;
              batch.count < MIN(count - done, BATCH_TEXTURES) && batch.offsets[batch.count] < BATCH_BYTES; batch.count++)
-            batch.offsets[batch.count + 1] = batch.offsets[batch.count] + mips_size(&batch.descs[batch.count]);
+            batch.offsets[batch.count + 1] =
+                batch.offsets[batch.count] +
+                mips_size(&batch.descs[batch.count]) * (is_kept_twice(&batch, batch.count) ? 2 : 1);
         if (!(batch.levels = host_allocate(host, batch.offsets[batch.count], 1)))
             return TUSS_ERROR_HOST_MEMORY;
         host_run_jobs(host, build_mips, &batch, batch.count);

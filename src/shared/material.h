@@ -32,7 +32,8 @@ RECORD(Material) {
     float last_mask_level;
     uint unused_0;
 
-    /* A byte for each mip of the colour map: the factor on `alpha_cutoff` that keeps the mask's coverage there. */
+    /* A byte for each mip of the colour map: the cutoff that keeps the mask's coverage there. It rises from 0 to
+     * `alpha_cutoff` at MASK_FACTOR_ONE, and on to the colour's alpha at twice that. */
     uint mask_factors_0;
     uint mask_factors_1;
     uint mask_factors_2;

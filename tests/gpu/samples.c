@@ -5,22 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <tussock/gltf.h>
 
 enum { SIDE = 96 };
-
-static const char *data_folder(void) {
-    const char *folder = getenv("TUSSOCK_TEST_DATA");
-    struct stat status;
-    if (folder && stat(folder, &status) == 0)
-        return folder;
-    if (getenv("CI"))
-        fail_here("TUSSOCK_TEST_DATA names no folder");
-    print_message("TUSSOCK_TEST_DATA names no folder, so no real model is drawn\n");
-    skip();
-    return NULL;
-}
 
 static void import(const tuss_gltf *gltf, const Variant *variant) {
     stage_restart((StageDesc){.variant = variant});

@@ -261,6 +261,18 @@ static void huge_images_are_refused_before_any_is_decoded(void **state) {
     assert_true(observed.largest_block < 1 << 20);
 }
 
+static void a_texture_says_whether_its_alpha_is_used(void **state) {
+    (void)state;
+    assert_int_equal(load_color_map(two_pixels())->use, TUSS_TEXTURE_OPAQUE);
+    edit("materials.0.alphaMode='MASK'");
+    load_built();
+    assert_int_equal(texture_of(0, TUSS_MAP_COLOR)->use, TUSS_TEXTURE_CUT_OUT);
+    edit("materials.1.pbrMetallicRoughness.baseColorTexture.index=0; "
+         "meshes.0.primitives.1={'attributes': {'POSITION': 0}, 'material': 1}");
+    load_built();
+    assert_int_equal(texture_of(0, TUSS_MAP_COLOR)->use, TUSS_TEXTURE_ANY_USE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         GLTF_TEST(the_default_material_is_gltfs_and_not_the_apis),
@@ -269,6 +281,7 @@ int main(void) {
         GLTF_TEST(specular_glossiness_gives_its_diffuse_part),
         GLTF_TEST(any_two_sets_of_uvs_are_mapped_and_transformed),
         GLTF_TEST(one_image_serves_each_way_of_sampling_it_once),
+        GLTF_TEST(a_texture_says_whether_its_alpha_is_used),
         GLTF_TEST(every_form_of_png_is_decoded_without_gamma),
         GLTF_TEST(jpeg_may_be_progressive_or_grey),
         GLTF_TEST(webp_goes_before_its_fallback),

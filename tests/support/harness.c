@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct Block {
     struct Block *next;
@@ -100,4 +101,16 @@ int end_test(void **state) {
     context[0] = '\0';
     watch.failing_allocation = 0;
     return report_complaints();
+}
+
+const char *data_folder(void) {
+    const char *folder = getenv("TUSSOCK_TEST_DATA");
+    struct stat status;
+    if (folder && stat(folder, &status) == 0)
+        return folder;
+    if (getenv("CI"))
+        fail_here("TUSSOCK_TEST_DATA names no folder");
+    print_message("TUSSOCK_TEST_DATA names no folder, so no real data is read\n");
+    skip();
+    return NULL;
 }

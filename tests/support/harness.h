@@ -49,6 +49,9 @@ _Noreturn void fail_at(const char *file, int line, const char *format, ...) PRIN
 #define SCRATCH(Type, count) ((Type *)scratch(count, sizeof(Type)))
 void *scratch(size_t count, size_t size);
 
+/* $TUSSOCK_TEST_DATA. Without it the test is skipped, or fails if $CI is set. */
+const char *data_folder(void);
+
 /* A teardown for cmocka. It fails on a complaint that was not claimed. */
 int end_test(void **state);
 #define UNIT_TEST(function) cmocka_unit_test_teardown(function, end_test)

@@ -211,11 +211,30 @@ static void attach_pixels(const Loads *loads) {
     }
 }
 
+/* Spares the renderer a second copy of a texture that has alpha. */
+static void name_uses(tuss_gltf *gltf) {
+    tuss_texture_desc *textures = gltf->textures.data;
+    for (size_t i = 0; i < gltf->textures.count; i++)
+        textures[i].use = TUSS_TEXTURE_OPAQUE;
+    for (size_t i = 0; i < gltf->materials.count; i++) {
+        const Material *material = &gltf->materials.data[i];
+        if (material->textures[TUSS_MAP_COLOR] != NONE && material->desc.alpha != TUSS_ALPHA_OPAQUE)
+            textures[material->textures[TUSS_MAP_COLOR]].use = TUSS_TEXTURE_CUT_OUT;
+    }
+    for (size_t i = 0; i < gltf->materials.count; i++) {
+        const Material *material = &gltf->materials.data[i];
+        uint32_t color = material->textures[TUSS_MAP_COLOR];
+        if (color != NONE && material->desc.alpha == TUSS_ALPHA_OPAQUE && textures[color].use == TUSS_TEXTURE_CUT_OUT)
+            textures[color].use = TUSS_TEXTURE_ANY_USE;
+    }
+}
+
 tuss_result textures_decode(Reader *reader) {
     size_t count = reader->gltf->textures.count;
     reader->gltf->info.textures = (uint32_t)count;
     if (count == 0)
         return TUSS_OK;
+    name_uses(reader->gltf);
     Loads loads = {.reader = reader, .loads = host_allocate_zeroed(&reader->quiet, count, sizeof(Load))};
     if (!loads.loads)
         return TUSS_ERROR_HOST_MEMORY;
