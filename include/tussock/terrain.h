@@ -9,6 +9,7 @@
 #include <tussock/material.h>
 
 #define TUSS_TERRAIN_SIDE_LIMIT 262145 /* samples */
+#define TUSS_TERRAIN_SAMPLE_LIMIT 2147483648u
 #define TUSS_TERRAIN_LAYER_LIMIT 8
 #define TUSS_TERRAIN_TEXTURE_LIMIT 4 /* of layers that have one */
 
@@ -69,7 +70,7 @@ typedef struct tuss_terrain_image {
 typedef struct tuss_terrain_desc {
     tuss_heights heights; /* at least 2 x 2 */
     double origin[3];
-    double spacing[2];    /* metres along x and z; default 1 */
+    double spacing[2];    /* metres along x and z, from 0.00001 to 100,000; default 1 */
     uint32_t patch_cells; /* along a side: 32, 64, 128 or 256; default 32 */
     float error_factor;   /* multiplies the views' `lod_error`; default 1 */
 
@@ -89,7 +90,7 @@ typedef struct tuss_terrain_desc {
 TUSS_API tuss_result tuss_terrain_create(tuss_renderer *renderer, const tuss_terrain_desc *desc,
                                          tuss_terrain **terrain);
 
-/* Destroy a renderer's terrains before it. */
+/* A renderer destroys the terrains that it still has. */
 TUSS_API void tuss_terrain_destroy(tuss_terrain *terrain);
 
 typedef struct tuss_terrain_info {
@@ -114,12 +115,19 @@ TUSS_API tuss_result tuss_terrain_edit(tuss_terrain *terrain, uint32_t column, u
 typedef struct tuss_ground {
     double position[3];
     float normal[3];        /* of its triangle */
-    float smooth_normal[3]; /* as it is shaded from near by, without bumps */
+    float smooth_normal[3]; /* what TUSS_OUTPUT_NORMAL shows from near by */
     double distance;        /* along a ray, in metres */
 } tuss_ground;
 
 /* The ground above or below a point. Returns false outside the terrain, and in a hole. */
 TUSS_API bool tuss_terrain_get_ground(const tuss_terrain *terrain, double x, double z, tuss_ground *ground);
+
+/* The same ground's y, from a descriptor alone. Also returns false if that has no heights. */
+TUSS_API bool tuss_terrain_desc_get_height(const tuss_terrain_desc *desc, double x, double z, double *y);
+
+/* The linear base colour there, as a pixel that is `blur` metres wide shows it. A layer's texture counts by its mean,
+ * and a picture by a copy of up to 2,048 pixels a side. */
+TUSS_API bool tuss_terrain_get_color(const tuss_terrain *terrain, double x, double z, float blur, float color[3]);
 
 /* Where a ray first meets the ground, from either side, within `reach` metres, which may be infinite. `direction` need
  * not be normalised. Returns false if it meets none. */

@@ -7,5 +7,6 @@
 #include <tussock/pick.h>
 #include <tussock/sort.h>
 #include <tussock/stats.h>
+#include <tussock/terrain.h>
 
 #endif

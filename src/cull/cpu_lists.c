@@ -92,6 +92,11 @@ void cpu_lists_add(Culler *culler, size_t count, const float *allowed_errors, co
     lists->picks.count = (size_t)(context.next_pick - lists->picks.data);
 }
 
+void cpu_lists_count(Culler *culler, uint32_t view, BudgetSpan span) {
+    Context context = context_of(culler);
+    budget_add_span(&context, *culler_view(culler, view), span);
+}
+
 static void scatter(Culler *culler, const Slice *slice) {
     CpuLists *lists = &culler->cpu;
     const GpuTable *batches = &culler->scene->catalog.batches;

@@ -124,6 +124,7 @@ CullParameters culler_parameters(const Culler *culler, const Slice *slice, uint3
         .least_size = cold_sizes[pass],
         .drawn_size = pass > 0 ? cold_sizes[pass - 1] : 0,
         .queue_at = slice->queue_at,
+        .marks_at = slice->marks_at,
         .first_view = slice->first_view,
         .batch_count = (uint32_t)catalog->batches.count,
         .bucket_count = bucket_count,

@@ -10,6 +10,7 @@
 
 #include "cull/view.h"
 #include "shared/cull.h"
+#include "shared/lod.h"
 
 #include <tussock/stats.h>
 
@@ -25,6 +26,7 @@ typedef struct Producer {
                    GpuArguments *arguments);
     /* On a device without compute, culls a run and passes the survivors to cpu_lists_add. */
     void (*cull_on_cpu)(struct Producer *producer, Culler *culler, uint32_t page, CellRun run);
+    bool keeps_marks; /* its cells get CELL_MARK_WORDS of the work buffer, for one pass to tell the next */
 } Producer;
 
 /* Runs in a row that one dispatch can take. */
@@ -38,13 +40,13 @@ struct CullJob {
 
 typedef struct Slice {
     uint32_t first_view, view_count;
-    uint32_t job_count;
+    uint32_t job_count, marked_cells;
     uint64_t cell_capacity, pick_capacity;
     uint64_t first_visible; /* without draw lists */
     size_t first_cpu_command;
 
     /* Places among the work buffer's words. All before `first_items_at` are cleared for each frame. */
-    uint32_t command_counts_at, item_counts_at, first_items_at, queue_at, picks_at;
+    uint32_t marks_at, command_counts_at, item_counts_at, first_items_at, queue_at, picks_at;
     uint64_t command_bytes; /* a pass */
 
     GpuBuffer *work;     /* PassCounts for each pass, then words */
@@ -273,6 +275,9 @@ tuss_result cpu_lists_build(Culler *culler);
 /* Takes `count` visibles that a producer has written past the end of `visibles`. Each has the error that its model's
  * sphere is allowed at present and, if LOD memory is in use or blended ones are kept, a key. */
 void cpu_lists_add(Culler *culler, size_t count, const float *allowed_errors, const uint32_t *keys);
+
+/* While counting, for a producer that chooses levels by itself. */
+void cpu_lists_count(Culler *culler, uint32_t view, BudgetSpan span);
 void cpu_lists_free(Culler *culler);
 
 /* stored_cpu.c */

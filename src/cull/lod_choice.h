@@ -185,6 +185,14 @@ FUNCTION void budget_add(CONTEXT View view, uint step, uint triangles, uint tria
         lod_add_to_word(WITH_CONTEXT at + 1u, high);
 }
 
+FUNCTION void budget_add_span(CONTEXT View view, BudgetSpan span) {
+    if (span.first >= span.end)
+        return;
+    budget_add(WITH_CONTEXT view, span.first, span.triangles, 0u);
+    if (span.end < BUDGET_STEPS)
+        budget_add(WITH_CONTEXT view, span.end, 0u, span.triangles);
+}
+
 FUNCTION void budget_count_part(CONTEXT View view, Part part, float allowed_error) {
     uint triangles_before = 0u;
     uint end = part.first_level + part.level_count;

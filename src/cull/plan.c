@@ -34,7 +34,7 @@ static tuss_result open_slice(Culler *culler, uint32_t first_view, uint32_t view
     Slice *slice = &culler->slices.data[culler->slice_count++];
     slice->first_view = first_view;
     slice->view_count = view_count;
-    slice->job_count = 0;
+    slice->job_count = slice->marked_cells = 0;
     slice->cell_capacity = slice->pick_capacity = 0;
     return TUSS_OK;
 }
@@ -58,6 +58,8 @@ tuss_result culler_offer(Culler *culler, Producer *producer, uint32_t page, Cell
                                  .first_run = (uint32_t)culler->runs.count,
                                  .number_in_slice = slice->job_count++}));
     TRY(gpu_table_reserve(device, &culler->runs, culler->runs.count + 1));
+    run.place = slice->marked_cells;
+    slice->marked_cells += producer->keeps_marks ? run.cell_count : 0;
     *(CellRun *)gpu_table_append(&culler->runs, 1) = run;
     culler->jobs.data[culler->jobs.count - 1].run_count++;
     slice->cell_capacity += run.cell_count;
@@ -82,7 +84,9 @@ static tuss_result reserve_slice(Culler *culler, Slice *slice) {
     uint32_t batches = culler_slice_batches(culler, slice);
     slice->first_visible = culler->visible_capacity;
     culler->visible_capacity += slice->cell_capacity * CELL_INSTANCES;
-    slice->command_counts_at = slice->job_count * QUEUE_HEADS * QUEUE_HEAD_WORDS;
+    slice->marks_at = slice->job_count * QUEUE_HEADS * QUEUE_HEAD_WORDS;
+    slice->command_counts_at =
+        slice->marks_at + (uint32_t)next_power_of_two(LEAST_RUNS, slice->marked_cells) * CELL_MARK_WORDS;
     slice->item_counts_at = slice->command_counts_at + culler->pass_count * lists * (uint32_t)catalog->buckets.count;
     slice->first_items_at = slice->item_counts_at + batches;
     slice->queue_at = slice->first_items_at + batches;

@@ -20,6 +20,7 @@ struct Surface {
     vec4 color;
     vec3 normal;
     vec3 bare_normal; // without a normal map
+    bool is_invented; // what `normal` adds to that is made up, so the data output leaves it out
     vec3 emissive;
     float metallic, roughness, occlusion;
 
@@ -120,7 +121,7 @@ vec3 mapped_normal(Material material, uint material_index, SurfacePoint point, v
 // Matte, and with the point's own normal.
 Surface plain_surface(SurfacePoint point, vec4 color) {
     vec3 normal = safe_normalize(point.is_front ? point.normal : -point.normal);
-    return Surface(color, normal, normal, vec3(0.0), 0.0, 1.0, 1.0, vec3(0.0), vec3(0.0), 0.0, 0.0);
+    return Surface(color, normal, normal, false, vec3(0.0), 0.0, 1.0, 1.0, vec3(0.0), vec3(0.0), 0.0, 0.0);
 }
 
 vec3 ambient_normal_of(Surface surface) {
@@ -144,7 +145,8 @@ Surface evaluate_surface(Material material, uint material_index, SurfacePoint po
 
 // A zero normal, which only a degenerate transform leaves, still needs a direction.
 uint pack_surface_normal(Surface surface) {
-    return pack_direction(surface.normal == vec3(0.0) ? vec3(0.0, 1.0, 0.0) : surface.normal);
+    vec3 normal = surface.is_invented ? surface.bare_normal : surface.normal;
+    return pack_direction(normal == vec3(0.0) ? vec3(0.0, 1.0, 0.0) : normal);
 }
 
 #endif

@@ -13,7 +13,7 @@ RECORD(CellRun) {
     uint view;
     uint first_cell;
     uint cell_count; /* at most CULL_GROUP_SIZE */
-    uint unused_0;
+    uint place;      /* of its first cell among the slice's marked ones, if its producer keeps marks */
 };
 
 /* An instance that survived, from whichever producer. It is all that drawing needs to know. */
@@ -105,6 +105,9 @@ RECORD(PassCounts) {
 #define QUEUE_HEAD_WORDS 4u
 #define QUEUE_ENTRY_WORDS 4u
 
+/* A bit for each instance of a cell, which starts each frame as 0. */
+#define CELL_MARK_WORDS 2u
+
 /* The fields that end in `_at` are places among the words of the slice's work buffer. */
 RECORD(CullParameters) {
     uint pass;
@@ -132,8 +135,8 @@ RECORD(CullParameters) {
 
     uint view_lists;
     uint slot_count; /* from the page's first on; what lies past them may never have been uploaded */
+    uint marks_at;
     uint unused_0;
-    uint unused_1;
 };
 
 #endif

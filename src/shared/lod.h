@@ -47,6 +47,13 @@ FUNCTION float fade_dither(uint x, uint y) {
     return to_float((x * 3242174889u + y * 2447445414u) >> 16) / 65536.0f;
 }
 
+/* Triangles that are drawn from one step of a budget until another. */
+STRUCT(BudgetSpan) {
+    uint first;
+    uint end;
+    uint triangles;
+};
+
 FUNCTION float budget_factor(uint step) {
     return step == BUDGET_STEPS - 1u ? 1e20f : exp2f(to_float(step) / BUDGET_STEPS_AN_OCTAVE);
 }
