@@ -158,7 +158,8 @@ FUNCTION HeightTaps height_taps(uint cell, float share, uint finest_last, uint l
     taps.middle = (cell >> level) + to_uint(place);
     taps.before = taps.middle - lesser(taps.middle, 1u);
     taps.after = lesser(taps.middle + 1u, last);
-    taps.weights = height_fold(make3(0.5f * (1.0f - t) * (1.0f - t), 0.5f + t - t * t, 0.5f * t * t), taps.middle, last);
+    taps.weights =
+        height_fold(make3(0.5f * (1.0f - t) * (1.0f - t), 0.5f + t - t * t, 0.5f * t * t), taps.middle, last);
     taps.slopes = height_fold(make3(t - 1.0f, 1.0f - 2.0f * t, t), taps.middle, last);
     return taps;
 }

@@ -26,8 +26,9 @@ static tuss_result check_heights(const tuss_host *host, const tuss_heights *give
         return FAIL(host, TUSS_ERROR_ARGUMENT, "heights.format is %d, which is no tuss_height_format",
                     (int)given->format);
     if (given->row_stride != 0 && given->row_stride < given->width * given_value_size(given))
-        return FAIL(host, TUSS_ERROR_ARGUMENT, "heights.row_stride is %zu, which is less than a row of %" PRIu32 " samples",
-                    given->row_stride, given->width);
+        return FAIL(host, TUSS_ERROR_ARGUMENT,
+                    "heights.row_stride is %zu, which is less than a row of %" PRIu32 " samples", given->row_stride,
+                    given->width);
     TRY(check_optional(host, "heights.scale", given->scale, 1e-12, 1e12));
     return check_double(host, "heights.offset", given->offset, -TUSS_WORLD_LIMIT, TUSS_WORLD_LIMIT);
 }
@@ -56,8 +57,8 @@ static tuss_result check_place(const tuss_host *host, const tuss_terrain_desc *d
 static tuss_result check_band(const tuss_host *host, size_t layer, const char *field, tuss_band band) {
     if (band.min <= band.max && band.min < INFINITY && band.max > -INFINITY && band.blend >= 0 && band.blend <= 1e8f)
         return TUSS_OK;
-    return FAIL(host, TUSS_ERROR_ARGUMENT, "layers[%zu].%s runs from %g to %g with a blend of %g, which is no band", layer,
-                field, band.min, band.max, band.blend);
+    return FAIL(host, TUSS_ERROR_ARGUMENT, "layers[%zu].%s runs from %g to %g with a blend of %g, which is no band",
+                layer, field, band.min, band.max, band.blend);
 }
 
 static tuss_result check_layer(const tuss_renderer *renderer, const tuss_terrain_desc *desc, size_t index) {

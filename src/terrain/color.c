@@ -7,7 +7,8 @@ typedef const tuss_terrain *Painter;
 
 static float3 painter_smooth(Painter terrain, HeightPoint at, uint32_t level) {
     const Heights *heights = &terrain->heights;
-    return height_smooth(heights->words, heights->field, heights->levels[MIN(level, terrain->page_height_levels - 1)], at);
+    return height_smooth(heights->words, heights->field, heights->levels[MIN(level, terrain->page_height_levels - 1)],
+                         at);
 }
 
 static TerrainLayer painter_layer(Painter terrain, uint32_t index) {

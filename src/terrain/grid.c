@@ -71,8 +71,13 @@ static void fill_hierarchy(uint32_t cells, GridHead *head, MeshHierarchy *hierar
         uint32_t x = i % side * HEIGHT_BLOCK;
         uint32_t z = i / side * HEIGHT_BLOCK;
         float4 bounds = sphere_around(x, z, HEIGHT_BLOCK);
-        clusters[i] = (Cluster){bounds, bounds, bounds, make4(0, 1, 0, 1), .parent_error = NO_PARENT_ERROR,
-                                .first_word = i * BLOCK_WORDS, .counts = BLOCK_VERTICES | BLOCK_TRIANGLES << 8};
+        clusters[i] = (Cluster){bounds,
+                                bounds,
+                                bounds,
+                                make4(0, 1, 0, 1),
+                                .parent_error = NO_PARENT_ERROR,
+                                .first_word = i * BLOCK_WORDS,
+                                .counts = BLOCK_VERTICES | BLOCK_TRIANGLES << 8};
         fill_cluster_words(x, z, words + clusters[i].first_word);
     }
     *hierarchy = (MeshHierarchy){.grid = make4(0, 0, 0, 1),

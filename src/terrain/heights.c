@@ -157,8 +157,8 @@ void heights_describe(const tuss_terrain_desc *desc, Heights *heights) {
 uint64_t heights_lay_out(const Heights *heights, Area tiles, uint32_t number, uint64_t first_word, HeightLevel *level) {
     uint32_t tile_words = (HEIGHT_TILE_VALUES >> heights->field.value_shift) + (number == 0 ? HEIGHT_HOLE_WORDS : 0);
     uint32_t row_words = (tiles.end_x - tiles.x) * tile_words;
-    *level = (HeightLevel){(uint32_t)first_word - tiles.z * row_words - tiles.x * tile_words, tile_words, row_words,
-                           number};
+    *level =
+        (HeightLevel){(uint32_t)first_word - tiles.z * row_words - tiles.x * tile_words, tile_words, row_words, number};
     return first_word + area_size(tiles) * tile_words;
 }
 

@@ -1,4 +1,5 @@
-/* Measures a node a square at a time. A square's samples are copied into floats, so that its loops can be vectorised. */
+/* Measures a node a square at a time. A square's samples are copied into floats, so that its loops can be vectorised.
+ */
 #include "terrain/measure.h"
 
 #include "base/platform.h"

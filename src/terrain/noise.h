@@ -1,8 +1,8 @@
 /* Four channels of value noise, with every octave from kilometres down to what a pixel can show. It is both C and GLSL.
  *
  * Positions are integers that wrap around. Each octave multiplies them by the matrix (3 1, -1 3), which turns the
- * lattice and shrinks it by the root of 10 with no rounding at all. So the noise is as fine at a terrain's far corner as
- * at its origin. */
+ * lattice and shrinks it by the root of 10 with no rounding at all. So the noise is as fine at a terrain's far corner
+ * as at its origin. */
 #ifndef TERRAIN_NOISE_H
 #define TERRAIN_NOISE_H
 
@@ -39,8 +39,7 @@ FUNCTION GroundNoise noise_octave(uint x, uint z, uint seed) {
     float4 along_u = add4(across, scale4(twist, eased_v));
     GroundNoise noise;
     noise.values = xyz(add4(add4(first, scale4(down, eased_v)), scale4(along_u, eased_u)));
-    noise.slopes =
-        make3(along_u.w * 6.0f * u * (1.0f - u), 0.0f, (down.w + twist.w * eased_u) * 6.0f * v * (1.0f - v));
+    noise.slopes = make3(along_u.w * 6.0f * u * (1.0f - u), 0.0f, (down.w + twist.w * eased_u) * 6.0f * v * (1.0f - v));
     return noise;
 }
 

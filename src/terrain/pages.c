@@ -13,7 +13,8 @@ typedef struct Description {
     TerrainLayer layers[TERRAIN_LAYER_LIMIT];
 } Description;
 
-_Static_assert(offsetof(Description, look) == 16 * PAGE_LOOK_AT && offsetof(Description, levels) == 16 * PAGE_LEVELS_AT &&
+_Static_assert(offsetof(Description, look) == 16 * PAGE_LOOK_AT &&
+                   offsetof(Description, levels) == 16 * PAGE_LEVELS_AT &&
                    offsetof(Description, layers) == 16 * PAGE_LAYERS_AT && sizeof(TerrainLayer) == 16 * LAYER_VECTORS,
                "shaders find these by their places");
 

@@ -46,7 +46,8 @@ static void store_normal(float slope_x, float slope_z, float stored[3]) {
 
 static void find_normals(const Heights *heights, HeightPoint at, bool is_right, tuss_ground *ground) {
     double rises[2];
-    triangle_rises(height_corners(heights->words, heights->field, heights->levels[0], at.column, at.row), is_right, rises);
+    triangle_rises(height_corners(heights->words, heights->field, heights->levels[0], at.column, at.row), is_right,
+                   rises);
     store_normal((float)(rises[0] * heights->scale / heights->spacing[0]),
                  (float)(rises[1] * heights->scale / heights->spacing[1]), ground->normal);
     float3 smooth = height_smooth(heights->words, heights->field, heights->levels[0], at);

@@ -12,8 +12,8 @@ enum { SKETCH_SIDE = 2048 };
 typedef struct Cover {
     const tuss_terrain_image *image;
     bool is_data;
-    double first[2];  /* where its edge is, in cells */
-    double pixels[2]; /* in a cell */
+    double first[2];   /* where its edge is, in cells */
+    double pixels[2];  /* in a cell */
     uint32_t thinning; /* so many of its pixels a side make a texel */
 } Cover;
 
@@ -60,8 +60,9 @@ static void cut_cover(tuss_terrain *terrain, Cover *cover) {
     double cells = 1u << (level + terrain->tree.patch_shift);
     Area all = tree_area(terrain, level);
     terrain->cover_level = level;
-    terrain->covered = (Area){whole_within(cover->first[0] / cells, all.end_x), whole_within(cover->first[1] / cells, all.end_z),
-                              whole_within(ceil(end_x / cells), all.end_x), whole_within(ceil(end_z / cells), all.end_z)};
+    terrain->covered =
+        (Area){whole_within(cover->first[0] / cells, all.end_x), whole_within(cover->first[1] / cells, all.end_z),
+               whole_within(ceil(end_x / cells), all.end_x), whole_within(ceil(end_z / cells), all.end_z)};
     terrain->look.record.cover = cover->is_data ? COVER_SPLAT : COVER_PHOTOGRAPH;
     terrain->look.record.cover_bounds =
         make4((float)cover->first[0], (float)cover->first[1], (float)end_x, (float)end_z);
@@ -118,8 +119,8 @@ static tuss_result create_piece(const tuss_terrain *terrain, const Cover *cover,
                    whole_within((cells.end_z - cover->first[1]) * cover->pixels[1] + gutter, image->height)};
     Sketch piece;
     TRY(thin_picture(terrain_host(terrain), (Thinning){image, pixels, step}, &piece));
-    tuss_texture_desc desc = {*piece.texels, piece.width, piece.height, cover->is_data, .wrap_u = TUSS_WRAP_CLAMP,
-                              .wrap_v = TUSS_WRAP_CLAMP};
+    tuss_texture_desc desc = {
+        *piece.texels, piece.width, piece.height, cover->is_data, .wrap_u = TUSS_WRAP_CLAMP, .wrap_v = TUSS_WRAP_CLAMP};
     double width = (double)desc.width * step;
     double height = (double)desc.height * step;
     *map = (tuss_map){.offset = {(float)(-(cover->first[0] * cover->pixels[0] + pixels.x) / width),
@@ -200,7 +201,8 @@ void sheets_free(tuss_terrain *terrain) {
     for (const Sheet *sheet = terrain->sheets.data; sheet < terrain->sheets.data + terrain->sheets.count; sheet++) {
         for (size_t finish = 0; finish < FINISH_COUNT; finish++) {
             tuss_model_remove(terrain->renderer, &sheet->models[finish], sheet->models[finish].generation != 0);
-            tuss_material_remove(terrain->renderer, &sheet->materials[finish], sheet->materials[finish].generation != 0);
+            tuss_material_remove(terrain->renderer, &sheet->materials[finish],
+                                 sheet->materials[finish].generation != 0);
         }
         tuss_texture_remove(terrain->renderer, &sheet->cover.texture, sheet->cover.texture.generation != 0);
     }

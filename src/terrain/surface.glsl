@@ -32,7 +32,8 @@ TerrainLayer painter_layer(Painter painter, uint index) {
 }
 
 vec3 painter_texture(Painter painter, TerrainLayer layer) {
-    vec2 uv = fract(painter.anchors * vec2(layer.anchor_shift_x, layer.anchor_shift_z)) + painter.metres * layer.repeats;
+    vec2 uv =
+        fract(painter.anchors * vec2(layer.anchor_shift_x, layer.anchor_shift_z)) + painter.metres * layer.repeats;
     return terrain_map(painter, layer.map_and_channel & 255u, uv, vec2(layer.repeats)).rgb;
 }
 

@@ -58,15 +58,19 @@ static tuss_result describe_ground(tuss_terrain *terrain) {
     const Heights *heights = &terrain->heights;
     Area pages = tree_area(terrain, terrain->page_level);
     Ground *ground = &terrain->ground;
-    *ground = (Ground){heights->field, heights->levels[0], heights->words,
-                       .page_shift = terrain->page_level + terrain->tree.patch_shift, .page_columns = pages.end_x,
+    *ground = (Ground){heights->field,
+                       heights->levels[0],
+                       heights->words,
+                       .page_shift = terrain->page_level + terrain->tree.patch_shift,
+                       .page_columns = pages.end_x,
                        .page_rows = pages.end_z};
     memcpy(ground->origin, heights->origin, sizeof ground->origin);
     memcpy(ground->spacing, heights->spacing, sizeof ground->spacing);
     if (!(ground->pages = host_allocate(terrain_host(terrain), terrain->pages.count, sizeof *ground->pages)))
         return TUSS_ERROR_HOST_MEMORY;
     for (size_t i = 0; i < terrain->pages.count; i++)
-        ground->pages[i] = (GroundPage){terrain->pages.data[i].effect.tables[TABLE_TILES], terrain->pages.data[i].levels[0]};
+        ground->pages[i] =
+            (GroundPage){terrain->pages.data[i].effect.tables[TABLE_TILES], terrain->pages.data[i].levels[0]};
     return TUSS_OK;
 }
 
@@ -100,10 +104,11 @@ tuss_result tuss_terrain_create(tuss_renderer *renderer, const tuss_terrain_desc
     tuss_terrain *self = host_allocate(&renderer->device->host, 1, sizeof *self);
     if (!self)
         return TUSS_ERROR_HOST_MEMORY;
-    *self = (tuss_terrain){.feature = {.producer = &self->producer, .begin_frame = begin_frame, .destroy = destroy_feature},
-                           .producer = terrain_producer(),
-                           .renderer = renderer,
-                           .id = desc->id ? desc->id : scene->added_count + 1};
+    *self =
+        (tuss_terrain){.feature = {.producer = &self->producer, .begin_frame = begin_frame, .destroy = destroy_feature},
+                       .producer = terrain_producer(),
+                       .renderer = renderer,
+                       .id = desc->id ? desc->id : scene->added_count + 1};
     tuss_result result = build(self, desc);
     if (result != TUSS_OK) {
         release(self);

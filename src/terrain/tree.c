@@ -140,7 +140,8 @@ void tree_update(tuss_terrain *terrain, Area samples) {
         Area all = tree_area(terrain, update.level);
         Area kept = heights_kept(&terrain->heights, samples, update.level);
         update.changed = area_is_empty(kept) ? (Area){0} : area_overlap(area_squares(kept, 1, 0, shift), all);
-        update.affected = update.level == 0 ? update.changed : area_overlap(area_squares(update.affected, 1, 1, 1), all);
+        update.affected =
+            update.level == 0 ? update.changed : area_overlap(area_squares(update.affected, 1, 1, 1), all);
         Area area = update.affected;
         for (uint32_t z = area.z; z < area.end_z; z++)
             gpu_table_edit(&terrain->nodes, node_index(terrain, patch_place(update.level, area.x, z)),

@@ -1,4 +1,5 @@
-// Lifts a flat grid onto the heights. The first of the effect's tables is a page's tiles, and the second describes them.
+// Lifts a flat grid onto the heights. The first of the effect's tables is a page's tiles, and the second describes
+// them.
 //
 // A vertex depends only on its sample and on a weight that both sides of an edge agree on, and not on its patch.
 #ifndef TERRAIN_VERTEX_GLSL
@@ -19,17 +20,17 @@ uint height_word(uint at) {
 struct TerrainPatch {
     HeightField field;
     HeightLevel level;
-    uint cells;    // along a side
-    uvec2 place;   // among the patches of its level
-    uvec2 last;    // of its level's samples
+    uint cells;  // along a side
+    uvec2 place; // among the patches of its level
+    uvec2 last;  // of its level's samples
     ivec2 anchor;
 };
 
 TerrainPatch terrain_patch(Visible visible) {
     HeightField field = terrain_field(PAGE_FIELD_AT);
     PatchPlace place = patch_of_key(visible.key);
-    return TerrainPatch(field, terrain_level(PAGE_LEVELS_AT + place.level), 1u << terrain_look(PAGE_LOOK_AT).patch_shift,
-                        uvec2(place.x, place.z),
+    return TerrainPatch(field, terrain_level(PAGE_LEVELS_AT + place.level),
+                        1u << terrain_look(PAGE_LOOK_AT).patch_shift, uvec2(place.x, place.z),
                         uvec2(height_last(field.last_column, place.level), height_last(field.last_row, place.level)),
                         ivec2(visible.effect_1 & 0xffffu, visible.effect_1 >> 16) * ANCHOR_CELLS);
 }
@@ -55,7 +56,9 @@ MeshVertex terrain_vertex(Visible visible, View view, MeshVertex vertex, float a
     uvec2 index = drawn.place * drawn.cells + local;
     uvec2 odd = local % 2u;
     uvec2 edge = drawn.place % 2u * drawn.cells;
-    uint side = local.x == edge.x && index.x < drawn.last.x ? 1u : local.y == edge.y && index.y < drawn.last.y ? 2u : 0u;
+    uint side = local.x == edge.x && index.x < drawn.last.x   ? 1u
+                : local.y == edge.y && index.y < drawn.last.y ? 2u
+                                                              : 0u;
     uint weight = visible.effect_0 >> side * MORPH_BITS & MORPH_MASK;
 
     EXACT vec3 point = terrain_sample(drawn, index);
