@@ -7,8 +7,8 @@
 #define USUAL_SHADOW_DISTANCE 500
 #define LEAST_SHADOW_DISTANCE 1e-5
 
-/* From outside, shadows go this many times as far as the scene is away. */
-#define GAPS_OF_SHADOW 4
+/* From outside, shadows go this many times as far as the scene is away, which takes in all of one that is framed. */
+#define GAPS_OF_SHADOW 5
 
 bool light_place_sun(const Options *options, const Source *source, double seconds, tuss_renderer *renderer) {
     tuss_lighting lighting = tuss_renderer_get_lighting(renderer);
@@ -34,7 +34,6 @@ float light_shadow_distance(const Options *options, const tuss_gltf_info *info, 
     /* The bounds are those at rest, and an orthographic camera's near plane may lie behind it. */
     double behind = fmax(-camera->near_plane, 0);
     reach *= info->moving_instances > 0 ? 2 : 1;
-    bool is_framed = info->cameras == 0 && !options->camera.is_placed && !options->cameras && !options->views;
-    double distance = is_framed ? reach : fmin(reach, fmax(USUAL_SHADOW_DISTANCE, GAPS_OF_SHADOW * gap));
+    double distance = fmin(reach, fmax(USUAL_SHADOW_DISTANCE, GAPS_OF_SHADOW * gap));
     return (float)fmin(fmax(behind + distance, LEAST_SHADOW_DISTANCE), TUSS_WORLD_LIMIT);
 }

@@ -236,6 +236,39 @@ static void test_the_sun_comes_from_the_file_or_the_options(void **state) {
     assert_refused(shell(RENDER "-o a.png --sun-color 1,1"), 2, "--sun-color '1,1'");
 }
 
+/* The small square hangs before the large one. Counts the pixels in its shadow, and those mixed with the sky. */
+static int count_shaded(double scale, const char *options, int *mixed) {
+    static uint8_t colors[2 * WIDTH][2 * WIDTH][4];
+    char place[64];
+    write_scene(scale, false);
+    snprintf(place, sizeof place, "[%g, 0, %g]", 0.3 * scale, 0.8 * scale);
+    set_in_scene(1, "translation", place);
+    set_in_scene(-1, "scenes", "[{'nodes': [0, 1]}]");
+    assert_status(shell("tussock render scene.gltf --size 128x128 --sun 0.7,-0.7,1 --path lists -o a.png %s", options), 0);
+    read_picture("a.png", 2 * WIDTH, 2 * WIDTH, colors);
+    int shaded = 0;
+    *mixed = 0;
+    for (int y = 0; y < 2 * WIDTH; y++)
+        for (int x = 0; x < 2 * WIDTH; x++) {
+            shaded += colors[y][x][2] < 40 && colors[y][x][0] < 175;
+            *mixed += colors[y][x][2] > 60 && colors[y][x][2] < colors[0][0][2] - 10;
+        }
+    return shaded;
+}
+
+static void test_shadows_suit_a_scene_of_any_size(void **state) {
+    (void)state;
+    int mixed;
+    int shaded = count_shaded(0.05, "", &mixed);
+    assert_in_range(shaded, 250, 700);
+    assert_true(mixed > 50);
+    assert_near(count_shaded(2500, "--no-antialiasing", &mixed), shaded, 0.1 * shaded);
+    assert_int_equal(mixed, 0);
+    assert_int_equal(count_shaded(2500, "--shadow-distance 500", &mixed), 0);
+    assert_int_equal(count_shaded(1, "--no-shadows", &mixed), 0);
+    assert_true(count_shaded(1, "--shadow-cascades 1 --shadow-size 64", &mixed) < 0.9 * shaded);
+}
+
 static void test_bench_and_verify_take_many_views(void **state) {
     (void)state;
     const char *options = "scene.gltf --views 20 --size 16x16 --plain --frames 0:1 --json";
@@ -256,6 +289,7 @@ int main(int count, char **arguments) {
         TOOL_TEST(test_history_reaches_back_to_the_first_frame),
         TOOL_TEST(test_a_failed_file_stops_the_film_and_leaves_no_part),
         TOOL_TEST(test_the_sun_comes_from_the_file_or_the_options),
+        TOOL_TEST(test_shadows_suit_a_scene_of_any_size),
         TOOL_TEST(test_bench_and_verify_take_many_views),
     };
     if (count > 1)
