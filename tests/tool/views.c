@@ -244,7 +244,8 @@ static int count_shaded(double scale, const char *options, int *mixed) {
     snprintf(place, sizeof place, "[%g, 0, %g]", 0.3 * scale, 0.8 * scale);
     set_in_scene(1, "translation", place);
     set_in_scene(-1, "scenes", "[{'nodes': [0, 1]}]");
-    assert_status(shell("tussock render scene.gltf --size 128x128 --sun 0.7,-0.7,1 --path lists -o a.png %s", options), 0);
+    assert_status(shell("tussock render scene.gltf --size 128x128 --sun 0.7,-0.7,1 --path lists -o a.png %s", options),
+                  0);
     read_picture("a.png", 2 * WIDTH, 2 * WIDTH, colors);
     int shaded = 0;
     *mixed = 0;
