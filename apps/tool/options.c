@@ -357,6 +357,10 @@ static bool check_usage(Console *console, const bool given[OPTION_COUNT], Option
         return console_fail(console, "%s needs a scene: a .gltf or .glb file, or demo:town", command);
     if (!check_conflicts(console, given))
         return false;
+    for (size_t i = 0; options->command == COMMAND_BENCH && i < options->outputs.show_count && i < OUTPUT_LIMIT; i++)
+        if (options->outputs.shows[i].show >= SHOW_CAMERA)
+            return console_fail(console, "--show %s: bench takes color, depth, normal or id",
+                                output_names[options->outputs.shows[i].show]);
     return options->command != COMMAND_RENDER || outputs_settle(console, &options->outputs, options->frames.count > 1);
 }
 

@@ -81,6 +81,11 @@ static void filter(Level source, Taps across, Taps down, const SrgbTables *srgb,
     result[3] = (uint8_t)(sums[3] + 0.49f);
 }
 
+static Level level_below(Level level) {
+    return (Level){level.texels + 4 * (size_t)level.width * level.height, MAX(level.width / 2, 1),
+                   MAX(level.height / 2, 1)};
+}
+
 static uint8_t *texel_at(Level level, uint32_t x, uint32_t y) {
     return level.texels + 4 * ((size_t)MIN(y, level.height - 1) * level.width + MIN(x, level.width - 1));
 }
@@ -107,8 +112,7 @@ static void fill_hole(Level level, Level coarser, uint32_t x, uint32_t y) {
 static void build_below(Level source, const SrgbTables *srgb, bool is_cut_out) {
     if (source.width == 1 && source.height == 1)
         return;
-    Level next = {source.texels + 4 * (size_t)source.width * source.height, MAX(source.width / 2, 1),
-                  MAX(source.height / 2, 1)};
+    Level next = level_below(source);
     for (uint32_t y = 0; y < next.height; y++)
         for (uint32_t x = 0; x < next.width; x++)
             filter(source, taps_for(x, source.width), taps_for(y, source.height), srgb, is_cut_out,
@@ -162,11 +166,10 @@ static void measure_level(Level level, float shares[256]) {
 }
 
 void mips_measure_alpha(const tuss_texture_desc *desc, uint8_t *levels, AlphaCoverage *coverage) {
-    for (uint32_t i = 0; i < mips_level_count(desc); i++) {
-        Level level = {levels, MAX(desc->width >> i, 1), MAX(desc->height >> i, 1)};
+    Level level = {.width = desc->width, .height = desc->height};
+    level.texels = levels;
+    for (uint32_t i = 0; i < mips_level_count(desc); i++, level = level_below(level))
         measure_level(level, coverage->shares[i]);
-        levels += 4 * (size_t)level.width * level.height;
-    }
 }
 
 float mips_matching_threshold(const AlphaCoverage *coverage, uint32_t level, float threshold) {

@@ -278,6 +278,7 @@ static void test_bench_and_verify_take_many_views(void **state) {
     assert_true(number_at(report, "views_per_second") > 0 && number_at(report, "visible_instances") > 3);
     report = parse_report(shell("tussock verify %s", options));
     assert_near(number_at(report, "pixels"), 2 * 20 * 16 * 16, 0);
+    assert_refused(shell("tussock bench %s --show camera", options), 2, "--show camera");
 }
 
 int main(int count, char **arguments) {
