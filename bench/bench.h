@@ -34,4 +34,20 @@ static inline double now_ms(void) {
     return 1e3 * (double)time.tv_sec + 1e-6 * (double)time.tv_nsec;
 }
 
+/* With Knuth's multiplier. */
+static inline uint32_t next_random(uint64_t *state) {
+    *state = *state * UINT64_C(6364136223846793005) + 1;
+    return (uint32_t)(*state >> 32);
+}
+
+/* `tier` is a digit, or NULL for the best. Prints what it got. */
+static inline tuss_device *open_device(const char *tier) {
+    const tuss_device_desc desc = {
+        .host = {.user = stderr, .log = print}, .forces_tier = tier != NULL, .tier = tier ? tier[0] - '0' : 0};
+    tuss_device *device;
+    need(tuss_device_create(&desc, &device));
+    (void)printf("%s, tier %d\n", tuss_device_get_info(device)->name, tuss_device_get_info(device)->tier);
+    return device;
+}
+
 #endif

@@ -33,19 +33,12 @@ static void time_sorts(tuss_device *device, const tuss_pair *pairs, size_t count
 }
 
 int main(int count, char **arguments) {
-    tuss_device *device;
-    need(tuss_device_create(&(tuss_device_desc){.host = {.user = stderr, .log = print},
-                                                .forces_tier = count > 1,
-                                                .tier = count > 1 ? arguments[1][0] - '0' : 0},
-                            &device));
+    tuss_device *device = open_device(count > 1 ? arguments[1] : NULL);
     tuss_pair *pairs = allocate(MOST_PAIRS, sizeof *pairs);
     uint64_t state = 1;
-    for (uint32_t i = 0; i < MOST_PAIRS; i++) {
-        state = state * UINT64_C(6364136223846793005) + 1; /* Knuth's multiplier */
-        pairs[i] = (tuss_pair){(uint32_t)(state >> 32), i};
-    }
-    const tuss_device_info *info = tuss_device_get_info(device);
-    (void)printf("%s, tier %d\n%10s %10s %10s\n", info->name, info->tier, "pairs", "median ms", "least ms");
+    for (uint32_t i = 0; i < MOST_PAIRS; i++)
+        pairs[i] = (tuss_pair){next_random(&state), i};
+    (void)printf("%10s %10s %10s\n", "pairs", "median ms", "least ms");
     for (size_t size = 10; size <= MOST_PAIRS; size *= 10)
         time_sorts(device, pairs, size, size == 10 ? WAKE_MS : 0);
     free(pairs);

@@ -16,6 +16,13 @@
 #define DIVIDE_UP(value, divisor) (((value) + (divisor)-1) / (divisor))
 #define ROUND_UP(value, multiple) (DIVIDE_UP(value, multiple) * (multiple))
 
+/* The first of `least`, twice that, and so on, that is no less than `value`. */
+static inline uint64_t next_power_of_two(uint64_t least, uint64_t value) {
+    while (least < value)
+        least *= 2;
+    return least;
+}
+
 /* Returns from the calling function if `call` fails. */
 #define TRY(call)                   \
     do {                            \

@@ -97,6 +97,19 @@ void cpu_lists_count(Culler *culler, uint32_t view, BudgetSpan span) {
     budget_add_span(&context, *culler_view(culler, view), span);
 }
 
+/* Leaves their order in `pairs`. Half a key tells distances apart to within 1%. */
+static void sort_picks(Culler *culler) {
+    CpuLists *lists = &culler->cpu;
+    for (uint32_t i = 0; i < lists->picks.count; i++) {
+        const Visible *visible = &lists->visibles.data[lists->picks.data[i].visible & ~PICK_FADES_OUT];
+        uint32_t nearness =
+            sort_key_of_nearness(*culler_view(culler, visible->view), visible->world_from_model, make3(0, 0, 0));
+        lists->pairs.data[i] = (tuss_pair){~nearness >> 16, i};
+    }
+    sort_on_cpu(&(SortJob){(uint32_t)lists->picks.count, 16}, NULL, lists->pairs.data,
+                lists->pairs.data + lists->picks.count);
+}
+
 static void scatter(Culler *culler, const Slice *slice) {
     CpuLists *lists = &culler->cpu;
     const GpuTable *batches = &culler->scene->catalog.batches;
@@ -110,8 +123,10 @@ static void scatter(Culler *culler, const Slice *slice) {
         first += commands[batch].instance_count;
         lists->stats.triangles += (uint64_t)commands[batch].instance_count * (commands[batch].index_count / 3);
     }
+    if (culler->draws_near_first)
+        sort_picks(culler);
     for (size_t i = 0; i < lists->picks.count; i++) {
-        Pick pick = lists->picks.data[i];
+        Pick pick = lists->picks.data[culler->draws_near_first ? lists->pairs.data[i].value : i];
         ItemRange *range = &lists->ranges.data[pick.batch];
         lists->items.data[range->first_item + range->item_count++] = make_item(pick.visible, range->material);
     }
@@ -122,6 +137,7 @@ static tuss_result cull_slice(Culler *culler, const Slice *slice, const CullJob 
     CpuLists *lists = &culler->cpu;
     TRY(ARRAY_RESERVE(host, lists->visibles, slice->cell_capacity * CELL_INSTANCES));
     TRY(ARRAY_RESERVE(host, lists->picks, slice->pick_capacity + 1));
+    TRY(ARRAY_RESERVE(host, lists->pairs, culler->draws_near_first ? 2 * slice->pick_capacity + 1 : 0));
     TRY(ARRAY_RESERVE(host, lists->items, slice->pick_capacity));
     TRY(ARRAY_RESERVE(host, lists->ranges, culler_slice_batches(culler, slice)));
     lists->slice = slice;
@@ -186,6 +202,7 @@ void cpu_lists_free(Culler *culler) {
     const tuss_host *host = &culler->scene->device->host;
     ARRAY_FREE(host, culler->cpu.visibles);
     ARRAY_FREE(host, culler->cpu.picks);
+    ARRAY_FREE(host, culler->cpu.pairs);
     ARRAY_FREE(host, culler->cpu.items);
     ARRAY_FREE(host, culler->cpu.ranges);
     ARRAY_FREE(host, culler->cpu.blended);

@@ -33,6 +33,7 @@ void culler_destroy(Culler *culler) {
     gpu_texture_destroy(device, &culler->pyramid);
     gpu_table_free(device, &culler->views);
     gpu_table_free(device, &culler->runs);
+    sort_free(device, &culler->sort);
     cpu_lists_free(culler);
     gpu_buffer_destroy(device, &culler->late.readback);
     ARRAY_FREE(&device->host, culler->late.counts);
@@ -89,6 +90,7 @@ static tuss_result describe_views(Culler *culler, const CullFrame *frame) {
 tuss_result culler_begin(Culler *culler, const CullFrame *frame) {
     tuss_device *device = culler->scene->device;
     culler->is_untested = frame->untested;
+    culler->draws_near_first = frame->near_first;
     culler->cpu.keeps_blended = frame->keeps_blended;
     TRY(describe_views(culler, frame));
     TRY(culler_plan(culler, frame));

@@ -8,6 +8,7 @@
 #ifndef CULL_CULLER_H
 #define CULL_CULLER_H
 
+#include "cull/sort.h"
 #include "cull/view.h"
 #include "shared/cull.h"
 #include "shared/lod.h"
@@ -77,6 +78,7 @@ typedef struct CullFrame {
     size_t producer_count;
     bool untested;      /* every test is off, and history is left alone */
     bool keeps_blended; /* fills CpuLists.blended */
+    bool near_first;    /* each batch's items are sorted by the distance of their instances' origins */
 } CullFrame;
 
 typedef struct CullerDesc {
@@ -97,6 +99,7 @@ typedef struct CpuLists {
     bool is_counting; /* triangles, for the views with a budget */
     ARRAY(Visible) visibles;
     ARRAY(Pick) picks;
+    ARRAY(tuss_pair) pairs; /* to sort those, and as many spare ones */
     ARRAY(Item) items;
     ARRAY(ItemRange) ranges;
     tuss_frame_stats stats; /* of the whole frame */
@@ -129,7 +132,7 @@ struct Culler {
     CullerDesc desc;
     bool is_on_cpu;
     uint32_t view_lists;
-    bool is_untested, uses_lod_memory, has_budgets; /* this frame */
+    bool is_untested, uses_lod_memory, has_budgets, draws_near_first; /* this frame */
     Producer stored;
 
     uint32_t pass_count;
@@ -142,6 +145,7 @@ struct Culler {
     GpuTexture *pyramid;
     uint64_t pyramid_frame; /* the device's frame that last built it, or 0 */
 
+    Sort sort; /* of one slice's picks in one pass */
     CpuLists cpu;
     LateCounts late;
     ARRAY(GpuDrawCommand) cpu_commands; /* for either of those: each slice's, laid out like its `commands` */
@@ -249,6 +253,9 @@ typedef struct DepthSource {
 void culler_build_pyramid(Culler *culler, DepthSource depth);
 
 /* lists.c */
+
+/* What sorts a slice's picks, if they are drawn near first. */
+SortJob culler_sort_job(const Culler *culler, const Slice *slice, uint32_t pass);
 
 /* Packs a pass's picks into items and indirect commands. */
 void culler_pack_lists(Culler *culler, uint32_t pass);

@@ -2,7 +2,36 @@
  * fills them. */
 #include "cull/culler.h"
 
-extern const GpuShader shader_list_commands, shader_list_items;
+extern const GpuShader shader_list_commands, shader_list_items, shader_list_order;
+
+/* The capacity is rounded up, so that the commands seldom change from frame to frame. */
+SortJob culler_sort_job(const Culler *culler, const Slice *slice, uint32_t pass) {
+    uint64_t capacity = MIN(next_power_of_two(1, slice->pick_capacity), sort_limit(culler->scene->device));
+    size_t count_offset = pass * sizeof(PassCounts) + offsetof(PassCounts, picks);
+    return (SortJob){(uint32_t)capacity, 32, slice->work, (uint32_t)(count_offset / sizeof(uint32_t))};
+}
+
+/* What a key has left beside the batch. */
+static uint32_t count_distance_bits(uint32_t batches) {
+    uint32_t bits = 31;
+    while (batches >> (32 - bits) > 0)
+        bits--;
+    return bits;
+}
+
+static void sort_items(Culler *culler, const Slice *slice, uint32_t pass, GpuDispatch dispatch) {
+    tuss_device *device = culler->scene->device;
+    SortJob job = culler_sort_job(culler, slice, pass);
+    dispatch.shader = &shader_list_order;
+    dispatch.arguments.bindings[2] = (GpuBinding){GPU_WRITE, culler->sort.pairs};
+    dispatch.arguments.bindings[4] = culler_read_visibles(culler, slice);
+    dispatch.arguments.bindings[5] = gpu_table_binding(&culler->views);
+    dispatch.arguments.variant = false;
+    gpu_dispatch(device, &dispatch);
+    sort_record(device, &culler->sort, &job);
+    dispatch.arguments.variant = true;
+    gpu_dispatch(device, &dispatch);
+}
 
 static void pack_slice(Culler *culler, const Slice *slice, uint32_t pass) {
     tuss_device *device = culler->scene->device;
@@ -26,8 +55,13 @@ static void pack_slice(Culler *culler, const Slice *slice, uint32_t pass) {
     }
 
     arguments.bindings[1] = gpu_write_table(slice->items);
-    gpu_dispatch(device, &(GpuDispatch){&shader_list_items, arguments, .indirect = slice->work,
-                                        .indirect_offset = pass * sizeof(PassCounts)});
+    parameters.distance_bits = count_distance_bits(culler_slice_batches(culler, slice));
+    GpuDispatch over_picks = {&shader_list_items, arguments, .indirect = slice->work,
+                              .indirect_offset = pass * sizeof(PassCounts)};
+    if (culler->draws_near_first)
+        sort_items(culler, slice, pass, over_picks);
+    else
+        gpu_dispatch(device, &over_picks);
 }
 
 void culler_pack_lists(Culler *culler, uint32_t pass) {

@@ -18,12 +18,6 @@ static bool fits(const Culler *culler, uint64_t cells, uint64_t picks) {
     return cells * CELL_INSTANCES * sizeof(Visible) <= limit && picks * sizeof(Item) <= limit;
 }
 
-static uint64_t next_power_of_two(uint64_t least, uint64_t value) {
-    while (least < value)
-        least *= 2;
-    return least;
-}
-
 bool culler_fits_in_slice(const Culler *culler, uint64_t cells, uint64_t parts) {
     return fits(culler, cells, picks_for(culler, parts));
 }
@@ -111,7 +105,10 @@ static tuss_result reserve_slice(Culler *culler, Slice *slice) {
             TRY(gpu_table_buffer_reserve(device, needs[i].buffer, GPU_ACCOUNT_LISTS, needs[i].size, LIST_HEADROOM));
         else if (!culler->is_on_cpu)
             TRY(gpu_buffer_reserve(device, needs[i].buffer, GPU_ACCOUNT_LISTS, needs[i].size, LIST_HEADROOM, 0));
-    return TUSS_OK;
+    if (!culler->draws_near_first || culler->is_on_cpu)
+        return TUSS_OK;
+    SortJob job = culler_sort_job(culler, slice, 0);
+    return sort_reserve(device, &culler->sort, &job, 0);
 }
 
 /* These two pad the plan. The frame's commands then stay the same while the camera moves, and the device can reuse

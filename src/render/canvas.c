@@ -24,10 +24,10 @@ void canvas_destroy(tuss_renderer *renderer, Canvas *canvas) {
 tuss_result canvas_draw(tuss_renderer *renderer, Canvas *canvas, bool untested) {
     Culler *culler = &canvas->culler;
     const BackHalf *half = renderer->half;
-    TRY(culler_begin(culler,
-                     &(CullFrame){canvas->views.data, canvas->views.count, renderer->producers.data,
-                                  renderer->producers.count, untested,
-                                  .keeps_blended = !canvas->is_depth_only && blend_has_work(&renderer->blend)}));
+    TRY(culler_begin(culler, &(CullFrame){canvas->views.data, canvas->views.count, renderer->producers.data,
+                                          renderer->producers.count, untested,
+                                          .keeps_blended = !canvas->is_depth_only && blend_has_work(&renderer->blend),
+                                          .near_first = half->wants_near_first && half->wants_near_first(renderer)}));
     if (canvas == &renderer->canvas)
         renderer->drawn.count = 0; /* their images are about to go */
     TRY(half->begin(renderer, canvas));

@@ -74,6 +74,7 @@ typedef struct BackHalf {
     void (*draw)(tuss_renderer *renderer, Canvas *canvas, uint32_t pass);
     tuss_result (*shade)(tuss_renderer *renderer); /* the cameras' canvas, unless drawing has; then it blends */
     void (*count_deferred)(tuss_renderer *renderer, Canvas *canvas); /* for triangle budgets; NULL on draw lists */
+    bool (*wants_near_first)(const tuss_renderer *renderer);         /* NULL on clusters */
 } BackHalf;
 
 typedef struct CanvasReport {

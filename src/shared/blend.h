@@ -97,11 +97,4 @@ FUNCTION float blend_allowed_error(View view, Model model, Visible visible, Part
                              part.sphere);
 }
 
-/* It grows toward the eye along the view's axis, so that panes that face the camera are always in order. */
-FUNCTION uint blend_nearness(View view, Visible visible, BlendLevel level) {
-    float3 center = affine_point(visible.world_from_model, xyz(level.center));
-    return sort_key_of_float(view.viewpoint.w == 0.0f ? dot3(xyz(view.viewpoint), center)
-                                                      : -row_times_point(view.clip_from_world.w, center));
-}
-
 #endif

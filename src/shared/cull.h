@@ -136,7 +136,7 @@ RECORD(CullParameters) {
     uint view_lists;
     uint slot_count; /* from the page's first on; what lies past them may never have been uploaded */
     uint marks_at;
-    uint unused_0;
+    uint distance_bits; /* of the keys that sort picks */
 };
 
 #endif

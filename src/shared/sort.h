@@ -2,7 +2,7 @@
 #ifndef SHARED_SORT_H
 #define SHARED_SORT_H
 
-#include "shared/language.h"
+#include "shared/view.h"
 
 #define SORT_THREADS 128u /* all that a device must allow */
 #define SORT_DIGIT_BITS 8u
@@ -34,6 +34,14 @@ RECORD(SortParameters) {
 FUNCTION uint sort_key_of_float(float value) {
     uint bits = bits_of_float(value);
     return bits >= 0x80000000u ? 0u - bits : bits + 0x80000000u;
+}
+
+/* For a point of a model. It grows toward the eye along the view's axis, so that panes that face the camera are always
+ * in order. */
+FUNCTION uint sort_key_of_nearness(View view, Affine world_from_model, float3 point) {
+    float3 placed = affine_point(world_from_model, point);
+    return sort_key_of_float(view.viewpoint.w == 0.0f ? dot3(xyz(view.viewpoint), placed)
+                                                      : -row_times_point(view.clip_from_world.w, placed));
 }
 
 #endif

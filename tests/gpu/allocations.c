@@ -7,7 +7,7 @@ typedef struct Life {
     tuss_renderer *renderer;
     tuss_view *view;
     tuss_texture textures[2];
-    tuss_material material;
+    tuss_material material, film;
     tuss_model model;
     tuss_instance instances[70];
     float depths[16 * 16];
@@ -41,8 +41,11 @@ static void create(Life *life) {
     INSIST(life, tuss_texture_create(life->renderer, textures, 2, life->textures));
     const tuss_material_desc material = {.maps[TUSS_MAP_COLOR].texture = life->textures[0]};
     INSIST(life, tuss_material_create(life->renderer, &material, &life->material));
-    const tuss_mesh_desc mesh = shape_describe(life->shape, life->material);
-    const tuss_model_desc model = {&mesh, 1};
+    const tuss_material_desc film = {.alpha = TUSS_ALPHA_BLEND, .maps[TUSS_MAP_COLOR].texture = life->textures[1]};
+    INSIST(life, tuss_material_create(life->renderer, &film, &life->film));
+    const tuss_mesh_desc meshes[] = {shape_describe(life->shape, life->material),
+                                     shape_describe(life->shape, life->film)};
+    const tuss_model_desc model = {meshes, 2};
     INSIST(life, tuss_model_create(life->renderer, &model, 1, &life->model));
 
     tuss_instance_desc descs[COUNT_OF(life->instances)];

@@ -1,7 +1,9 @@
 /* Blended surfaces, against the closed form of "over" and against opaque ones. */
 #include "support/stage.h"
+#include "support/target.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { SIDE = 16 };
 
@@ -382,6 +384,24 @@ static void models_and_maps_come_and_go(void) {
     }
 }
 
+/* With its mips, the large map has more texels than the largest image. */
+static void maps_that_overfill_the_atlas_are_all_shown(void) {
+    enum { WIDTH = 2048, HEIGHT = 1600 };
+    if (chosen_target()->desc.texture_limit != WIDTH)
+        skip_because("the target's images are too large to fill quickly");
+    size_t size = (size_t)4 * WIDTH * HEIGHT;
+    uint8_t *pixels = SCRATCH(uint8_t, size);
+    memset(pixels, 255, size / 2);
+    tuss_material_desc film = film_of(red);
+    film.maps[TUSS_MAP_COLOR].texture = make_texture((tuss_texture_desc){pixels, WIDTH, HEIGHT});
+    add(make_model(shape_quad(), make_material(film)), over_pixels(0, 0, 8, 8, 9), 1);
+    add(make_model(shape_quad(), make_mapped_film(green)), over_pixels(8, 0, 8, 8, 9), 2);
+    Picture picture = portray(make_view(pixel_view(SIDE, 8)));
+    assert_shows(picture, 4, 2, over(red, background()));
+    assert_shows(picture, 4, 5, background());
+    assert_shows(picture, 12, 4, over(green, background()));
+}
+
 static void a_frame_without_blended_instances_has_no_more_commands(void) {
     tuss_view *view = make_view(pixel_view(SIDE, SIDE));
     add(make_quad(), over_pixels(0, 0, 4, 4, 9), 1);
@@ -410,6 +430,24 @@ static void late_counts_lose_no_pane(void) {
     assert_shows_stacks(view, 3, stacks);
 }
 
+/* All quads of a pixel lie at one depth, so the first to be drawn stays. Their origins lie in front of them. */
+static void masked_instances_are_drawn_near_to_far(void) {
+    enum { LAYERS = 12 };
+    Shape shape = shape_moved(shape_quad(), vector(0, 0, -1), vector(1, 1, 1));
+    const tuss_model models[] = {make_model(shape, make_material((tuss_material_desc){.alpha = TUSS_ALPHA_MASK})),
+                                 make_model(shape, make_material((tuss_material_desc){.alpha = TUSS_ALPHA_MASK}))};
+    for (uint32_t i = 0; i < SIDE * SIDE * LAYERS; i++) {
+        uint32_t pixel = i / LAYERS;
+        uint32_t row = pixel / SIDE;
+        uint32_t depth = 1 + (7 * i + pixel) % LAYERS;
+        add(models[pixel % 2],
+            stretched(vector(pixel % SIDE + 0.5, -0.5 - row, -(double)depth), vector(0.5, 0.5, 64 - depth)), depth);
+    }
+    tuss_view_desc desc = pixel_view(SIDE, SIDE);
+    desc.culling = TUSS_CULLING_FRUSTUM;
+    assert_int_equal(count_id(portray(make_view(desc)), 1), SIDE * SIDE);
+}
+
 int main(int count, char **arguments) {
     (void)count;
     const GpuTest tests[] = {
@@ -428,6 +466,8 @@ int main(int count, char **arguments) {
         EACH_VARIANT(no_part_is_lost_past_the_binding_limit),
         EACH_VARIANT(models_and_maps_come_and_go),
         EACH_VARIANT(a_frame_without_blended_instances_has_no_more_commands),
+        ONCE(masked_instances_are_drawn_near_to_far),
+        ONCE(maps_that_overfill_the_atlas_are_all_shown),
         ONCE(late_counts_lose_no_pane),
     };
     return run_gpu_tests(tests, COUNT_OF(tests), arguments);

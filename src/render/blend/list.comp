@@ -24,8 +24,8 @@ void list_part(Visible visible, Model model, uint number) {
     if (item >= parameters.capacity)
         return;
     put_visible(item, visible);
-    put_entry(item,
-              BlendEntry(visible.id, blend_nearness(view, visible, level), visible.view - parameters.first_view, at));
+    uint nearness = sort_key_of_nearness(view, visible.world_from_model, level.center.xyz);
+    put_entry(item, BlendEntry(visible.id, nearness, visible.view - parameters.first_view, at));
     pairs[item] = uvec2(visible.key + number, item);
 }
 

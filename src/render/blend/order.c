@@ -75,10 +75,7 @@ static tuss_result plan_rounds(const Culler *culler, Blend *blend) {
 
 /* Rounded up, so that the commands seldom change from frame to frame. */
 static uint32_t steady_count(uint64_t count, uint32_t limit) {
-    uint64_t steady = 1;
-    while (steady < count)
-        steady *= 2;
-    return (uint32_t)MIN(steady, limit);
+    return (uint32_t)MIN(next_power_of_two(1, count), limit);
 }
 
 static void list_items(tuss_renderer *renderer, const BlendRound *round, GpuArguments arguments) {

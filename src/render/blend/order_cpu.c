@@ -18,10 +18,10 @@ static tuss_result list_part(tuss_renderer *renderer, uint32_t index, const Mode
         return TUSS_OK;
 
     CpuItems *items = &blend->cpu;
+    uint32_t nearness = sort_key_of_nearness(*view, visible->world_from_model, xyz(level.center));
     TRY(ARRAY_PUSH(host, items->pairs, (tuss_pair){visible->key + number, (uint32_t)items->entries.count}));
     TRY(ARRAY_PUSH(host, items->visibles, index));
-    return ARRAY_PUSH(host, items->entries,
-                      (BlendEntry){visible->id, blend_nearness(*view, *visible, level), visible->view, at});
+    return ARRAY_PUSH(host, items->entries, (BlendEntry){visible->id, nearness, visible->view, at});
 }
 
 static tuss_result list_and_sort(tuss_renderer *renderer) {

@@ -237,6 +237,17 @@ static tuss_result shade(tuss_renderer *renderer) {
     return blend_draw(renderer, &blended);
 }
 
+/* Masks pile up many layers, which the depth test spares if the nearest comes first. Without them, that saves less than
+ * the sort costs. */
+static bool has_masks(const tuss_renderer *renderer) {
+    const Catalog *catalog = &renderer->scene->catalog;
+    for (size_t i = 0; i < catalog->buckets.count; i++)
+        if ((((const Lists *)renderer->half)->buckets.data[i].kind & KIND_MASKED) &&
+            catalog->buckets.data[i].batch_count > 0)
+            return true;
+    return false;
+}
+
 static void destroy(tuss_renderer *renderer) {
     Lists *lists = (Lists *)renderer->half;
     tuss_device *device = renderer->device;
@@ -251,7 +262,8 @@ tuss_result lists_create(tuss_renderer *renderer) {
     Lists *lists = host_allocate(&renderer->device->host, 1, sizeof *lists);
     if (!lists)
         return TUSS_ERROR_HOST_MEMORY;
-    *lists = (Lists){.half = {destroy, lists_reserve, lists_lay_out, lists_add_model, begin, draw, shade}};
+    *lists = (Lists){.half = {destroy, lists_reserve, lists_lay_out, lists_add_model, begin, draw, shade,
+                              .wants_near_first = has_masks}};
     renderer->half = &lists->half;
     return TUSS_OK;
 }
