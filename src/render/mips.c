@@ -3,6 +3,7 @@
 #include "base/host.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { SAMPLES_A_TEXEL = 16, SAMPLE_LIMIT = 1 << 16 };
@@ -172,14 +173,21 @@ void mips_measure_alpha(const tuss_texture_desc *desc, uint8_t *levels, AlphaCov
         measure_level(level, coverage->shares[i]);
 }
 
+/* Moving the threshold also shifts the cut through the map's own smooth ramps. Each texel of those that changes sides
+ * must buy this many texels of mended coverage. */
+#define MOVE_COST 2.0f
+
 float mips_matching_threshold(const AlphaCoverage *coverage, uint32_t level, float threshold) {
     int given = (int)MAX(roundf(MIN(threshold, 1) * 255), 1);
     float wanted = coverage->shares[0][given];
     const float *shares = coverage->shares[level];
     int best = given;
-    for (int distance = 1; distance < 256; distance++)
-        for (int alpha = given - distance; alpha <= given + distance; alpha += 2 * distance)
-            if (alpha >= 1 && alpha <= 255 && fabsf(shares[alpha] - wanted) < fabsf(shares[best] - wanted))
-                best = alpha;
+    float least_cost = fabsf(shares[given] - wanted);
+    for (int alpha = 1; alpha <= 255; alpha++) {
+        float cost = fabsf(shares[alpha] - wanted) + MOVE_COST * fabsf(coverage->shares[0][alpha] - wanted);
+        if (cost < least_cost || (cost == least_cost && abs(alpha - given) < abs(best - given)))
+            best = alpha;
+        least_cost = MIN(cost, least_cost);
+    }
     return best == given ? threshold : (float)best / 255;
 }
