@@ -19,6 +19,7 @@ static void build(Workshop *workshop, uint32_t count) {
         shape_rock(workshop, cells, 0.95f, 20 + 10 * i);
         models[i] = workshop_finish_model(workshop);
     }
+    workshop_sky(workshop, &(tuss_sky_desc){.haze_distance = 5000, .clouds = 0.3f}, (tuss_sky_time){15});
     float half = SPACING * (sqrtf((float)count) / 2 + 2);
     workshop->pen.material = workshop_plain_material(workshop, linear(0x6f6450), 0);
     shape_box(workshop, xyz(-half, -1, -half), xyz(half, 0, half));

@@ -118,6 +118,7 @@ static void place_block(City *city, vec3s centre) {
 
 static void build(Workshop *workshop, uint32_t count) {
     City city = {.workshop = workshop, .remaining = count};
+    workshop_sky(workshop, &(tuss_sky_desc){.haze_distance = 9000, .clouds = 0.3f}, (tuss_sky_time){14});
     make_models(&city);
     for (Spiral block = {0}; city.remaining > 0; block = spiral_next(block))
         place_block(&city, xyz(BLOCK * (float)block.x, 0, BLOCK * (float)block.z));

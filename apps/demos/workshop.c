@@ -65,6 +65,15 @@ void workshop_light(Workshop *workshop, const tuss_lighting *lighting) {
         workshop->result = tuss_renderer_set_lighting(workshop->renderer, lighting);
 }
 
+void workshop_sky(Workshop *workshop, const tuss_sky_desc *desc, tuss_sky_time time) {
+    if (has_failed(workshop) || tuss_renderer_get(workshop->renderer).plain)
+        return;
+    tuss_sky *sky;
+    workshop->result = tuss_sky_create(workshop->renderer, desc, &sky);
+    if (!has_failed(workshop))
+        workshop->result = tuss_sky_set_time(sky, time);
+}
+
 tuss_texture workshop_texture(Workshop *workshop, const tuss_texture_desc *desc) {
     tuss_texture texture = {0};
     if (!has_failed(workshop))
@@ -213,7 +222,7 @@ void workshop_place(Workshop *workshop, Model model, const tuss_transform *trans
     if (!instance)
         return;
     const ModelEntry *entry = (const ModelEntry *)workshop->models.data + model;
-    *instance = (tuss_instance_desc){.transform = *transform, .model = entry->id};
+    *instance = (tuss_instance_desc){.transform = *transform, .model = entry->id, .flags = workshop->instance_flags};
     workshop->tally.instance_triangles += entry->triangles;
 }
 

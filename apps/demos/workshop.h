@@ -7,6 +7,7 @@
 #include "demos/maths.h"
 
 #include <tussock/model.h>
+#include <tussock/sky.h>
 
 /* An index among the workshop's models. */
 typedef uint32_t Model;
@@ -38,6 +39,7 @@ struct Workshop {
     DemoTally tally;
     Dice dice;
     Pen pen;
+    uint32_t instance_flags; /* of what is placed */
     List parts, models, instances;
     size_t created_models;
 };
@@ -51,6 +53,8 @@ void workshop_close(Workshop *workshop);
 void *workshop_allocate(Workshop *workshop, size_t count, size_t size);
 
 void workshop_light(Workshop *workshop, const tuss_lighting *lighting);
+/* A plain renderer keeps its lighting instead. */
+void workshop_sky(Workshop *workshop, const tuss_sky_desc *desc, tuss_sky_time time);
 tuss_texture workshop_texture(Workshop *workshop, const tuss_texture_desc *desc);
 tuss_material workshop_material(Workshop *workshop, const tuss_material_desc *desc);
 tuss_material workshop_plain_material(Workshop *workshop, vec3s color, float smoothness);

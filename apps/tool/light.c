@@ -2,13 +2,45 @@
 
 #include <math.h>
 #include <string.h>
+#include <tussock/panorama.h>
 
 /* In metres, for a camera within a large scene. */
 #define USUAL_SHADOW_DISTANCE 500
 #define LEAST_SHADOW_DISTANCE 1e-5
 
+#define USUAL_CLOUDS 0.3f
+
 /* From outside, shadows go this many times as far as the scene is away, which takes in all of one that is framed. */
 #define GAPS_OF_SHADOW 5
+
+bool light_choose_sky(Console *console, const Options *options, tuss_renderer *renderer) {
+    tuss_sky *sky = tuss_renderer_get_sky(renderer);
+    if (options->sky ? strcmp(options->sky, "none") == 0 : options->sun.has_color) {
+        tuss_sky_destroy(sky);
+        return true;
+    }
+    if (!options->sky && !options_have_time(options) && !(sky && options->sun.has_direction))
+        return true;
+
+    tuss_sky_desc desc = sky ? tuss_sky_get(sky) : (tuss_sky_desc){.clouds = USUAL_CLOUDS};
+    if (options->sun.has_direction || options_have_time(options))
+        memcpy(desc.toward_sun, options->sun.toward, sizeof desc.toward_sun);
+    if (options->sky && strcmp(options->sky, "atmosphere") != 0) {
+        desc.heading = 0;
+        if (tuss_panorama_load(&console->host, options->sky, &desc.panorama) != TUSS_OK)
+            return false;
+    }
+    tuss_result result = sky ? tuss_sky_set(sky, &desc) : tuss_sky_create(renderer, &desc, &sky);
+    tuss_panorama_free(&console->host, &desc.panorama);
+    if (result != TUSS_OK)
+        return false;
+
+    /* An hour without a speed stops the scene's clock. */
+    tuss_sky_time time = isnan(options->hours) ? tuss_sky_get_time(sky) : (tuss_sky_time){options->hours};
+    if (!isnan(options->hours_a_second))
+        time.hours_a_second = options->hours_a_second;
+    return tuss_sky_set_time(sky, time) == TUSS_OK;
+}
 
 bool light_place_sun(const Options *options, const Source *source, double seconds, tuss_renderer *renderer) {
     tuss_lighting lighting = tuss_renderer_get_lighting(renderer);

@@ -249,6 +249,12 @@ static const Option table[] = {
     {"--raster", "auto|hardware|compute", DRAWING, parse_word, FIELD(raster), .words = raster_names,
      .help = "what rasterises clusters (auto)"},
     {"--plain", NULL, DRAWING, parse_switch, FIELD(plain), .help = "one sun and constant ambient light, and no more"},
+    {"--time", "HOURS", DRAWING, parse_number, FIELD(hours), .most = 24,
+     .help = "light with an atmosphere at this solar time (the scene's, or 15)", .expected = "hours from 0 to 24"},
+    {"--time-speed", "HOURS", DRAWING, parse_number, FIELD(hours_a_second), .least = -1440, .most = 1440,
+     .help = "how many hours pass in a second (the scene's, or 0)", .expected = "hours from -1440 to 1440"},
+    {"--sky", "FILE|atmosphere|none", DRAWING, parse_text, FIELD(sky),
+     .help = "an equirectangular .hdr or .exr that lights the scene (the scene's)"},
     {"--sun", "AZIMUTH,ELEVATION", DRAWING, parse_sun, FIELD(sun),
      .help = "degrees from -Z toward +X, and up; or X,Y,Z toward it (the scene's)",
      .expected = "AZIMUTH,ELEVATION in degrees with the elevation from -90 to 90, or a direction X,Y,Z"},
@@ -336,6 +342,7 @@ static bool check_conflicts(Console *console, const bool given[OPTION_COUNT]) {
         {"--cameras", "--camera"}, {"--cameras", "--views"}, {"--cameras", "--fov"},
         {"--cameras", "--far"},    {"--cameras", "--turn"},  {"--cameras", "--quality"},
         {"--views", "--camera"},   {"--views", "--turn"},    {"--views", "--quality"},
+{"--time", "--sun"}, {"--time", "--sun-color"}, {"--time-speed", "--sun"}, {"--time-speed", "--sun-color"},
     };
     for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
         const char *const *pair = pairs[i];
@@ -344,6 +351,22 @@ static bool check_conflicts(Console *console, const bool given[OPTION_COUNT]) {
             return console_fail(console, "%s cannot be given with %s", pair[1], pair[0]);
     }
     return true;
+}
+
+static bool check_sky(Console *console, const Options *options) {
+    if (!options->sky)
+        return true;
+    bool is_atmosphere = strcmp(options->sky, "atmosphere") == 0;
+    bool is_none = strcmp(options->sky, "none") == 0;
+    const char *other = options_have_time(options) && !is_atmosphere                ? "a time"
+                        : options->sun.has_color && !is_none                        ? "--sun-color"
+                        : options->sun.has_direction && !is_none && !is_atmosphere ? "--sun"
+                                                                                    : NULL;
+    return !other || console_fail(console, "--sky '%s' cannot be given with %s", options->sky, other);
+}
+
+bool options_have_time(const Options *options) {
+    return !isnan(options->hours) || !isnan(options->hours_a_second);
 }
 
 static bool check_usage(Console *console, const bool given[OPTION_COUNT], Options *options) {
@@ -355,7 +378,7 @@ static bool check_usage(Console *console, const bool given[OPTION_COUNT], Option
             return console_fail(console, "%s is not an option of %s", table[i].name, command);
     if (!options->source && options->command != COMMAND_INFO)
         return console_fail(console, "%s needs a scene: a .gltf or .glb file, or demo:town", command);
-    if (!check_conflicts(console, given))
+    if (!check_conflicts(console, given) || !check_sky(console, options))
         return false;
     for (size_t i = 0; options->command == COMMAND_BENCH && i < options->outputs.show_count && i < OUTPUT_LIMIT; i++)
         if (options->outputs.shows[i].show >= SHOW_CAMERA)
@@ -365,7 +388,7 @@ static bool check_usage(Console *console, const bool given[OPTION_COUNT], Option
 }
 
 bool options_parse(Console *console, int count, char **arguments, Options *options) {
-    *options = (Options){.size = {1920, 1080}, .lod_error = 1, .tier = TUSS_TIER_COUNT};
+    *options = (Options){.size = {1920, 1080}, .hours = NAN, .hours_a_second = NAN, .lod_error = 1, .tier = TUSS_TIER_COUNT};
     bool given[OPTION_COUNT] = {0};
     bool only_operands = false;
     for (char **cursor = arguments + 1; cursor < arguments + count; cursor++) {

@@ -46,6 +46,8 @@ typedef struct Options {
     bool temporal, cut, turn, quality;
 
     SunChoice sun;
+    const char *sky; /* a file, "atmosphere" or "none" */
+    double hours, hours_a_second; /* NaN if not given */
     bool no_shadows, no_antialiasing;
     uint64_t cascades, shadow_size, samples;
     double shadow_distance;
@@ -67,6 +69,8 @@ extern const char *const culling_names[];
 
 /* Returns false, having said why, on wrong usage. */
 bool options_parse(Console *console, int count, char **arguments, Options *options);
+
+bool options_have_time(const Options *options);
 
 /* For one command, or with COMMAND_NONE for all. */
 void options_print_help(Command command);

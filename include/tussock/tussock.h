@@ -5,6 +5,7 @@
 #include <tussock/batch.h>
 #include <tussock/model.h>
 #include <tussock/pick.h>
+#include <tussock/sky.h>
 #include <tussock/sort.h>
 #include <tussock/stats.h>
 #include <tussock/terrain.h>

@@ -64,7 +64,7 @@ static GpuRect block_of(const Camera *camera) {
 
 void cascades_place(tuss_renderer *renderer) {
     Light *light = &renderer->light;
-    const float *sun = light->given.sun;
+    const float *sun = light_in_force(light)->sun;
     bool shines = sun[0] + sun[1] + sun[2] > 0 && !renderer->desc.plain && !renderer->desc.no_shadows;
     uint32_t side = MIN(IMAGE_SIDE, renderer->device->limits.texture_side);
     GpuRect next = {0}; /* its height is that of the row so far */

@@ -13,12 +13,13 @@ static const tuss_lighting afternoon = {
 
 void light_create(tuss_renderer *renderer) {
     Light *light = &renderer->light;
-    *light = (Light){afternoon, GPU_TABLE_OF(float4, "cascades", GPU_ACCOUNT_LISTS)};
+    *light = (Light){afternoon, .table = GPU_TABLE_OF(float4, "cascades", GPU_ACCOUNT_LISTS)};
     canvas_create(renderer, &light->shadows, true);
 }
 
 void light_destroy(tuss_renderer *renderer) {
     canvas_destroy(renderer, &renderer->light.shadows);
+    gpu_texture_destroy(renderer->device, &renderer->light.blank);
     gpu_table_free(renderer->device, &renderer->light.table);
 }
 
@@ -45,13 +46,9 @@ tuss_result tuss_renderer_set_lighting(tuss_renderer *renderer, const tuss_light
     return TUSS_OK;
 }
 
-static float3 load3(const float values[3]) {
-    return make3(values[0], values[1], values[2]);
-}
-
 float3 light_toward_sun(const Light *light) {
-    float length = length3(load3(light->given.toward_sun));
-    return length > 0 ? scale3(load3(light->given.toward_sun), 1 / length) : make3(0, 1, 0);
+    float length = length3(load_float3(light_in_force(light)->toward_sun));
+    return length > 0 ? scale3(load_float3(light_in_force(light)->toward_sun), 1 / length) : make3(0, 1, 0);
 }
 
 tuss_result light_begin(tuss_renderer *renderer) {
@@ -62,18 +59,22 @@ tuss_result light_begin(tuss_renderer *renderer) {
     return TUSS_OK;
 }
 
+bool light_shows_sky(const tuss_renderer *renderer) {
+    return renderer->light.sky && !renderer->desc.plain;
+}
+
 tuss_result light_upload(tuss_renderer *renderer) {
     Light *light = &renderer->light;
-    const tuss_lighting *given = &light->given;
+    const tuss_lighting *given = light_in_force(light);
     uint64_t address = light->shadows.depth.buffer ? light->shadows.depth.buffer->address : 0;
     bool has_haze = given->haze_distance > FLT_MIN && !renderer->desc.plain;
     Lighting *lighting = light->table.records;
     *lighting = (Lighting){
         .toward_sun = extend(light_toward_sun(light), 0),
-        .sun = extend(load3(given->sun), 0),
-        .sky = extend(load3(given->sky), 0),
-        .ground = extend(load3(given->ground), 0),
-        .background = extend(load3(given->background), has_haze ? 1 / given->haze_distance : 0),
+        .sun = extend(load_float3(given->sun), 0),
+        .sky = extend(load_float3(given->sky), 0),
+        .ground = extend(load_float3(given->ground), 0),
+        .background = extend(load_float3(given->background), has_haze ? 1 / given->haze_distance : 0),
         .shadow_low = (uint32_t)address,
         .shadow_high = (uint32_t)(address >> 32),
         .shadow_width = light->shadows.width,
@@ -81,12 +82,25 @@ tuss_result light_upload(tuss_renderer *renderer) {
     };
     if (renderer->desc.plain)
         lighting->sky = lighting->ground = scale4(add4(lighting->sky, lighting->ground), 0.5f);
+    if (light->sky) {
+        lighting->ambient = light->sky->ambient;
+        lighting->scenery = light->sky->scenery;
+    }
 
-    /* Shaders that compare need an image, even if they never read it. */
+    /* Shaders need their images, even if they never read them. */
+    TRY(gpu_texture_resize(renderer->device, &(GpuTextureDesc){GPU_USAGE_FILTERED, GPU_FORMAT_RGBA16_FLOAT, 1, 1}, &light->blank));
     GpuTextureDesc unread = {GPU_USAGE_TARGET, GPU_FORMAT_DEPTH32, 1, 1};
     if (renderer->desc.path == TUSS_PATH_LISTS && !light->shadows.depth.texture)
         TRY(gpu_texture_create(renderer->device, &unread, &light->shadows.depth.texture));
-    return gpu_table_upload(renderer->device, &light->table);
+    TRY(gpu_table_upload(renderer->device, &light->table));
+    if (light_shows_sky(renderer) && light->sky->ambient_buffer)
+        gpu_copy_to_table(renderer->device, light->sky->ambient_buffer, sizeof(Ambient), light->table.buffer);
+    return TUSS_OK;
+}
+
+static GpuBinding sky_binding(const tuss_renderer *renderer) {
+    const Light *light = &renderer->light;
+    return (GpuBinding){GPU_SAMPLE, .texture = light_shows_sky(renderer) ? light->sky->image : light->blank};
 }
 
 void light_bind(const tuss_renderer *renderer, GpuArguments *arguments) {
@@ -96,6 +110,15 @@ void light_bind(const tuss_renderer *renderer, GpuArguments *arguments) {
         arguments->bindings[BINDING_SHADOWS] = (GpuBinding){GPU_COMPARE, .texture = light->shadows.depth.texture};
     arguments->bindings[BINDING_CANOPY] = gpu_read_table(light->canopy ? light->canopy : light->table.buffer);
     arguments->variant |= (light->has_shadows ? LIGHT_HAS_SHADOWS : 0) | (light->canopy ? LIGHT_HAS_CANOPY : 0);
+    arguments->bindings[BINDING_SKY] = sky_binding(renderer);
+    arguments->variant |= light_shows_sky(renderer) ? LIGHT_HAS_SKY : 0;
+}
+
+void light_bind_background(const tuss_renderer *renderer, GpuArguments *arguments) {
+    light_bind(renderer, arguments);
+    arguments->bindings[BINDING_PANORAMA] = sky_binding(renderer);
+    if (light_shows_sky(renderer) && renderer->light.sky->panorama)
+        arguments->bindings[BINDING_PANORAMA].texture = renderer->light.sky->panorama;
 }
 
 size_t light_list_uses(const tuss_renderer *renderer, GpuBinding uses[MAX_LIGHT_USES]) {
@@ -104,6 +127,7 @@ size_t light_list_uses(const tuss_renderer *renderer, GpuBinding uses[MAX_LIGHT_
     uses[count++] = gpu_table_binding(&renderer->light.table);
     if (renderer->light.canopy)
         uses[count++] = gpu_read_table(renderer->light.canopy);
+    uses[count++] = sky_binding(renderer);
     if (shadows->texture)
         uses[count++] = (GpuBinding){GPU_COMPARE, .texture = shadows->texture};
     else if (shadows->buffer)

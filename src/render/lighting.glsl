@@ -6,8 +6,7 @@
 #include "render/leaf.glsl"
 #include "render/shadow.glsl"
 #include "render/surface.glsl"
-
-const float DIELECTRIC_REFLECTANCE = 0.04;
+#include "render/tone.glsl"
 
 float fifth_power(float x) {
     return x * x * x * x * x;
@@ -28,29 +27,30 @@ vec3 sunlight(Surface surface, vec3 diffuse, vec3 specular, vec3 toward_eye, vec
     return lit * (diffuse * (1.0 - fresnel) + fresnel * (spread * spread * visibility));
 }
 
-// The horizon is as sharp in a reflection as the surface is smooth.
-vec3 ambient_light(Lighting lighting, Surface surface, vec3 diffuse, vec3 specular, vec3 toward_eye) {
-    float seen = clamp(dot(surface.normal, toward_eye), 0.0, 1.0);
-    float blur = surface.roughness * surface.roughness;
-    float mirrored_up = mix(2.0 * seen * surface.normal.y - toward_eye.y, surface.normal.y, blur);
-    float reflected_sky = clamp(0.5 + 0.5 * mirrored_up / max(blur, 0.03), 0.0, 1.0);
-    vec3 fresnel = mix(specular, max(specular, 1.0 - surface.roughness), fifth_power(1.0 - seen));
-    return diffuse * (1.0 - fresnel) * mix(lighting.ground.rgb, lighting.sky.rgb, 0.5 + 0.5 * surface.normal.y) +
-           fresnel * mix(lighting.ground.rgb, lighting.sky.rgb, reflected_sky);
+// What a white, matte surface gets, and what a mirror shows.
+struct AmbientLight {
+    vec3 matte, mirrored;
+};
+
+// Without a sky, the horizon is as sharp in a reflection as the surface is smooth.
+AmbientLight open_light(Lighting lighting, vec3 normal, vec3 mirrored, float roughness) {
+    if (has_sky())
+        return AmbientLight(max(colors_dot(lighting.ambient.all, harmonics_matte(normal)), 0.0),
+                            sky_reflection(lighting, safe_normalize(mirrored), roughness));
+    float reflected_sky = clamp(0.5 + 0.5 * mirrored.y / max(roughness * roughness, 0.03), 0.0, 1.0);
+    return AmbientLight(mix(lighting.ground.rgb, lighting.sky.rgb, 0.5 + 0.5 * normal.y),
+                        mix(lighting.ground.rgb, lighting.sky.rgb, reflected_sky));
 }
 
-// The curve of Khronos's "PBR Neutral": base colours come through as they are, less the sheen that lighting adds, and
-// only highlights are compressed and whitened.
-vec3 tone_map(vec3 light) {
-    const float KNEE = 0.8 - DIELECTRIC_REFLECTANCE;
-    const float WHITENING = 0.15;
-    float darkest = min(min(light.r, min(light.g, light.b)), 2.0 * DIELECTRIC_REFLECTANCE);
-    light -= darkest - darkest * darkest / (4.0 * DIELECTRIC_REFLECTANCE);
-    float brightest = max(light.r, max(light.g, light.b));
-    if (brightest <= KNEE)
-        return light;
-    float compressed = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (brightest + 1.0 - 2.0 * KNEE);
-    return compressed * mix(vec3(1.0), light / brightest, 1.0 / (WHITENING * (brightest - compressed) + 1.0));
+// Foliage is taken as seen head on, so that both faces of a leaf get the same.
+vec3 ambient_light(Lighting lighting, Surface surface, vec3 diffuse, vec3 specular, vec3 toward_eye) {
+    vec3 normal = ambient_normal_of(surface);
+    toward_eye = surface.ambient_normal == vec3(0.0) ? toward_eye : normal;
+    float seen = clamp(dot(normal, toward_eye), 0.0, 1.0);
+    vec3 mirrored = mix(2.0 * seen * normal - toward_eye, normal, surface.roughness * surface.roughness);
+    AmbientLight light = open_light(lighting, normal, mirrored, surface.roughness);
+    vec3 fresnel = mix(specular, max(specular, 1.0 - surface.roughness), fifth_power(1.0 - seen));
+    return diffuse * (1.0 - fresnel) * light.matte + fresnel * light.mirrored;
 }
 
 vec3 add_haze(Lighting lighting, vec3 color, vec3 position) {
@@ -71,10 +71,11 @@ vec3 shade(View view, Material material, Surface surface, vec3 position, uint in
     position += surface.shift;
     if ((VARIANT & LIGHT_HAS_SHADOWS) != 0u && (instance_flags & INSTANCE_NO_RECEIVE_SHADOW) == 0u && sun != vec3(0.0))
         sun *= sun_seen(lighting, view, position, surface.bare_normal);
-    surface.normal = ambient_normal_of(surface);
     surface.occlusion *= canopy_openness(view, position);
     vec3 ambient = surface.occlusion * ambient_light(lighting, surface, diffuse, specular, toward_eye);
-    return add_haze(lighting, tone_map(sun + ambient + surface.emissive), position);
+    vec3 light = sun + ambient + surface.emissive;
+    return has_sky() ? tone_map(lighting, add_air(lighting, view, light, position))
+                     : add_haze(lighting, tone_map(lighting, light), position);
 }
 
 #endif

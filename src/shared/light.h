@@ -3,11 +3,16 @@
 #define SHARED_LIGHT_H
 
 #include "shared/instance.h"
+#include "shared/sky.h"
 
-/* A bit of the variant of every shader that lights a surface. */
+/* Bits of the variant of every shader that lights a surface. */
 #define LIGHT_HAS_SHADOWS 0x8000u
+#define LIGHT_HAS_SKY 0x2000u
 
 RECORD(Lighting) {
+    Ambient ambient; /* first, since the GPU may write it */
+    Scenery scenery;
+
     float4 toward_sun;
     float4 sun;
     float4 sky;

@@ -20,10 +20,6 @@ vec3s plan_point(float radius, float angle) {
     return on_ground(xyz(radius * sinf(angle), 0, radius * cosf(angle)));
 }
 
-float haze_at(float past_wall) {
-    return 0.5f * powf(fmaxf(past_wall, 0) / COUNTRY_WIDTH, 1.3f);
-}
-
 typedef struct Field {
     float crop;     /* from 0 to 1 */
     float to_hedge; /* metres */
@@ -68,9 +64,7 @@ void lay_out_country(Town *town) {
         if ((!is_hedge && field.woods < 0.5f) || !plot_is_free(&town->country, site))
             continue;
         site.centre = on_ground(site.centre);
-        int level =
-            (int)glm_clamp(past_wall / COUNTRY_WIDTH * HAZE_LEVELS + roll(dice, -0.3f, 0.3f), 0, HAZE_LEVELS - 1);
-        erect(town, &town->groves[level], site, roll(dice, 0.7f, 1.1f) + 0.45f * field.woods);
+        erect(town, &town->grove, site, roll(dice, 0.7f, 1.1f) + 0.45f * field.woods);
     }
 }
 
@@ -108,7 +102,7 @@ static Texel paint_country(const void *context, float u, float v) {
     color = mix(color, srgb(0x80a448), ease(45, 35, past_wall));
     color = times(color, 0.93f + 0.12f * noise(point.x / 30, point.z / 30, 52, 0));
     color = shaded(mix(color, srgb(0xd8c8a4), cell.paving), cell);
-    return (Texel){.color = mix(color, srgb(HAZE), 1.25f * haze_at(past_wall))};
+    return (Texel){.color = color};
 }
 
 typedef struct Annulus {

@@ -113,17 +113,7 @@ void make_materials(Town *town) {
     window.maps[TUSS_MAP_COLOR].texture = paint(workshop, (Painting){64, 128, paint_window, NULL}, NULL);
     materials->window = workshop_material(workshop, &window);
     materials->leaf_texture = paint(workshop, (Painting){128, 128, paint_leaves, NULL}, NULL);
-    materials->leaves = make_leaf_material(town, 0);
-}
-
-tuss_material make_leaf_material(Town *town, float haze) {
-    vec3s veil = times(linear(HAZE), haze);
-    tuss_material_desc desc = {
-        .color = {1 - haze, 1 - haze, 1 - haze, 1},
-        .emissive = {veil.x, veil.y, veil.z},
-        .alpha = TUSS_ALPHA_MASK,
-        .two_sided = true,
-        .maps[TUSS_MAP_COLOR].texture = town->materials.leaf_texture,
-    };
-    return workshop_material(town->workshop, &desc);
+    tuss_material_desc leaves = {
+        .alpha = TUSS_ALPHA_MASK, .two_sided = true, .maps[TUSS_MAP_COLOR].texture = materials->leaf_texture};
+    materials->leaves = workshop_material(town->workshop, &leaves);
 }

@@ -1,17 +1,21 @@
 #include "demos/town/town.h"
 
 #define CELLS_A_METRE 2.1f
+#define HAZE_DISTANCE 7000
 
 static void light(Workshop *workshop) {
-    vec3s background = linear(HAZE);
+    vec3s background = linear(0xb9cfe0);
     tuss_lighting lighting = {
         .toward_sun = {-1, 1.2f, 0.55f},
         .sun = {1.45f, 1.24f, 0.92f},
         .sky = {0.45f, 0.54f, 0.72f},
         .ground = {0.46f, 0.38f, 0.3f},
         .background = {background.x, background.y, background.z},
+        .haze_distance = HAZE_DISTANCE,
     };
     workshop_light(workshop, &lighting);
+    tuss_sky_desc sky = {.haze_distance = HAZE_DISTANCE, .clouds = 0.4f, .ground_color = {0.36f, 0.3f, 0.2f}};
+    workshop_sky(workshop, &sky, (tuss_sky_time){14.6});
 }
 
 static void build(Workshop *workshop, uint32_t count) {
@@ -29,7 +33,7 @@ static void build(Workshop *workshop, uint32_t count) {
     lay_out_town(&town);
     lay_out_country(&town);
     place_ground(&town);
-    place_sky(&town);
+    place_ranges(&town);
     plot_destroy(&town.streets);
     plot_destroy(&town.country);
 }

@@ -10,9 +10,8 @@
 #define HIGH_STREET_HALF_WIDTH 7.5f
 #define WALL_LENGTH 12.0f
 #define COUNTRY_WIDTH 1900.0f /* from the town wall to the last hills */
-#define HAZE 0xb9cfe0
 
-enum { HOUSE_COUNT = 56, TREE_COUNT = 5, HAZE_LEVELS = 5, STALL_COUNT = 4 };
+enum { HOUSE_COUNT = 56, TREE_COUNT = 5, STALL_COUNT = 4 };
 
 /* Most are nearly white, and take their colour from the pen. */
 typedef struct Materials {
@@ -30,7 +29,7 @@ typedef struct Town {
     Materials materials;
     float radius; /* of the wall, on the plan */
     Plot streets, country;
-    Building houses[HOUSE_COUNT], church, wall, tower, windmill, trees[TREE_COUNT], groves[HAZE_LEVELS];
+    Building houses[HOUSE_COUNT], church, wall, tower, windmill, trees[TREE_COUNT], grove;
     Building fountain, stalls[STALL_COUNT], lamp, planter;
     Model bunting;
 } Town;
@@ -53,10 +52,6 @@ void draw_awning(Town *town, vec3s top, float half_width, float reach, vec3s col
 void draw_foliage(Town *town, vec3s centre, vec3s radii, float card_size, int cards);
 
 void make_materials(Town *town);
-
-/* `haze` is the share of the light that the air has replaced. */
-tuss_material make_leaf_material(Town *town, float haze);
-
 void make_houses(Town *town);
 void make_landmarks(Town *town);
 void make_furniture(Town *town);
@@ -69,9 +64,6 @@ vec3s on_ground(vec3s point);
 /* Places a building and enters it in the plots. The site's own footprint is not used. */
 void erect(Town *town, const Building *building, Site site, float scale);
 
-/* The share of the light that the air replaces, so many metres from the town wall. */
-float haze_at(float past_wall);
-
 /* The radius of a town with about that many houses. */
 float town_radius(uint32_t houses);
 
@@ -80,6 +72,6 @@ void lay_out_country(Town *town);
 
 /* These come last, when the plots are complete. */
 void place_ground(Town *town);
-void place_sky(Town *town);
+void place_ranges(Town *town);
 
 #endif

@@ -42,12 +42,11 @@ static Building make_tree(Town *town, uint32_t color, float radius, float height
 }
 
 /* A few crowns with no trunks, to be seen from afar. */
-static Building make_grove(Town *town, float haze) {
+static Building make_grove(Town *town) {
     static const uint32_t greens[] = {0x6c9440, 0x55803c, 0x86a244};
     Workshop *workshop = town->workshop;
-    tuss_material leaves = make_leaf_material(town, haze);
     for (int i = 0; i < 3; i++) {
-        pen_use(workshop, leaves, linear(greens[i]));
+        pen_use(workshop, town->materials.leaves, linear(greens[i]));
         float size = 3.2f + 0.6f * (float)i;
         vec3s centre = xyz(4.5f * cosf(2.1f * (float)i), 1.1f * size, 4.5f * sinf(2.1f * (float)i));
         draw_foliage(town, centre, xyz(size, 1.2f * size, size), 2.9f, 26);
@@ -64,6 +63,5 @@ void make_trees(Town *town) {
     };
     for (int i = 0; i < TREE_COUNT; i++)
         town->trees[i] = make_tree(town, kinds[i].color, kinds[i].radius, kinds[i].height);
-    for (int i = 0; i < HAZE_LEVELS; i++)
-        town->groves[i] = make_grove(town, haze_at(((float)i + 0.5f) / HAZE_LEVELS * COUNTRY_WIDTH));
+    town->grove = make_grove(town);
 }

@@ -1,2 +1,2 @@
 target_sources(tussock-io PRIVATE
-    camera.c camera_list.c flights.c json_file.c light.c models.c placing.c rules.c terrain.c world.c)
+    camera.c camera_list.c flights.c json_file.c light.c models.c placing.c rules.c sky.c terrain.c world.c)

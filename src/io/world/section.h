@@ -10,7 +10,7 @@
 #include <tussock/world.h>
 
 /* In the order in which they are read and imported. */
-#define WORLD_SECTIONS(EACH) EACH(terrain) EACH(models) EACH(cameras) EACH(light)
+#define WORLD_SECTIONS(EACH) EACH(terrain) EACH(models) EACH(cameras) EACH(light) EACH(sky)
 
 enum { WORLD_VERSION = 1 };
 

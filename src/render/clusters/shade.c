@@ -161,7 +161,7 @@ tuss_result clusters_shade(tuss_renderer *renderer) {
                       (renderer->desc.data_outputs ? VARIANT_DATA : 0) |
                       (renderer->device->info.is_software ? 0 : VARIANT_GRADIENTS) |
                       (resolves(renderer) ? VARIANT_LINEAR : 0) | (renderer_jitters(renderer) ? VARIANT_MOTION : 0);
-    light_bind(renderer, &shading);
+    light_bind_background(renderer, &shading);
     dispatch_on_pixels(renderer, &shader_shade, shading);
     gpu_mark(renderer->device, TUSS_STAGE_SHADE);
 

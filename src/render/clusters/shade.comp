@@ -4,6 +4,7 @@
 #define SHADOWS_IN_BUFFER
 #include "render/clusters/decode.glsl"
 
+#include "render/background.glsl"
 #include "render/clusters/history.glsl"
 #include "render/clusters/images.glsl"
 #include "render/lighting.glsl"
@@ -76,7 +77,7 @@ void main() {
         color = shade(view, material_at(draw.material), surface, point.position, drawn.visible.model_and_flags);
         data = uvec2(drawn.visible.id, pack_surface_normal(surface));
     } else {
-        color = min(lighting_at(0u).background.rgb, 1.0);
+        color = background(lighting_at(0u), view, pixel);
     }
 
     ivec2 texel = image_texel(view, pixel);

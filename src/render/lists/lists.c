@@ -10,6 +10,7 @@
 
 extern const GpuShader shader_lean_vertex, shader_rich_vertex, FRAGMENTS(color), FRAGMENTS(data), FRAGMENTS(depth),
     FRAGMENTS(data_depth), FRAGMENTS(shadow), FRAGMENTS(shadow_depth);
+extern const GpuShader shader_background_vertex, shader_background_color, shader_background_data;
 
 enum {
     BINDING_VIEWS,
@@ -143,6 +144,28 @@ static void draw_bucket(tuss_renderer *renderer, const Culler *culler, Target ta
     }
 }
 
+/* Wherever nothing has been drawn yet. */
+static void draw_background(tuss_renderer *renderer, const Culler *culler, Target target) {
+    ListParameters parameters = {0};
+    GpuDraw draw = {
+        .vertex = &shader_background_vertex,
+        .fragment = has_data(target) ? &shader_background_data : &shader_background_color,
+        .layout = &gpu_no_vertices,
+        .two_sided = true,
+        .depth = GPU_DEPTH_TEST,
+        .arguments = {{[BINDING_VIEWS] = gpu_table_binding(&culler->views)}, &parameters, sizeof parameters,
+                      target_variant(culler, target)},
+        .command_count = 1,
+        .cpu_commands = &(const GpuDrawCommand){3, 1},
+    };
+    light_bind_background(renderer, &draw.arguments);
+    for (; parameters.view < culler->views.count; parameters.view++) {
+        const View *view = culler_view(culler, parameters.view);
+        draw.viewport = (GpuRect){view->target_x, view->target_y, view->width, view->height};
+        gpu_draw(renderer->device, &draw);
+    }
+}
+
 /* There is room for these since `begin`. */
 static void list_uses(const tuss_renderer *renderer, const Canvas *canvas, Lists *lists) {
     const Culler *culler = &canvas->culler;
@@ -173,7 +196,7 @@ static void list_uses(const tuss_renderer *renderer, const Canvas *canvas, Lists
 static GpuPass describe_pass(const tuss_renderer *renderer, const Canvas *canvas, Target target, bool is_first,
                              bool is_last) {
     const Lists *lists = (const Lists *)renderer->half;
-    const float *background = renderer->light.given.background;
+    const float *background = light_in_force(&renderer->light)->background;
     bool is_final = is_last && renderer->group.end == renderer->cameras.data + renderer->cameras.count;
     GpuPass described = {
         .depth = target == TARGET_SAMPLES ? canvas->depth.samples : canvas->depth.texture,
@@ -202,11 +225,15 @@ static void draw_into(tuss_renderer *renderer, const Canvas *canvas, Target targ
     GpuPass described =
         describe_pass(renderer, canvas, target, pass == 0, pass == canvas->culler.pass_count - 1 && !blends);
     gpu_pass_begin(renderer->device, &described);
-    for (uint32_t kind = 0; kind < KIND_COUNT; kind++)
+    for (uint32_t kind = 0; kind < KIND_COUNT; kind++) {
+        /* After most of what hides it, and before the soft edges that show it through. */
+        if (kind == KIND_MASKED && pass == 0 && target != TARGET_SHADOW && target != TARGET_DATA && light_shows_sky(renderer))
+            draw_background(renderer, &canvas->culler, target);
         for (uint32_t list = 0; list < canvas->culler.view_lists && !(kind & skipped_kinds); list += list_step)
             for (uint32_t bucket = 0; bucket < catalog->buckets.count; bucket++)
                 if (lists->buckets.data[bucket].kind == kind && catalog->buckets.data[bucket].batch_count > 0)
                     draw_bucket(renderer, &canvas->culler, target, pass, bucket, list);
+    }
     gpu_pass_end(renderer->device);
 }
 

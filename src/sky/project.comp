@@ -1,0 +1,45 @@
+// A workgroup finds one half of the Ambient, and eases toward it. A thread takes a column of cells.
+#version 450
+
+#include "gpu/table.glsl"
+#include "shared/sky.h"
+
+PARAMETERS(SkyParameters)
+
+layout(binding = 0, std430) restrict readonly buffer Memory {
+    vec4 memory[];
+};
+
+layout(binding = 1, std430) restrict buffer Eased {
+    ColorHarmonics eased[];
+};
+
+#include "sky/stages.h"
+
+layout(local_size_x = SKY_CELL_COLUMNS) in;
+
+shared ColorHarmonics sums[SKY_CELL_COLUMNS];
+shared float strengths[SKY_CELL_COLUMNS];
+
+void main() {
+    uint column = gl_LocalInvocationID.x;
+    uint part = gl_WorkGroupID.x;
+    sums[column] = sky_project(0u, column, part == 1u);
+    for (uint stride = SKY_CELL_COLUMNS / 2u; stride > 0u; stride /= 2u) {
+        barrier();
+        if (column < stride)
+            sums[column] = colors_add(sums[column], sums[column + stride], 1.0);
+    }
+    barrier();
+    ColorHarmonics light = sums[0];
+    strengths[column] = sky_strength_for_sign(0u, light, column);
+    barrier();
+    if (column > 0u)
+        return;
+
+    float strength = 0.0;
+    for (uint i = 0u; i < SKY_CELL_COLUMNS; i++)
+        strength = max(strength, strengths[i]);
+    ColorHarmonics settled = sky_settle(light, strength, part == 0u && parameters.limits_band_2 != 0u);
+    eased[part] = sky_ease(eased[part], settled, parameters.seconds);
+}

@@ -1,0 +1,203 @@
+/* The stages that turn a sky into light, in the common subset of C and GLSL: painting, blurring, projecting to
+ * harmonics, windowing and easing. Each works on one array of vectors, which a shader declares as `memory`. */
+#ifndef SKY_STAGES_H
+#define SKY_STAGES_H
+
+#include "shared/sky.h"
+
+#ifdef VULKAN
+#define MEMORY uint
+#define VECTOR(unused, index) memory[index]
+#else
+#define MEMORY const float4 *
+#define VECTOR(memory, index) (memory)[index]
+#endif
+
+#define SKY_GROUP_SIZE 32u
+#define SKY_CELLS (SKY_CELL_COLUMNS * SKY_CELL_ROWS)
+#define SKY_PADDED_COLUMNS (SKY_CELL_COLUMNS + 2u)
+
+/* A slice is the light that the air scatters toward the eye, before the phase functions. Its rows are the upper ones of
+ * the sky's image, and its columns are even steps in the cosine of the azimuth, from the moon's to the sun's. */
+#define SLICE_ROWS (SKY_ROWS / 2u)
+#define SLICE_COLUMNS 12u
+#define SLICE_POINTS (SLICE_ROWS * SLICE_COLUMNS)
+#define TERM_AIR 0u      /* scattered once, by molecules */
+#define TERM_MULTIPLE 1u /* scattered more often */
+#define TERM_DUST 2u     /* scattered once, by dust; from the sun, ... */
+#define TERM_MOON_DUST 3u
+#define SLICE_TERMS 4u
+
+/* Places in the memory. A cell is a direction and a solid angle. */
+#define CELLS_AT 0u
+#define SAMPLES_AT SKY_CELLS
+#define BLURRED_AT (2u * SKY_CELLS)
+#define SLICE_AT (3u * SKY_CELLS)
+#define SKY_VECTORS (SLICE_AT + SLICE_POINTS * SLICE_TERMS)
+
+/* Painting */
+
+FUNCTION float air_phase(float cosine) {
+    return 3.0f / (8.0f * SKY_TURN) * (1.0f + cosine * cosine);
+}
+
+FUNCTION float sky_row_edge(uint row) {
+    return sinf(sky_elevation(to_float(row) / to_float(SKY_ROWS)));
+}
+
+/* The y of a row's directions. */
+FUNCTION float sky_row_y(uint row) {
+    return sinf(sky_elevation((to_float(row) + 0.5f) / to_float(SKY_ROWS)));
+}
+
+FUNCTION float3 slice_term(MEMORY vectors, uint first, float share) {
+    return mix3(xyz(VECTOR(vectors, SLICE_AT + first)), xyz(VECTOR(vectors, SLICE_AT + first + SLICE_TERMS)), share);
+}
+
+/* Below the horizon, the land shows through less and less air. */
+FUNCTION float3 sky_paint(MEMORY vectors, SkyParameters given, float across, uint row) {
+    const float land_depth = 0.12f;
+    float y = sky_row_y(row);
+    float3 sun = xyz(given.toward_sun);
+    float3 level = sky_direction(across, 0.0f);
+    float azimuth_cosine = dot3(level, sun) / sqrtf(larger(sun.x * sun.x + sun.z * sun.z, 1e-12f));
+    float column = clamped(0.5f + 0.5f * azimuth_cosine, 0.0f, 0.9999f) * to_float(SLICE_COLUMNS - 1u);
+    float share = column - floorf(column);
+    uint first = ((row < SLICE_ROWS ? 0u : row - SLICE_ROWS) * SLICE_COLUMNS + to_uint(column)) * SLICE_TERMS;
+
+    float above = larger(y, 0.0f);
+    float cosine = dot3(level, sun) * sqrtf(1.0f - above * above) + above * sun.y;
+    float3 air = add3(scale3(slice_term(vectors, first + TERM_AIR, share), air_phase(cosine)),
+                      slice_term(vectors, first + TERM_MULTIPLE, share));
+    float3 dust = add3(scale3(slice_term(vectors, first + TERM_DUST, share), dust_phase(cosine)),
+                       scale3(slice_term(vectors, first + TERM_MOON_DUST, share), dust_phase(-cosine)));
+    float land = y < 0.0f ? 1.0f - expf(-y * y / (land_depth * (land_depth - y))) : 0.0f;
+    return mix3(add3(air, dust), xyz(given.ground), land);
+}
+
+FUNCTION float3 sky_sample(MEMORY vectors, SkyParameters given, uint cell) {
+    float across = (to_float(cell % SKY_CELL_COLUMNS) + 0.5f) / to_float(SKY_CELL_COLUMNS);
+    uint first = cell / SKY_CELL_COLUMNS * SKY_CELL_SIDE;
+    float3 sum = make3(0.0f, 0.0f, 0.0f);
+    for (uint row = first; row < first + SKY_CELL_SIDE; row++)
+        sum = add3(sum, scale3(sky_paint(vectors, given, across, row), sky_row_edge(row + 1u) - sky_row_edge(row)));
+    return scale3(sum, 1.0f / (sky_row_edge(first + SKY_CELL_SIDE) - sky_row_edge(first)));
+}
+
+/* Blurring */
+
+/* The cell that a texel of the blurred copy shows. */
+FUNCTION uint sky_padded_cell(uint texel) {
+    return texel / SKY_PADDED_COLUMNS * SKY_CELL_COLUMNS +
+           (texel % SKY_PADDED_COLUMNS + SKY_CELL_COLUMNS - 1u) % SKY_CELL_COLUMNS;
+}
+
+/* Over 18 degrees to every side, which is at most four columns but in the rows at the poles. */
+FUNCTION float3 sky_blur(MEMORY vectors, uint cell) {
+    const float least_cosine = 0.95f;
+    float3 center = xyz(VECTOR(vectors, CELLS_AT + cell));
+    uint reach = center.y * center.y > 0.9f ? SKY_CELL_COLUMNS / 2u : 4u;
+    uint count = reach == 4u ? 2u * reach + 1u : SKY_CELL_COLUMNS;
+    float4 sum = make4(0.0f, 0.0f, 0.0f, 0.0f);
+    for (uint step = 0u; step < count; step++) {
+        uint column = (cell + SKY_CELL_COLUMNS - reach + step) % SKY_CELL_COLUMNS;
+        for (uint row = 0u; row < SKY_CELL_ROWS; row++) {
+            float4 other = VECTOR(vectors, CELLS_AT + row * SKY_CELL_COLUMNS + column);
+            float closeness = larger(dot3(xyz(other), center) - least_cosine, 0.0f);
+            float3 color = xyz(VECTOR(vectors, SAMPLES_AT + row * SKY_CELL_COLUMNS + column));
+            sum = add4(sum, scale4(extend(color, 1.0f), closeness * closeness * other.w));
+        }
+    }
+    return scale3(xyz(sum), 1.0f / sum.w);
+}
+
+/* Projecting and windowing, a column of cells at a time */
+
+/* Blurring would spread the land into the upper half, so that is taken from the samples. */
+FUNCTION ColorHarmonics sky_project(MEMORY vectors, uint column, bool is_upper) {
+    ColorHarmonics sum = colors_constant(make3(0.0f, 0.0f, 0.0f));
+    for (uint row = 0u; row < SKY_CELL_ROWS; row++) {
+        float4 cell = VECTOR(vectors, CELLS_AT + row * SKY_CELL_COLUMNS + column);
+        uint from = is_upper && row < SKY_CELL_ROWS / 2u ? SKY_CELL_ROWS - 1u - row : row;
+        float4 color = VECTOR(vectors, (is_upper ? SAMPLES_AT : BLURRED_AT) + from * SKY_CELL_COLUMNS + column);
+        sum = colors_add_shape(sum, harmonics_basis(xyz(cell)), scale3(xyz(color), cell.w));
+    }
+    return sum;
+}
+
+/* At a strength of 1, even the light of a single point fades steadily to 0 on the far side. The mean stays. */
+FUNCTION float3 sky_window(float strength) {
+    return make3(1.0f, 1.0f - 0.25f * strength, 1.0f - 0.6f * strength);
+}
+
+FUNCTION float strength_to_reach_zero(float bare, float windowed) {
+    return bare < 0.0f ? bare / smaller(bare - windowed, bare) : 0.0f;
+}
+
+/* The least strength that leaves no negative irradiance in a column. It aims a little higher, for what lies between. */
+FUNCTION float sky_strength_for_sign(MEMORY vectors, ColorHarmonics light, uint column) {
+    float3 margin = scale3(colors_mean(light), 0.01f);
+    float strength = 0.0f;
+    for (uint row = 0u; row < SKY_CELL_ROWS; row++) {
+        Harmonics matte = harmonics_matte(xyz(VECTOR(vectors, CELLS_AT + row * SKY_CELL_COLUMNS + column)));
+        float3 bare = sub3(colors_dot(light, matte), margin);
+        float3 windowed = sub3(colors_dot(light, harmonics_banded(matte, sky_window(1.0f))), margin);
+        strength = larger(larger(strength, strength_to_reach_zero(bare.x, windowed.x)),
+                          larger(strength_to_reach_zero(bare.y, windowed.y), strength_to_reach_zero(bare.z, windowed.z)));
+    }
+    return strength;
+}
+
+/* A halo is light that rises again on the side away from the brightest. One lobe can make band 2 curve 1.9 times as
+ * much as band 1 slopes; much more than that is true light from both sides, and stays. */
+FUNCTION float sky_strength_for_halo(ColorHarmonics light) {
+    Harmonics grey = colors_luminance(light);
+    float slope = length3(xyz(grey.low));
+    if (!(slope > 1e-4f * grey.low.w))
+        return 0.0f;
+    Harmonics matte = harmonics_matte(scale3(xyz(grey.low), 1.0f / slope));
+    float ratio = 3.0f * harmonics_dot(grey, harmonics_banded(matte, make3(0.0f, 0.0f, 1.0f))) /
+                  harmonics_dot(grey, harmonics_banded(matte, make3(0.0f, 1.0f, 0.0f)));
+    return ratio > 1.0f ? smaller((ratio - 1.0f) / (0.6f * ratio - 0.25f), 1.0f) * smooth_step(3.5f, 2.2f, ratio) : 0.0f;
+}
+
+FUNCTION ColorHarmonics sky_settle(ColorHarmonics light, float strength_for_sign, bool limits_band_2) {
+    light = colors_banded(light, sky_window(larger(strength_for_sign, sky_strength_for_halo(light))));
+    float3 sizes = harmonics_sizes(colors_luminance(light));
+    bool is_over = limits_band_2 && sizes.z > 0.4f * sizes.y;
+    return colors_banded(light, make3(1.0f, 1.0f, is_over ? 0.4f * sizes.y / sizes.z : 1.0f));
+}
+
+/* Easing */
+
+/* No surface's light changes by more than this. */
+FUNCTION float greatest_effect(Harmonics change) {
+    return dot3(harmonics_sizes(change),
+                make3(HARMONIC_CONSTANT, HARMONIC_LINEAR * 2.0f / 3.0f, 2.0f * HARMONIC_ZONAL * 0.25f));
+}
+
+FUNCTION float brightest_channel(float3 color) {
+    return larger(larger(color.x, color.y), color.z);
+}
+
+/* The cap has no closed form, so time passes in steps that are short at any frame rate. */
+FUNCTION ColorHarmonics sky_ease(ColorHarmonics light, ColorHarmonics settled, float seconds) {
+    const float cap_a_second = 0.07f * 60.0f; /* of the mean brightness */
+    const float darkest_start = 0.05f;        /* of the settled one, so that light can rise from black */
+    if (seconds < 0.0f)
+        return settled;
+    uint count = to_uint(seconds * 170.0f) + 1u;
+    float step = seconds / to_float(count);
+    float3 shares = make3(1.0f - expf(-step / 0.1f), 1.0f - expf(-step / 0.3f), 1.0f - expf(-step / 1.2f));
+    for (uint i = 0u; i < count; i++) {
+        ColorHarmonics change = colors_banded(colors_add(settled, light, -1.0f), shares);
+        float effect = brightest_channel(
+            make3(greatest_effect(change.red), greatest_effect(change.green), greatest_effect(change.blue)));
+        float most = cap_a_second * step *
+                     larger(brightest_channel(colors_mean(light)), darkest_start * brightest_channel(colors_mean(settled)));
+        light = colors_add(light, change, effect > most ? most / effect : 1.0f);
+    }
+    return light;
+}
+
+#endif
