@@ -339,10 +339,13 @@ static bool parse_operand(Console *console, const char *text, Options *options) 
 
 static bool check_conflicts(Console *console, const bool given[OPTION_COUNT]) {
     static const char *const pairs[][2] = {
-        {"--cameras", "--camera"}, {"--cameras", "--views"}, {"--cameras", "--fov"},
-        {"--cameras", "--far"},    {"--cameras", "--turn"},  {"--cameras", "--quality"},
-        {"--views", "--camera"},   {"--views", "--turn"},    {"--views", "--quality"},
-{"--time", "--sun"}, {"--time", "--sun-color"}, {"--time-speed", "--sun"}, {"--time-speed", "--sun-color"},
+        {"--cameras", "--camera"},       {"--cameras", "--views"},
+        {"--cameras", "--fov"},          {"--cameras", "--far"},
+        {"--cameras", "--turn"},         {"--cameras", "--quality"},
+        {"--views", "--camera"},         {"--views", "--turn"},
+        {"--views", "--quality"},        {"--time", "--sun"},
+        {"--time", "--sun-color"},       {"--time-speed", "--sun"},
+        {"--time-speed", "--sun-color"},
     };
     for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
         const char *const *pair = pairs[i];
@@ -358,10 +361,10 @@ static bool check_sky(Console *console, const Options *options) {
         return true;
     bool is_atmosphere = strcmp(options->sky, "atmosphere") == 0;
     bool is_none = strcmp(options->sky, "none") == 0;
-    const char *other = options_have_time(options) && !is_atmosphere                ? "a time"
-                        : options->sun.has_color && !is_none                        ? "--sun-color"
+    const char *other = options_have_time(options) && !is_atmosphere               ? "a time"
+                        : options->sun.has_color && !is_none                       ? "--sun-color"
                         : options->sun.has_direction && !is_none && !is_atmosphere ? "--sun"
-                                                                                    : NULL;
+                                                                                   : NULL;
     return !other || console_fail(console, "--sky '%s' cannot be given with %s", options->sky, other);
 }
 
@@ -388,7 +391,8 @@ static bool check_usage(Console *console, const bool given[OPTION_COUNT], Option
 }
 
 bool options_parse(Console *console, int count, char **arguments, Options *options) {
-    *options = (Options){.size = {1920, 1080}, .hours = NAN, .hours_a_second = NAN, .lod_error = 1, .tier = TUSS_TIER_COUNT};
+    *options =
+        (Options){.size = {1920, 1080}, .hours = NAN, .hours_a_second = NAN, .lod_error = 1, .tier = TUSS_TIER_COUNT};
     bool given[OPTION_COUNT] = {0};
     bool only_operands = false;
     for (char **cursor = arguments + 1; cursor < arguments + count; cursor++) {

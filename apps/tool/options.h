@@ -46,7 +46,7 @@ typedef struct Options {
     bool temporal, cut, turn, quality;
 
     SunChoice sun;
-    const char *sky; /* a file, "atmosphere" or "none" */
+    const char *sky;              /* a file, "atmosphere" or "none" */
     double hours, hours_a_second; /* NaN if not given */
     bool no_shadows, no_antialiasing;
     uint64_t cascades, shadow_size, samples;

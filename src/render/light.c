@@ -88,7 +88,8 @@ tuss_result light_upload(tuss_renderer *renderer) {
     }
 
     /* Shaders need their images, even if they never read them. */
-    TRY(gpu_texture_resize(renderer->device, &(GpuTextureDesc){GPU_USAGE_FILTERED, GPU_FORMAT_RGBA16_FLOAT, 1, 1}, &light->blank));
+    TRY(gpu_texture_resize(renderer->device, &(GpuTextureDesc){GPU_USAGE_FILTERED, GPU_FORMAT_RGBA16_FLOAT, 1, 1},
+                           &light->blank));
     GpuTextureDesc unread = {GPU_USAGE_TARGET, GPU_FORMAT_DEPTH32, 1, 1};
     if (renderer->desc.path == TUSS_PATH_LISTS && !light->shadows.depth.texture)
         TRY(gpu_texture_create(renderer->device, &unread, &light->shadows.depth.texture));

@@ -27,7 +27,7 @@ typedef struct SkyLight {
 
 typedef struct Light {
     tuss_lighting given;
-    SkyLight *sky; /* or NULL */
+    SkyLight *sky;  /* or NULL */
     GpuTable table; /* of float4 */
     Canvas shadows;
     GpuTexture *blank; /* stands in for the sky's images */

@@ -30,8 +30,8 @@ vec3 sharp_sky(float across, float up) {
 }
 
 vec3 blurred_sky(float across, float up) {
-    return sky_texel(vec2(across * float(SKY_CELL_COLUMNS) + 1.0,
-                          max(up * float(SKY_CELL_ROWS), 0.5) + float(SKY_ROWS)));
+    return sky_texel(
+        vec2(across * float(SKY_CELL_COLUMNS) + 1.0, max(up * float(SKY_CELL_ROWS), 0.5) + float(SKY_ROWS)));
 }
 
 // The sky from sharp, through blurred, to as a matte surface sees it.
@@ -42,7 +42,8 @@ vec3 sky_reflection(Lighting lighting, vec3 direction, float roughness) {
         return matte;
     float across = sky_across(direction);
     float up = sky_up(direction.y);
-    return mix(mix(sharp_sky(across, up), blurred_sky(across, up), smoothstep(0.05, 0.3, roughness)), matte, matte_share);
+    return mix(mix(sharp_sky(across, up), blurred_sky(across, up), smoothstep(0.05, 0.3, roughness)), matte,
+               matte_share);
 }
 
 // The eye sees more in a bright sky than a display can show, so it is dimmed as by a graduated filter.

@@ -171,7 +171,8 @@ static void tabulate_direct(void *context, size_t row) {
     for (int i = 0; i < ANGLES; i++) {
         float root = (float)i / (ANGLES - 1);
         Step steps[STEPS];
-        atmosphere->direct[row][i] = march(atmosphere, make_ray(height, horizon + (1 - horizon) * root * root), steps, STEPS);
+        atmosphere->direct[row][i] =
+            march(atmosphere, make_ray(height, horizon + (1 - horizon) * root * root), steps, STEPS);
     }
 }
 
@@ -189,7 +190,8 @@ static float3 add_first_order(const Atmosphere *atmosphere, Ray ray, float3 sums
                             ray.meets_ground ? GROUND_REFLECTANCE * end_y : 0);
         for (const Step *step = steps; step < steps + GLOW_STEPS; step++) {
             float y = sun_along(ray, step->distance, step->height, sun_y, cosine);
-            sum = add3(sum, scale3(mul3(add3(step->air, step->dust), direct_light(atmosphere, step->height, y)), 0.25f));
+            sum =
+                add3(sum, scale3(mul3(add3(step->air, step->dust), direct_light(atmosphere, step->height, y)), 0.25f));
         }
         sums[i / GLOW_AZIMUTHS] = add3(sums[i / GLOW_AZIMUTHS], scale3(sum, 1.0f / GLOW_AZIMUTHS));
     }
@@ -206,7 +208,8 @@ static void tabulate_glow(void *context, size_t row) {
     float3 sums[SUNS] = {0};
     float3 kept = grey(GLOW_ELEVATIONS);
     for (int i = 0; i < GLOW_ELEVATIONS; i++)
-        kept = sub3(kept, add_first_order(atmosphere, make_ray(height, (float)(2 * i + 1) / GLOW_ELEVATIONS - 1), sums));
+        kept =
+            sub3(kept, add_first_order(atmosphere, make_ray(height, (float)(2 * i + 1) / GLOW_ELEVATIONS - 1), sums));
     for (int i = 0; i < SUNS; i++)
         atmosphere->glow[row][i] = mul3(sums[i], make3(1 / kept.x, 1 / kept.y, 1 / kept.z));
 }
@@ -248,7 +251,8 @@ static float3 integrate_level_light(const Atmosphere *atmosphere, size_t sun) {
             float cosine = cosine_between(y, table_sun(sun), azimuth_cosine);
             Place column = place_at(0.5f + 0.5f * azimuth_cosine, SLICE_COLUMNS);
             const float3(*pair)[OWN_TERMS] = &atmosphere->slices[sun][row * SLICE_COLUMNS + (uint32_t)column.first];
-            const float phases[] = {[TERM_AIR] = air_phase(cosine), [TERM_MULTIPLE] = 1, [TERM_DUST] = dust_phase(cosine)};
+            const float phases[] = {
+                [TERM_AIR] = air_phase(cosine), [TERM_MULTIPLE] = 1, [TERM_DUST] = dust_phase(cosine)};
             for (int term = 0; term < OWN_TERMS; term++)
                 sum = add3(sum, scale3(mix3(pair[0][term], pair[1][term], column.share),
                                        phases[term] * (high * high - low * low) / (float)azimuths));

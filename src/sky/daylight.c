@@ -39,8 +39,8 @@ static float3 find_sun(const tuss_sky_desc *desc, double hours) {
 static float level_brightness(float degrees) {
     static const struct {
         float degrees, brightness;
-    } curve[] = {{-90, 0.13f}, {-16, 0.13f}, {-9, 0.16f}, {-4, 0.24f}, {0, 0.33f}, {6, 0.5f},
-                 {15, 0.8f},   {30, 1.22f},  {60, 1.7f},  {90, 1.8f}};
+    } curve[] = {{-90, 0.13f}, {-16, 0.13f}, {-9, 0.16f}, {-4, 0.24f}, {0, 0.33f},
+                 {6, 0.5f},    {15, 0.8f},   {30, 1.22f}, {60, 1.7f},  {90, 1.8f}};
     size_t i = 1;
     while (i + 1 < COUNT_OF(curve) && curve[i].degrees < degrees)
         i++;
@@ -91,14 +91,16 @@ void daylight_describe(tuss_sky *sky) {
 
     float night = smooth_step(-5, -13, degrees) * exp2f(desc->exposure);
     float3 moonlight = mul3(atmosphere_direct_light(air, 0, larger(-y, 0.1f)), gain);
-    float3 on_clouds = add3(scale3(atmosphere_direct_light(air, CLOUD_HEIGHT, y), 0.3f + 0.7f * smooth_step(0, 15, degrees)), scale3(direct, is_day ? 0 : 0.2f));
+    float3 on_clouds =
+        add3(scale3(atmosphere_direct_light(air, CLOUD_HEIGHT, y), 0.3f + 0.7f * smooth_step(0, 15, degrees)),
+             scale3(direct, is_day ? 0 : 0.2f));
     sky->light.scenery = (Scenery){
         .toward_sun = extend(toward_sun, 0),
         .sun_disc = extend(mul3(atmosphere_direct_light(air, 0, larger(y, 0.005f)), gain), 0),
         .moon_disc = extend(scale3(moonlight, (0.3f + 0.9f * night) / luminance_of(moonlight)), night),
         .pole = extend(from_compass(desc, cos((double)desc->latitude), 0, sin((double)desc->latitude)), 0),
         .cloud_light = extend(mul3(on_clouds, gain), desc->clouds),
-.shown_gain = 1.35f - 0.45f * smooth_step(25, 2, degrees) + 0.2f * smooth_step(-5, -16, degrees),
-.shown_compression = 0.75f,
+        .shown_gain = 1.35f - 0.45f * smooth_step(25, 2, degrees) + 0.2f * smooth_step(-5, -16, degrees),
+        .shown_compression = 0.75f,
     };
 }

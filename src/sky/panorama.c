@@ -88,9 +88,11 @@ static void shrink_row(const tuss_sky_desc *desc, Sun sun, uint32_t row, float3 
     for (uint32_t column = 0; column < picture->width; column++) {
         float3 color = pixel_at(picture, column, row);
         if (is_near && angle_from(picture, column, row, sun.center) < SUN_REACH) {
-            float3 kept = make3(smaller(color.x, sun.ring.x), smaller(color.y, sun.ring.y), smaller(color.z, sun.ring.z));
+            float3 kept =
+                make3(smaller(color.x, sun.ring.x), smaller(color.y, sun.ring.y), smaller(color.z, sun.ring.z));
             float3 light = scale3(sub3(color, kept), pixel_solid_angle(picture, row) * 2 / SKY_TURN);
-            float3 toward = sky_direction((float)(turns + (column + 0.5) / picture->width), (float)y_at(picture, row + 0.5));
+            float3 toward =
+                sky_direction((float)(turns + (column + 0.5) / picture->width), (float)y_at(picture, row + 0.5));
             panorama->sun = add3(panorama->sun, light);
             panorama->toward_sun = add3(panorama->toward_sun, scale3(toward, luminance_of(light)));
             color = kept;
@@ -222,5 +224,6 @@ void panorama_describe(tuss_sky *sky) {
     store_float3(level_light(panorama, true), lighting->sky);
     store_float3(level_light(panorama, false), lighting->ground);
     sky->light.scenery = (Scenery){.panorama_turns = sky->desc.heading / SKY_TURN,
-                                   .panorama_texels = (float)panorama->texture->desc.width / SKY_TURN, .shown_gain = 1};
+                                   .panorama_texels = (float)panorama->texture->desc.width / SKY_TURN,
+                                   .shown_gain = 1};
 }

@@ -142,8 +142,9 @@ FUNCTION float sky_strength_for_sign(MEMORY vectors, ColorHarmonics light, uint 
         Harmonics matte = harmonics_matte(xyz(VECTOR(vectors, CELLS_AT + row * SKY_CELL_COLUMNS + column)));
         float3 bare = sub3(colors_dot(light, matte), margin);
         float3 windowed = sub3(colors_dot(light, harmonics_banded(matte, sky_window(1.0f))), margin);
-        strength = larger(larger(strength, strength_to_reach_zero(bare.x, windowed.x)),
-                          larger(strength_to_reach_zero(bare.y, windowed.y), strength_to_reach_zero(bare.z, windowed.z)));
+        strength =
+            larger(larger(strength, strength_to_reach_zero(bare.x, windowed.x)),
+                   larger(strength_to_reach_zero(bare.y, windowed.y), strength_to_reach_zero(bare.z, windowed.z)));
     }
     return strength;
 }
@@ -158,7 +159,8 @@ FUNCTION float sky_strength_for_halo(ColorHarmonics light) {
     Harmonics matte = harmonics_matte(scale3(xyz(grey.low), 1.0f / slope));
     float ratio = 3.0f * harmonics_dot(grey, harmonics_banded(matte, make3(0.0f, 0.0f, 1.0f))) /
                   harmonics_dot(grey, harmonics_banded(matte, make3(0.0f, 1.0f, 0.0f)));
-    return ratio > 1.0f ? smaller((ratio - 1.0f) / (0.6f * ratio - 0.25f), 1.0f) * smooth_step(3.5f, 2.2f, ratio) : 0.0f;
+    return ratio > 1.0f ? smaller((ratio - 1.0f) / (0.6f * ratio - 0.25f), 1.0f) * smooth_step(3.5f, 2.2f, ratio)
+                        : 0.0f;
 }
 
 FUNCTION ColorHarmonics sky_settle(ColorHarmonics light, float strength_for_sign, bool limits_band_2) {
@@ -193,8 +195,9 @@ FUNCTION ColorHarmonics sky_ease(ColorHarmonics light, ColorHarmonics settled, f
         ColorHarmonics change = colors_banded(colors_add(settled, light, -1.0f), shares);
         float effect = brightest_channel(
             make3(greatest_effect(change.red), greatest_effect(change.green), greatest_effect(change.blue)));
-        float most = cap_a_second * step *
-                     larger(brightest_channel(colors_mean(light)), darkest_start * brightest_channel(colors_mean(settled)));
+        float most =
+            cap_a_second * step *
+            larger(brightest_channel(colors_mean(light)), darkest_start * brightest_channel(colors_mean(settled)));
         light = colors_add(light, change, effect > most ? most / effect : 1.0f);
     }
     return light;

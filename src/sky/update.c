@@ -26,7 +26,8 @@ void sky_lay_cells(float4 cells[SKY_CELLS]) {
         float low = sky_row_edge(cell / SKY_CELL_COLUMNS * SKY_CELL_SIDE);
         float high = sky_row_edge((cell / SKY_CELL_COLUMNS + 1) * SKY_CELL_SIDE);
         float across = ((float)(cell % SKY_CELL_COLUMNS) + 0.5f) * SKY_CELL_SIDE / SKY_COLUMNS;
-        cells[cell] = extend(sky_direction(across, (low + high) / 2), (high - low) * SKY_TURN * SKY_CELL_SIDE / SKY_COLUMNS);
+        cells[cell] =
+            extend(sky_direction(across, (low + high) / 2), (high - low) * SKY_TURN * SKY_CELL_SIDE / SKY_COLUMNS);
     }
 }
 
@@ -75,7 +76,8 @@ static tuss_result paint_on_gpu(tuss_sky *sky) {
         paint.arguments.parameter_bytes = sizeof sky->parameters;
         gpu_dispatch(device, &paint);
     }
-    gpu_dispatch(device, &(GpuDispatch){&shader_sky_blur, arguments, {SKY_PADDED_COLUMNS * SKY_CELL_ROWS / SKY_GROUP_SIZE}});
+    gpu_dispatch(device,
+                 &(GpuDispatch){&shader_sky_blur, arguments, {SKY_PADDED_COLUMNS * SKY_CELL_ROWS / SKY_GROUP_SIZE}});
     return TUSS_OK;
 }
 
@@ -121,8 +123,7 @@ tuss_result sky_update(tuss_sky *sky, bool is_still) {
         sky->seconds_unchanged = 0;
         TRY(painted);
     }
-    sky->light.scenery.cloud_drift =
-        (float)fraction_of(seconds / CLOUD_REPEAT_SECONDS + hours / 24);
+    sky->light.scenery.cloud_drift = (float)fraction_of(seconds / CLOUD_REPEAT_SECONDS + hours / 24);
 
     if (sky->seconds_unchanged < SETTLING_SECONDS && (snaps || step > 0)) {
         sky->seconds_unchanged = snaps ? SETTLING_SECONDS : sky->seconds_unchanged + step;

@@ -30,7 +30,8 @@ typedef struct Sky {
 } Sky;
 
 static tuss_result read_panorama(const WorldReader *reader, json_t *object, tuss_panorama *panorama) {
-    static const char *const atmosphere_keys[] = {"time", "time_speed", "latitude", "day", "dust", "clouds", "ground_color"};
+    static const char *const atmosphere_keys[] = {"time", "time_speed", "latitude",    "day",
+                                                  "dust", "clouds",     "ground_color"};
     for (size_t i = 0; i < COUNT_OF(atmosphere_keys); i++) {
         const char *given;
         TRY(take_one_of(&reader->file, object, (const char *const[]){"panorama", atmosphere_keys[i], NULL}, &given));
@@ -53,14 +54,17 @@ static tuss_result read_sky(const WorldReader *reader, json_t *value, void *stat
         .heading = (float)(-number_of(value, "heading", 0) * RADIANS_A_DEGREE),
         .exposure = (float)number_of(value, "exposure", 0),
         .limits_band_2 = switch_of(value, "limit_band_2"),
-        .haze_distance = haze_distance == 0 ? INFINITY : haze_distance < 0 ? 0 : (float)fmax(haze_distance, 1),
+        .haze_distance = haze_distance == 0  ? INFINITY
+                         : haze_distance < 0 ? 0
+                                             : (float)fmax(haze_distance, 1),
         .latitude = (float)(number_of(value, "latitude", DEFAULT_LATITUDE) * RADIANS_A_DEGREE),
         .declination = declination_on(number_of(value, "day", DEFAULT_DAY)),
         .dust = (float)number_of(value, "dust", 0),
         .clouds = (float)number_of(value, "clouds", 0),
     };
     if (floats_of(value, "ground_color", 3, sky->desc.ground_color))
-        sky->desc.ground_color[0] = fmaxf(sky->desc.ground_color[0], (float)SMALL); /* so that black is not the default */
+        sky->desc.ground_color[0] =
+            fmaxf(sky->desc.ground_color[0], (float)SMALL); /* so that black is not the default */
     return has(value, "panorama") ? read_panorama(reader, value, &sky->desc.panorama) : TUSS_OK;
 }
 

@@ -153,7 +153,9 @@ static void draw_background(tuss_renderer *renderer, const Culler *culler, Targe
         .layout = &gpu_no_vertices,
         .two_sided = true,
         .depth = GPU_DEPTH_TEST,
-        .arguments = {{[BINDING_VIEWS] = gpu_table_binding(&culler->views)}, &parameters, sizeof parameters,
+        .arguments = {{[BINDING_VIEWS] = gpu_table_binding(&culler->views)},
+                      &parameters,
+                      sizeof parameters,
                       target_variant(culler, target)},
         .command_count = 1,
         .cpu_commands = &(const GpuDrawCommand){3, 1},
@@ -227,7 +229,8 @@ static void draw_into(tuss_renderer *renderer, const Canvas *canvas, Target targ
     gpu_pass_begin(renderer->device, &described);
     for (uint32_t kind = 0; kind < KIND_COUNT; kind++) {
         /* After most of what hides it, and before the soft edges that show it through. */
-        if (kind == KIND_MASKED && pass == 0 && target != TARGET_SHADOW && target != TARGET_DATA && light_shows_sky(renderer))
+        if (kind == KIND_MASKED && pass == 0 && target != TARGET_SHADOW && target != TARGET_DATA &&
+            light_shows_sky(renderer))
             draw_background(renderer, &canvas->culler, target);
         for (uint32_t list = 0; list < canvas->culler.view_lists && !(kind & skipped_kinds); list += list_step)
             for (uint32_t bucket = 0; bucket < catalog->buckets.count; bucket++)
