@@ -33,6 +33,17 @@ typedef struct tuss_camera {
 /* Puts the camera at `eye` and turns it toward `target`, upright. */
 TUSS_API void tuss_camera_look_at(tuss_camera *camera, const double eye[3], const double target[3]);
 
+/* How a projection differs from the plain Vulkan one, where y points down and z runs from 0 at the near plane to w. */
+typedef enum tuss_clip_space {
+    TUSS_CLIP_Y_UP = 1,          /* as in OpenGL, or in Vulkan with a viewport of negative height */
+    TUSS_CLIP_SIGNED_DEPTH = 2,  /* z starts at -w, as in OpenGL */
+    TUSS_CLIP_REVERSED_DEPTH = 4 /* the near plane is at w */
+} tuss_clip_space;
+
+/* The camera that sees what a host's matrices do, of either handedness. `space` has tuss_clip_space bits. */
+TUSS_API tuss_camera tuss_camera_from_matrices(const float view_from_world[16], const float clip_from_view[16],
+                                               uint32_t space);
+
 typedef enum tuss_culling {
     TUSS_CULLING_FULL,    /* frustum and occlusion */
     TUSS_CULLING_FRUSTUM, /* no occlusion */

@@ -6,13 +6,14 @@ enum { VIEW_LIMIT = 65535 };
 
 /* The least radius that each pass but the last draws for a view without history, as a share of the view's height. */
 static const float cold_sizes[CULL_MAX_PASSES] = {1.0f / 12, 1.0f / 48, 1.0f / 300, 0};
+static const float host_cold_sizes[2] = {1.0f / 48, 0};
 
 void culler_create(Culler *culler, tuss_scene *scene, CullerDesc desc) {
     *culler = (Culler){
         .scene = scene,
         .desc = desc,
         .is_on_cpu = !gpu_can(scene->device, TUSS_CAPABILITY_COMPUTE),
-        .view_lists = desc.makes_lists && desc.remembers_lod ? 2 * LIST_FADING : LIST_FADING,
+        .view_lists = desc.makes_lists && desc.remembers_lod && !desc.is_hosts ? 2 * LIST_FADING : LIST_FADING,
         .stored = stored_producer(),
         .views = GPU_TABLE_OF(View, "views", GPU_ACCOUNT_LISTS),
         .runs = GPU_TABLE_OF(CellRun, "runs of cells in view", GPU_ACCOUNT_LISTS),
@@ -65,6 +66,38 @@ static View describe_view(Culler *culler, const CullView *placed) {
     return record;
 }
 
+/* It reads its leader's memory of levels, and writes none. */
+static void follow(View *view, const View *leader) {
+    float3 step =
+        add3(view_grid_point(*view, leader->grid_x, leader->grid_y, leader->grid_z), xyz(leader->grid_offset));
+    View own = *view;
+    *view = *leader;
+    view->clip_from_world = projective_moved(own.clip_from_world, step);
+    view->flags = (own.flags & ~(VIEW_RECALLS_LOD | VIEW_KEEPS_LOD)) | (leader->flags & VIEW_RECALLS_LOD);
+    view->target_x = own.target_x;
+    view->target_y = own.target_y;
+    view->width = own.width;
+    view->height = own.height;
+    view->history_slot = own.history_slot;
+    view->layer_mask = own.layer_mask;
+    view->triangle_budget = 0;
+    view->outer_reach += length3(step);
+}
+
+static void fit_to_host(Culler *culler, const CullFrame *frame) {
+    View *views = culler->views.records;
+    for (size_t i = 0; i < frame->view_count; i++) {
+        const double *eye = frame->views[i].view->desc.camera.position;
+        views[i].flags &= ~VIEW_FADES;
+        views[i].outer_reach =
+            culler->desc.has_absolute_world ? (float)(fabs(eye[0]) + fabs(eye[1]) + fabs(eye[2])) : 0;
+    }
+    for (size_t i = 0; i < frame->view_count; i++)
+        for (size_t leader = 0; frame->views[i].leader && leader < frame->view_count; leader++)
+            if (frame->views[leader].view == frame->views[i].leader)
+                follow(&views[i], &views[leader]);
+}
+
 static tuss_result describe_views(Culler *culler, const CullFrame *frame) {
     tuss_device *device = culler->scene->device;
     if (frame->view_count > VIEW_LIMIT)
@@ -82,8 +115,11 @@ static tuss_result describe_views(Culler *culler, const CullFrame *frame) {
         *record = describe_view(culler, &frame->views[i]);
         culler->has_budgets |= record->triangle_budget > 0;
         if (record->flags & VIEW_OCCLUSION)
-            culler->pass_count = MAX(culler->pass_count, record->flags & VIEW_WARM ? 2 : CULL_MAX_PASSES);
+            culler->pass_count =
+                MAX(culler->pass_count, (record->flags & VIEW_WARM) || culler->desc.is_hosts ? 2 : CULL_MAX_PASSES);
     }
+    if (culler->desc.is_hosts)
+        fit_to_host(culler, frame);
     return culler->is_on_cpu ? TUSS_OK : culler_place_pyramids(culler, frame);
 }
 
@@ -119,12 +155,13 @@ GpuRect culler_largest_view(const Culler *culler) {
 
 CullParameters culler_parameters(const Culler *culler, const Slice *slice, uint32_t pass) {
     const Catalog *catalog = &culler->scene->catalog;
+    const float *sizes = culler->desc.is_hosts ? host_cold_sizes : cold_sizes;
     uint32_t bucket_count = (uint32_t)catalog->buckets.count;
     return (CullParameters){
         .pass = pass,
         .last_pass = culler->pass_count - 1,
-        .least_size = cold_sizes[pass],
-        .drawn_size = pass > 0 ? cold_sizes[pass - 1] : 0,
+        .least_size = sizes[pass],
+        .drawn_size = pass > 0 ? sizes[pass - 1] : 0,
         .queue_at = slice->queue_at,
         .marks_at = slice->marks_at,
         .first_view = slice->first_view,

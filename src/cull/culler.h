@@ -86,6 +86,9 @@ typedef struct CullerDesc {
     bool remembers_lod;
     bool late_counts; /* the CPU sizes the draws from an earlier frame's counts */
     bool draws_shadows;
+    bool is_hosts; /* the host draws: in two passes, with no fades, and with its leader's levels in a view that has one
+                    */
+    bool has_absolute_world; /* in the host's shaders, whose floats are then coarse far from the origin */
     uint32_t pyramid_limit;
 } CullerDesc;
 
@@ -217,6 +220,7 @@ CullParameters culler_parameters(const Culler *culler, const Slice *slice, uint3
 tuss_result culler_save_report(Culler *culler, CullReport *report);
 /* Adds the counts to those in `stats`. */
 void culler_read_report(Culler *culler, const CullReport *report, tuss_frame_stats *stats);
+void culler_read_times(tuss_device *device, GpuStopwatch *stopwatch, tuss_frame_stats *stats);
 void culler_free_report(tuss_device *device, CullReport *report);
 
 /* plan.c */
@@ -245,6 +249,7 @@ tuss_result culler_place_pyramids(Culler *culler, const CullFrame *frame);
  * includes pyramid.glsl, knows how to read. */
 typedef struct DepthSource {
     GpuTexture *texture, *samples;
+    tuss_target *const *targets; /* or else the host's, by view */
     const GpuShader *shader;
     GpuBuffer *buffer;
     uint32_t pitch;

@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-extern const GpuShader shader_pyramid_base, shader_pyramid_samples, shader_pyramid_centers, shader_pyramid_top;
+extern const GpuShader shader_pyramid_base, shader_pyramid_lent, shader_pyramid_lent_samples, shader_pyramid_samples,
+    shader_pyramid_centers, shader_pyramid_top;
 
 static GpuRect pyramid_extent(const View *view) {
     uint32_t top = MAX(pyramid_top_level(view->pyramid_width, view->pyramid_height), 1);
@@ -61,6 +62,36 @@ tuss_result culler_place_pyramids(Culler *culler, const CullFrame *frame) {
     return TUSS_OK;
 }
 
+/* How much farther a stored depth may really be. Near 1, even a float has only 24 bits. */
+static float rounding_of(const tuss_target *target) {
+    if (target->depth_bits == 16)
+        return 0x1p-15f;
+    return target->depth_bits == 32 && target->reversed_depth ? 0 : 0x1p-20f;
+}
+
+/* One dispatch for each run of views that share an image. */
+static void reduce_targets(Culler *culler, tuss_target *const *targets, GpuDispatch dispatch) {
+    tuss_device *device = culler->scene->device;
+    for (uint32_t first = 0, end = 1; first < culler->views.count; first = end++) {
+        const tuss_target *target = targets[first];
+        while (end < culler->views.count && targets[end] == target)
+            end++;
+        if (!target)
+            continue;
+        PyramidParameters parameters = {.first_view = first,
+                                        .sample_count = target->samples,
+                                        .is_forward = !target->reversed_depth,
+                                        .rounding = rounding_of(target)};
+        dispatch.shader = target->samples > 1 ? &shader_pyramid_lent_samples : &shader_pyramid_lent;
+        dispatch.arguments.bindings[2] = (GpuBinding){GPU_SAMPLE, .texture = target->depth};
+        dispatch.arguments.parameters = &parameters;
+        dispatch.groups[2] = end - first;
+        gpu_texture_take(device, target->depth);
+        gpu_dispatch(device, &dispatch);
+        gpu_texture_give_back(device, target->depth);
+    }
+}
+
 void culler_build_pyramid(Culler *culler, DepthSource depth) {
     tuss_device *device = culler->scene->device;
     uint32_t width = 1;
@@ -85,6 +116,10 @@ void culler_build_pyramid(Culler *culler, DepthSource depth) {
                        (uint32_t)culler->views.count},
         };
         dispatch.arguments.variant = level == 0 && is_capped ? PYRAMID_IS_CAPPED : 0;
+        if (level == 0 && depth.targets) {
+            reduce_targets(culler, depth.targets, dispatch);
+            continue;
+        }
         if (level == 0 && !depth.buffer) {
             const GpuShader *multisampled = depth.texture ? &shader_pyramid_centers : &shader_pyramid_samples;
             dispatch.shader = depth.samples ? multisampled : &shader_pyramid_base;

@@ -56,7 +56,7 @@ float reduce_source(View view, uvec2 source_size, uvec2 texel) {
 }
 
 void main() {
-    View view = view_at(gl_WorkGroupID.z);
+    View view = view_at(parameters.first_view + gl_WorkGroupID.z);
     if (!view_has(view, VIEW_OCCLUSION))
         return;
     uint level = parameters.first_level;

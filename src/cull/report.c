@@ -74,6 +74,14 @@ void culler_read_report(Culler *culler, const CullReport *report, tuss_frame_sta
         stats->missed_parts += late_counts_learn(culler, report, (const GpuDrawCommand *)counts);
 }
 
+void culler_read_times(tuss_device *device, GpuStopwatch *stopwatch, tuss_frame_stats *stats) {
+    double *stage_ms = stats->stage_ms;
+    gpu_stopwatch_read(device, stopwatch, stage_ms);
+    for (size_t stage = 0; stage < TUSS_STAGE_COUNT; stage++)
+        stats->gpu_ms += stage_ms[stage];
+    stats->visibility_ms += stage_ms[TUSS_STAGE_CULL] + stage_ms[TUSS_STAGE_LISTS] + stage_ms[TUSS_STAGE_PYRAMID];
+}
+
 void culler_free_report(tuss_device *device, CullReport *report) {
     gpu_buffer_destroy(device, &report->readback);
     ARRAY_FREE(&device->host, report->drawn);

@@ -27,8 +27,10 @@ Candidate load_candidate(View view, Instance instance, uint slot) {
     }
     Candidate candidate = make_candidate(view_place(view, instance, affine), flags,
                                          (flags & INSTANCE_HAS_TRAITS) != 0u ? traits_at(slot) : default_traits());
-    if ((flags & INSTANCE_HAS_BOUNDS) != 0u)
+    if ((flags & INSTANCE_HAS_BOUNDS) != 0u) {
         candidate.bounds = model_with_bounds(candidate.bounds, bounds_at(slot));
+        candidate.effect_words.x = uint(bounds_at(slot).center.w);
+    }
     return candidate;
 }
 

@@ -38,6 +38,12 @@ typedef struct GpuBackend {
     tuss_result (*texture_write)(tuss_device *device, GpuTexture *texture, GpuRect rect, const void *pixels);
     void (*texture_copy)(tuss_device *device, GpuTexture *texture, GpuRect rect, GpuBuffer *target);
 
+    tuss_result (*depth_flatten)(tuss_device *device, GpuTexture *samples, GpuTexture *flat); /* without compute */
+
+    /* These two are NULL where the driver does their work. */
+    void (*texture_exchange)(tuss_device *device, GpuTexture *texture, bool is_taken);
+    void (*hand_to_host)(tuss_device *device, const GpuBinding *uses, size_t count);
+
     tuss_result (*dispatch)(tuss_device *device, const GpuDispatch *dispatch);
     tuss_result (*pass_begin)(tuss_device *device, const GpuPass *pass);
     tuss_result (*draw)(tuss_device *device, const GpuDraw *draw); /* it counts its own calls */
@@ -63,6 +69,14 @@ GpuRect gpu_level_rect(const GpuTextureDesc *desc, uint32_t level);
 
 /* The bytes of all levels before this one. */
 uint64_t gpu_level_offset(const GpuTextureDesc *desc, uint32_t level);
+
+/* For a borrowed device, whose `info` holds all that it offers: leaves there what it will use. */
+tuss_result gpu_settle_tier(const tuss_device_desc *desc, tuss_device *device);
+
+/* Starts a device that has its tier, and sets `*started` to it, or else destroys it. */
+tuss_result gpu_start(const tuss_device_desc *desc, tuss_device *device, size_t index, tuss_device **started);
+
+tuss_result gpu_target_create(tuss_target filled, tuss_target **target);
 
 extern const GpuBackend vulkan_backend, gles_backend;
 

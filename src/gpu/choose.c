@@ -225,7 +225,29 @@ static void lower_limits(const tuss_device_desc *desc, tuss_device *device) {
     limits->binding_bytes -= limits->binding_bytes % GPU_ALIGNMENT;
 }
 
-static tuss_result start_best(Search *search) {
+tuss_result gpu_start(const tuss_device_desc *desc, tuss_device *device, size_t index, tuss_device **started) {
+    tuss_result result = device->backend->start(device, index);
+    if (result != TUSS_OK) {
+        tuss_device_destroy(device);
+        return result;
+    }
+    lower_limits(desc, device);
+    *started = device;
+    return TUSS_OK;
+}
+
+tuss_result gpu_settle_tier(const tuss_device_desc *desc, tuss_device *device) {
+    TRY(check_desc(desc));
+    Search search = {.desc = desc};
+    drop_broken(&device->info);
+    consider(&search, (Choice){device->backend == backends[0] ? 0 : 1, 0, device->info});
+    if (!search.has_best)
+        return FAIL(&desc->host, TUSS_ERROR_UNSUPPORTED, "%s", search.refusal);
+    device->info = search.best.info;
+    return TUSS_OK;
+}
+
+static tuss_result find_best(Search *search) {
     const tuss_device_desc *desc = search->desc;
     const tuss_host *host = &desc->host;
     for (size_t i = 0; i < COUNT_OF(backends); i++)
@@ -244,10 +266,7 @@ static tuss_result start_best(Search *search) {
     const Choice *best = &search->best;
     if (best->info.is_software && desc->number == 0)
         host_log(host, TUSS_LOG_NOTICE, "no usable GPU was found, so %s renders on the CPU", best->info.name);
-    tuss_device *device = search->drivers[best->backend];
-    device->info = best->info;
-    TRY(device->backend->start(device, best->index));
-    lower_limits(desc, device);
+    search->drivers[best->backend]->info = best->info;
     return TUSS_OK;
 }
 
@@ -257,11 +276,10 @@ tuss_result tuss_device_create(const tuss_device_desc *desc, tuss_device **devic
     if (!device)
         return FAIL(&search.desc->host, TUSS_ERROR_ARGUMENT, "tuss_device_create: device is NULL");
     TRY(check_desc(search.desc));
-    tuss_result result = start_best(&search);
+    tuss_result result = find_best(&search);
     for (size_t i = 0; i < COUNT_OF(backends); i++)
-        if (result == TUSS_OK && i == search.best.backend)
-            *device = search.drivers[i];
-        else
+        if (result != TUSS_OK || i != search.best.backend)
             tuss_device_destroy(search.drivers[i]);
-    return result;
+    TRY(result);
+    return gpu_start(search.desc, search.drivers[search.best.backend], search.best.index, device);
 }

@@ -26,9 +26,18 @@ tuss_memory_stats tuss_device_get_memory(const tuss_device *device) {
     return memory;
 }
 
+tuss_result gpu_check_waiting(const tuss_device *device) {
+    if (device->cannot_wait)
+        return FAIL(
+            &device->host, TUSS_ERROR_UNSUPPORTED,
+            "this call waits for the GPU, which a borrowed device can do only between frames, and with a queue");
+    return TUSS_OK;
+}
+
 tuss_result tuss_device_wait(tuss_device *device) {
     if (!device)
         return TUSS_ERROR_ARGUMENT;
+    TRY(gpu_check_waiting(device));
     TRY(gpu_submit(device));
     return device->backend->retire(device, device->frame - 1, true);
 }
@@ -51,7 +60,8 @@ tuss_result gpu_submit(tuss_device *device) {
 }
 
 bool gpu_has_finished(tuss_device *device, uint64_t frame, bool wait) {
-    return device->backend->retire(device, frame, wait) == TUSS_OK && device->finished_frame >= frame;
+    return device->backend->retire(device, frame, wait && !device->cannot_wait) == TUSS_OK &&
+           device->finished_frame >= frame;
 }
 
 /* Holds commands to the limits of the weakest devices, even on one that would forgive them. */
@@ -91,6 +101,11 @@ void gpu_draw(tuss_device *device, const GpuDraw *draw) {
 
 void gpu_pass_end(tuss_device *device) {
     device->backend->pass_end(device);
+}
+
+void gpu_hand_to_host(tuss_device *device, const GpuBinding *uses, size_t count) {
+    if (device->backend->hand_to_host)
+        device->backend->hand_to_host(device, uses, count);
 }
 
 tuss_result gpu_stopwatch_create(tuss_device *device, GpuStopwatch **stopwatch) {

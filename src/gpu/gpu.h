@@ -10,7 +10,7 @@
 
 #include "base/host.h"
 
-#include <tussock/device.h>
+#include <tussock/target.h>
 
 enum {
     GPU_FRAMES_IN_FLIGHT = 3,
@@ -66,6 +66,8 @@ struct tuss_device {
     tuss_host host;
     tuss_device_info info;
     GpuLimits limits;
+    bool is_borrowed;        /* from the host */
+    bool cannot_wait;        /* for now, since only the host can submit */
     uint64_t frame;          /* the one being recorded, from 1 */
     uint64_t finished_frame; /* the last that is known to be done */
     tuss_result failure;     /* of a command in this frame */
@@ -182,6 +184,25 @@ tuss_result gpu_texture_write(tuss_device *device, GpuTexture *texture, const vo
  * compute, and gives one sample of each pixel. */
 void gpu_texture_copy(tuss_device *device, GpuTexture *texture, GpuRect rect, GpuBuffer *target);
 
+/* Leaves one sample of each pixel in `*flat`, which may start as NULL. */
+tuss_result gpu_depth_flatten(tuss_device *device, GpuTexture *samples, GpuTexture **flat);
+
+/* The host's images */
+
+struct tuss_target {
+    tuss_device *device;
+    uint32_t width, height, samples;
+    GpuTexture *color, *depth; /* either may be NULL; their formats only say which is which */
+    uint32_t depth_bits;       /* 32 for a float */
+    bool takes_linear, reversed_depth, is_bottom_up;
+};
+
+tuss_result gpu_target_check(const tuss_device *device, const tuss_target *target, GpuRect rect);
+
+/* Around the commands that use one of a target's images, which may be NULL. */
+void gpu_texture_take(tuss_device *device, GpuTexture *texture);
+void gpu_texture_give_back(tuss_device *device, GpuTexture *texture);
+
 /* Shaders and what they see */
 
 typedef struct GpuCode {
@@ -275,8 +296,10 @@ typedef struct GpuDrawCommand {
 } GpuDrawCommand;
 
 typedef enum GpuDepthMode {
-    GPU_DEPTH_WRITE, /* what is nearer passes */
-    GPU_DEPTH_TEST   /* what is no farther passes, and the depth stays */
+    GPU_DEPTH_WRITE,   /* what is nearer passes */
+    GPU_DEPTH_TEST,    /* what is no farther passes, and the depth stays */
+    GPU_DEPTH_REPLACE, /* everything passes */
+    GPU_DEPTH_IGNORE   /* likewise, and the depth stays */
 } GpuDepthMode;
 
 /* What becomes of the first colour. All but the first of these leave the image's alpha alone. */
@@ -319,12 +342,18 @@ void gpu_pass_begin(tuss_device *device, const GpuPass *pass);
 void gpu_draw(tuss_device *device, const GpuDraw *draw);
 void gpu_pass_end(tuss_device *device);
 
+/* Readies buffers for the host's own draws, as a pass would for its uses. */
+void gpu_hand_to_host(tuss_device *device, const GpuBinding *uses, size_t count);
+
 /* Frames and time */
 
-/* Ends the frame and stops the stopwatch. */
+/* Ends the frame and stops the stopwatch. In a host's frame, it records into the host's command buffer instead. */
 tuss_result gpu_submit(tuss_device *device);
 
-/* Whether a submitted frame is done, after waiting for it if `wait`. */
+/* Fails, and says why, if the device cannot wait. */
+tuss_result gpu_check_waiting(const tuss_device *device);
+
+/* Whether a submitted frame is done, after waiting for it if `wait` and the device can. */
 bool gpu_has_finished(tuss_device *device, uint64_t frame, bool wait);
 
 tuss_result gpu_stopwatch_create(tuss_device *device, GpuStopwatch **stopwatch);

@@ -1,6 +1,8 @@
 /* Edits and removes instances. Each call checks and reserves first, so that a failure changes nothing. */
 #include "scene/slots.h"
 
+#include <tussock/culler.h>
+
 static void note_removal(tuss_scene *scene, size_t slot) {
     Order *order = &scene->order;
     if (slot < order->settled_slots) {
@@ -83,6 +85,28 @@ Box scene_pack_box(const tuss_box *box) {
 static void apply_bounds(const void *value, SlotContent *content) {
     content->bounds = scene_pack_box(value);
     set_bits(content, INSTANCE_HAS_BOUNDS, scene_box_is_empty(value) ? 0 : INSTANCE_HAS_BOUNDS);
+}
+
+static tuss_result check_pose(const tuss_scene *scene, const void *value, size_t index) {
+    const tuss_pose *pose = value;
+    if (pose->vertex_offset >= TUSS_VERTEX_OFFSET_LIMIT)
+        return FAIL(&scene->device->host, TUSS_ERROR_LIMIT, "poses[%zu].vertex_offset is %.0f, but must be below %d",
+                    index, (double)pose->vertex_offset, TUSS_VERTEX_OFFSET_LIMIT);
+    if (pose->vertex_offset > 0 && scene_box_is_empty(&pose->bounds))
+        return FAIL(&scene->device->host, TUSS_ERROR_ARGUMENT, "poses[%zu] has a vertex_offset, but no bounds", index);
+    return check_box(scene, &pose->bounds, index);
+}
+
+static void apply_pose(const void *value, SlotContent *content) {
+    const tuss_pose *pose = value;
+    apply_bounds(&pose->bounds, content);
+    content->bounds.center.w = (float)pose->vertex_offset;
+}
+
+tuss_result tuss_instance_set_poses(tuss_scene *scene, const tuss_instance *instances, const tuss_pose *poses,
+                                    size_t stride, size_t count) {
+    return edit(scene, instances, poses, stride, count,
+                (Edit){"poses", sizeof *poses, COLUMN_BOUNDS, check_pose, apply_pose});
 }
 
 tuss_result tuss_instance_set_model(tuss_scene *scene, const tuss_instance *instances, const tuss_model *models,

@@ -25,6 +25,7 @@ FUNCTION float row_error(float4 row, float reach) {
 /* For things in world space that lie within `reach` of the eye. */
 FUNCTION Clipper clipper_for_world(View view, float reach) {
     Projective clip_from_world = view.clip_from_world;
+    reach += view.outer_reach;
     Clipper clipper;
     clipper.clip_from_model = clip_from_world;
     clipper.error = make4(row_error(clip_from_world.x, reach), row_error(clip_from_world.y, reach),

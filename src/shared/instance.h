@@ -60,7 +60,7 @@ RECORD(Traits) {
 };
 
 RECORD(Box) {
-    float4 center;
+    float4 center; /* in w, the vertex offset of a tuss_pose */
     float4 extent; /* half of each side, and in w the radius around them */
 };
 

@@ -46,6 +46,11 @@ RECORD(PyramidParameters) {
     uint buffer_high;
     uint buffer_pitch;
     uint first_level;
+
+    uint first_view;
+    uint sample_count; /* these three are of a host's image */
+    uint is_forward;
+    float rounding;
 };
 
 #endif

@@ -79,8 +79,8 @@ RECORD(View) {
 
     uint first_cascade; /* a vector of the table of light */
     uint cascade_count;
+    float outer_reach; /* added to every distance from the eye when rounding is bounded */
     uint unused_0;
-    uint unused_1;
 };
 
 /* The same projection, for a world whose origin lies at `step`. */

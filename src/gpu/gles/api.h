@@ -35,6 +35,7 @@
     VISIT(glBindSampler, PFNGLBINDSAMPLERPROC)                                       \
     VISIT(glBindTexture, PFNGLBINDTEXTUREPROC)                                       \
     VISIT(glBindVertexArray, PFNGLBINDVERTEXARRAYPROC)                               \
+    VISIT(glBlendEquation, PFNGLBLENDEQUATIONPROC)                                   \
     VISIT(glBlendFunc, PFNGLBLENDFUNCPROC)                                           \
     VISIT(glBlitFramebuffer, PFNGLBLITFRAMEBUFFERPROC)                               \
     VISIT(glBufferData, PFNGLBUFFERDATAPROC)                                         \
@@ -48,17 +49,21 @@
     VISIT(glCopyBufferSubData, PFNGLCOPYBUFFERSUBDATAPROC)                           \
     VISIT(glCreateProgram, PFNGLCREATEPROGRAMPROC)                                   \
     VISIT(glCreateShader, PFNGLCREATESHADERPROC)                                     \
+    VISIT(glCullFace, PFNGLCULLFACEPROC)                                             \
     VISIT(glDebugMessageCallbackKHR, PFNGLDEBUGMESSAGECALLBACKKHRPROC)               \
     VISIT(glDeleteBuffers, PFNGLDELETEBUFFERSPROC)                                   \
     VISIT(glDeleteFramebuffers, PFNGLDELETEFRAMEBUFFERSPROC)                         \
     VISIT(glDeleteProgram, PFNGLDELETEPROGRAMPROC)                                   \
     VISIT(glDeleteQueries, PFNGLDELETEQUERIESPROC)                                   \
     VISIT(glDeleteRenderbuffers, PFNGLDELETERENDERBUFFERSPROC)                       \
+    VISIT(glDeleteSamplers, PFNGLDELETESAMPLERSPROC)                                 \
     VISIT(glDeleteShader, PFNGLDELETESHADERPROC)                                     \
     VISIT(glDeleteSync, PFNGLDELETESYNCPROC)                                         \
     VISIT(glDeleteTextures, PFNGLDELETETEXTURESPROC)                                 \
+    VISIT(glDeleteVertexArrays, PFNGLDELETEVERTEXARRAYSPROC)                         \
     VISIT(glDepthFunc, PFNGLDEPTHFUNCPROC)                                           \
     VISIT(glDepthMask, PFNGLDEPTHMASKPROC)                                           \
+    VISIT(glDepthRangef, PFNGLDEPTHRANGEFPROC)                                       \
     VISIT(glDisable, PFNGLDISABLEPROC)                                               \
     VISIT(glDisableVertexAttribArray, PFNGLDISABLEVERTEXATTRIBARRAYPROC)             \
     VISIT(glDispatchCompute, PFNGLDISPATCHCOMPUTEPROC)                               \
@@ -99,6 +104,7 @@
     VISIT(glLinkProgram, PFNGLLINKPROGRAMPROC)                                       \
     VISIT(glMapBufferRange, PFNGLMAPBUFFERRANGEPROC)                                 \
     VISIT(glMemoryBarrier, PFNGLMEMORYBARRIERPROC)                                   \
+    VISIT(glPixelStorei, PFNGLPIXELSTOREIPROC)                                       \
     VISIT(glQueryCounterEXT, PFNGLQUERYCOUNTEREXTPROC)                               \
     VISIT(glReadPixels, PFNGLREADPIXELSPROC)                                         \
     VISIT(glRenderbufferStorageMultisample, PFNGLRENDERBUFFERSTORAGEMULTISAMPLEPROC) \

@@ -2,7 +2,6 @@
 #include "gpu/gles/context.h"
 
 #include <string.h>
-#include <tussock/gles.h>
 
 tuss_result gles_check_allocation(Gles *gles, uint64_t bytes) {
     if (gles->api.glGetError() == GL_NO_ERROR)
@@ -62,10 +61,7 @@ void gles_buffer_clear(tuss_device *device, GpuBuffer *buffer, GpuRange range) {
 }
 
 tuss_result tuss_gles_get_buffer(tuss_device *device, const tuss_buffer *buffer, GLuint *name) {
-    if (!device || !buffer || !name)
-        return FAIL(device ? &device->host : NULL, TUSS_ERROR_ARGUMENT, "tuss_gles_get_buffer: buffer or name is NULL");
-    if (device->backend != &gles_backend)
-        return FAIL(&device->host, TUSS_ERROR_UNSUPPORTED, "the device runs on %s, not on OpenGL ES", device->info.api);
+    TRY(gles_check_device(device, buffer && name));
     gles_enter(device);
     *name = gles_buffer_name((const GpuBuffer *)buffer);
     return TUSS_OK;

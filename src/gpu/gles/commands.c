@@ -13,6 +13,7 @@
 tuss_result gles_dispatch(tuss_device *device, const GpuDispatch *dispatch) {
     Gles *gles = gles_enter(device);
     Program *program;
+    gles_begin_command(gles, false);
     TRY(gles_use_program(gles, dispatch->shader, NULL, &dispatch->arguments, &program));
     gles_barrier(gles, SHADER_ACCESS);
     if (dispatch->indirect) {
@@ -22,6 +23,7 @@ tuss_result gles_dispatch(tuss_device *device, const GpuDispatch *dispatch) {
         gles->api.glDispatchCompute(dispatch->groups[0], MAX(dispatch->groups[1], 1), MAX(dispatch->groups[2], 1));
     }
     gles->unsynchronised = GL_ALL_BARRIER_BITS;
+    gles_end_command(gles);
     return TUSS_OK;
 }
 
@@ -35,6 +37,11 @@ static void attach(const Gles *gles, GLenum point, const GlesTexture *texture) {
 static tuss_result bind_framebuffer(Gles *gles, GLenum target, const GpuPass *pass) {
     static const GLenum points[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_DEPTH_ATTACHMENT};
     const GlesApi *api = &gles->api;
+    const GlesTexture *first = (const GlesTexture *)pass->colors[0];
+    if (first && first->target == GL_FRAMEBUFFER) {
+        api->glBindFramebuffer(target, first->name);
+        return TUSS_OK;
+    }
     GlesFramebuffer wanted = {.textures = {pass->colors[0], pass->colors[1], pass->depth}};
     for (size_t i = 0; i < gles->framebuffers.count; i++)
         if (memcmp(gles->framebuffers.data[i].textures, wanted.textures, sizeof wanted.textures) == 0) {
@@ -62,26 +69,10 @@ void gles_forget_framebuffers(Gles *gles, const GpuTexture *texture) {
     }
 }
 
-/* Outside a pass, both are the defaults, which clearing needs. */
-static void set_modes(Gles *gles, GpuDepthMode depth, GpuColorMode color) {
-    const GlesApi *api = &gles->api;
-    if (depth != gles->depth_mode) {
-        api->glDepthMask(depth == GPU_DEPTH_WRITE);
-        api->glDepthFunc(depth == GPU_DEPTH_WRITE ? GL_GREATER : GL_GEQUAL);
-    }
-    if (color != gles->color_mode) {
-        GLboolean is_kept = color != GPU_COLOR_DROP;
-        api->glColorMask(is_kept, is_kept, is_kept, color == GPU_COLOR_WRITE);
-        (color == GPU_COLOR_COVER ? api->glEnable : api->glDisable)(GL_SAMPLE_ALPHA_TO_COVERAGE);
-        (color == GPU_COLOR_BLEND ? api->glEnable : api->glDisable)(GL_BLEND);
-    }
-    gles->depth_mode = depth;
-    gles->color_mode = color;
-}
-
 tuss_result gles_pass_begin(tuss_device *device, const GpuPass *pass) {
     Gles *gles = gles_enter(device);
     gles_barrier(gles, SHADER_ACCESS);
+    gles_begin_command(gles, true);
     TRY(bind_framebuffer(gles, GL_FRAMEBUFFER, pass));
     if (pass->clear && pass->colors[0])
         gles->api.glClearBufferfv(GL_COLOR, 0, pass->clear_color);
@@ -105,12 +96,12 @@ tuss_result gles_resolve(Gles *gles, const GpuPass *target) {
 
 void gles_pass_end(tuss_device *device) {
     Gles *gles = (Gles *)device;
-    set_modes(gles, GPU_DEPTH_WRITE, GPU_COLOR_WRITE);
     if (gles->pass.discards_depth)
         gles->api.glInvalidateFramebuffer(GL_FRAMEBUFFER, 1, &(const GLenum){GL_DEPTH_ATTACHMENT});
     if (gles->pass.resolved && device->failure == TUSS_OK)
         device->failure = gles_resolve(gles, &(GpuPass){.colors = {gles->pass.resolved}});
     gles->pass = (GpuPass){0};
+    gles_end_command(gles);
 }
 
 /* ES 3.0 has no base vertex, so the attributes are moved instead. */
@@ -128,7 +119,7 @@ static void point_attributes(const Gles *gles, const GpuVertexLayout *layout, in
 
 static void set_state(Gles *gles, const GpuDraw *draw) {
     const GlesApi *api = &gles->api;
-    set_modes(gles, draw->depth, draw->color);
+    gles_set_modes(gles, draw->depth, draw->color);
     GpuRect viewport = draw->viewport;
     api->glViewport((GLint)viewport.x, (GLint)viewport.y, (GLsizei)viewport.width, (GLsizei)viewport.height);
     (draw->two_sided ? api->glDisable : api->glEnable)(GL_CULL_FACE);

@@ -6,6 +6,8 @@
 #include "gpu/backend.h"
 #include "gpu/gles/api.h"
 
+#include <tussock/gles.h>
+
 enum { PARAMETER_WORDS = GPU_MAX_PARAMETER_BYTES / 4 };
 
 /* Where the back end binds a texture that no shader is to see. */
@@ -20,7 +22,7 @@ typedef struct GlesBuffer {
 typedef struct GlesTexture {
     GpuTexture base;
     GLuint name;
-    GLenum target; /* GL_RENDERBUFFER for a multisampled image on ES 3.0 */
+    GLenum target; /* GL_RENDERBUFFER for a multisampled image on ES 3.0, and GL_FRAMEBUFFER for the host's */
 } GlesTexture;
 
 typedef struct Program {
@@ -56,14 +58,30 @@ typedef struct Gles {
     /* What is bound, to spare the driver calls that change nothing. */
     GLuint program;
     GLuint textures[GPU_MAX_BINDINGS];
-    bool compares[GPU_MAX_BINDINGS];
+    GLuint samplers[GPU_MAX_BINDINGS];
+    bool has_drawing_state;
     GpuDepthMode depth_mode;
     GpuColorMode color_mode;
 
     GpuPass pass; /* the one that is being recorded */
 } Gles;
 
+/* device.c: NULL if memory has run out. */
+Gles *gles_allocate(const tuss_host *host);
+tuss_result gles_check_device(const tuss_device *device, bool has_arguments);
+
+/* state.c */
+void gles_forget_bindings(Gles *gles);
+/* Around a dispatch, a pass, or work on a texture. */
+void gles_begin_command(Gles *gles, bool draws);
+void gles_end_command(Gles *gles);
+void gles_set_modes(Gles *gles, GpuDepthMode depth, GpuColorMode color);
+/* Before pixels are written or read. */
+void gles_pack_tightly(const Gles *gles);
+
 /* display.c */
+void gles_load(GlesApi *api, tuss_gles_function *(*find)(const char *name));
+void gles_examine(const Gles *gles, tuss_device_info *info);
 void gles_survey(Gles *gles, GpuSurvey *survey);
 tuss_result gles_context_create(Gles *gles);
 void gles_context_destroy(Gles *gles);
@@ -71,7 +89,7 @@ void gles_context_destroy(Gles *gles);
 /* Makes the device's context current, since the thread may have several. */
 static inline Gles *gles_enter(tuss_device *device) {
     Gles *gles = (Gles *)device;
-    if (gles->api.eglGetCurrentContext() != gles->context)
+    if (!device->is_borrowed && gles->api.eglGetCurrentContext() != gles->context)
         gles->api.eglMakeCurrent(gles->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gles->context);
     return gles;
 }
@@ -114,6 +132,7 @@ static inline GLuint gles_texture_name(const GpuTexture *texture) {
 }
 
 /* download.c */
+tuss_result gles_depth_flatten(tuss_device *device, GpuTexture *samples, GpuTexture *flat);
 void gles_texture_copy(tuss_device *device, GpuTexture *texture, GpuRect rect, GpuBuffer *target);
 
 /* program.c: makes the program current, with its bindings and parameters. The pointer lasts until the next call. */

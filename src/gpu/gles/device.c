@@ -3,11 +3,26 @@
 
 enum { ZERO_BYTES = 256 << 10 };
 
+Gles *gles_allocate(const tuss_host *host) {
+    Gles *gles = host_allocate(host, 1, sizeof *gles);
+    if (gles)
+        *gles = (Gles){.base = {.backend = &gles_backend, .host = *host, .frame = 1}};
+    return gles;
+}
+
+tuss_result gles_check_device(const tuss_device *device, bool has_arguments) {
+    if (!device || !has_arguments)
+        return FAIL(device ? &device->host : NULL, TUSS_ERROR_ARGUMENT, "an argument of a call for OpenGL ES is NULL");
+    if (device->backend != &gles_backend)
+        return FAIL(&device->host, TUSS_ERROR_UNSUPPORTED, "the device runs on %s, not on OpenGL ES", device->info.api);
+    return TUSS_OK;
+}
+
 static tuss_result open_api(const tuss_device_desc *desc, tuss_device **device, GpuSurvey *survey) {
-    Gles *gles = host_allocate(&desc->host, 1, sizeof *gles);
+    Gles *gles = gles_allocate(&desc->host);
     if (!gles)
         return TUSS_ERROR_HOST_MEMORY;
-    *gles = (Gles){.base = {.backend = &gles_backend, .host = desc->host, .frame = 1}, .validates = desc->validate};
+    gles->validates = desc->validate;
     gles_survey(gles, survey);
     *device = &gles->base;
     return TUSS_OK;
@@ -43,31 +58,36 @@ static tuss_result start(tuss_device *device, size_t index) {
     Gles *gles = (Gles *)device;
     const GlesApi *api = &gles->api;
     gles->display = gles->displays[index];
-    TRY(gles_context_create(gles));
+    if (!device->is_borrowed)
+        TRY(gles_context_create(gles));
     find_limits(gles);
     api->glGenVertexArrays(1, &gles->vertex_array);
-    api->glBindVertexArray(gles->vertex_array);
-    api->glEnable(GL_DEPTH_TEST);
-    api->glDepthFunc(GL_GREATER);
-    api->glDisable(GL_DITHER);
-    api->glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     api->glGenSamplers(1, &gles->comparing_sampler);
     api->glSamplerParameteri(gles->comparing_sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     api->glSamplerParameteri(gles->comparing_sampler, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     api->glSamplerParameteri(gles->comparing_sampler, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
-    if (gpu_can(device, TUSS_CAPABILITY_CLIP_CONTROL))
-        api->glClipControlEXT(GL_LOWER_LEFT_EXT, GL_ZERO_TO_ONE_EXT);
     return gpu_can(device, TUSS_CAPABILITY_COMPUTE) ? create_zeros(gles) : TUSS_OK;
 }
 
-/* The context takes its objects with it. */
+static void delete_objects(Gles *gles) {
+    const GlesApi *api = &gles->api;
+    for (size_t i = 0; i < gles->programs.count; i++)
+        api->glDeleteProgram(gles->programs.data[i].name);
+    for (size_t i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
+        api->glDeleteSync(gles->fences[i]);
+    api->glDeleteSamplers(1, &gles->comparing_sampler);
+    api->glDeleteVertexArrays(1, &gles->vertex_array);
+    if (gles->zeros)
+        gles_buffer_destroy(&gles->base, gles->zeros);
+}
+
 static void destroy(tuss_device *device) {
     Gles *gles = (Gles *)device;
     const tuss_host host = device->host;
     if (gles->context)
         gles_enter(device)->api.glFinish();
-    if (gles->zeros)
-        gles_buffer_destroy(device, gles->zeros);
+    if (gles->vertex_array)
+        delete_objects(gles);
     gles_context_destroy(gles);
     ARRAY_FREE(&host, gles->programs);
     ARRAY_FREE(&host, gles->framebuffers);
@@ -90,6 +110,7 @@ const GpuBackend gles_backend = {
     .texture_destroy = gles_texture_destroy,
     .texture_write = gles_texture_write,
     .texture_copy = gles_texture_copy,
+    .depth_flatten = gles_depth_flatten,
     .dispatch = gles_dispatch,
     .pass_begin = gles_pass_begin,
     .draw = gles_draw,

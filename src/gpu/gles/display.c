@@ -6,14 +6,18 @@
 #include <stdio.h>
 #include <string.h>
 
+#define LOAD(name, Type) api->name = (Type)find(#name);
+
+void gles_load(GlesApi *api, tuss_gles_function *(*find)(const char *name)) {
+    FOR_EACH_GL_FUNCTION(LOAD)
+}
+
 static bool load(GlesApi *api) {
     PFNEGLGETPROCADDRESSPROC find = (PFNEGLGETPROCADDRESSPROC)platform_find_function("EGL", 1, "eglGetProcAddress");
     if (!find)
         return false;
-#define LOAD(name, Type) api->name = (Type)find(#name);
     FOR_EACH_EGL_FUNCTION(LOAD)
-    FOR_EACH_GL_FUNCTION(LOAD)
-#undef LOAD
+    gles_load(api, find);
     return api->eglInitialize && api->glGetStringi;
 }
 
@@ -55,7 +59,7 @@ static bool is_software(const char *renderer) {
     return strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe") || strstr(renderer, "SwiftShader");
 }
 
-static void examine(const Gles *gles, tuss_device_info *info) {
+void gles_examine(const Gles *gles, tuss_device_info *info) {
     const GlesApi *api = &gles->api;
     GLint major = 0;
     GLint minor = 0;
@@ -95,7 +99,7 @@ void gles_survey(Gles *gles, GpuSurvey *survey) {
         gles->display = has_list ? display_of(api, devices[i]) : api->eglGetDisplay(EGL_DEFAULT_DISPLAY);
         if (gles->display && api->eglInitialize(gles->display, NULL, NULL) && make_context(gles)) {
             gles->displays[survey->count] = gles->display;
-            examine(gles, &survey->infos[survey->count++]);
+            gles_examine(gles, &survey->infos[survey->count++]);
         }
         gles_context_destroy(gles);
     }

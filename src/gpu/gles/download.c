@@ -7,9 +7,11 @@
 extern const GpuShader shader_download_vertex, shader_download_depth, shader_download_words;
 
 static void read_pixels(const Gles *gles, GpuRect rect, GpuBuffer *target, uint64_t offset) {
+    gles_pack_tightly(gles);
     gles->api.glBindBuffer(GL_PIXEL_PACK_BUFFER, gles_buffer_name(target));
     gles->api.glReadPixels((GLint)rect.x, (GLint)rect.y, (GLsizei)rect.width, (GLsizei)rect.height, GL_RGBA,
                            GL_UNSIGNED_BYTE, gles_offset(offset));
+    gles->api.glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
 }
 
 /* The bytes' image is as wide as the rectangle, and has a row of it for each word of a pixel. */
@@ -53,13 +55,20 @@ static tuss_result download(Gles *gles, GpuTexture *texture, GpuRect rect, GpuBu
     return result;
 }
 
+tuss_result gles_depth_flatten(tuss_device *device, GpuTexture *samples, GpuTexture *flat) {
+    tuss_result result = gles_pass_begin(device, &(GpuPass){.depth = samples});
+    if (result == TUSS_OK)
+        result = gles_resolve((Gles *)device, &(GpuPass){.depth = flat});
+    gles_pass_end(device);
+    return result;
+}
+
 static tuss_result download_one_sample(Gles *gles, GpuTexture *depths, GpuRect rect, GpuBuffer *target) {
     GpuTextureDesc desc = depths->desc;
     desc.is_multisampled = false;
     GpuTexture *single;
-    TRY(gles_pass_begin(&gles->base, &(GpuPass){.depth = depths}));
     TRY(gles_texture_create(&gles->base, &desc, &single));
-    tuss_result result = gles_resolve(gles, &(GpuPass){.depth = single});
+    tuss_result result = gles_depth_flatten(&gles->base, depths, single);
     if (result == TUSS_OK)
         result = download(gles, single, rect, target);
     gles_texture_destroy(&gles->base, single);

@@ -3,8 +3,6 @@
 
 #include "base/platform.h"
 
-#include <string.h>
-
 typedef struct GlesStopwatch {
     GpuStopwatch base;
     GLuint queries[GPU_MAX_MARKS];
@@ -14,16 +12,17 @@ tuss_result gles_retire(tuss_device *device, uint64_t frame, bool wait) {
     const GLuint64 second = 1000000000;
     Gles *gles = gles_enter(device);
     while (device->finished_frame < MIN(frame, device->frame - 1)) {
-        GLsync fence = gles->fences[(device->finished_frame + 1) % GPU_FRAMES_IN_FLIGHT];
+        GLsync *fence = &gles->fences[(device->finished_frame + 1) % GPU_FRAMES_IN_FLIGHT];
         double start = platform_seconds();
-        GLenum status = gles->api.glClientWaitSync(fence, 0, wait ? second : 0);
+        GLenum status = *fence ? gles->api.glClientWaitSync(*fence, 0, wait ? second : 0) : GL_ALREADY_SIGNALED;
         device->counters.waited_seconds += platform_seconds() - start;
         if (status == GL_WAIT_FAILED)
             return FAIL(&device->host, TUSS_ERROR_DEVICE_LOST, "the device was lost");
         if (status == GL_TIMEOUT_EXPIRED && !wait)
             break;
         if (status != GL_TIMEOUT_EXPIRED) {
-            gles->api.glDeleteSync(fence);
+            gles->api.glDeleteSync(*fence);
+            *fence = NULL;
             device->finished_frame++;
         }
     }
@@ -32,11 +31,14 @@ tuss_result gles_retire(tuss_device *device, uint64_t frame, bool wait) {
 
 tuss_result gles_submit(tuss_device *device) {
     Gles *gles = gles_enter(device);
-    TRY(gles_retire(device, device->frame - MIN(device->frame, GPU_FRAMES_IN_FLIGHT), true));
-    gles->fences[device->frame++ % GPU_FRAMES_IN_FLIGHT] = gles->api.glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    /* The host paces its own frames. A fence that replaces an older one speaks for that too. */
+    TRY(gles_retire(device, device->frame - MIN(device->frame, GPU_FRAMES_IN_FLIGHT), !device->is_borrowed));
+    GLsync *fence = &gles->fences[device->frame++ % GPU_FRAMES_IN_FLIGHT];
+    gles->api.glDeleteSync(*fence);
+    *fence = gles->api.glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     gles->api.glFlush();
-    gles->program = 0; /* the host may change these between frames */
-    memset(gles->textures, 0, sizeof gles->textures);
+    gles_forget_bindings(gles); /* the host may change them between frames */
+
     GLenum error = gles->api.glGetError();
     if (error == GL_OUT_OF_MEMORY)
         return FAIL(&device->host, TUSS_ERROR_GPU_MEMORY, "out of GPU memory during a frame");

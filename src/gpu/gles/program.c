@@ -70,16 +70,16 @@ static tuss_result find(Gles *gles, Program wanted, Program **program) {
 static void bind_slot(Gles *gles, GLuint slot, const GpuBinding *binding) {
     const GlesApi *api = &gles->api;
     GLuint texture = gles_texture_name(binding->texture);
-    bool compares = binding->access == GPU_COMPARE;
-    bool samples = binding->access == GPU_SAMPLE || compares;
+    GLuint sampler = binding->access == GPU_COMPARE ? gles->comparing_sampler : 0;
+    bool samples = binding->access == GPU_SAMPLE || binding->access == GPU_COMPARE;
     if (samples && gles->textures[slot] != texture) {
         api->glActiveTexture(GL_TEXTURE0 + slot);
         api->glBindTexture(((const GlesTexture *)binding->texture)->target, texture);
         gles->textures[slot] = texture;
     }
-    if (samples && gles->compares[slot] != compares) {
-        api->glBindSampler(slot, compares ? gles->comparing_sampler : 0);
-        gles->compares[slot] = compares;
+    if (samples && gles->samplers[slot] != sampler) {
+        api->glBindSampler(slot, sampler);
+        gles->samplers[slot] = sampler;
     }
     if (binding->access == GPU_IMAGE)
         api->glBindImageTexture(slot, texture, 0, GL_FALSE, 0, GL_READ_WRITE,

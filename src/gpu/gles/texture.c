@@ -25,6 +25,7 @@ static void bind_spare(const Gles *gles, const GpuTexture *texture) {
 static void write_level(const Gles *gles, const GpuTexture *texture, uint32_t level, GpuRect rect, const void *pixels) {
     bool is_table = texture->desc.usage == GPU_USAGE_TABLE;
     GLenum type = texture->desc.format == GPU_FORMAT_RGBA16_FLOAT ? GL_HALF_FLOAT : GL_UNSIGNED_BYTE;
+    gles_pack_tightly(gles);
     gles->api.glTexSubImage2D(GL_TEXTURE_2D, (GLint)level, (GLint)rect.x, (GLint)rect.y, (GLsizei)rect.width,
                               (GLsizei)rect.height, is_table ? GL_RGBA_INTEGER : GL_RGBA,
                               is_table ? GL_UNSIGNED_INT : type, pixels);
@@ -83,6 +84,7 @@ tuss_result gles_texture_create(tuss_device *device, const GpuTextureDesc *desc,
     for (uint32_t level = 0; desc->pixels && level < desc->levels; level++)
         write_level(gles, &self->base, level, gpu_level_rect(desc, level),
                     (const char *)desc->pixels + gpu_level_offset(desc, level));
+    gles_end_command(gles);
     *texture = &self->base;
     return TUSS_OK;
 }
@@ -94,8 +96,9 @@ void gles_texture_destroy(tuss_device *device, GpuTexture *texture) {
         if (gles->textures[unit] == name)
             gles->textures[unit] = 0;
     gles_forget_framebuffers(gles, texture);
-    bool is_renderbuffer = ((GlesTexture *)texture)->target == GL_RENDERBUFFER;
-    (is_renderbuffer ? gles->api.glDeleteRenderbuffers : gles->api.glDeleteTextures)(1, &name);
+    GLenum target = ((GlesTexture *)texture)->target;
+    if (target != GL_FRAMEBUFFER)
+        (target == GL_RENDERBUFFER ? gles->api.glDeleteRenderbuffers : gles->api.glDeleteTextures)(1, &name);
     host_free(&device->host, texture);
 }
 
@@ -104,5 +107,6 @@ tuss_result gles_texture_write(tuss_device *device, GpuTexture *texture, GpuRect
     gles_barrier(gles, GL_TEXTURE_UPDATE_BARRIER_BIT);
     bind_spare(gles, texture);
     write_level(gles, texture, 0, rect, pixels);
+    gles_end_command(gles);
     return TUSS_OK;
 }

@@ -133,10 +133,10 @@ static uint32_t find_capabilities(const Offer *offer, const Adapter *adapter) {
     return capabilities;
 }
 
-static void examine(const VulkanApi *api, VkPhysicalDevice handle, uint32_t instance_version, Adapter *adapter,
-                    tuss_device_info *info) {
+void vulkan_examine(const Vulkan *vulkan, VkPhysicalDevice handle, Adapter *adapter, tuss_device_info *info) {
+    const VulkanApi *api = &vulkan->api;
     Offer offer;
-    query(api, handle, instance_version, &offer);
+    query(api, handle, vulkan->instance.version, &offer);
     const VkPhysicalDeviceProperties *properties = &offer.properties.properties;
     const VkPhysicalDeviceLimits *limits = &properties->limits;
     *adapter = (Adapter){
@@ -170,7 +170,7 @@ void vulkan_survey(Vulkan *vulkan, GpuSurvey *survey) {
         vulkan->api.vkEnumeratePhysicalDevices(vulkan->instance.handle, &count, handles) < VK_SUCCESS)
         count = 0;
     for (uint32_t i = 0; i < count; i++)
-        examine(&vulkan->api, handles[i], vulkan->instance.version, &vulkan->adapters[i], &survey->infos[i]);
+        vulkan_examine(vulkan, handles[i], &vulkan->adapters[i], &survey->infos[i]);
     survey->count = count;
 }
 

@@ -5,7 +5,7 @@
 
 #define WRITES                                                                                          \
     (VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT | \
-     VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT)
+     VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT | VK_ACCESS_MEMORY_WRITE_BIT)
 
 static void depend(Barrier *barrier, VkPipelineStageFlags after, const Hazards *hazards, VkPipelineStageFlags stages,
                    VkAccessFlags access) {
@@ -57,7 +57,7 @@ void vulkan_use_texture(Vulkan *vulkan, GpuTexture *texture, VkPipelineStageFlag
     image->newLayout = layout;
     image->srcQueueFamilyIndex = image->dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED;
     image->image = self->handles.image;
-    image->subresourceRange = (VkImageSubresourceRange){vulkan_aspect(texture), 0, texture->desc.levels, 0, 1};
+    image->subresourceRange = self->range;
     self->layout = layout;
 
     /* The change of layout is itself a write, which so far only `stages` have waited for. */

@@ -5,6 +5,7 @@
 
 enum {
     STAGING_BYTES = 8 << 20,
+    BORROWED_STAGING_BYTES = 1 << 20, /* such a device has more frames in flight */
     STAGING_BUFFERS = 8, /* a frame that fills these is submitted, so that a large upload needs little memory */
     STAGING_ALIGNMENT = 16,
     COPIES_PER_COMMAND = 256,
@@ -90,17 +91,21 @@ void vulkan_buffer_destroy(tuss_device *device, GpuBuffer *buffer) {
     vulkan_discard((Vulkan *)device, &((VulkanBuffer *)buffer)->handles);
 }
 
+static uint64_t staging_bytes(const Vulkan *vulkan) {
+    return vulkan->base.is_borrowed ? BORROWED_STAGING_BYTES : STAGING_BYTES;
+}
+
 static tuss_result take_staging_buffer(Vulkan *vulkan) {
     /* Outside a timed frame, waiting for a buffer that exists is quicker than making one. */
     size_t limit = vulkan->base.stopwatch ? STAGING_BUFFERS : MAX(vulkan_frame(vulkan)->staging.count, 1);
-    if (vulkan_frame(vulkan)->staging_in_use >= limit) {
+    if (vulkan_frame(vulkan)->staging_in_use >= limit && !vulkan->base.cannot_wait) {
         TRY(vulkan_submit(&vulkan->base));
         TRY(vulkan_begin(vulkan));
     }
     Frame *frame = vulkan_frame(vulkan);
     if (frame->staging_in_use == frame->staging.count) {
         TRY(ARRAY_RESERVE(&vulkan->base.host, frame->staging, frame->staging.count + 1));
-        TRY(allocate(vulkan, STAGING_BYTES, VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
+        TRY(allocate(vulkan, staging_bytes(vulkan), VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
                      VMA_ALLOCATION_CREATE_HOST_ACCESS_SEQUENTIAL_WRITE_BIT,
                      &frame->staging.data[frame->staging.count]));
         frame->staging.count++;
@@ -113,7 +118,7 @@ static tuss_result take_staging_buffer(Vulkan *vulkan) {
 tuss_result vulkan_stage(Vulkan *vulkan, uint64_t wanted, uint64_t unit, Staging *staging) {
     TRY(vulkan_begin(vulkan));
     Frame *frame = vulkan_frame(vulkan);
-    if (frame->staging_in_use == 0 || STAGING_BYTES - frame->staging_taken < unit) {
+    if (frame->staging_in_use == 0 || staging_bytes(vulkan) - frame->staging_taken < unit) {
         TRY(take_staging_buffer(vulkan));
         frame = vulkan_frame(vulkan);
     }
@@ -121,7 +126,7 @@ tuss_result vulkan_stage(Vulkan *vulkan, uint64_t wanted, uint64_t unit, Staging
     *staging = (Staging){
         .buffer = buffer->handles.buffer,
         .offset = frame->staging_taken,
-        .size = MIN(wanted, (STAGING_BYTES - frame->staging_taken) / unit * unit),
+        .size = MIN(wanted, (staging_bytes(vulkan) - frame->staging_taken) / unit * unit),
         .memory = (char *)buffer->mapped + frame->staging_taken,
     };
     frame->staging_taken += ROUND_UP(staging->size, STAGING_ALIGNMENT);

@@ -128,14 +128,20 @@ static void replay_direct_draw(Vulkan *vulkan, VkCommandBuffer commands, const v
         vulkan->api.vkCmdDraw(commands, command->index_count, command->instance_count, 0, 0);
 }
 
-static DrawKind kind_of(const tuss_device *device, const GpuDraw *draw) {
-    if (!draw->layout)
-        return DRAW_MESHES;
-    if (!draw->indices)
-        return DRAW_VERTICES;
-    if (draw->count)
-        return DRAW_COUNTED;
-    return gpu_can(device, TUSS_CAPABILITY_MULTI_DRAW | TUSS_CAPABILITY_FIRST_INSTANCE) ? DRAW_MANY : DRAW_EACH;
+static Draw describe_indexed(const tuss_device *device, const GpuDraw *draw) {
+    bool has_many = gpu_can(device, TUSS_CAPABILITY_MULTI_DRAW | TUSS_CAPABILITY_FIRST_INSTANCE);
+    DrawKind uncounted = has_many ? DRAW_MANY : DRAW_EACH;
+    return (Draw){vulkan_buffer_handle(draw->commands),
+                  vulkan_buffer_handle(draw->count),
+                  draw->command_offset,
+                  draw->count_offset,
+                  draw->command_count,
+                  draw->count ? DRAW_COUNTED : uncounted};
+}
+
+void vulkan_draw_now(Vulkan *vulkan, VkCommandBuffer commands, const GpuDraw *draw) {
+    Draw step = describe_indexed(&vulkan->base, draw);
+    replay_draw(vulkan, commands, &step);
 }
 
 static void set_draw_state(Vulkan *vulkan, const GpuDraw *draw) {
@@ -160,7 +166,7 @@ tuss_result vulkan_draw(tuss_device *device, const GpuDraw *draw) {
     key.vertex_layout = draw->layout;
     key.render_pass = vulkan->pass.compatible;
     key.color_count = vulkan->pass.color_count;
-    key.is_multisampled = vulkan->pass.is_multisampled;
+    key.samples = vulkan->pass.samples;
     key.depth_mode = (uint8_t)draw->depth;
     key.color_mode = (uint8_t)draw->color;
     key.two_sided = draw->two_sided;
@@ -171,13 +177,10 @@ tuss_result vulkan_draw(tuss_device *device, const GpuDraw *draw) {
     vulkan_bind(vulkan, pipeline, draw->arguments.bindings);
     push_parameters(vulkan, pipeline, &draw->arguments);
     set_draw_state(vulkan, draw);
-    Draw step = {vulkan_buffer_handle(draw->commands),
-                 vulkan_buffer_handle(draw->count),
-                 draw->command_offset,
-                 draw->count_offset,
-                 draw->command_count,
-                 kind_of(device, draw)};
-    if (!gpu_can(device, TUSS_CAPABILITY_FIRST_INSTANCE)) {
+    Draw step = describe_indexed(device, draw);
+    if (!draw->indices)
+        step.kind = draw->layout ? DRAW_VERTICES : DRAW_MESHES;
+    if (draw->indices && !gpu_can(device, TUSS_CAPABILITY_FIRST_INSTANCE)) {
         step.layout = pipeline->layout;
         step.first_word = *(const uint32_t *)draw->arguments.parameters;
     }

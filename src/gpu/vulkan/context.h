@@ -7,6 +7,7 @@
 #include "gpu/backend.h"
 #include "gpu/vulkan/api.h"
 
+#include <tussock/vulkan.h>
 #include <vma/vk_mem_alloc.h>
 
 /* Returns from the calling function if a Vulkan call fails. */
@@ -46,7 +47,11 @@ typedef struct VulkanTexture {
     Garbage handles;
     Hazards hazards;
     VkImageLayout layout;
+    VkImageLayout host_layout; /* of a target's image */
     VkSampler sampler;
+    VkFormat format;
+    VkImageSubresourceRange range;
+    VkSampleCountFlagBits samples;
 } VulkanTexture;
 
 /* A longer frame is recorded piece by piece, and never submitted again. */
@@ -66,6 +71,8 @@ typedef struct Download {
 } Download;
 
 typedef struct Frame {
+    uint64_t number;     /* the device's frame that it holds */
+    uint64_t host_frame; /* if that was recorded into the host's command buffer; else 0 */
     VkCommandPool command_pool;
     VkCommandBuffer commands;
     VkFence fence;
@@ -97,7 +104,7 @@ typedef struct PipelineKey {
     VkRenderPass render_pass;
     uint32_t variant;
     uint8_t color_count, two_sided, clockwise, indexes_textures;
-    uint8_t is_multisampled, depth_mode, color_mode;
+    uint8_t samples, depth_mode, color_mode;
     uint8_t accesses[ROUND_UP(GPU_MAX_BINDINGS + 3, 8) - 3];
 } PipelineKey;
 
@@ -110,8 +117,9 @@ typedef struct Pipeline {
 } Pipeline;
 
 typedef struct RenderPass {
-    GpuFormat formats[MAX_ATTACHMENTS];
-    bool clears, discards_depth, is_multisampled;
+    VkFormat formats[MAX_ATTACHMENTS];
+    VkSampleCountFlagBits samples;
+    bool clears, discards_depth;
     VkRenderPass handle;
 } RenderPass;
 
@@ -126,7 +134,7 @@ typedef struct Framebuffer {
 typedef struct OpenPass {
     VkRenderPass compatible; /* null outside a pass */
     uint8_t color_count;
-    bool is_multisampled;
+    uint8_t samples;
 } OpenPass;
 
 /* A pipeline and its set 0. */
@@ -165,6 +173,15 @@ typedef struct Instance {
 
 enum { SAMPLER_COMPARES = 2 * 2 * 3 * 3, SAMPLER_KINDS };
 
+enum { HOST_BINDINGS = 3 };
+
+/* The set of the host's last draw. */
+typedef struct HostSet {
+    uint64_t frame;
+    const tuss_buffer *buffers[HOST_BINDINGS];
+    VkDescriptorSet set;
+} HostSet;
+
 typedef struct Vulkan {
     tuss_device base;
     Instance instance;
@@ -176,7 +193,8 @@ typedef struct Vulkan {
     VkQueue download_queue; /* may be null */
     VmaAllocator allocator;
 
-    Frame frames[GPU_FRAMES_IN_FLIGHT];
+    ARRAY(Frame *) frames; /* a borrowed device has as many as the host keeps in flight */
+    Frame *current;
     bool is_recording;
     bool is_lost;
     tuss_result replay_failure; /* it turns the rest of the frame's dispatches and draws off */
@@ -194,24 +212,37 @@ typedef struct Vulkan {
     VkDescriptorPool texture_pool;
     VkDescriptorSet texture_set;
     IdPool texture_slots;
+    VkCommandBuffer host_commands; /* while the host's frame lasts */
+    uint64_t host_frame;
+    VkDescriptorSetLayout host_set_layout;
+    HostSet host_set;
+
+    ARRAY(uint64_t) backlog; /* the start of the script, when it waits for the host's next frame */
     Script script;
 } Vulkan;
+
+/* device.c: NULL if memory has run out. */
+Vulkan *vulkan_allocate(const tuss_host *host);
 
 /* instance.c */
 tuss_result vulkan_check(const tuss_host *host, VkResult result, const char *call);
 /* Without a loader or a driver, it succeeds and leaves the handle null. */
 tuss_result vulkan_instance_create(Vulkan *vulkan, bool validate, uint32_t version);
+void vulkan_load_instance(Vulkan *vulkan);
 void vulkan_instance_destroy(Vulkan *vulkan);
 
 /* adapter.c */
+void vulkan_examine(const Vulkan *vulkan, VkPhysicalDevice handle, Adapter *adapter, tuss_device_info *info);
 void vulkan_survey(Vulkan *vulkan, GpuSurvey *survey);
 void vulkan_choose_features(const Vulkan *vulkan, Features *features);
 
 /* frame.c */
 tuss_result vulkan_frames_create(Vulkan *vulkan);
 void vulkan_frames_destroy(Vulkan *vulkan);
+/* The one that has begun. */
 Frame *vulkan_frame(Vulkan *vulkan);
-/* Waits until the current frame's memory is free, unless it has begun. It fails only if the device is lost. */
+/* Waits until the current frame's memory is free, unless it has begun. It fails only if the device is lost, which
+ * running out of memory here amounts to. */
 tuss_result vulkan_begin(Vulkan *vulkan);
 void vulkan_discard(Vulkan *vulkan, Garbage *garbage);
 tuss_result vulkan_submit(tuss_device *device);
@@ -260,14 +291,19 @@ VkResult vulkan_submit_to_queues(Vulkan *vulkan, Frame *frame);
 
 /* texture.c */
 VkFormat vulkan_format(GpuFormat format);
-VkSampleCountFlagBits vulkan_samples(bool is_multisampled);
-VkImageAspectFlags vulkan_aspect(const GpuTexture *texture);
+/* Gives a texture that has its image a view and a sampler. */
+tuss_result vulkan_texture_complete(Vulkan *vulkan, VulkanTexture *texture);
 tuss_result vulkan_texture_create(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture);
 void vulkan_texture_destroy(tuss_device *device, GpuTexture *texture);
 tuss_result vulkan_texture_write(tuss_device *device, GpuTexture *texture, GpuRect rect, const void *pixels);
 void vulkan_texture_copy(tuss_device *device, GpuTexture *texture, GpuRect rect, GpuBuffer *target);
 
+/* target.c */
+void vulkan_texture_exchange(tuss_device *device, GpuTexture *texture, bool is_taken);
+
 /* descriptors.c */
+tuss_result vulkan_take_set(Vulkan *vulkan, VkDescriptorSetLayout layout, VkDescriptorSet *set);
+void vulkan_free_sets(Vulkan *vulkan, Frame *frame);
 VkDescriptorType vulkan_descriptor_type(GpuAccess access);
 tuss_result vulkan_texture_set_create(Vulkan *vulkan);
 tuss_result vulkan_texture_set_add(Vulkan *vulkan, VulkanTexture *texture);
@@ -280,6 +316,7 @@ tuss_result vulkan_pipeline(Vulkan *vulkan, const PipelineKey *key, const Pipeli
 void vulkan_pipelines_destroy(Vulkan *vulkan);
 
 /* pass.c */
+void vulkan_use_in_drawing(tuss_device *device, const GpuBinding *uses, size_t count);
 tuss_result vulkan_pass_begin(tuss_device *device, const GpuPass *pass);
 void vulkan_pass_end(tuss_device *device);
 /* Discards the framebuffers that use `view`, or all of them if it is null. */
@@ -288,8 +325,11 @@ void vulkan_forget_framebuffers(Vulkan *vulkan, VkImageView view);
 /* commands.c */
 tuss_result vulkan_dispatch(tuss_device *device, const GpuDispatch *dispatch);
 tuss_result vulkan_draw(tuss_device *device, const GpuDraw *draw);
+/* Only the indexed indirect commands of `draw`, and not by way of the script. */
+void vulkan_draw_now(Vulkan *vulkan, VkCommandBuffer commands, const GpuDraw *draw);
 
 /* native.c */
+tuss_result vulkan_check_device(const tuss_device *device, bool has_arguments);
 void vulkan_buffer_expect_writes(tuss_device *device, GpuBuffer *buffer);
 
 /* stopwatch.c */

@@ -105,7 +105,14 @@ static tuss_result add_pool(Vulkan *vulkan, Frame *frame) {
     return TUSS_OK;
 }
 
-static tuss_result take_set(Vulkan *vulkan, VkDescriptorSetLayout layout, VkDescriptorSet *set) {
+void vulkan_free_sets(Vulkan *vulkan, Frame *frame) {
+    for (size_t i = 0; i < frame->descriptor_pools.count; i++)
+        vulkan->api.vkResetDescriptorPool(vulkan->device, frame->descriptor_pools.data[i], 0);
+    frame->descriptor_sets = 0;
+    frame->script.count = 0;
+}
+
+tuss_result vulkan_take_set(Vulkan *vulkan, VkDescriptorSetLayout layout, VkDescriptorSet *set) {
     Frame *frame = vulkan_frame(vulkan);
     size_t pool = frame->descriptor_sets / SETS_PER_POOL;
     if (pool == frame->descriptor_pools.count)
@@ -120,7 +127,7 @@ static void replay_bind(Vulkan *vulkan, VkCommandBuffer commands, const void *ar
     const Pipeline *pipeline = &vulkan->pipelines.data[bound->pipeline - 1];
     VkDescriptorSet sets[2] = {VK_NULL_HANDLE, vulkan->texture_set};
     if (vulkan->replay_failure != TUSS_OK ||
-        (vulkan->replay_failure = take_set(vulkan, pipeline->set_layout, sets)) != TUSS_OK)
+        (vulkan->replay_failure = vulkan_take_set(vulkan, pipeline->set_layout, sets)) != TUSS_OK)
         return;
     VkWriteDescriptorSet writes[GPU_MAX_BINDINGS];
     for (uint32_t i = 0, binding = 0; i < bound->count; i++, binding++) {

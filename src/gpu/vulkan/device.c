@@ -24,13 +24,18 @@ static tuss_result create_logical_device(Vulkan *vulkan) {
         .ppEnabledExtensionNames = &(const char *){VK_EXT_MESH_SHADER_EXTENSION_NAME},
     };
     TRY_VULKAN(&vulkan->base.host, vulkan->api.vkCreateDevice(adapter->handle, &info, NULL, &vulkan->device));
+    return TUSS_OK;
+}
+
+static void load_device(Vulkan *vulkan) {
+    const Adapter *adapter = &vulkan->adapter;
 #define LOAD(name) vulkan->api.name = (PFN_##name)vulkan->api.vkGetDeviceProcAddr(vulkan->device, #name);
     FOR_EACH_DEVICE_FUNCTION(LOAD)
 #undef LOAD
-    vulkan->api.vkGetDeviceQueue(vulkan->device, adapter->queue_family, 0, &vulkan->queue);
-    if (can_download)
+    if (!vulkan->base.is_borrowed)
+        vulkan->api.vkGetDeviceQueue(vulkan->device, adapter->queue_family, 0, &vulkan->queue);
+    if (adapter->download_family != adapter->queue_family)
         vulkan->api.vkGetDeviceQueue(vulkan->device, adapter->download_family, 0, &vulkan->download_queue);
-    return TUSS_OK;
 }
 
 static tuss_result create_allocator(Vulkan *vulkan) {
@@ -55,7 +60,9 @@ static tuss_result start(tuss_device *device, size_t index) {
     Vulkan *vulkan = (Vulkan *)device;
     vulkan->adapter = vulkan->adapters[index];
     device->limits = vulkan->adapter.limits;
-    TRY(create_logical_device(vulkan));
+    if (!device->is_borrowed)
+        TRY(create_logical_device(vulkan));
+    load_device(vulkan);
     TRY(create_allocator(vulkan));
     TRY(vulkan_frames_create(vulkan));
     return gpu_can(&vulkan->base, TUSS_CAPABILITY_INDEXED_TEXTURES) ? vulkan_texture_set_create(vulkan) : TUSS_OK;
@@ -65,7 +72,8 @@ static void destroy(tuss_device *device) {
     Vulkan *vulkan = (Vulkan *)device;
     const tuss_host host = device->host;
     if (vulkan->device) {
-        vulkan->api.vkDeviceWaitIdle(vulkan->device);
+        if (!device->is_borrowed)
+            vulkan->api.vkDeviceWaitIdle(vulkan->device);
         vulkan_forget_framebuffers(vulkan, VK_NULL_HANDLE);
         vulkan_frames_destroy(vulkan);
         vulkan_pipelines_destroy(vulkan);
@@ -75,20 +83,29 @@ static void destroy(tuss_device *device) {
             vulkan->api.vkDestroySampler(vulkan->device, vulkan->samplers[i], NULL);
         vulkan->api.vkDestroyDescriptorPool(vulkan->device, vulkan->texture_pool, NULL);
         vulkan->api.vkDestroyDescriptorSetLayout(vulkan->device, vulkan->texture_set_layout, NULL);
+        vulkan->api.vkDestroyDescriptorSetLayout(vulkan->device, vulkan->host_set_layout, NULL);
         vmaDestroyAllocator(vulkan->allocator);
-        vulkan->api.vkDestroyDevice(vulkan->device, NULL);
+        if (!device->is_borrowed)
+            vulkan->api.vkDestroyDevice(vulkan->device, NULL);
     }
     vulkan_instance_destroy(vulkan);
+    ARRAY_FREE(&host, vulkan->backlog);
     ARRAY_FREE(&host, vulkan->render_passes);
     id_pool_free(&host, &vulkan->texture_slots);
     host_free(&host, vulkan);
 }
 
+Vulkan *vulkan_allocate(const tuss_host *host) {
+    Vulkan *vulkan = host_allocate_zeroed(host, 1, sizeof *vulkan);
+    if (vulkan)
+        vulkan->base = (tuss_device){.backend = &vulkan_backend, .host = *host, .frame = 1};
+    return vulkan;
+}
+
 static tuss_result open_api(const tuss_device_desc *desc, tuss_device **device, GpuSurvey *survey) {
-    Vulkan *vulkan = host_allocate_zeroed(&desc->host, 1, sizeof *vulkan);
+    Vulkan *vulkan = vulkan_allocate(&desc->host);
     if (!vulkan)
         return TUSS_ERROR_HOST_MEMORY;
-    vulkan->base = (tuss_device){.backend = &vulkan_backend, .host = desc->host, .frame = 1};
     /* Asking for 1.1 holds a newer driver, and its validation, to that. */
     bool needs_1_2 = !desc->forces_tier || desc->tier != 1;
     tuss_result result =
@@ -119,6 +136,8 @@ const GpuBackend vulkan_backend = {
     .texture_destroy = vulkan_texture_destroy,
     .texture_write = vulkan_texture_write,
     .texture_copy = vulkan_texture_copy,
+    .texture_exchange = vulkan_texture_exchange,
+    .hand_to_host = vulkan_use_in_drawing,
     .dispatch = vulkan_dispatch,
     .pass_begin = vulkan_pass_begin,
     .draw = vulkan_draw,

@@ -3,12 +3,8 @@
 
 #include "base/platform.h"
 
-static Frame *frame_numbered(Vulkan *vulkan, uint64_t number) {
-    return &vulkan->frames[number % GPU_FRAMES_IN_FLIGHT];
-}
-
 Frame *vulkan_frame(Vulkan *vulkan) {
-    return frame_numbered(vulkan, vulkan->base.frame);
+    return vulkan->current;
 }
 
 static tuss_result create_commands(Vulkan *vulkan, uint32_t family, VkCommandPool *pool, VkCommandBuffer *commands) {
@@ -25,17 +21,27 @@ static tuss_result create_commands(Vulkan *vulkan, uint32_t family, VkCommandPoo
     return TUSS_OK;
 }
 
-tuss_result vulkan_frames_create(Vulkan *vulkan) {
+static tuss_result add_frame(Vulkan *vulkan) {
     const tuss_host *host = &vulkan->base.host;
-    for (Frame *frame = vulkan->frames; frame < vulkan->frames + GPU_FRAMES_IN_FLIGHT; frame++) {
-        Download *download = &frame->download;
-        TRY(create_commands(vulkan, vulkan->adapter.queue_family, &frame->command_pool, &frame->commands));
-        TRY(create_commands(vulkan, vulkan->adapter.download_family, &download->command_pool, &download->commands));
-        VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
-        TRY_VULKAN(host, vulkan->api.vkCreateSemaphore(vulkan->device, &semaphore, NULL, &download->can_start));
-        VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-        TRY_VULKAN(host, vulkan->api.vkCreateFence(vulkan->device, &fence, NULL, &frame->fence));
-    }
+    TRY(ARRAY_RESERVE(host, vulkan->frames, vulkan->frames.count + 1));
+    Frame *frame = host_allocate_zeroed(host, 1, sizeof *frame);
+    if (!frame)
+        return TUSS_ERROR_HOST_MEMORY;
+    vulkan->frames.data[vulkan->frames.count++] = frame;
+
+    Download *download = &frame->download;
+    TRY(create_commands(vulkan, vulkan->adapter.queue_family, &frame->command_pool, &frame->commands));
+    TRY(create_commands(vulkan, vulkan->adapter.download_family, &download->command_pool, &download->commands));
+    VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    TRY_VULKAN(host, vulkan->api.vkCreateSemaphore(vulkan->device, &semaphore, NULL, &download->can_start));
+    VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    TRY_VULKAN(host, vulkan->api.vkCreateFence(vulkan->device, &fence, NULL, &frame->fence));
+    return TUSS_OK;
+}
+
+tuss_result vulkan_frames_create(Vulkan *vulkan) {
+    while (vulkan->frames.count < GPU_FRAMES_IN_FLIGHT)
+        TRY(add_frame(vulkan));
     return TUSS_OK;
 }
 
@@ -57,7 +63,7 @@ static void collect_garbage(Vulkan *vulkan, uint64_t finished_frame) {
         vulkan->api.vkDestroyFramebuffer(vulkan->device, garbage->framebuffer, NULL);
         vulkan->api.vkDestroyQueryPool(vulkan->device, garbage->queries, NULL);
         vulkan->api.vkDestroyImageView(vulkan->device, garbage->view, NULL);
-        if (garbage->image)
+        if (garbage->image && garbage->allocation) /* a target's is the host's */
             vmaDestroyImage(vulkan->allocator, garbage->image, garbage->allocation);
         if (garbage->buffer)
             vmaDestroyBuffer(vulkan->allocator, garbage->buffer, garbage->allocation);
@@ -72,8 +78,15 @@ static void trim_staging(Vulkan *vulkan, Frame *frame, size_t keep) {
         vulkan_discard(vulkan, &frame->staging.data[--frame->staging.count]->handles);
 }
 
+static bool is_own_and_pending(const Vulkan *vulkan, const Frame *frame) {
+    return frame->host_frame == 0 && frame->number > vulkan->base.finished_frame && frame->number < vulkan->base.frame;
+}
+
 void vulkan_frames_destroy(Vulkan *vulkan) {
-    for (Frame *frame = vulkan->frames; frame < vulkan->frames + GPU_FRAMES_IN_FLIGHT; frame++) {
+    while (vulkan->frames.count > 0) {
+        Frame *frame = vulkan->frames.data[--vulkan->frames.count];
+        if (!vulkan->is_lost && is_own_and_pending(vulkan, frame))
+            vulkan->api.vkWaitForFences(vulkan->device, 1, &frame->fence, VK_TRUE, UINT64_MAX);
         vulkan->api.vkDestroyCommandPool(vulkan->device, frame->command_pool, NULL);
         vulkan->api.vkDestroyCommandPool(vulkan->device, frame->download.command_pool, NULL);
         vulkan->api.vkDestroySemaphore(vulkan->device, frame->download.can_start, NULL);
@@ -83,7 +96,9 @@ void vulkan_frames_destroy(Vulkan *vulkan) {
         trim_staging(vulkan, frame, 0);
         ARRAY_FREE(&vulkan->base.host, frame->descriptor_pools);
         ARRAY_FREE(&vulkan->base.host, frame->staging);
+        host_free(&vulkan->base.host, frame);
     }
+    ARRAY_FREE(&vulkan->base.host, vulkan->frames);
     collect_garbage(vulkan, UINT64_MAX);
 }
 
@@ -97,30 +112,67 @@ static tuss_result check_not_lost(const Vulkan *vulkan) {
     return vulkan->is_lost ? FAIL(&vulkan->base.host, TUSS_ERROR_DEVICE_LOST, "the device was lost") : TUSS_OK;
 }
 
-tuss_result vulkan_retire(tuss_device *device, uint64_t frame, bool wait) {
-    Vulkan *vulkan = (Vulkan *)device;
-    while (!vulkan->is_lost && device->finished_frame < MIN(frame, device->frame - 1)) {
-        VkFence fence = frame_numbered(vulkan, device->finished_frame + 1)->fence;
+/* The oldest frame up to `last` that has a fence to wait for, or NULL. */
+static const Frame *next_own_frame(const Vulkan *vulkan, uint64_t last) {
+    const Frame *next = NULL;
+    for (size_t i = 0; i < vulkan->frames.count; i++) {
+        const Frame *frame = vulkan->frames.data[i];
+        if (is_own_and_pending(vulkan, frame) && frame->number <= last && (!next || frame->number < next->number))
+            next = frame;
+    }
+    return next;
+}
+
+/* A fence also speaks for the host's frames before it, which went to the same queue. */
+static tuss_result retire_own(Vulkan *vulkan, uint64_t last, bool wait) {
+    tuss_device *device = &vulkan->base;
+    for (const Frame *frame; !vulkan->is_lost && (frame = next_own_frame(vulkan, last));) {
         double start = platform_seconds();
-        VkResult status = vulkan->api.vkWaitForFences(vulkan->device, 1, &fence, VK_TRUE, wait ? UINT64_MAX : 0);
+        VkResult status = vulkan->api.vkWaitForFences(vulkan->device, 1, &frame->fence, VK_TRUE, wait ? UINT64_MAX : 0);
         device->counters.waited_seconds += platform_seconds() - start;
         TRY(lose_on_failure(vulkan, status, "vkWaitForFences"));
         if (status == VK_TIMEOUT)
             break;
-        device->finished_frame++;
+        device->finished_frame = frame->number;
     }
     collect_garbage(vulkan, device->finished_frame);
     return check_not_lost(vulkan);
 }
 
+tuss_result vulkan_retire(tuss_device *device, uint64_t frame, bool wait) {
+    Vulkan *vulkan = (Vulkan *)device;
+    TRY(retire_own(vulkan, frame, wait));
+    if (!wait || device->finished_frame >= MIN(frame, device->frame - 1))
+        return TUSS_OK;
+    TRY(vulkan_begin(vulkan)); /* the frame was the host's, so one of the library's must follow it */
+    TRY(vulkan_submit(device));
+    return retire_own(vulkan, device->frame - 1, true);
+}
+
+/* Frames take turns, so that each finds the commands that it recorded last time. */
+static tuss_result choose_frame(Vulkan *vulkan) {
+    const tuss_device *device = &vulkan->base;
+    TRY(retire_own(vulkan, device->frame - MIN(device->frame, GPU_FRAMES_IN_FLIGHT), !device->cannot_wait));
+    for (size_t i = 0; i < vulkan->frames.count; i++) {
+        vulkan->current = vulkan->frames.data[(device->frame + i) % vulkan->frames.count];
+        if (vulkan->current->number <= device->finished_frame)
+            return TUSS_OK;
+    }
+    TRY(add_frame(vulkan));
+    vulkan->current = vulkan->frames.data[vulkan->frames.count - 1];
+    return TUSS_OK;
+}
+
 tuss_result vulkan_begin(Vulkan *vulkan) {
     if (vulkan->is_recording)
         return TUSS_OK;
-    tuss_device *device = &vulkan->base;
-    if (vulkan->is_lost ||
-        vulkan_retire(device, device->frame - MIN(device->frame, GPU_FRAMES_IN_FLIGHT), true) != TUSS_OK)
+    if (vulkan->is_lost || (vulkan->is_lost = choose_frame(vulkan) != TUSS_OK))
         return TUSS_ERROR_DEVICE_LOST;
     Frame *frame = vulkan_frame(vulkan);
+    frame->number = vulkan->base.frame;
+    frame->host_frame = 0;
+    if (vulkan->base.is_borrowed)
+        vulkan_free_sets(vulkan, frame);
     trim_staging(vulkan, frame, MAX(frame->staging_in_use, 1));
     frame->staging_in_use = 0;
     vulkan->bound.pipeline = 0;
@@ -133,7 +185,11 @@ tuss_result vulkan_submit(tuss_device *device) {
     Vulkan *vulkan = (Vulkan *)device;
     if (!vulkan->is_recording)
         return check_not_lost(vulkan);
+    if (!vulkan->host_commands && !vulkan->queue)
+        return FAIL(&device->host, TUSS_ERROR_ARGUMENT,
+                    "the device has no queue, so this call needs tuss_vulkan_begin_frame");
     Frame *frame = vulkan_frame(vulkan);
+    frame->host_frame = vulkan->host_commands ? vulkan->host_frame : 0;
     vulkan->barrier = (Barrier){VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT,
                                 VK_ACCESS_TRANSFER_WRITE_BIT, VK_ACCESS_HOST_READ_BIT};
     vulkan_barrier(vulkan);
@@ -142,8 +198,10 @@ tuss_result vulkan_submit(tuss_device *device) {
     device->frame++;
     TRY(check_not_lost(vulkan));
 
-    TRY(lose_on_failure(vulkan, vulkan->api.vkResetFences(vulkan->device, 1, &frame->fence), "vkResetFences"));
-    TRY(lose_on_failure(vulkan, vulkan_submit_to_queues(vulkan, frame), "vkQueueSubmit"));
+    if (!vulkan->host_commands) {
+        TRY(lose_on_failure(vulkan, vulkan->api.vkResetFences(vulkan->device, 1, &frame->fence), "vkResetFences"));
+        TRY(lose_on_failure(vulkan, vulkan_submit_to_queues(vulkan, frame), "vkQueueSubmit"));
+    }
     tuss_result failure = vulkan->replay_failure;
     vulkan->replay_failure = TUSS_OK;
     return failure;

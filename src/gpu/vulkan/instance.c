@@ -28,16 +28,20 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBits
     return VK_FALSE;
 }
 
-static VkResult create(Vulkan *vulkan, const VkInstanceCreateInfo *info) {
+void vulkan_load_instance(Vulkan *vulkan) {
     VulkanApi *api = &vulkan->api;
+#define LOAD(name) api->name = (PFN_##name)api->vkGetInstanceProcAddr(vulkan->instance.handle, #name);
+    FOR_EACH_INSTANCE_FUNCTION(LOAD)
+#undef LOAD
+}
+
+static VkResult create(Vulkan *vulkan, const VkInstanceCreateInfo *info) {
     VkInstance handle;
-    VkResult result = api->vkCreateInstance(info, NULL, &handle);
+    VkResult result = vulkan->api.vkCreateInstance(info, NULL, &handle);
     if (result != VK_SUCCESS)
         return result;
     vulkan->instance.handle = handle;
-#define LOAD(name) api->name = (PFN_##name)api->vkGetInstanceProcAddr(handle, #name);
-    FOR_EACH_INSTANCE_FUNCTION(LOAD)
-#undef LOAD
+    vulkan_load_instance(vulkan);
     return VK_SUCCESS;
 }
 
@@ -97,6 +101,6 @@ void vulkan_instance_destroy(Vulkan *vulkan) {
     const Instance *instance = &vulkan->instance;
     if (instance->messenger)
         vulkan->api.vkDestroyDebugUtilsMessengerEXT(instance->handle, instance->messenger, NULL);
-    if (instance->handle)
+    if (instance->handle && !vulkan->base.is_borrowed)
         vulkan->api.vkDestroyInstance(instance->handle, NULL);
 }

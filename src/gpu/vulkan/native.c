@@ -1,18 +1,16 @@
 /* Lends the host the device's own objects. */
 #include "gpu/vulkan/context.h"
 
-#include <tussock/vulkan.h>
-
-static tuss_result check(const tuss_device *device, bool has_arguments) {
+tuss_result vulkan_check_device(const tuss_device *device, bool has_arguments) {
     if (!device || !has_arguments)
-        return FAIL(device ? &device->host : NULL, TUSS_ERROR_ARGUMENT, "an argument for a Vulkan handle is NULL");
+        return FAIL(device ? &device->host : NULL, TUSS_ERROR_ARGUMENT, "an argument of a call for Vulkan is NULL");
     if (device->backend != &vulkan_backend)
         return FAIL(&device->host, TUSS_ERROR_UNSUPPORTED, "the device runs on %s, not on Vulkan", device->info.api);
     return TUSS_OK;
 }
 
 tuss_result tuss_vulkan_get_handles(const tuss_device *device, tuss_vulkan_handles *handles) {
-    TRY(check(device, handles != NULL));
+    TRY(vulkan_check_device(device, handles != NULL));
     const Vulkan *vulkan = (const Vulkan *)device;
     *handles = (tuss_vulkan_handles){vulkan->api.vkGetInstanceProcAddr,
                                      vulkan->instance.handle,
@@ -24,7 +22,7 @@ tuss_result tuss_vulkan_get_handles(const tuss_device *device, tuss_vulkan_handl
 }
 
 tuss_result tuss_vulkan_get_buffer(const tuss_device *device, const tuss_buffer *buffer, VkBuffer *handle) {
-    TRY(check(device, buffer && handle));
+    TRY(vulkan_check_device(device, buffer && handle));
     *handle = vulkan_buffer_handle((const GpuBuffer *)buffer);
     return TUSS_OK;
 }

@@ -26,15 +26,18 @@ static tuss_result create_render_pass(Vulkan *vulkan, const Attachments *attachm
     VkAttachmentReference references[MAX_ATTACHMENTS];
     for (uint32_t i = 0; i < attachments->count; i++) {
         VkAttachmentLoadOp load = pass->clears ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD;
-        references[i] = (VkAttachmentReference){i, attachment_layout(pass->formats[i])};
+        const VulkanTexture *texture = (const VulkanTexture *)attachments->textures[i];
+        GpuFormat format = texture->base.desc.format;
+        bool has_stencil = texture->range.aspectMask & VK_IMAGE_ASPECT_STENCIL_BIT;
+        references[i] = (VkAttachmentReference){i, attachment_layout(format)};
         descriptions[i] = (VkAttachmentDescription){
-            .format = vulkan_format(pass->formats[i]),
-            .samples = vulkan_samples(attachments->textures[i]->desc.is_multisampled),
+            .format = texture->format,
+            .samples = texture->samples,
             .loadOp = i < attachments->drawn_count ? load : VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-            .storeOp = pass->discards_depth && pass->formats[i] == GPU_FORMAT_DEPTH32 ? VK_ATTACHMENT_STORE_OP_DONT_CARE
-                                                                                      : VK_ATTACHMENT_STORE_OP_STORE,
-            .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-            .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
+            .storeOp = pass->discards_depth && format == GPU_FORMAT_DEPTH32 ? VK_ATTACHMENT_STORE_OP_DONT_CARE
+                                                                            : VK_ATTACHMENT_STORE_OP_STORE,
+            .stencilLoadOp = has_stencil ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+            .stencilStoreOp = has_stencil ? VK_ATTACHMENT_STORE_OP_STORE : VK_ATTACHMENT_STORE_OP_DONT_CARE,
             .initialLayout = references[i].layout,
             .finalLayout = references[i].layout,
         };
@@ -58,18 +61,20 @@ static tuss_result create_render_pass(Vulkan *vulkan, const Attachments *attachm
     return TUSS_OK;
 }
 
+static VkSampleCountFlagBits samples_of(const Attachments *attachments) {
+    return attachments->count > 0 ? ((const VulkanTexture *)attachments->textures[0])->samples : VK_SAMPLE_COUNT_1_BIT;
+}
+
 static tuss_result find_render_pass(Vulkan *vulkan, const Attachments *attachments, RenderPass wanted,
                                     VkRenderPass *handle) {
-    for (uint32_t i = 0; i < attachments->count; i++) {
-        wanted.formats[i] = attachments->textures[i]->desc.format;
-        wanted.is_multisampled |= attachments->textures[i]->desc.is_multisampled;
-    }
+    wanted.samples = samples_of(attachments);
+    for (uint32_t i = 0; i < attachments->count; i++)
+        wanted.formats[i] = ((VulkanTexture *)attachments->textures[i])->format;
     for (size_t i = 0; i < vulkan->render_passes.count; i++) {
         const RenderPass *pass = &vulkan->render_passes.data[i];
         *handle = pass->handle;
         if (pass->clears == wanted.clears && pass->discards_depth == wanted.discards_depth &&
-            pass->is_multisampled == wanted.is_multisampled &&
-            memcmp(pass->formats, wanted.formats, sizeof wanted.formats) == 0)
+            pass->samples == wanted.samples && memcmp(pass->formats, wanted.formats, sizeof wanted.formats) == 0)
             return TUSS_OK;
     }
     TRY(ARRAY_RESERVE(&vulkan->base.host, vulkan->render_passes, vulkan->render_passes.count + 1));
@@ -156,6 +161,15 @@ static void replay_end(Vulkan *vulkan, VkCommandBuffer commands, const void *arg
     vulkan->api.vkCmdEndRenderPass(commands);
 }
 
+void vulkan_use_in_drawing(tuss_device *device, const GpuBinding *uses, size_t count) {
+    Vulkan *vulkan = (Vulkan *)device;
+    bool has_meshes = gpu_can(&vulkan->base, TUSS_CAPABILITY_MESH_SHADERS);
+    vulkan_use_bindings(vulkan, uses, count,
+                        VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT |
+                            (has_meshes ? VK_PIPELINE_STAGE_MESH_SHADER_BIT_EXT : 0u));
+    vulkan_barrier(vulkan);
+}
+
 tuss_result vulkan_pass_begin(tuss_device *device, const GpuPass *pass) {
     Vulkan *vulkan = (Vulkan *)device;
     Attachments attachments = {0};
@@ -181,14 +195,9 @@ tuss_result vulkan_pass_begin(tuss_device *device, const GpuPass *pass) {
 
     for (uint32_t i = 0; i < attachments.count; i++)
         use_attachment(vulkan, attachments.textures[i]);
-    vulkan_use_bindings(
-        vulkan, pass->uses, pass->use_count,
-        VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT |
-            (gpu_can(device, TUSS_CAPABILITY_MESH_SHADERS) ? VK_PIPELINE_STAGE_MESH_SHADER_BIT_EXT : 0u));
-    vulkan_barrier(vulkan);
+    vulkan_use_in_drawing(device, pass->uses, pass->use_count);
     vulkan_record(vulkan, replay_begin, &begin, sizeof begin);
-    vulkan->pass =
-        (OpenPass){compatible, (uint8_t)attachments.color_count, pass->depth && pass->depth->desc.is_multisampled};
+    vulkan->pass = (OpenPass){compatible, (uint8_t)attachments.color_count, (uint8_t)samples_of(&attachments)};
     return TUSS_OK;
 }
 

@@ -81,13 +81,17 @@ static tuss_result create_graphics(Vulkan *vulkan, const VkPipelineShaderStageCr
         .lineWidth = 1,
     };
     VkPipelineMultisampleStateCreateInfo samples = {.sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-                                                    .rasterizationSamples = vulkan_samples(key->is_multisampled),
+                                                    .rasterizationSamples = (VkSampleCountFlagBits)key->samples,
                                                     .alphaToCoverageEnable = key->color_mode == GPU_COLOR_COVER};
+    const VkCompareOp tests[] = {[GPU_DEPTH_WRITE] = VK_COMPARE_OP_GREATER,
+                                 [GPU_DEPTH_TEST] = VK_COMPARE_OP_GREATER_OR_EQUAL,
+                                 [GPU_DEPTH_REPLACE] = VK_COMPARE_OP_ALWAYS,
+                                 [GPU_DEPTH_IGNORE] = VK_COMPARE_OP_ALWAYS};
     VkPipelineDepthStencilStateCreateInfo depth = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
         .depthTestEnable = VK_TRUE,
-        .depthWriteEnable = key->depth_mode == GPU_DEPTH_WRITE,
-        .depthCompareOp = key->depth_mode == GPU_DEPTH_WRITE ? VK_COMPARE_OP_GREATER : VK_COMPARE_OP_GREATER_OR_EQUAL,
+        .depthWriteEnable = key->depth_mode == GPU_DEPTH_WRITE || key->depth_mode == GPU_DEPTH_REPLACE,
+        .depthCompareOp = tests[key->depth_mode],
     };
     VkPipelineColorBlendAttachmentState colors[GPU_MAX_COLORS] = {describe_color(key->color_mode),
                                                                   describe_color(GPU_COLOR_WRITE)};

@@ -14,26 +14,42 @@ enum { STEP_WORDS = sizeof(Step) / sizeof(uint64_t) };
 
 static tuss_result open_commands(Vulkan *vulkan, Frame *frame) {
     const tuss_host *host = &vulkan->base.host;
-    frame->script.count = 0;
+    vulkan_free_sets(vulkan, frame);
     TRY_VULKAN(host, vulkan->api.vkResetCommandPool(vulkan->device, frame->command_pool, 0));
-    for (size_t i = 0; i < frame->descriptor_pools.count; i++)
-        vulkan->api.vkResetDescriptorPool(vulkan->device, frame->descriptor_pools.data[i], 0);
-    frame->descriptor_sets = 0;
     VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
     TRY_VULKAN(host, vulkan->api.vkBeginCommandBuffer(frame->commands, &begin));
     frame->is_open = true;
     return TUSS_OK;
 }
 
+static void play_words(Vulkan *vulkan, VkCommandBuffer commands, const uint64_t *words, size_t count) {
+    for (size_t at = 0; at < count && !vulkan->is_lost;) {
+        Step step;
+        memcpy(&step, words + at, sizeof step);
+        step.replay(vulkan, commands, words + at + STEP_WORDS);
+        at += STEP_WORDS + step.size;
+    }
+}
+
+static tuss_result put_off(Vulkan *vulkan, const Script *script) {
+    TRY(ARRAY_RESERVE(&vulkan->base.host, vulkan->backlog, vulkan->backlog.count + script->count));
+    memcpy(vulkan->backlog.data + vulkan->backlog.count, script->words, script->count * sizeof(uint64_t));
+    vulkan->backlog.count += script->count;
+    return TUSS_OK;
+}
+
+/* Into the host's command buffer, the frame's own, or with no queue for that, the backlog. */
 static void play(Vulkan *vulkan, Frame *frame) {
     Script *script = &vulkan->script;
-    if (!frame->is_open && open_commands(vulkan, frame) != TUSS_OK)
-        vulkan->is_lost = true;
-    for (size_t at = 0; at < script->count && !vulkan->is_lost;) {
-        Step step;
-        memcpy(&step, script->words + at, sizeof step);
-        step.replay(vulkan, frame->commands, script->words + at + STEP_WORDS);
-        at += STEP_WORDS + step.size;
+    if (vulkan->host_commands) {
+        play_words(vulkan, vulkan->host_commands, vulkan->backlog.data, vulkan->backlog.count);
+        play_words(vulkan, vulkan->host_commands, script->words, script->count);
+        vulkan->backlog.count = 0;
+    } else if (vulkan->queue) {
+        vulkan->is_lost |= !frame->is_open && open_commands(vulkan, frame) != TUSS_OK;
+        play_words(vulkan, frame->commands, script->words, script->count);
+    } else {
+        vulkan->is_lost |= put_off(vulkan, script) != TUSS_OK;
     }
     script->count = 0;
 }
@@ -57,6 +73,10 @@ tuss_result vulkan_finish_commands(Vulkan *vulkan) {
     Frame *frame = vulkan_frame(vulkan);
     Script *script = &vulkan->script;
     size_t count = script->count;
+    if (vulkan->host_commands) {
+        play(vulkan, frame);
+        return TUSS_OK;
+    }
     if (!frame->is_open && frame->script.count == count &&
         memcmp(frame->script.words, script->words, count * sizeof(uint64_t)) == 0) {
         script->count = 0;
@@ -75,6 +95,6 @@ tuss_result vulkan_finish_commands(Vulkan *vulkan) {
 }
 
 void vulkan_forget_scripts(Vulkan *vulkan) {
-    for (size_t i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
-        vulkan->frames[i].script.count = 0;
+    for (size_t i = 0; i < vulkan->frames.count; i++)
+        vulkan->frames.data[i]->script.count = 0;
 }

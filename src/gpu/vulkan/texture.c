@@ -18,14 +18,6 @@ VkFormat vulkan_format(GpuFormat format) {
     return formats[format];
 }
 
-VkSampleCountFlagBits vulkan_samples(bool is_multisampled) {
-    return is_multisampled ? (VkSampleCountFlagBits)GPU_SAMPLES : VK_SAMPLE_COUNT_1_BIT;
-}
-
-VkImageAspectFlags vulkan_aspect(const GpuTexture *texture) {
-    return texture->desc.format == GPU_FORMAT_DEPTH32 ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
-}
-
 static VkImageUsageFlags image_usage(const GpuTextureDesc *desc) {
     if (desc->usage == GPU_USAGE_MATERIAL)
         return VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
@@ -136,18 +128,36 @@ static tuss_result upload(Vulkan *vulkan, VulkanTexture *texture) {
     return TUSS_OK;
 }
 
+tuss_result vulkan_texture_complete(Vulkan *vulkan, VulkanTexture *texture) {
+    VkImageViewCreateInfo view = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .image = texture->handles.image,
+        .viewType = VK_IMAGE_VIEW_TYPE_2D,
+        .format = texture->format,
+        .subresourceRange = texture->range,
+    };
+    view.subresourceRange.aspectMask &= ~(VkImageAspectFlags)VK_IMAGE_ASPECT_STENCIL_BIT;
+    TRY_VULKAN(&vulkan->base.host, vulkan->api.vkCreateImageView(vulkan->device, &view, NULL, &texture->handles.view));
+    return find_sampler(vulkan, &texture->base.desc, &texture->sampler);
+}
+
 static tuss_result build(Vulkan *vulkan, VulkanTexture *texture) {
     const tuss_host *host = &vulkan->base.host;
     const GpuTextureDesc *desc = &texture->base.desc;
     Garbage *handles = &texture->handles;
+    bool is_depth = desc->format == GPU_FORMAT_DEPTH32;
+    texture->format = vulkan_format(desc->format);
+    texture->range = (VkImageSubresourceRange){is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0,
+                                               desc->levels, 0, 1};
+    texture->samples = desc->is_multisampled ? (VkSampleCountFlagBits)GPU_SAMPLES : VK_SAMPLE_COUNT_1_BIT;
     VkImageCreateInfo image = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = VK_IMAGE_TYPE_2D,
-        .format = vulkan_format(desc->format),
+        .format = texture->format,
         .extent = {desc->width, desc->height, 1},
         .mipLevels = desc->levels,
         .arrayLayers = 1,
-        .samples = vulkan_samples(desc->is_multisampled),
+        .samples = texture->samples,
         .usage = image_usage(desc),
     };
     VmaAllocationCreateInfo memory = {.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE};
@@ -155,15 +165,7 @@ static tuss_result build(Vulkan *vulkan, VulkanTexture *texture) {
     TRY_VULKAN(host,
                vmaCreateImage(vulkan->allocator, &image, &memory, &handles->image, &handles->allocation, &placed));
     texture->base.bytes = placed.size;
-    VkImageViewCreateInfo view = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-        .image = handles->image,
-        .viewType = VK_IMAGE_VIEW_TYPE_2D,
-        .format = image.format,
-        .subresourceRange = {vulkan_aspect(&texture->base), 0, desc->levels, 0, 1},
-    };
-    TRY_VULKAN(host, vulkan->api.vkCreateImageView(vulkan->device, &view, NULL, &handles->view));
-    TRY(find_sampler(vulkan, desc, &texture->sampler));
+    TRY(vulkan_texture_complete(vulkan, texture));
     if (desc->usage != GPU_USAGE_MATERIAL)
         return TUSS_OK;
     TRY(upload(vulkan, texture));
@@ -198,7 +200,7 @@ void vulkan_texture_copy(tuss_device *device, GpuTexture *texture, GpuRect rect,
     vulkan_use_buffer(vulkan, target, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT);
     vulkan_barrier(vulkan);
     VkBufferImageCopy copy = {
-        .imageSubresource = {vulkan_aspect(texture), 0, 0, 1},
+        .imageSubresource = {self->range.aspectMask, 0, 0, 1},
         .imageOffset = {(int32_t)rect.x, (int32_t)rect.y, 0},
         .imageExtent = {rect.width, rect.height, 1},
     };
