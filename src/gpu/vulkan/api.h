@@ -34,6 +34,7 @@
     VISIT(vkCmdDispatch)                 \
     VISIT(vkCmdDispatchIndirect)         \
     VISIT(vkCmdDraw)                     \
+    VISIT(vkCmdDrawIndirectCount)        \
     VISIT(vkCmdDrawIndirect)             \
     VISIT(vkCmdDrawIndexedIndirect)      \
     VISIT(vkCmdDrawIndexedIndirectCount) \

@@ -105,7 +105,10 @@ static void replay_draw(Vulkan *vulkan, VkCommandBuffer commands, const void *ar
         return;
     if (draw->kind == DRAW_MESHES)
         vulkan->api.vkCmdDrawMeshTasksIndirectEXT(commands, draw->commands, draw->command_offset, 1, 0);
-    if (draw->kind == DRAW_VERTICES)
+    if (draw->kind == DRAW_VERTICES && draw->count)
+        vulkan->api.vkCmdDrawIndirectCount(commands, draw->commands, draw->command_offset, draw->count,
+                                           draw->count_offset, 1, stride);
+    if (draw->kind == DRAW_VERTICES && !draw->count)
         vulkan->api.vkCmdDrawIndirect(commands, draw->commands, draw->command_offset, 1, 0);
     if (draw->kind == DRAW_COUNTED)
         vulkan->api.vkCmdDrawIndexedIndirectCount(commands, draw->commands, draw->command_offset, draw->count,
