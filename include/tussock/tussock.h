@@ -9,5 +9,6 @@
 #include <tussock/sort.h>
 #include <tussock/stats.h>
 #include <tussock/terrain.h>
+#include <tussock/vegetation.h>
 
 #endif

@@ -66,4 +66,25 @@
 #define FIT_STIFFNESS 0.02f
 #define FIT_REACH 0.35f /* the longest step, as a share of the point's shortest edge */
 
+/* ---- Foliage. Widths are in errors, and so in pixels. ---- */
+
+#define LEAF_TRIANGLES 128u /* at most, in one leaf */
+#define LEAF_POINTS 0.7f    /* at least, for each of its triangles */
+#define LEAF_WIDTH 2.5f     /* a narrower leaf is widened to this, and stands for several */
+#define CARD_WIDTH 6.0f     /* likewise for a masked card, which shows many leaves */
+#define LEAF_ASPECT 1.5f    /* widening keeps a leaf at least this many times as long */
+#define RIBBON_WIDTH 0.8f   /* as a share of LEAF_WIDTH: below this mean width, a leaf's own outline no longer shows */
+#define RIBBON_SLACK 1.5f   /* how far a ribbon may stray from a bent leaf */
+#define WOOD_SLACK 2.0f     /* leaves hide much of the wood, so it may be this much coarser */
+
+#define FOLIAGE_STEP 0.6f        /* at most, the share of triangles that a level keeps */
+#define FOLIAGE_ERROR_STEPS 48   /* quarters of an octave that are tried, up to the last error */
+#define LEAST_FOLIAGE_TRIANGLES 8u
+#define COVERAGE_MISS 0.006f /* that a level may have, as a share */
+#define GAIN_LIMIT 1.0f      /* the logarithm of the most that the leaves' area is changed to match it */
+
+/* An ordinary model is a plant if it has so many cards, with this area against the square of its longest side. */
+#define PLANT_CARDS 24u
+#define PLANT_AREA 0.25f
+
 #endif

@@ -12,6 +12,18 @@ typedef struct Area {
     uint32_t x, z, end_x, end_z;
 } Area;
 
+static inline bool area_is_empty(Area area) {
+    return area.x >= area.end_x || area.z >= area.end_z;
+}
+
+static inline uint64_t area_size(Area area) {
+    return area_is_empty(area) ? 0 : (uint64_t)(area.end_x - area.x) * (area.end_z - area.z);
+}
+
+static inline Area area_overlap(Area a, Area b) {
+    return (Area){MAX(a.x, b.x), MAX(a.z, b.z), MIN(a.end_x, b.end_x), MIN(a.end_z, b.end_z)};
+}
+
 /* A square of cells, and two samples more on each side. */
 typedef struct GroundPage {
     GpuBuffer *tiles; /* a table, which has all edits once the terrain has begun a frame */

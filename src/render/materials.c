@@ -127,6 +127,29 @@ tuss_result tuss_material_create(tuss_renderer *renderer, const tuss_material_de
     return add(renderer->device, &renderer->materials, desc, material);
 }
 
+tuss_result material_derive(tuss_renderer *renderer, bool is_masked, tuss_material *id) {
+    Materials *materials = &renderer->materials;
+    uint32_t source = id->index;
+    Material record = *material_at(materials, source);
+    tuss_material_desc desc = {.alpha = is_masked ? TUSS_ALPHA_MASK : TUSS_ALPHA_OPAQUE};
+    for (uint32_t kind = 0; kind < MAP_COUNT; kind++)
+        if (record.flags & 1u << kind)
+            desc.maps[kind].texture = (tuss_texture){materials->notes.data[source].textures[kind], 1};
+    TRY(add(renderer->device, materials, &desc, id));
+
+    record.flags = (record.flags & ~(MATERIAL_MASKED | MATERIAL_BLENDED)) | (is_masked ? MATERIAL_MASKED : 0);
+    record.mask_factors_0 = record.mask_factors_1 = record.mask_factors_2 = record.mask_factors_3 = 0;
+    if (is_masked && (record.flags & 1u << MAP_COLOR))
+        keep_coverage(&materials->textures.data[desc.maps[MAP_COLOR].texture.index], &record);
+    *(Material *)gpu_table_edit(&materials->records, id->index, 1) = record;
+    MaterialMap *maps = gpu_table_edit(&materials->maps, id->index * MAP_COUNT, MAP_COUNT);
+    for (uint32_t kind = 0; kind < MAP_COUNT; kind++) {
+        maps[kind] = *material_map_at(materials, source, kind);
+        materials->notes.data[id->index].maps[kind] = materials->notes.data[source].maps[kind];
+    }
+    return TUSS_OK;
+}
+
 tuss_result tuss_material_remove(tuss_renderer *renderer, const tuss_material *ids, size_t count) {
     if (!renderer)
         return TUSS_ERROR_ARGUMENT;

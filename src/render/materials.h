@@ -9,11 +9,18 @@
 
 #include <tussock/material.h>
 
+/* A small mip of a colour texture, for what the CPU bakes. */
+typedef struct Thumbnail {
+    uint32_t *texels; /* by pack_color; NULL for data */
+    uint32_t width, height;
+} Thumbnail;
+
 typedef struct Texture {
     GpuTexture *image;
     GpuTexture *cut_out;     /* for masks and blends, if `image` does not serve them too */
     AlphaCoverage *coverage; /* NULL if it is opaque */
     uint32_t users;          /* maps of materials */
+    Thumbnail thumbnail;
 } Texture;
 
 /* What the CPU keeps beside a Material. */
@@ -40,6 +47,9 @@ tuss_result materials_create(tuss_device *device, Materials *materials);
 void materials_destroy(tuss_device *device, Materials *materials);
 void texture_free(tuss_device *device, Texture *texture);
 tuss_result materials_upload(tuss_device *device, Materials *materials);
+
+/* Replaces an id by that of a new material, which is the same but masked or opaque. */
+tuss_result material_derive(tuss_renderer *renderer, bool is_masked, tuss_material *id);
 
 static inline const Material *material_at(const Materials *materials, uint32_t index) {
     return (const Material *)materials->records.records + index;

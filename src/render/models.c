@@ -1,4 +1,5 @@
 /* Creates models: their meshes are grouped into parts by material, prepared, and handed to the back half. */
+#include "render/plants.h"
 #include "render/renderer.h"
 
 #include <inttypes.h>
@@ -39,25 +40,29 @@ static tuss_result check_level(const tuss_renderer *renderer, tuss_level_desc de
     return TUSS_OK;
 }
 
+tuss_result models_check(const tuss_renderer *renderer, const tuss_model_desc *desc, size_t number) {
+    const tuss_host *host = &renderer->device->host;
+    if (desc->level_count > 0 && !desc->levels)
+        return FAIL(host, TUSS_ERROR_ARGUMENT, "the levels of model %zu are NULL", number);
+    if (desc->level_count > TUSS_MODEL_LEVEL_LIMIT)
+        return FAIL(host, TUSS_ERROR_LIMIT, "model %zu has %zu levels, past the limit of %d", number, desc->level_count,
+                    TUSS_MODEL_LEVEL_LIMIT);
+    for (size_t level = 0; level <= desc->level_count; level++)
+        TRY(check_level(renderer, level_of(desc, level), number, level));
+    return TUSS_OK;
+}
+
 static tuss_result check_descs(const tuss_renderer *renderer, const tuss_model_desc *descs, size_t count,
                                size_t *mesh_count) {
-    const tuss_host *host = &renderer->device->host;
     for (size_t model = 0; model < count; model++) {
-        const tuss_model_desc *desc = &descs[model];
-        if (desc->level_count > 0 && !desc->levels)
-            return FAIL(host, TUSS_ERROR_ARGUMENT, "the levels of model %zu are NULL", model);
-        if (desc->level_count > TUSS_MODEL_LEVEL_LIMIT)
-            return FAIL(host, TUSS_ERROR_LIMIT, "model %zu has %zu levels, past the limit of %d", model,
-                        desc->level_count, TUSS_MODEL_LEVEL_LIMIT);
-        for (size_t level = 0; level <= desc->level_count; level++) {
-            TRY(check_level(renderer, level_of(desc, level), model, level));
-            *mesh_count += level_of(desc, level).mesh_count;
-        }
+        TRY(models_check(renderer, &descs[model], model));
+        for (size_t level = 0; level <= descs[model].level_count; level++)
+            *mesh_count += level_of(&descs[model], level).mesh_count;
     }
     return TUSS_OK;
 }
 
-static MeshUsage usage_of(const Materials *materials, uint32_t material, uint32_t part) {
+MeshUsage models_usage(const Materials *materials, uint32_t material, uint32_t part) {
     uint32_t flags = material_at(materials, material)->flags;
     MeshUsage usage = {
         .part = part,
@@ -83,7 +88,7 @@ static MeshSource group_into_parts(const Materials *materials, const tuss_model_
                 work->part_materials[work->part_count++] = material;
                 work->last_parts[material] = (uint32_t)work->part_count;
             }
-            MeshUsage usage = usage_of(materials, material, work->last_parts[material] - 1 - (uint32_t)first_part);
+            MeshUsage usage = models_usage(materials, material, work->last_parts[material] - 1 - (uint32_t)first_part);
             usage.level = level;
             work->meshes[work->mesh_count] = *mesh;
             work->usages[work->mesh_count++] = usage;
@@ -124,8 +129,6 @@ static tuss_result create(tuss_renderer *renderer, const tuss_model_desc *descs,
 
 tuss_result models_create(tuss_renderer *renderer, const tuss_model_desc *descs, const ModelEffect *effects,
                           size_t count, tuss_model *models) {
-    if (!renderer || (count > 0 && (!descs || !models)))
-        return FAIL(renderer ? &renderer->device->host : NULL, TUSS_ERROR_ARGUMENT, "descs or models is NULL");
     const tuss_host *host = &renderer->device->host;
     ModelWork work = {effects};
     tuss_result result = create(renderer, descs, count, &work, models);
@@ -139,5 +142,7 @@ tuss_result models_create(tuss_renderer *renderer, const tuss_model_desc *descs,
 }
 
 tuss_result tuss_model_create(tuss_renderer *renderer, const tuss_model_desc *descs, size_t count, tuss_model *models) {
-    return models_create(renderer, descs, NULL, count, models);
+    if (!renderer || (count > 0 && (!descs || !models)))
+        return FAIL(renderer ? &renderer->device->host : NULL, TUSS_ERROR_ARGUMENT, "descs or models is NULL");
+    return plants_create_models(renderer, descs, count, models);
 }

@@ -1,9 +1,11 @@
 /* Creates textures in batches, whose mips are made in parallel. */
 #include "render/renderer.h"
 
+#include "shared/packing.h"
+
 #include <inttypes.h>
 
-enum { BATCH_TEXTURES = 256, BATCH_BYTES = 512 << 20 };
+enum { BATCH_TEXTURES = 256, BATCH_BYTES = 512 << 20, THUMBNAIL_SIDE = 64 };
 
 typedef struct TextureBatch {
     const tuss_texture_desc *descs;
@@ -36,6 +38,23 @@ static bool is_kept_twice(const TextureBatch *batch, size_t index) {
     return batch->textures[index].coverage && batch->descs[index].use == TUSS_TEXTURE_ANY_USE;
 }
 
+static tuss_result start_thumbnail(const tuss_host *host, const tuss_texture_desc *desc, Thumbnail *thumbnail) {
+    *thumbnail = (Thumbnail){NULL, desc->width, desc->height};
+    while (MAX(thumbnail->width, thumbnail->height) > THUMBNAIL_SIDE)
+        *thumbnail = (Thumbnail){NULL, MAX(thumbnail->width / 2, 1), MAX(thumbnail->height / 2, 1)};
+    thumbnail->texels = host_allocate(host, (size_t)thumbnail->width * thumbnail->height, sizeof *thumbnail->texels);
+    return thumbnail->texels ? TUSS_OK : TUSS_ERROR_HOST_MEMORY;
+}
+
+/* Its level and those after it end the mips. */
+static void fill_thumbnail(const SrgbTables *tables, const uint8_t *levels_end, const Thumbnail *thumbnail) {
+    const uint8_t *texel =
+        levels_end - mips_size(&(tuss_texture_desc){.width = thumbnail->width, .height = thumbnail->height});
+    for (size_t i = 0; i < (size_t)thumbnail->width * thumbnail->height; i++, texel += 4)
+        thumbnail->texels[i] = pack_color(make4(tables->linear[texel[0]], tables->linear[texel[1]],
+                                                tables->linear[texel[2]], (float)texel[3] / 255));
+}
+
 static void build_mips(void *context, size_t index) {
     const TextureBatch *batch = context;
     const tuss_texture_desc *desc = &batch->descs[index];
@@ -43,6 +62,8 @@ static void build_mips(void *context, size_t index) {
     mips_build(desc, &batch->tables, batch->textures[index].coverage && desc->use == TUSS_TEXTURE_CUT_OUT, levels);
     if (is_kept_twice(batch, index))
         mips_build(desc, &batch->tables, true, levels + mips_size(desc));
+    if (batch->textures[index].thumbnail.texels)
+        fill_thumbnail(&batch->tables, batch->levels + batch->offsets[index + 1], &batch->textures[index].thumbnail);
     if (batch->textures[index].coverage)
         mips_measure_alpha(desc, levels, batch->textures[index].coverage);
 }
@@ -73,7 +94,9 @@ void texture_free(tuss_device *device, Texture *texture) {
     gpu_texture_destroy(device, &texture->image);
     gpu_texture_destroy(device, &texture->cut_out);
     host_free(&device->host, texture->coverage);
+    host_free(&device->host, texture->thumbnail.texels);
     texture->coverage = NULL;
+    texture->thumbnail.texels = NULL;
 }
 
 static tuss_result fill_textures(tuss_renderer *renderer, const tuss_texture_desc *descs, size_t count,
@@ -82,6 +105,9 @@ static tuss_result fill_textures(tuss_renderer *renderer, const tuss_texture_des
     for (size_t i = 0; i < count; i++)
         if (mips_have_alpha(&descs[i]) && !(textures[i].coverage = host_allocate(host, 1, sizeof(AlphaCoverage))))
             return TUSS_ERROR_HOST_MEMORY;
+    for (size_t i = 0; i < count; i++)
+        if (!descs[i].is_data)
+            TRY(start_thumbnail(host, &descs[i], &textures[i].thumbnail));
     TextureBatch batch = {0};
     srgb_tables_fill(&batch.tables);
     for (size_t done = 0; done < count; done += batch.count) {

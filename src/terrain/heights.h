@@ -6,18 +6,6 @@
 
 #include <string.h>
 
-static inline bool area_is_empty(Area area) {
-    return area.x >= area.end_x || area.z >= area.end_z;
-}
-
-static inline uint64_t area_size(Area area) {
-    return area_is_empty(area) ? 0 : (uint64_t)(area.end_x - area.x) * (area.end_z - area.z);
-}
-
-static inline Area area_overlap(Area a, Area b) {
-    return (Area){MAX(a.x, b.x), MAX(a.z, b.z), MIN(a.end_x, b.end_x), MIN(a.end_z, b.end_z)};
-}
-
 /* The squares of 2^shift that an area touches, once it is widened by `before` toward 0 and by `after` the other way. */
 static inline Area area_squares(Area area, uint32_t before, uint32_t after, uint32_t shift) {
     return (Area){(area.x - MIN(area.x, before)) >> shift, (area.z - MIN(area.z, before)) >> shift,
