@@ -74,8 +74,8 @@ typedef struct tuss_layer_desc {
     size_t species_count;
     uint32_t seed; /* layers with the same seed still differ */
 
-    float density; /* plants a square metre */
-    float spacing; /* the least metres between two; it allows a density of about 0.3 / spacing^2 */
+    float density;         /* plants a square metre */
+    float spacing;         /* the least metres between two; it allows a density of about 0.3 / spacing^2 */
     double min[2], max[2]; /* world x and z; all zero means the vegetation's */
     tuss_density_map map;
     float patch_size;  /* metres across the drifts that it grows in; 0 for none */
@@ -92,8 +92,8 @@ typedef struct tuss_layer_desc {
     bool is_generated;
     float draw_distance; /* default: 250 times the tallest plant's height if generated, and otherwise none */
 
-    uint32_t id;         /* 0 takes the next one, as an instance does: for each stored plant, or for all generated ones */
-    uint32_t flags;      /* tuss_instance_flags */
+    uint32_t id;    /* 0 takes the next one, as an instance does: for each stored plant, or for all generated ones */
+    uint32_t flags; /* tuss_instance_flags */
     uint32_t layer_mask; /* as tuss_traits.layers */
 } tuss_layer_desc;
 
@@ -132,8 +132,8 @@ TUSS_API tuss_result tuss_vegetation_paint(tuss_vegetation *vegetation, uint32_t
 /* Paints 0 on every layer, and removes the placed plants. */
 TUSS_API tuss_result tuss_vegetation_clear(tuss_vegetation *vegetation, const tuss_region *region);
 
-/* Lists a layer's plants in a region, such as for collisions; a generated layer's too. Up to `capacity` are written, and
- * `count` gets how many there are. */
+/* Lists a layer's plants in a region, such as for collisions; a generated layer's too. Up to `capacity` are written,
+ * and `count` gets how many there are. */
 TUSS_API tuss_result tuss_vegetation_find(const tuss_vegetation *vegetation, uint32_t layer, const tuss_region *region,
                                           tuss_plant *plants, size_t capacity, size_t *count);
 

@@ -11,7 +11,7 @@ typedef struct Leaf {
     uint32_t base, tip;                /* vertices */
     float area;                        /* of a flat leaf that hides as much */
     float length;
-    float rank;   /* it stays while the share that is kept is more than this */
+    float rank; /* it stays while the share that is kept is more than this */
     float3 center;
     float3 bulge; /* of its middle, from the line between its ends */
     float3 across, normal;

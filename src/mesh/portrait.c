@@ -61,8 +61,8 @@ static const FigureVertex *corner_of(const Figure *figure, PortraitPixel pixel, 
 }
 
 static float4 color_at(const Figure *figure, PortraitPixel pixel) {
-    float4 uvs =
-        blend(corner_of(figure, pixel, 0)->uvs, corner_of(figure, pixel, 1)->uvs, corner_of(figure, pixel, 2)->uvs, pixel);
+    float4 uvs = blend(corner_of(figure, pixel, 0)->uvs, corner_of(figure, pixel, 1)->uvs,
+                       corner_of(figure, pixel, 2)->uvs, pixel);
     return swatch_color(&figure->swatches[pixel.part], uvs);
 }
 

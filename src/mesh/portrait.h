@@ -22,7 +22,7 @@ typedef struct Framing {
 Framing framing_around(Bearing bearing, float3 low, float3 high);
 
 typedef struct PortraitPixel {
-    float nearness; /* along `toward`; -INFINITY where nothing is */
+    float nearness;      /* along `toward`; -INFINITY where nothing is */
     float second, third; /* the weights of those corners */
     uint32_t part, first_index;
 } PortraitPixel;

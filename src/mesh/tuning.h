@@ -77,8 +77,8 @@
 #define RIBBON_SLACK 1.5f   /* how far a ribbon may stray from a bent leaf */
 #define WOOD_SLACK 2.0f     /* leaves hide much of the wood, so it may be this much coarser */
 
-#define FOLIAGE_STEP 0.6f        /* at most, the share of triangles that a level keeps */
-#define FOLIAGE_ERROR_STEPS 48   /* quarters of an octave that are tried, up to the last error */
+#define FOLIAGE_STEP 0.6f      /* at most, the share of triangles that a level keeps */
+#define FOLIAGE_ERROR_STEPS 48 /* quarters of an octave that are tried, up to the last error */
 #define LEAST_FOLIAGE_TRIANGLES 8u
 #define COVERAGE_MISS 0.006f /* that a level may have, as a share */
 #define GAIN_LIMIT 1.0f      /* the logarithm of the most that the leaves' area is changed to match it */

@@ -1,4 +1,5 @@
-/* Hands meshes and their materials to mesh/foliage.h: for vegetation, and for ordinary models that prove to be plants. */
+/* Hands meshes and their materials to mesh/foliage.h: for vegetation, and for ordinary models that prove to be plants.
+ */
 #ifndef RENDER_PLANTS_H
 #define RENDER_PLANTS_H
 

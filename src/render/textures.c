@@ -51,8 +51,8 @@ static void fill_thumbnail(const SrgbTables *tables, const uint8_t *levels_end, 
     const uint8_t *texel =
         levels_end - mips_size(&(tuss_texture_desc){.width = thumbnail->width, .height = thumbnail->height});
     for (size_t i = 0; i < (size_t)thumbnail->width * thumbnail->height; i++, texel += 4)
-        thumbnail->texels[i] = pack_color(make4(tables->linear[texel[0]], tables->linear[texel[1]],
-                                                tables->linear[texel[2]], (float)texel[3] / 255));
+        thumbnail->texels[i] = pack_color(
+            make4(tables->linear[texel[0]], tables->linear[texel[1]], tables->linear[texel[2]], (float)texel[3] / 255));
 }
 
 static void build_mips(void *context, size_t index) {

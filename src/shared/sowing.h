@@ -266,7 +266,8 @@ FUNCTION bool is_in_band(float4 band, float value, float luck) {
 }
 
 /* Completes it. It is then there only if the layer grows on such ground. */
-FUNCTION Footing footing_read(SOIL HeightField field, HeightLevel finest, PlantLayer layer, Site site, Footing footing) {
+FUNCTION Footing footing_read(SOIL HeightField field, HeightLevel finest, PlantLayer layer, Site site,
+                              Footing footing) {
     HeightPoint point = footing.point;
     if (field.last_column > 0u) {
         float4 corners = height_corners(WITH_SOIL_HEIGHTS field, finest, point.column, point.row);

@@ -65,8 +65,9 @@ static void store_row(tuss_vegetation *vegetation, Area texels, uint32_t row, co
         gpu_table_edit(&vegetation->canopy, CANOPY_FIRST_WORD + (size_t)row * land->map.columns + texels.x, count);
     for (uint32_t i = 0; i < count; i++) {
         float depth = sums[i].optical_depth;
-        words[i] =
-            depth > 1e-6f ? canopy_pack(DEEPEST_SHADE * (1 - expf(-depth)), sums[i].top / depth, sums[i].depth / depth) : 0;
+        words[i] = depth > 1e-6f
+                       ? canopy_pack(DEEPEST_SHADE * (1 - expf(-depth)), sums[i].top / depth, sums[i].depth / depth)
+                       : 0;
     }
     size_t first = land->texels_at + (size_t)row / 2 * (land->map.columns / 2) + texels.x / 2;
     uint32_t *colors = gpu_table_edit(&vegetation->land, first, count / 2);

@@ -37,8 +37,8 @@ void cull_site(CellRun run, uint number) {
     if (gl_LocalInvocationID.x == 0u && !is_counting())
         atomicAdd(counts[parameters.last_pass].tested_cells, 1u);
     uint page = parameters.slot_count;
-    Visible plant =
-        generate_plant(view, land_at(0u), page, page_at(LAND_PAGES_AT + page), layer, run_site(view, layer, run, number));
+    Visible plant = generate_plant(view, land_at(0u), page, page_at(LAND_PAGES_AT + page), layer,
+                                   run_site(view, layer, run, number));
     if (plant.model_and_flags == 0u)
         return;
     Candidate candidate = make_candidate(plant.world_from_model, plant.model_and_flags,
@@ -52,6 +52,7 @@ void main() {
     for (uint i = gl_WorkGroupID.y; i < parameters.run_count; i += gl_NumWorkGroups.y) {
         CellRun run = run_at(parameters.first_run + i);
         if (gl_WorkGroupID.x < run.cell_count)
-            cull_site(run, ((run.first_cell & RUN_CELL_MASK) + gl_WorkGroupID.x) * CELL_INSTANCES + gl_LocalInvocationID.x);
+            cull_site(run,
+                      ((run.first_cell & RUN_CELL_MASK) + gl_WorkGroupID.x) * CELL_INSTANCES + gl_LocalInvocationID.x);
     }
 }

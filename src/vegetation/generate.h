@@ -58,7 +58,8 @@ FUNCTION Affine sprout_affine(Sprout sprout, Footing footing, float3 position, f
     float rise_z = clamped(footing.slope_z, -steepest, steepest);
     Affine affine;
     affine.x = make4(cosine, 0.0f, sine, position.x);
-    affine.y = make4(rise_x * cosine - rise_z * sine, sprout.scale * growth, rise_x * sine + rise_z * cosine, position.y);
+    affine.y =
+        make4(rise_x * cosine - rise_z * sine, sprout.scale * growth, rise_x * sine + rise_z * cosine, position.y);
     affine.z = make4(-sine, 0.0f, cosine, position.z);
     return affine;
 }

@@ -223,7 +223,7 @@ tuss_result impostor_bake(const tuss_host *host, const Foliage *foliage, const S
                                                   .height = height,
                                                   .is_data = map != IMPOSTOR_COLOR,
                                                   .wrap_v = TUSS_WRAP_CLAMP,
-.use = TUSS_TEXTURE_CUT_OUT};
+                                                  .use = TUSS_TEXTURE_CUT_OUT};
     Baking baking = {host, foliage, &foliage->source, species, impostor};
     for (size_t i = 0; i < foliage->levels.count; i++)
         if (foliage->levels.data[i].error < impostor->error / (2 * SAMPLES))

@@ -161,7 +161,8 @@ static void color_row(void *context, size_t index) {
     for (uint32_t column = coloring->texels.x; column < coloring->texels.end_x; column++) {
         if (vegetation->terrain)
             tuss_terrain_get_color(vegetation->terrain, land->map.grid_x * (double)GRID_STEP + (column + 0.5) * texel,
-                              land->map.grid_z * (double)GRID_STEP + ((double)row + 0.5) * texel, (float)texel, color);
+                                   land->map.grid_z * (double)GRID_STEP + ((double)row + 0.5) * texel, (float)texel,
+                                   color);
         float4 held = make4(clamped(color[0], 0, 1), clamped(color[1], 0, 1), clamped(color[2], 0, 1), 0);
         words[column] = (words[column] & 0xff000000u) | pack_color(held);
     }

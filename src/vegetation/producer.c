@@ -30,7 +30,8 @@ static Area page_area(const tuss_vegetation *vegetation, uint32_t page) {
     uint32_t column = page % ground->page_columns;
     uint32_t row = page / ground->page_columns;
     uint32_t shift = ground->page_shift;
-    return land_steps(ground, (Area){column << shift, row << shift, ((column + 1) << shift) + 1, ((row + 1) << shift) + 1});
+    return land_steps(ground,
+                      (Area){column << shift, row << shift, ((column + 1) << shift) + 1, ((row + 1) << shift) + 1});
 }
 
 static uint32_t tile_cells(const PlantLayer *layer) {
@@ -68,7 +69,8 @@ static tuss_result offer_tile(const Survey *survey, uint32_t x, uint32_t z) {
     const PlantLayer *layer = layer_record(survey->layer);
     uint32_t tile = (x - run_first_tile(survey->view.grid_x)) << 16 | (z - run_first_tile(survey->view.grid_z)) << 24;
     uint64_t cell_parts = (uint64_t)CELL_INSTANCES * survey->layer->most_parts;
-    uint32_t step = culler_fits_in_slice(survey->culler, CULL_GROUP_SIZE, CULL_GROUP_SIZE * cell_parts) ? CULL_GROUP_SIZE : 1;
+    uint32_t step =
+        culler_fits_in_slice(survey->culler, CULL_GROUP_SIZE, CULL_GROUP_SIZE * cell_parts) ? CULL_GROUP_SIZE : 1;
     for (uint32_t first = 0; first < tile_cells(layer); first += step) {
         CellRun run = {survey->view_index, tile | first, MIN(step, tile_cells(layer) - first)};
         TRY(culler_offer(survey->culler, &survey->vegetation->producer, survey->job_page, run,
@@ -142,12 +144,12 @@ static void record(Producer *producer, Culler *culler, const CullJob *job, CullP
     arguments->parameter_bytes = sizeof *parameters;
     arguments->bindings[BINDING_LAYER] = gpu_table_binding(&layer->words);
     arguments->bindings[BINDING_LAND] = gpu_table_binding(&vegetation->land);
-    arguments->bindings[BINDING_HEIGHTS] =
-        gpu_read_table(vegetation->terrain ? ground_of(vegetation->terrain)->pages[page].tiles : vegetation->land.buffer);
-    gpu_dispatch(culler->scene->device,
-                 &(GpuDispatch){&shader_generate_plants,
-                                *arguments,
-                                {MIN(tile_cells(layer_record(layer)), CULL_GROUP_SIZE), MIN(job->run_count, CULL_MAX_GROUPS)}});
+    arguments->bindings[BINDING_HEIGHTS] = gpu_read_table(
+        vegetation->terrain ? ground_of(vegetation->terrain)->pages[page].tiles : vegetation->land.buffer);
+    gpu_dispatch(culler->scene->device, &(GpuDispatch){&shader_generate_plants,
+                                                       *arguments,
+                                                       {MIN(tile_cells(layer_record(layer)), CULL_GROUP_SIZE),
+                                                        MIN(job->run_count, CULL_MAX_GROUPS)}});
 }
 
 /* Completes a plant, and hands it over unless it is out of view. */

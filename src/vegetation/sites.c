@@ -124,7 +124,8 @@ static tuss_result find_stored(const tuss_vegetation *vegetation, uint32_t numbe
         if (plant->layer != number || !area_holds(sites, plant->column, plant->row))
             continue;
         Site site = site_at(*layer_record(layer), plant->column, plant->row);
-        Found found = {site, sprout_at(&soil, *layer_record(layer), site, 1), {metres_of(site.x), 0, metres_of(site.z)}};
+        Found found = {
+            site, sprout_at(&soil, *layer_record(layer), site, 1), {metres_of(site.x), 0, metres_of(site.z)}};
         if (!outline_holds(&finds->outline, found.position[0], found.position[2]) || finds->count++ >= finds->capacity)
             continue;
         tuss_instance_desc instance;

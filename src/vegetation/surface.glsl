@@ -26,7 +26,8 @@ Surface impostor_surface(Visible visible, View view, Species species, uint index
     vec4 shape = (2.0 * read_map(material, index, MAP_NORMAL, point) - 256.0 / 255.0) * weight;
     float leaf_share = min(weighted.g * weight, 1.0);
 
-    Surface surface = plain_surface(point, vec4(point.color.rgb * read_map(material, index, MAP_COLOR, point).rgb, 1.0));
+    Surface surface =
+        plain_surface(point, vec4(point.color.rgb * read_map(material, index, MAP_COLOR, point).rgb, 1.0));
     surface.metallic = material.metallic;
     surface.roughness = material.roughness;
     surface.normal = safe_normalize(place_normal(visible, shape.xyz));

@@ -34,9 +34,9 @@ vec2 plant_turn_back(Visible visible, vec2 direction) {
 vec4 plant_gusts(Visible visible, View view, Wind wind, Species species, float ago) {
     const int PERIOD_STEPS = int(WIND_PERIOD / GRID_STEP);
     EXACT vec2 eye = vec2(ivec2(view.grid_x, view.grid_z) & PERIOD_STEPS - 1) * GRID_STEP + view.grid_offset.xz;
-    EXACT vec2 place = (vec2(visible.world_from_model.x.w, visible.world_from_model.z.w) + eye - wind.drift.xy +
-                        wind.drift.zw * ago) *
-                       (1.0 / WIND_PERIOD);
+    EXACT vec2 place =
+        (vec2(visible.world_from_model.x.w, visible.world_from_model.z.w) + eye - wind.drift.xy + wind.drift.zw * ago) *
+        (1.0 / WIND_PERIOD);
     EXACT float swing = (wind.clock - ago) * species.frequency + float(visible.key & 255u) * (1.0 / 256.0);
     EXACT vec4 turns = vec4(place.x * vec3(19.0, -23.0, 61.0) + place.y * vec3(11.0, 37.0, -47.0), swing);
     return plant_waves(turns);
