@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-const Demo *const demos[] = {&demo_town, &demo_debris, &demo_metropolis, &demo_crags, NULL};
+const Demo *const demos[] = {&demo_town, &demo_debris, &demo_metropolis, &demo_crags, &demo_mountains, NULL};
 
 const Demo *demo_find(const char *name, size_t length) {
     for (const Demo *const *demo = demos; *demo; demo++)
@@ -13,9 +13,10 @@ const Demo *demo_find(const char *name, size_t length) {
     return NULL;
 }
 
-tuss_result demo_build(const Demo *demo, uint32_t count, const tuss_host *host, tuss_renderer *renderer,
-                       DemoTally *tally) {
+tuss_result demo_build(const Demo *demo, uint32_t count, DemoSettings settings, const tuss_host *host,
+                       tuss_renderer *renderer, DemoTally *tally) {
     Workshop workshop = workshop_open(host, renderer);
+    workshop.settings = settings;
     demo->build(&workshop, count);
     workshop_close(&workshop);
     *tally = workshop.tally;

@@ -2,7 +2,7 @@
 #ifndef DEMOS_DEMOS_H
 #define DEMOS_DEMOS_H
 
-#include <tussock/renderer.h>
+#include <tussock/terrain.h>
 
 #define DEMO_POSE_LIMIT 6
 
@@ -26,12 +26,19 @@ typedef struct Demo {
     const char *summary;
     uint32_t default_count, count_limit;
     double duration;
-    const DemoCamera *cameras; /* the first is the flight */
+    const DemoCamera *cameras; /* the first is the flight; a demo with a terrain may leave them to the tool */
     uint32_t camera_count;
     void (*build)(Workshop *workshop, uint32_t count);
 } Demo;
 
+/* What a user may choose of a demo's terrain; 0 is the default. */
+typedef struct DemoSettings {
+    uint32_t patch_cells;
+    float error_factor;
+} DemoSettings;
+
 typedef struct DemoTally {
+    tuss_terrain *terrain; /* may be NULL; for the caller to destroy, after a failure too */
     uint32_t materials, textures;
     uint64_t model_triangles;    /* each model counted once */
     uint64_t instance_triangles; /* each instance counted */
@@ -40,7 +47,7 @@ typedef struct DemoTally {
 /* Frames 0 to 239, at 60 a second. */
 #define DEMO_FLIGHT_SECONDS (239 / 60.0)
 
-extern const Demo demo_town, demo_debris, demo_metropolis, demo_crags;
+extern const Demo demo_town, demo_debris, demo_metropolis, demo_crags, demo_mountains;
 
 /* All of them, and then NULL. */
 extern const Demo *const demos[];
@@ -49,8 +56,8 @@ extern const Demo *const demos[];
 const Demo *demo_find(const char *name, size_t length);
 
 /* Adds the demo to the renderer's scene and sets the lighting. `count` is from 1 to the demo's limit. */
-tuss_result demo_build(const Demo *demo, uint32_t count, const tuss_host *host, tuss_renderer *renderer,
-                       DemoTally *tally);
+tuss_result demo_build(const Demo *demo, uint32_t count, DemoSettings settings, const tuss_host *host,
+                       tuss_renderer *renderer, DemoTally *tally);
 
 tuss_camera demo_camera(const Demo *demo, uint32_t index, double seconds);
 

@@ -74,6 +74,13 @@ void workshop_sky(Workshop *workshop, const tuss_sky_desc *desc, tuss_sky_time t
         workshop->result = tuss_sky_set_time(sky, time);
 }
 
+void workshop_terrain(Workshop *workshop, tuss_terrain_desc desc) {
+    desc.patch_cells = workshop->settings.patch_cells;
+    desc.error_factor = workshop->settings.error_factor;
+    if (!has_failed(workshop))
+        workshop->result = tuss_terrain_create(workshop->renderer, &desc, &workshop->tally.terrain);
+}
+
 tuss_texture workshop_texture(Workshop *workshop, const tuss_texture_desc *desc) {
     tuss_texture texture = {0};
     if (!has_failed(workshop))

@@ -36,6 +36,7 @@ struct Workshop {
     const tuss_host *host;
     tuss_renderer *renderer;
     tuss_result result;
+    DemoSettings settings;
     DemoTally tally;
     Dice dice;
     Pen pen;
@@ -55,6 +56,7 @@ void *workshop_allocate(Workshop *workshop, size_t count, size_t size);
 void workshop_light(Workshop *workshop, const tuss_lighting *lighting);
 /* A plain renderer keeps its lighting instead. */
 void workshop_sky(Workshop *workshop, const tuss_sky_desc *desc, tuss_sky_time time);
+void workshop_terrain(Workshop *workshop, tuss_terrain_desc desc); /* at most one */
 tuss_texture workshop_texture(Workshop *workshop, const tuss_texture_desc *desc);
 tuss_material workshop_material(Workshop *workshop, const tuss_material_desc *desc);
 tuss_material workshop_plain_material(Workshop *workshop, vec3s color, float smoothness);

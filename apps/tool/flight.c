@@ -41,7 +41,10 @@ static bool check_overrides(Console *console, const Options *options, const Sour
     if (!source_camera(source, index, 0, &camera))
         return false;
     if (options->fov_degrees > 0 && camera.projection != TUSS_PROJECTION_PERSPECTIVE)
-        return console_fail(console, "--fov %g: the camera is orthographic", options->fov_degrees);
+        return console_fail(console, "--fov %g: the camera is %s", options->fov_degrees,
+                            camera.projection == TUSS_PROJECTION_MATRIX ? "given by a matrix" : "orthographic");
+    if (options->far_plane > 0 && camera.projection == TUSS_PROJECTION_MATRIX)
+        return console_fail(console, "--far %g: the camera is given by a matrix", options->far_plane);
     if (options->far_plane > 0 && (float)options->far_plane <= camera.near_plane)
         return console_fail(console, "--far %g: the camera's near plane is at %g", options->far_plane,
                             camera.near_plane);
@@ -60,6 +63,8 @@ static double default_frame_count(const Options *options, double duration) {
 
 bool flight_plan(Console *console, const Options *options, const Source *source, Flight *flight) {
     *flight = (Flight){options->frames, .follows_scene = source->info.cameras > 0 && !options->camera.is_placed};
+    if (source->has_tour && (options->command != COMMAND_RENDER || options->frames.count > 0))
+        flight->index = TOUR_FLIGHT;
     if (options->camera.name && !find_camera(console, options, source, &flight->index))
         return false;
     if (flight->follows_scene && !check_overrides(console, options, source, flight->index))

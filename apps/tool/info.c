@@ -40,6 +40,37 @@ static json_t *describe_point(const double point[3]) {
     return json_pack("[fff]", point[0], point[1], point[2]);
 }
 
+static json_t *describe_pair(const double pair[2]) {
+    return json_pack("[ff]", pair[0], pair[1]);
+}
+
+static tuss_heightmap_info find_terrain(const Source *source) {
+    if (!source->demo || !source->terrain)
+        return tuss_heightmap_get_info(source_heightmap(source));
+    tuss_terrain_info info = tuss_terrain_get_info(source->terrain);
+    return (tuss_heightmap_info){.width = info.width,
+                                 .height = info.height,
+                                 .spacing = {info.spacing[0], info.spacing[1]},
+                                 .height_min = info.bounds_min[1],
+                                 .height_max = info.bounds_max[1]};
+}
+
+static json_t *describe_terrain(const tuss_heightmap_info *info) {
+    json_t *terrain = json_object();
+    put_count(&terrain, "width", info->width);
+    put_count(&terrain, "height", info->height);
+    put(&terrain, "spacing", describe_pair(info->spacing));
+    put_number(&terrain, "height_min", info->height_min);
+    put_number(&terrain, "height_max", info->height_max);
+    put_count(&terrain, "files", info->files);
+    put_count(&terrain, "filled_samples", info->filled_samples);
+    put_count(&terrain, "hole_samples", info->hole_samples);
+    put(&terrain, "epsg", info->epsg ? json_integer(info->epsg) : json_null());
+    put(&terrain, "map_min", info->has_coordinates ? describe_pair(info->map_min) : json_null());
+    put(&terrain, "map_max", info->has_coordinates ? describe_pair(info->map_max) : json_null());
+    return terrain;
+}
+
 static json_t *describe_scene(const Stage *stage) {
     const tuss_gltf_info *info = &stage->source.info;
     json_t *report = json_object();
@@ -60,6 +91,9 @@ static json_t *describe_scene(const Stage *stage) {
     put(&report, "cameras", cameras);
     put_count(&report, "animations", info->animations);
     put_number(&report, "duration_s", info->duration);
+    tuss_heightmap_info terrain = find_terrain(&stage->source);
+    if (terrain.width > 0)
+        put(&report, "terrain", describe_terrain(&terrain));
     return report;
 }
 

@@ -91,15 +91,15 @@ char *label_camera(const tuss_view *view, const char *name, uint32_t frame) {
 }
 
 /* A row at a time, since there may be millions. */
-char *label_ids(const tuss_gltf *gltf) {
+char *label_ids(const Source *source) {
     char *text;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
     if (!stream)
         return NULL;
     bool is_written = fputs("[", stream) >= 0;
-    for (tuss_gltf_origin origin = tuss_gltf_find_origin(gltf, 1); origin.count > 0 && is_written;
-         origin = tuss_gltf_find_origin(gltf, origin.first_id + origin.count)) {
+    for (tuss_gltf_origin origin = source_find_origin(source, 1); origin.count > 0 && is_written;
+         origin = source_find_origin(source, origin.first_id + origin.count)) {
         json_t *row = json_pack("{sIsIsIssss}", "id", (json_int_t)origin.first_id, "count", (json_int_t)origin.count,
                                 "node", (json_int_t)origin.node, "name", origin.name, "group", origin.group);
         is_written = write_line(stream, origin.first_id == 1 ? "\n" : ",\n", row);

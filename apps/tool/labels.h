@@ -8,6 +8,6 @@
 char *label_camera(const tuss_view *view, const char *name, uint32_t frame);
 
 /* The node behind each run of ids. */
-char *label_ids(const tuss_gltf *gltf);
+char *label_ids(const Source *source);
 
 #endif

@@ -6,6 +6,7 @@
 
 /* In metres, for a camera within a large scene. */
 #define USUAL_SHADOW_DISTANCE 500
+#define BARE_GROUND_SHADOW_DISTANCE 20000
 #define LEAST_SHADOW_DISTANCE 1e-5
 
 #define USUAL_CLOUDS 0.3f
@@ -66,6 +67,7 @@ float light_shadow_distance(const Options *options, const tuss_gltf_info *info, 
     /* The bounds are those at rest, and an orthographic camera's near plane may lie behind it. */
     double behind = fmax(-camera->near_plane, 0);
     reach *= info->moving_instances > 0 ? 2 : 1;
-    double distance = fmin(reach, fmax(USUAL_SHADOW_DISTANCE, GAPS_OF_SHADOW * gap));
+    double usual = info->instances > 0 ? USUAL_SHADOW_DISTANCE : BARE_GROUND_SHADOW_DISTANCE;
+    double distance = fmin(reach, fmax(usual, GAPS_OF_SHADOW * gap));
     return (float)fmin(fmax(behind + distance, LEAST_SHADOW_DISTANCE), TUSS_WORLD_LIMIT);
 }

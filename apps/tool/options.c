@@ -10,6 +10,9 @@
 const char *const path_names[] = {"auto", "lists", "clusters", NULL};
 const char *const raster_names[] = {"auto", "hardware", "compute", NULL};
 const char *const culling_names[] = {"full", "frustum", "none", NULL};
+static const char *const byte_order_names[] = {"auto", "little", "big", NULL};
+static const char *const voids_names[] = {"auto", "fill", "hole", NULL};
+static const char *const patch_names[] = {"32", "64", "128", "256", NULL};
 
 static const struct {
     const char *name, *operands, *help;
@@ -27,7 +30,8 @@ enum {
     VERIFY = 1 << COMMAND_VERIFY,
     INFO = 1 << COMMAND_INFO,
     DRAWING = RENDER | BENCH | VERIFY,
-    ALL = DRAWING | INFO | 1 << COMMAND_NONE
+    ALL = DRAWING | INFO | 1 << COMMAND_NONE,
+    HEIGHTMAP = 1 << 16 /* and only with one as SCENE */
 };
 
 typedef struct Option Option;
@@ -114,7 +118,7 @@ PARSER(parse_size) {
     uint32_t *size = field;
     for (int i = 0; i < 2; i++) {
         uint64_t side;
-        if ((i > 0 && !take(&text, 'x') && !take(&text, 'X')) || !take_whole(&text, 1, TUSS_VIEW_SIZE_LIMIT, &side))
+        if ((i > 0 && !take(&text, 'x') && !take(&text, 'X')) || !take_whole(&text, 1, option->most, &side))
             return false;
         size[i] = (uint32_t)side;
     }
@@ -180,6 +184,34 @@ PARSER(parse_sun_color) {
     return sun->has_color;
 }
 
+PARSER(parse_spacing) {
+    double given[3] = {0};
+    int count = take_list(text, 1e-6, TUSS_WORLD_LIMIT, given);
+    memcpy(field, given, 2 * sizeof *given);
+    return count == 1 || count == 2;
+}
+
+PARSER(parse_range) {
+    double *range = field;
+    return take_number(&text, -TUSS_WORLD_LIMIT, TUSS_WORLD_LIMIT, &range[0]) &&
+           (take(&text, ':') || take(&text, ',')) &&
+           take_number(&text, -TUSS_WORLD_LIMIT, TUSS_WORLD_LIMIT, &range[1]) && !*text && range[0] < range[1];
+}
+
+PARSER(parse_no_data) {
+    tuss_heightmap_desc *heightmap = field;
+    char *end;
+    heightmap->has_no_data = true;
+    heightmap->no_data = strtod(text, &end);
+    return end != text && !*end;
+}
+
+PARSER(parse_patch_cells) {
+    unsigned word;
+    *(uint32_t *)field = (uint32_t)strtoul(text, NULL, 10);
+    return parse_word(option, text, &word);
+}
+
 PARSER(parse_capabilities) {
     do {
         size_t length = strcspn(text, ",");
@@ -216,8 +248,8 @@ static const Option table[] = {
      .help = "color, depth, normal, id, camera or names (color); one for each -o",
      .expected = "color, depth, normal, id, camera or names"},
     {"--json", NULL, BENCH | VERIFY | INFO, parse_switch, FIELD(json), .help = "print one JSON object"},
-    {"--size", "WxH", DRAWING, parse_size, FIELD(size), .help = "the image's size (1920x1080)",
-     .expected = "WxH, each from 1 to 16384"},
+    {"--size", "WxH", DRAWING, parse_size, FIELD(size), .most = TUSS_VIEW_SIZE_LIMIT,
+     .help = "the image's size (1920x1080)", .expected = "WxH, each from 1 to 16384"},
     {"--camera", "NAME|X,Y,Z:X,Y,Z", DRAWING, parse_camera, FIELD(camera),
      .help = "a camera's name or index, or an eye and a target (the first camera)",
      .expected = "a name, or X,Y,Z:X,Y,Z with two different points within 16,000 km of the origin"},
@@ -276,6 +308,27 @@ static const Option table[] = {
     {"--scene", "NAME|INDEX", ALL, parse_text, FIELD(scene), .help = "one of a glTF file's scenes (its default)"},
     {"--asset-root", "DIR", ALL, parse_text, FIELD(asset_root),
      .help = "the folder that a file's URIs may not leave (the file's own)"},
+    {"--map-size", "WxH", ALL | HEIGHTMAP, parse_size, FIELD(heightmap.size), .most = TUSS_TERRAIN_SIDE_LIMIT,
+     .help = "a raw heightmap's columns and rows (from its name, else a square)",
+     .expected = "WxH, each from 2 to 262145"},
+    {"--byte-order", "auto|little|big", ALL | HEIGHTMAP, parse_word, FIELD(heightmap.byte_order),
+     .words = byte_order_names, .help = "of a raw heightmap (auto: the one that gives smooth ground)"},
+    {"--spacing", "METRES[,METRES]", ALL | HEIGHTMAP, parse_spacing, FIELD(heightmap.spacing),
+     .help = "between a heightmap's columns, and its rows (the file's, else 1)",
+     .expected = "one or two lengths from 1e-6 m to 16,000 km"},
+    {"--height-range", "LOW:HIGH", ALL | HEIGHTMAP, parse_range, FIELD(heightmap.height_range),
+     .help = "metres at black and white (the file's, else 0 to 1/8 of its length)",
+     .expected = "LOW:HIGH in metres, with LOW < HIGH"},
+    {"--no-data", "VALUE", ALL | HEIGHTMAP, parse_no_data, FIELD(heightmap),
+     .help = "the value that marks a heightmap's voids (the file's)", .expected = "a number"},
+    {"--voids", "auto|fill|hole", ALL | HEIGHTMAP, parse_word, FIELD(heightmap.voids), .words = voids_names,
+     .help = "what becomes of them (auto: gaps are filled, the outside is a hole)"},
+    {"--photograph", "FILE", ALL | HEIGHTMAP, parse_text, FIELD(photograph),
+     .help = "a picture to drape on a heightmap; a GeoTIFF keeps its extent"},
+    {"--patch-cells", "32|64|128|256", DRAWING, parse_patch_cells, FIELD(patch_cells), .words = patch_names,
+     .help = "cells along a patch of terrain (the fastest)"},
+    {"--terrain-error", "FACTOR", DRAWING, parse_number, FIELD(error_factor), .least = 1e-3, .most = 1e3,
+     .help = "multiplies --lod-error for terrain (1)", .expected = "a factor from 0.001 to 1000"},
     {"--no-cache", NULL, ALL, parse_switch, FIELD(no_cache), .help = "neither read nor write prepared meshes on disk"},
     {"--device", "N", ALL, parse_whole, FIELD(device), .most = UINT32_MAX,
      .help = "a device's number from 'tussock info' (the best)", .expected = "a number from 'tussock info'"},
@@ -322,11 +375,16 @@ static bool parse_option(Console *console, char ***cursor, bool given[OPTION_COU
     return console_fail(console, "%.*s '%s': expected %s", length, text, value, expected ? expected : "no value");
 }
 
-static bool parse_operand(Console *console, const char *text, Options *options) {
-    if (options->source)
+/* `paths` has room for all operands so far. */
+static bool parse_operand(Console *console, char *text, char **paths, Options *options) {
+    tuss_heightmap_desc *heightmap = &options->heightmap;
+    bool is_heightmap = tuss_heightmap_accepts(text);
+    if (options->source && !(is_heightmap && heightmap->paths))
         return console_fail(console, "'%s' is one argument too many; the scene is '%s'", text, options->source);
     if (options->command != COMMAND_NONE) {
-        options->source = text;
+        options->source = options->source ? options->source : text;
+        heightmap->paths = is_heightmap ? (const char *const *)paths : NULL;
+        paths[heightmap->path_count++] = text;
         return true;
     }
     for (Command command = COMMAND_RENDER; command <= COMMAND_INFO; command++)
@@ -380,7 +438,13 @@ static bool check_usage(Console *console, const bool given[OPTION_COUNT], Option
         if (given[i] && !(table[i].commands & 1u << options->command))
             return console_fail(console, "%s is not an option of %s", table[i].name, command);
     if (!options->source && options->command != COMMAND_INFO)
-        return console_fail(console, "%s needs a scene: a .gltf or .glb file, or demo:town", command);
+        return console_fail(console, "%s needs a scene: a .gltf or .glb file, a heightmap, a world .json, or demo:town",
+                            command);
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        if (given[i] && table[i].commands & HEIGHTMAP && !options->heightmap.paths)
+            return console_fail(console, "%s needs a heightmap as the scene; a world file sets it under \"terrain\"",
+                                table[i].name);
+    options->has_size = given[find_option("--size", strlen("--size")) - table];
     if (!check_conflicts(console, given) || !check_sky(console, options))
         return false;
     for (size_t i = 0; options->command == COMMAND_BENCH && i < options->outputs.show_count && i < OUTPUT_LIMIT; i++)
@@ -397,7 +461,7 @@ bool options_parse(Console *console, int count, char **arguments, Options *optio
     bool only_operands = false;
     for (char **cursor = arguments + 1; cursor < arguments + count; cursor++) {
         if (only_operands || **cursor != '-') {
-            if (!parse_operand(console, *cursor, options))
+            if (!parse_operand(console, *cursor, arguments + 1, options))
                 return false;
         } else if (strcmp(*cursor, "--") == 0) {
             only_operands = true;
@@ -425,7 +489,8 @@ void options_print_help(Command command) {
     for (Command each = COMMAND_RENDER; each <= COMMAND_INFO; each++)
         if (command == COMMAND_NONE || command == each)
             printf("  tussock %-6s %-17s%s\n", commands[each].name, commands[each].operands, commands[each].help);
-    puts("\nSCENE is a .gltf or .glb file, or one of these:");
+    puts("\nSCENE is a .gltf or .glb file, a world .json, a heightmap (.tif, .hgt, .png, .exr, .r16 or .raw),\n"
+         "several tiles of one or a folder of them, or one of these:");
     for (const Demo *const *demo = demos; *demo; demo++)
         finish_row(printf("  demo:%s[:COUNT]", (*demo)->name), (*demo)->summary);
     puts("\nOptions, with their defaults:");

@@ -5,6 +5,8 @@
 #include "tool/console.h"
 #include "tool/outputs.h"
 
+#include <tussock/heightmap.h>
+
 #define FRAMES_A_SECOND 60
 #define LAST_FRAME_LIMIT 999999
 
@@ -35,8 +37,14 @@ typedef struct Options {
     const char *asset_root;
     bool no_cache;
 
+    tuss_heightmap_desc heightmap; /* it has paths only if SCENE is one */
+    const char *photograph;
+    uint32_t patch_cells;
+    double error_factor;
+
     Outputs outputs;
     uint32_t size[2];
+    bool has_size;
     CameraChoice camera;
     const char *cameras; /* a file */
     uint64_t views;
@@ -67,7 +75,7 @@ extern const char *const path_names[];
 extern const char *const raster_names[];
 extern const char *const culling_names[];
 
-/* Returns false, having said why, on wrong usage. */
+/* Returns false, having said why, on wrong usage. It reorders the arguments, and points into them. */
 bool options_parse(Console *console, int count, char **arguments, Options *options);
 
 bool options_have_time(const Options *options);

@@ -48,7 +48,8 @@ bool quality_measure(Stage *stage, uint32_t frame, Quality *quality) {
     bool captured =
         capture(stage, frame, options->lod_error, &coarse) && capture(stage, frame, options->lod_error / 8, &fine);
     if (captured)
-        *quality = compare(&coarse, &fine, (size_t)options->size[0] * options->size[1]);
+        *quality =
+            compare(&coarse, &fine, (size_t)tuss_view_get(stage->view).width * tuss_view_get(stage->view).height);
     free(coarse.depths);
     free(coarse.normals);
     free(fine.depths);

@@ -99,7 +99,7 @@ static bool write_file(const Shoot *shoot, const Shot *shot, size_t index, const
     if (!output_path(stage->console, output, naming_of(stage, shot->frame, number, digits), path))
         return false;
     if (output->show == SHOW_NAMES)
-        return write_label(shoot, label_ids(stage->source.gltf), path);
+        return write_label(shoot, label_ids(&stage->source), path);
     if (output->show == SHOW_CAMERA)
         return write_label(shoot, label_camera(view, camera_name(stage, number), shot->frame), path);
     tuss_view_desc desc = tuss_view_get(view);
@@ -178,8 +178,8 @@ static bool shoot_all(Shoot *shoot) {
 static bool check_names_exist(const Stage *stage) {
     const Outputs *outputs = &stage->options->outputs;
     for (size_t i = 0; i < outputs->count; i++)
-        if (outputs->files[i].show == SHOW_NAMES && !stage->source.gltf)
-            return console_fail(stage->console, "--show names: %s has no nodes; only a glTF file has",
+        if (outputs->files[i].show == SHOW_NAMES && !stage->source.gltf && !stage->source.world)
+            return console_fail(stage->console, "--show names: %s has no nodes; only a glTF file or a world has",
                                 stage->options->source);
     return true;
 }

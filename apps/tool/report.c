@@ -74,8 +74,8 @@ json_t *report_begin(const Stage *stage) {
     put_text(&report, "raster", raster_names[renderer.raster]);
     put_text(&report, "cull", culling_names[stage->options->culling]);
     put_number(&report, "lod_error", stage->options->lod_error);
-    put_count(&report, "width", stage->options->size[0]);
-    put_count(&report, "height", stage->options->size[1]);
+    put_count(&report, "width", tuss_view_get(stage->view).width);
+    put_count(&report, "height", tuss_view_get(stage->view).height);
     put_count(&report, "views", stage->rig.count);
     put_count(&report, "frames", stage->flight.frames.count);
     put_count(&report, "instances", stage->source.info.instances);

@@ -1,8 +1,10 @@
 #include "tool/source.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define DEMO_PREFIX "demo:"
 
@@ -36,10 +38,19 @@ static bool open_demo(Console *console, const Options *options, Source *source) 
     return true;
 }
 
-bool source_open(Console *console, const Options *options, Source *source) {
-    *source = (Source){0};
-    if (strncmp(options->source, DEMO_PREFIX, strlen(DEMO_PREFIX)) == 0)
-        return open_demo(console, options, source);
+static bool open_world(Console *console, const Options *options, Source *source) {
+    tuss_world_desc desc = {.host = console->host,
+                            .path = options->source,
+                            .asset_root = options->asset_root,
+                            .patch_cells = options->patch_cells,
+                            .error_factor = (float)options->error_factor};
+    if (tuss_world_open(&desc, &source->world) != TUSS_OK)
+        return false;
+    source->info = tuss_world_get_info(source->world);
+    return true;
+}
+
+static bool open_gltf(Console *console, const Options *options, Source *source) {
     tuss_gltf_desc desc = {
         .host = console->host, .path = options->source, .asset_root = options->asset_root, .scene = options->scene};
     if (tuss_gltf_open(&desc, &source->gltf) != TUSS_OK)
@@ -48,21 +59,61 @@ bool source_open(Console *console, const Options *options, Source *source) {
     return true;
 }
 
+static bool open_any(Console *console, const Options *options, Source *source) {
+    if (strncmp(options->source, DEMO_PREFIX, strlen(DEMO_PREFIX)) == 0)
+        return open_demo(console, options, source);
+    const char *ending = strrchr(options->source, '.');
+    bool is_world = ending && strcasecmp(ending, ".json") == 0;
+    if (!is_world && !options->heightmap.paths)
+        return open_gltf(console, options, source);
+    if (options->scene)
+        return console_fail(console, "--scene '%s': only a glTF file has scenes", options->scene);
+    return is_world ? open_world(console, options, source) : land_open(console, options, &source->land, &source->info);
+}
+
+bool source_open(Console *console, const Options *options, Source *source) {
+    *source = (Source){0};
+    if (!open_any(console, options, source))
+        return false;
+    tuss_gltf_info *info = &source->info;
+    source->has_tour = info->cameras == 0 && (source->demo || source_heightmap(source));
+    if (source->has_tour) {
+        info->cameras = TOUR_CAMERAS;
+        info->animations = 1;
+        info->duration = DEMO_FLIGHT_SECONDS;
+    }
+    return true;
+}
+
+void source_unload(Source *source) {
+    tuss_world_unload(source->world);
+    tuss_terrain_destroy(source->terrain);
+    source->terrain = NULL;
+    source->tour.terrain = NULL;
+}
+
 void source_close(Source *source) {
+    tuss_world_close(source->world);
+    land_close(&source->land);
     tuss_gltf_player_destroy(source->player);
     tuss_gltf_close(source->gltf);
 }
 
-bool source_import(Console *console, Source *source, tuss_renderer *renderer) {
+static bool import_gltf(Source *source, tuss_renderer *renderer) {
     if (source->info.moving_instances > 0) {
         tuss_gltf_player_destroy(source->player);
         return tuss_gltf_import_with(source->gltf, renderer, &(tuss_gltf_import_desc){.player = &source->player}) ==
                TUSS_OK;
     }
-    if (source->gltf)
-        return tuss_gltf_import(source->gltf, renderer) == TUSS_OK;
+    return tuss_gltf_import(source->gltf, renderer) == TUSS_OK;
+}
+
+static bool import_demo(Console *console, const Options *options, Source *source, tuss_renderer *renderer) {
+    DemoSettings settings = {options->patch_cells, (float)options->error_factor};
     DemoTally tally;
-    if (demo_build(source->demo, source->demo_count, &console->host, renderer, &tally) != TUSS_OK)
+    tuss_result result = demo_build(source->demo, source->demo_count, settings, &console->host, renderer, &tally);
+    source->terrain = tally.terrain;
+    if (result != TUSS_OK)
         return false;
     tuss_scene_info scene = tuss_scene_get_info(tuss_renderer_get_scene(renderer));
     tuss_gltf_info *info = &source->info;
@@ -74,20 +125,82 @@ bool source_import(Console *console, Source *source, tuss_renderer *renderer) {
     info->instance_triangles = tally.instance_triangles;
     memcpy(info->bounds_min, scene.bounds_min, sizeof info->bounds_min);
     memcpy(info->bounds_max, scene.bounds_max, sizeof info->bounds_max);
+    for (int i = 0; i < 3 && source->terrain; i++) {
+        tuss_terrain_info ground = tuss_terrain_get_info(source->terrain);
+        info->bounds_min[i] = fmin(ground.bounds_min[i], scene.instances ? scene.bounds_min[i] : INFINITY);
+        info->bounds_max[i] = fmax(ground.bounds_max[i], scene.instances ? scene.bounds_max[i] : -INFINITY);
+    }
     return true;
+}
+
+/* A world that says nothing of the light is lit as a heightmap is. */
+static bool import_ground(const Options *options, Source *source, tuss_renderer *renderer) {
+    if (!land_light(source_heightmap(source), renderer))
+        return false;
+    if (!source->world)
+        return land_import(&source->land, options, renderer, &source->terrain) && land_add_sky(renderer);
+    return tuss_world_import(source->world, renderer) == TUSS_OK &&
+           (tuss_world_has_section(source->world, "light") || land_add_sky(renderer));
+}
+
+static bool import_any(Console *console, const Options *options, Source *source, tuss_renderer *renderer) {
+    if (source_heightmap(source))
+        return import_ground(options, source, renderer);
+    if (source->world)
+        return tuss_world_import(source->world, renderer) == TUSS_OK;
+    return source->gltf ? import_gltf(source, renderer) : import_demo(console, options, source, renderer);
+}
+
+bool source_import(Console *console, const Options *options, Source *source, tuss_renderer *renderer) {
+    if (!import_any(console, options, source, renderer))
+        return false;
+    if (source->has_tour)
+        source->tour = tour_plan(source->world ? tuss_world_get_terrain(source->world) : source->terrain,
+                                 tuss_renderer_get_lighting(renderer).toward_sun);
+    return true;
+}
+
+const tuss_heightmap *source_heightmap(const Source *source) {
+    return source->world ? tuss_world_get_heightmap(source->world) : source->land.heightmap;
+}
+
+tuss_gltf_origin source_find_origin(const Source *source, uint32_t id) {
+    return source->world ? tuss_world_find_origin(source->world, id) : tuss_gltf_find_origin(source->gltf, id);
 }
 
 bool source_pose(Source *source, double seconds) {
     return !source->player || tuss_gltf_pose(source->player, 0, seconds) == TUSS_OK;
 }
 
+static tuss_named_camera world_camera(const Source *source, uint32_t index, double seconds) {
+    tuss_named_camera camera = {0};
+    if (source->world && !source->has_tour)
+        tuss_world_get_camera(source->world, index, seconds, &camera);
+    return camera;
+}
+
+void source_camera_size(const Source *source, uint32_t index, uint32_t size[2]) {
+    tuss_named_camera camera = world_camera(source, index, 0);
+    size[0] = camera.width ? camera.width : size[0];
+    size[1] = camera.height ? camera.height : size[1];
+}
+
 const char *source_camera_name(const Source *source, uint32_t index) {
+    if (source->has_tour)
+        return tour_names[index];
+    if (source->world)
+        return world_camera(source, index, 0).name;
     return source->gltf ? tuss_gltf_get_camera_name(source->gltf, index) : source->demo->cameras[index].name;
 }
 
 bool source_camera(const Source *source, uint32_t index, double seconds, tuss_camera *camera) {
     if (source->gltf)
         return tuss_gltf_get_camera(source->gltf, index, seconds, camera) == TUSS_OK;
-    *camera = demo_camera(source->demo, index, seconds);
+    if (source->has_tour)
+        *camera = tour_camera(&source->tour, index, seconds);
+    else if (source->world)
+        *camera = world_camera(source, index, seconds).camera;
+    else
+        *camera = demo_camera(source->demo, index, seconds);
     return true;
 }

@@ -49,6 +49,12 @@ static bool create_renderer(Stage *stage, bool data_outputs) {
         .culling = (tuss_culling)options->culling,
         .triangle_budget = (uint32_t)options->triangle_budget,
         .shadows = {.cascades = (uint32_t)options->cascades, .size = (uint32_t)options->shadow_size}};
+    if (stage->flight.follows_scene && !options->has_size && !stage->rig.is_own) {
+        uint32_t size[2] = {view.width, view.height};
+        source_camera_size(&stage->source, stage->flight.index, size);
+        view.width = size[0];
+        view.height = size[1];
+    }
     return tuss_scene_create(stage->device, &stage->scene) == TUSS_OK &&
            tuss_renderer_create(stage->scene, &renderer, &stage->renderer) == TUSS_OK &&
            tuss_view_create(stage->scene, &view, &stage->view) == TUSS_OK &&
@@ -73,6 +79,7 @@ static bool fit_shadows(const Stage *stage) {
 static void unload(Stage *stage) {
     rig_unload(&stage->rig);
     tuss_view_destroy(stage->view);
+    source_unload(&stage->source);
     tuss_renderer_destroy(stage->renderer);
     tuss_scene_destroy(stage->scene);
     stage->view = NULL;
@@ -85,7 +92,7 @@ bool stage_load(Stage *stage, bool data_outputs) {
     if ((!stage->device && !create_device(stage)) || !create_renderer(stage, data_outputs))
         return false;
     stage->console->subject = stage->options->source;
-    bool imported = source_import(stage->console, &stage->source, stage->renderer);
+    bool imported = source_import(stage->console, stage->options, &stage->source, stage->renderer);
     stage->console->subject = NULL;
     return imported && light_choose_sky(stage->console, stage->options, stage->renderer) && fit_shadows(stage) &&
            rig_load(stage->console, stage->options, &stage->source.info, stage->scene, &stage->view, &stage->rig) &&
@@ -136,7 +143,8 @@ bool stage_draw(Stage *stage, uint32_t frame, bool keep_history) {
 }
 
 void *stage_read(Stage *stage, tuss_output output) {
-    size_t size = tuss_output_pixel_size(output) * stage->options->size[0] * stage->options->size[1];
+    tuss_view_desc view = tuss_view_get(stage->view);
+    size_t size = tuss_output_pixel_size(output) * view.width * view.height;
     void *pixels = malloc(size);
     if (!pixels)
         console_fail(stage->console, "out of memory for an image of %zu bytes", size);

@@ -5,7 +5,6 @@
 
 #include <tussock/terrain.h>
 
-#define TUSS_HEIGHTMAP_SAMPLE_LIMIT (UINT64_C(65537) * 65537)
 #define TUSS_HEIGHTMAP_FILE_LIMIT 16384
 #define TUSS_DRAPE_PIXEL_LIMIT (UINT64_C(1) << 30)
 

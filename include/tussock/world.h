@@ -27,12 +27,16 @@ TUSS_API void tuss_world_close(tuss_world *world);
  * bounds hold the terrain too. */
 TUSS_API tuss_gltf_info tuss_world_get_info(const tuss_world *world);
 
+/* Whether the file has a section such as "light", for a host that would otherwise supply its own. */
+TUSS_API bool tuss_world_has_section(const tuss_world *world, const char *key);
+
 /* NULL if it has no terrain. */
 TUSS_API const tuss_heightmap *tuss_world_get_heightmap(const tuss_world *world);
 
 /* Adds everything to the renderer's scene, and sets what the file says of the light. The terrain gets the id 1, and
  * instances the next ones: model by model, placement by placement, and then as in tuss_gltf_import. A failure may leave
- * some models in the scene. A world is in one renderer at a time, and must be unloaded before that is destroyed. */
+ * some models in the scene. A world is in one renderer at a time, and must be unloaded or closed before that is
+ * destroyed. */
 TUSS_API tuss_result tuss_world_import(tuss_world *world, tuss_renderer *renderer);
 
 /* Destroys the terrain. Models and their instances are the renderer's, and stay. */

@@ -13,3 +13,5 @@ foreach(subject disk_cache gltf_animation gltf_faults gltf_files gltf_levels glt
     string(REPLACE _ - name io-${subject})
     tussock_test(${name} SOURCES ${subject}.c LIBRARIES test-io-support LABELS io)
 endforeach()
+
+add_subdirectory(maps)

@@ -79,11 +79,10 @@ tuss_result raster_check_size(const Raster *raster, size_t file_size) {
 
 tuss_result check_extent(const Raster *raster, double width, double height) {
     if (width <= TUSS_TERRAIN_SIDE_LIMIT && height <= TUSS_TERRAIN_SIDE_LIMIT &&
-        width * height <= (double)TUSS_HEIGHTMAP_SAMPLE_LIMIT)
+        width * height <= TUSS_TERRAIN_SAMPLE_LIMIT)
         return TUSS_OK;
-    return RASTER_FAIL(raster, TUSS_ERROR_LIMIT,
-                       "%.0fx%.0f samples are past the limit of %d a side, and 65537x65537 in all", width, height,
-                       TUSS_TERRAIN_SIDE_LIMIT);
+    return RASTER_FAIL(raster, TUSS_ERROR_LIMIT, "%.0fx%.0f samples are past the limit of %d a side, and 2^31 in all",
+                       width, height, TUSS_TERRAIN_SIDE_LIMIT);
 }
 
 /* Files with no header can start with any bytes, so only their names tell. */

@@ -43,28 +43,34 @@ static tuss_result decode(const Raster *raster, Bytes file, uint32_t first, uint
     return TUSS_OK;
 }
 
-/* A float's bits rise with its value, which serves as well as the value here. */
+/* NaN for a float that is no likely height, as most are whose bytes are in the wrong order. */
 static double code_at(Bytes file, size_t size, bool is_big_endian, size_t index) {
     uint32_t code = 0;
     for (size_t i = 0; i < size; i++)
         code = code << 8 | file.data[index * size + (is_big_endian ? i : size - 1 - i)];
-    return code;
+    float value;
+    memcpy(&value, &code, sizeof value);
+    bool is_likely = value == 0 || (fabsf(value) > 1e-12f && fabsf(value) < TUSS_WORLD_LIMIT);
+    return size < sizeof value ? (double)code : is_likely ? value : NAN;
 }
 
-/* The mean difference between samples that are `stride` apart, as a share of their range. */
+/* The mean difference between samples that are `stride` apart, as a share of their range. An unlikely one counts
+ * as the whole range. */
 static double roughness(Bytes file, size_t size, bool is_big_endian, size_t stride) {
     size_t room = file.size / size - stride;
     double sum = 0;
     double least = INFINITY;
-    double most = 0;
+    double most = -INFINITY;
+    double unlikely = 0;
     for (uint64_t i = 0; i < ROUGHNESS_PROBES; i++) {
         size_t at = (size_t)(i * room / ROUGHNESS_PROBES);
         double pair[] = {code_at(file, size, is_big_endian, at), code_at(file, size, is_big_endian, at + stride)};
-        sum += fabs(pair[0] - pair[1]);
+        unlikely += isnan(pair[0] - pair[1]) ? 1 : 0;
+        sum += fmax(fabs(pair[0] - pair[1]), 0);
         least = fmin(least, fmin(pair[0], pair[1]));
         most = fmax(most, fmax(pair[0], pair[1]));
     }
-    return sum / ROUGHNESS_PROBES / fmax(most - least, 1);
+    return ((sum > 0 ? sum / (most - least) : 0) + unlikely) / ROUGHNESS_PROBES;
 }
 
 static void choose_byte_order(Raster *raster, Bytes file, tuss_byte_order order) {

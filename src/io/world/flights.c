@@ -157,7 +157,7 @@ tuss_result tuss_world_get_camera(const tuss_world *world, uint32_t index, doubl
     const Flight *flight = &((const Flights *)world->states[cameras_number])->data[index];
     Key key = sample_flight(flight, seconds);
     if (flight->is_on_ground)
-        world_find_ground(world, key.curves[EYE], key.curves[EYE + 2], &key.curves[GROUND]);
+        tuss_terrain_desc_get_height(world_terrain(world), key.curves[EYE], key.curves[EYE + 2], &key.curves[GROUND]);
     key.curves[EYE + 1] += key.curves[GROUND];
     Pose pose = {.is_aimed = flight->is_aimed};
     memcpy(pose.position, key.curves + EYE, sizeof pose.position);

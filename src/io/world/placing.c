@@ -1,11 +1,7 @@
 /* What sections share in placing things: map coordinates, standing on the ground, and shadows. */
 #include "io/world/section.h"
 
-#include <math.h>
 #include <string.h>
-
-/* In samples. A point that is given on the terrain's edge may be rounded off it. */
-#define EDGE_TOLERANCE 1e-3
 
 enum { COORDINATES_WORLD, COORDINATES_MAP };
 static const char *const coordinates_names[] = {"world", "map", NULL};
@@ -31,39 +27,6 @@ const Rule shadow_members[] = {
 uint32_t shadow_flags_of(const json_t *object) {
     return (json_is_false(json_object_get(object, "casts_shadow")) ? TUSS_INSTANCE_NO_CAST_SHADOW : 0u) |
            (json_is_false(json_object_get(object, "receives_shadow")) ? TUSS_INSTANCE_NO_RECEIVE_SHADOW : 0u);
-}
-
-/* NaN in a hole. */
-static double value_at(const tuss_heights *heights, size_t index) {
-    if (heights->holes && heights->holes[index])
-        return NAN;
-    if (heights->format == TUSS_HEIGHT_FLOAT)
-        return ((const float *)heights->values)[index];
-    uint16_t code = ((const uint16_t *)heights->values)[index];
-    return heights->format == TUSS_HEIGHT_INT16 ? (int16_t)code : code;
-}
-
-/* The triangles are those of tuss_terrain_get_ground, which needs a device. */
-bool world_find_ground(const tuss_world *world, double x, double z, double *height) {
-    const tuss_terrain_desc *terrain = world_terrain(world);
-    const tuss_heights *heights = &terrain->heights;
-    double within[] = {(x - terrain->origin[0]) / terrain->spacing[0], (z - terrain->origin[2]) / terrain->spacing[1]};
-    const double cells[] = {heights->width - 1, heights->height - 1};
-    size_t cell[2];
-    for (int i = 0; i < 2; i++) {
-        if (!(within[i] >= -EDGE_TOLERANCE && within[i] <= cells[i] + EDGE_TOLERANCE))
-            return false;
-        cell[i] = (size_t)fmin(fmax(within[i], 0), cells[i] - 1);
-        within[i] -= (double)cell[i];
-    }
-    size_t index = cell[1] * heights->width + cell[0];
-    double first = value_at(heights, index);
-    double middle = value_at(heights, index + (within[0] > within[1] ? 1 : heights->width));
-    double last = value_at(heights, index + heights->width + 1);
-    double value = first + fmax(within[0], within[1]) * (middle - first) + fmin(within[0], within[1]) * (last - middle);
-    if (!isnan(value))
-        *height = terrain->origin[1] + heights->offset + heights->scale * value;
-    return !isnan(value);
 }
 
 static tuss_result refuse_off_ground(const WorldReader *reader, Place place, bool is_on_map) {
@@ -99,7 +62,7 @@ tuss_result world_locate(const WorldReader *reader, json_t *owner, Place place, 
         found[2] = terrain->origin[2] + metres[1];
     }
     *ground = 0;
-    if (is_on_ground && !world_find_ground(reader->world, found[0], found[2], ground))
+    if (is_on_ground && !tuss_terrain_desc_get_height(terrain, found[0], found[2], ground))
         return refuse_off_ground(reader, place, is_on_map);
     found[1] += *ground;
     if (!is_in_world(found))

@@ -190,24 +190,6 @@ tuss_result check_needs(const JsonFile *file, json_t *object, const char *key, c
     return TUSS_OK;
 }
 
-bool has(const json_t *object, const char *key) {
-    return json_object_get(object, key) != NULL;
-}
-
-bool switch_of(const json_t *object, const char *key) {
-    return json_is_true(json_object_get(object, key));
-}
-
-double number_of(const json_t *object, const char *key, double fallback) {
-    const json_t *member = json_object_get(object, key);
-    return member ? json_real_value(member) : fallback;
-}
-
-const char *text_of(const json_t *object, const char *key, const char *fallback) {
-    const json_t *member = json_object_get(object, key);
-    return member ? json_string_value(member) : fallback;
-}
-
 unsigned choice_of(const json_t *object, const char *key, const char *const *choices) {
     unsigned index = 0;
     while (strcmp(choices[index], text_of(object, key, choices[0])) != 0)

@@ -57,10 +57,24 @@ tuss_result take_one_of(const JsonFile *file, json_t *object, const char *const 
 tuss_result check_needs(const JsonFile *file, json_t *object, const char *key, const char *needed);
 
 /* Members of a checked object, which may be NULL. */
-bool has(const json_t *object, const char *key);
-bool switch_of(const json_t *object, const char *key);
-double number_of(const json_t *object, const char *key, double fallback);
-const char *text_of(const json_t *object, const char *key, const char *fallback);
+
+static inline bool has(const json_t *object, const char *key) {
+    return json_object_get(object, key) != NULL;
+}
+
+static inline bool switch_of(const json_t *object, const char *key) {
+    return json_is_true(json_object_get(object, key));
+}
+
+static inline double number_of(const json_t *object, const char *key, double fallback) {
+    const json_t *member = json_object_get(object, key);
+    return member ? json_real_value(member) : fallback;
+}
+
+static inline const char *text_of(const json_t *object, const char *key, const char *fallback) {
+    const json_t *member = json_object_get(object, key);
+    return member ? json_string_value(member) : fallback;
+}
 
 /* An index into `choices`; the first is the default. */
 unsigned choice_of(const json_t *object, const char *key, const char *const *choices);

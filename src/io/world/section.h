@@ -62,10 +62,7 @@ uint32_t shadow_flags_of(const json_t *object);
 tuss_result world_locate(const WorldReader *reader, json_t *owner, Place place, const double *numbers, size_t count,
                          double point[3], double *ground);
 
-/* The terrain at the world's x and z, before the file's own holes are cut. Returns false where there is none. */
-bool world_find_ground(const tuss_world *world, double x, double z, double *height);
-
-/* The terrain section's descriptor, with none of those holes; NULL if there is no such section. */
+/* The terrain section's descriptor, without the holes that the file itself cuts; NULL if there is no such section. */
 const tuss_terrain_desc *world_terrain(const tuss_world *world);
 
 /* The id of the first instance of the models. */

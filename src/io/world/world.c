@@ -110,6 +110,13 @@ tuss_gltf_info tuss_world_get_info(const tuss_world *world) {
     return world ? world->info : (tuss_gltf_info){0};
 }
 
+bool tuss_world_has_section(const tuss_world *world, const char *key) {
+    for (size_t i = 0; world && key && i < SECTION_COUNT; i++)
+        if (strcmp(key, sections[i]->rule.key) == 0)
+            return world->states[i] != NULL;
+    return false;
+}
+
 tuss_result tuss_world_import(tuss_world *world, tuss_renderer *renderer) {
     if (!world || !renderer)
         return FAIL(world ? &world->host : NULL, TUSS_ERROR_ARGUMENT, "the renderer to import into is NULL");

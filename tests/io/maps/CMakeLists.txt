@@ -1,0 +1,13 @@
+pkg_check_modules(writers REQUIRED IMPORTED_TARGET jansson libjpeg libpng)
+
+add_library(test-maps-support STATIC support.c ../encoders.c ../support.c)
+target_include_directories(test-maps-support PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(test-maps-support PUBLIC _XOPEN_SOURCE=700)
+target_link_libraries(test-maps-support PUBLIC tussock-io PkgConfig::writers PkgConfig::tiff tinyexr::tinyexr
+                                               PkgConfig::cmocka m)
+
+foreach(subject cameras formats geotiff mosaics schema worlds)
+    tussock_test(io-maps-${subject} SOURCES ${subject}.c LIBRARIES test-maps-support LABELS io)
+endforeach()
+target_compile_definitions(test-io-maps-schema PRIVATE DOCS_FOLDER="${PROJECT_SOURCE_DIR}/docs"
+                                                    BUILD_FOLDER="${PROJECT_BINARY_DIR}")
