@@ -2,6 +2,7 @@
 #ifndef TUSSOCK_RENDERER_H
 #define TUSSOCK_RENDERER_H
 
+#include <tussock/target.h>
 #include <tussock/view.h>
 
 typedef struct tuss_renderer tuss_renderer;
@@ -43,6 +44,8 @@ typedef struct tuss_renderer_desc {
 
     /* On clusters, how many times a still is drawn, with jitter. It is made odd; default 9, and at most 255. */
     uint32_t still_samples;
+
+    bool keeps_depth; /* for tuss_renderer_present, as `data_outputs` does too */
 } tuss_renderer_desc;
 
 /* A scene has at most one renderer. `desc` may be NULL. */
@@ -87,6 +90,12 @@ TUSS_API size_t tuss_output_pixel_size(tuss_output output);
 /* Waits for the last frame, and copies out one image of a view that was in it. `size` is that of `pixels`, in bytes. */
 TUSS_API tuss_result tuss_renderer_read(tuss_renderer *renderer, const tuss_view *view, tuss_output output,
                                         void *pixels, size_t size);
+
+/* Puts a view of the last frame into the host's images, with its top left corner at `x` and `y` from theirs. If the
+ * target has depth, that is written too, as the view's own projection gives it, so that the host can draw among what is
+ * there. It does not wait. */
+TUSS_API tuss_result tuss_renderer_present(tuss_renderer *renderer, const tuss_view *view, tuss_target *target,
+                                           uint32_t x, uint32_t y);
 
 typedef struct tuss_verification {
     uint64_t pixels;             /* of all views */

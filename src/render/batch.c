@@ -149,13 +149,8 @@ tuss_result tuss_renderer_read(tuss_renderer *renderer, const tuss_view *view, t
     if ((unsigned)output >= OUTPUT_COUNT)
         return FAIL(host, TUSS_ERROR_ARGUMENT, "output is %d, which is no tuss_output", (int)output);
     TRY(check_outputs(renderer, TUSS_OUTPUT_BIT(output)));
-    size_t index = 0;
-    while (index < renderer->drawn.count && renderer->drawn.data[index].view != view)
-        index++;
-    if (index == renderer->drawn.count)
-        return FAIL(host, TUSS_ERROR_ARGUMENT, "the view was not in the last frame");
-
-    const DrawnView *drawn = &renderer->drawn.data[index];
+    const DrawnView *drawn;
+    TRY(cameras_find_drawn(renderer, view, &drawn));
     size_t needed = (size_t)drawn->rect.width * drawn->rect.height * tuss_output_pixel_size(output);
     if (needed == 0)
         return TUSS_OK;

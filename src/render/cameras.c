@@ -98,6 +98,13 @@ void cameras_remember(tuss_renderer *renderer, tuss_view *const *views, size_t c
     renderer->drawn.count = count;
 }
 
+tuss_result cameras_find_drawn(const tuss_renderer *renderer, const tuss_view *view, const DrawnView **drawn) {
+    for (*drawn = renderer->drawn.data; *drawn < renderer->drawn.data + renderer->drawn.count; ++*drawn)
+        if ((*drawn)->view == view)
+            return TUSS_OK;
+    return FAIL(&renderer->device->host, TUSS_ERROR_ARGUMENT, "the view was not in the last frame");
+}
+
 /* Of an odd count of points that spread over a pixel, with their mean at its centre. The last is the centre itself. */
 static void place_sample(uint32_t sample, uint32_t count, float jitter[2]) {
     const double golden = 0.6180339887498949;

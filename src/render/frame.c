@@ -80,11 +80,13 @@ tuss_result renderer_submit(tuss_renderer *renderer, tuss_view *const *views, si
 tuss_result renderer_draw(tuss_renderer *renderer, tuss_view *const *views, size_t count, Evidence *evidence) {
     double start = platform_seconds();
     const GpuCounters before = renderer->device->counters;
-    PendingStats *pending = &renderer->pending[renderer->device->frame % GPU_FRAMES_IN_FLIGHT];
+    uint64_t turn = renderer->device->is_borrowed ? renderer->frame_count : renderer->device->frame;
+    PendingStats *pending = &renderer->pending[turn % GPU_FRAMES_IN_FLIGHT];
     for (PendingStats *other = renderer->pending; other < renderer->pending + GPU_FRAMES_IN_FLIGHT; other++)
         if (other == pending || renderer->desc.late_counts)
             stats_collect(renderer, other, other == pending);
 
+    pending->device_frame = 0;
     TRY(renderer_submit(renderer, views, count, &(Recording){pending, evidence}));
 
     pending->device_frame = renderer->device->frame - 1;

@@ -150,9 +150,15 @@ static void convert_on_cpu(const tuss_batch *batch, int output) {
         }
 }
 
+static tuss_result wait_for(tuss_device *device, uint64_t frame) {
+    if (gpu_has_finished(device, frame, true))
+        return TUSS_OK;
+    TRY(gpu_check_waiting(device));
+    return TUSS_ERROR_DEVICE_LOST;
+}
+
 static tuss_result finish_frame(tuss_batch *batch) {
-    if (!gpu_has_finished(batch->renderer->device, batch->device_frame, true))
-        return TUSS_ERROR_DEVICE_LOST;
+    TRY(wait_for(batch->renderer->device, batch->device_frame));
     for (int output = 0; output < OUTPUT_COUNT && !is_on_gpu(batch) && batch->views.count > 0; output++)
         if (batch_has(batch, output))
             convert_on_cpu(batch, output);
@@ -166,8 +172,7 @@ tuss_result gather_reserve(tuss_batch *batch) {
     batch->end_pixel = 0;
     if (!is_on_gpu(batch))
         return ARRAY_RESERVE(&device->host, batch->memory, size);
-    if (!gpu_has_finished(device, batch->download_frame, true))
-        return TUSS_ERROR_DEVICE_LOST;
+    TRY(wait_for(device, batch->download_frame));
     TRY(gpu_buffer_reserve(device, &batch->converted, GPU_ACCOUNT_IMAGES, size, 0, 0));
     return gpu_buffer_reserve(device, &batch->readback, GPU_ACCOUNT_READBACK, size, 0, 0);
 }

@@ -6,7 +6,7 @@ enum { STILL_SAMPLE_LIMIT = 255 };
 static tuss_result check_desc(const tuss_scene *scene, const tuss_renderer_desc *desc) {
     const tuss_host *host = &scene->device->host;
     if (scene->has_renderer)
-        return FAIL(host, TUSS_ERROR_ARGUMENT, "the scene has a renderer already");
+        return FAIL(host, TUSS_ERROR_ARGUMENT, "the scene has a renderer already, or a culler");
     if ((unsigned)desc->path > TUSS_PATH_CLUSTERS)
         return FAIL(host, TUSS_ERROR_ARGUMENT, "path is %d, which is no tuss_path", (int)desc->path);
     if ((unsigned)desc->raster > TUSS_RASTER_COMPUTE)
@@ -70,6 +70,7 @@ void tuss_renderer_destroy(tuss_renderer *renderer) {
     materials_destroy(device, &renderer->materials);
     for (size_t i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
         stats_free(device, &renderer->pending[i]);
+    gpu_texture_destroy(device, &renderer->flat_depth);
     for (size_t plane = 0; plane < PLANE_COUNT; plane++)
         gpu_texture_destroy(device, &renderer->images[plane]);
     tuss_batch_destroy(renderer->reader);

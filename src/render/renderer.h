@@ -147,6 +147,7 @@ struct tuss_renderer {
     uint32_t round;
     ARRAY(DrawnView) drawn;          /* those with no pixels too */
     bool keeps_depth;                /* for verifying, even that which nothing else would read */
+    GpuTexture *flat_depth;          /* for presenting, where there are only samples */
     GpuTexture *images[PLANE_COUNT]; /* the back half makes them */
     tuss_batch *reader;              /* for tuss_renderer_read */
 
@@ -170,6 +171,9 @@ static inline bool renderer_jitters(const tuss_renderer *renderer) {
 tuss_result storage_add_models(tuss_renderer *renderer, const PreparedMesh *meshes, const uint32_t *materials,
                                const ModelEffect *effects, size_t count, tuss_model *models);
 void storage_free(tuss_renderer *renderer);
+
+/* cameras.c: a view of the last frame, or an error. */
+tuss_result cameras_find_drawn(const tuss_renderer *renderer, const tuss_view *view, const DrawnView **drawn);
 
 /* picks.c */
 

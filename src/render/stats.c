@@ -32,11 +32,7 @@ void stats_complete(tuss_renderer *renderer, PendingStats *pending) {
     stats->shadow_triangles = shadows.triangles;
     stats->missed_parts += shadows.missed_parts;
 
-    double *stage_ms = stats->stage_ms;
-    gpu_stopwatch_read(renderer->device, pending->stopwatch, stage_ms);
-    for (size_t stage = 0; stage < TUSS_STAGE_COUNT; stage++)
-        stats->gpu_ms += stage_ms[stage];
-    stats->visibility_ms += stage_ms[TUSS_STAGE_CULL] + stage_ms[TUSS_STAGE_LISTS] + stage_ms[TUSS_STAGE_PYRAMID];
+    culler_read_times(renderer->device, pending->stopwatch, stats);
 }
 
 void stats_collect(tuss_renderer *renderer, PendingStats *pending, bool wait) {
@@ -59,18 +55,26 @@ void stats_free(tuss_device *device, PendingStats *pending) {
     ARRAY_FREE(&device->host, pending->reports);
 }
 
+static bool is_pending(tuss_renderer *renderer, uint64_t frame) {
+    for (PendingStats *pending = renderer->pending; pending < renderer->pending + GPU_FRAMES_IN_FLIGHT; pending++)
+        if (pending->stats.frame == frame) {
+            stats_collect(renderer, pending, false);
+            if (pending->device_frame != 0)
+                return true;
+        }
+    return false;
+}
+
+/* On a borrowed device, a frame's figures are lost if their place is needed again before it has finished. */
 bool tuss_renderer_take_stats(tuss_renderer *renderer, tuss_frame_stats *stats) {
     uint64_t frame = MAX(renderer->next_stats, renderer->frame_count - MIN(renderer->frame_count, STATS_KEPT));
-    if (frame == renderer->frame_count)
-        return false;
-    for (PendingStats *pending = renderer->pending; pending < renderer->pending + GPU_FRAMES_IN_FLIGHT; pending++) {
-        if (pending->stats.frame != frame)
-            continue;
-        stats_collect(renderer, pending, false);
-        if (pending->device_frame != 0)
-            return false;
+    for (; frame < renderer->frame_count && !is_pending(renderer, frame); frame++) {
+        const tuss_frame_stats *finished = &renderer->finished[frame % STATS_KEPT];
+        renderer->next_stats = frame + 1;
+        if (finished->frame == frame && finished->cpu_ms > 0) {
+            *stats = *finished;
+            return true;
+        }
     }
-    *stats = renderer->finished[frame % STATS_KEPT];
-    renderer->next_stats = frame + 1;
-    return true;
+    return false;
 }

@@ -4,7 +4,7 @@
 
 #include "shared/download.h"
 
-extern const GpuShader shader_download_vertex, shader_download_depth, shader_download_words;
+extern const GpuShader shader_whole_image, shader_download_depth, shader_download_words;
 
 static void read_pixels(const Gles *gles, GpuRect rect, GpuBuffer *target, uint64_t offset) {
     gles_pack_tightly(gles);
@@ -20,7 +20,7 @@ static tuss_result draw_bytes(Gles *gles, GpuTexture *texture, GpuRect rect, Gpu
     GpuArguments arguments = {{{GPU_SAMPLE, .texture = texture}}, &parameters, sizeof parameters};
     TRY(gles_pass_begin(&gles->base, &(GpuPass){.colors = {bytes}, .clear = true}));
     Program *program;
-    TRY(gles_use_program(gles, &shader_download_vertex,
+    TRY(gles_use_program(gles, &shader_whole_image,
                          texture->desc.format == GPU_FORMAT_DEPTH32 ? &shader_download_depth : &shader_download_words,
                          &arguments, &program));
     for (GLuint i = 0; i < GPU_MAX_ATTRIBUTES; i++)

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-extern const GpuShader shader_download_vertex, shader_atlas_fragment;
+extern const GpuShader shader_whole_image, shader_atlas_fragment;
 
 _Static_assert(GPU_WRAP_CLAMP == ATLAS_CLAMP && GPU_WRAP_MIRROR == ATLAS_MIRROR, "the shader reads a GpuWrap");
 
@@ -88,7 +88,7 @@ static void copy_texture(tuss_device *device, const Atlas *atlas, Guest guest) {
         uint32_t top = mip->first_texel / width;
         uint32_t bottom = DIVIDE_UP(mip->first_texel + mip->width * mip->height, width);
         gpu_draw(device, &(GpuDraw){
-                             .vertex = &shader_download_vertex,
+                             .vertex = &shader_whole_image,
                              .fragment = &shader_atlas_fragment,
                              .layout = &gpu_no_vertices,
                              .two_sided = true,

@@ -172,7 +172,8 @@ static tuss_result find(tuss_device *device, const tuss_cache *cache, Findings *
 tuss_result clusters_find_split(tuss_renderer *renderer, float *hardware_radius) {
     tuss_device *device = renderer->device;
     Findings findings = {.hardware_radius = INFINITY};
-    if (renderer->desc.raster != TUSS_RASTER_COMPUTE && gpu_can(device, TUSS_CAPABILITY_MESH_SHADERS))
+    if (renderer->desc.raster != TUSS_RASTER_COMPUTE && gpu_can(device, TUSS_CAPABILITY_MESH_SHADERS) &&
+        !device->cannot_wait)
         TRY(find(device, &renderer->desc.cache, &findings));
     *hardware_radius = findings.hardware_radius;
     if (renderer->desc.raster != TUSS_RASTER_HARDWARE)
@@ -183,6 +184,7 @@ tuss_result clusters_find_split(tuss_renderer *renderer, float *hardware_radius)
     }
     renderer->desc.raster = TUSS_RASTER_COMPUTE;
     host_log(&device->host, TUSS_LOG_NOTICE, "%s %s, so clusters are rasterised in compute", device->info.name,
-             gpu_can(device, TUSS_CAPABILITY_MESH_SHADERS) ? "covers pixels by another rule" : "has no mesh shaders");
+             gpu_can(device, TUSS_CAPABILITY_MESH_SHADERS) ? "is not known to cover pixels by the same rule"
+                                                           : "has no mesh shaders");
     return TUSS_OK;
 }

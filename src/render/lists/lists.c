@@ -207,7 +207,8 @@ static GpuPass describe_pass(const tuss_renderer *renderer, const Canvas *canvas
         .height = canvas->height,
         .clear = is_first && !canvas->keeps_others,
         .clear_color = {background[0], background[1], background[2], 1},
-        .discards_depth = is_final && !renderer->keeps_depth && (target == TARGET_COLOR || target == TARGET_SAMPLES),
+        .discards_depth = is_final && !renderer->keeps_depth && !renderer->desc.keeps_depth &&
+                          (target == TARGET_COLOR || target == TARGET_SAMPLES),
         .uses = lists->uses.data,
         .use_count = lists->uses.count,
     };
