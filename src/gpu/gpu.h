@@ -306,7 +306,7 @@ typedef enum GpuDepthMode {
 typedef enum GpuColorMode {
     GPU_COLOR_WRITE,
     GPU_COLOR_COVER, /* alpha is the share of the pixel's samples that are drawn */
-    GPU_COLOR_BLEND, /* over the image, already multiplied by its alpha */
+    GPU_COLOR_BLEND, /* over the image, already multiplied by its alpha; so is a second colour */
     GPU_COLOR_DROP
 } GpuColorMode;
 

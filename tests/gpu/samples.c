@@ -136,10 +136,51 @@ static void real_flat_shaded_models_simplify_and_do_not_tear(void) {
     }
 }
 
+static Picture portray_before(tuss_view *view, float background) {
+    tuss_lighting lighting = tuss_renderer_get_lighting(stage.renderer);
+    for (int i = 0; i < 3; i++)
+        lighting.background[i] = background;
+    assert_ok(tuss_renderer_set_lighting(stage.renderer, &lighting));
+    verify(view);
+    return take_picture(view);
+}
+
+/* The model has five panels, 1.5 m apart, whose one map fades out toward the top. Its screenshot shows them opaque,
+ * blended, and cut off at 0.25, 0.5 and 0.75, where arrows point, 0.4 m apart around y = 1.068. The far plane leaves
+ * out the wall behind them. */
+static void the_alpha_blend_mode_test_has_the_panels_of_its_screenshot(void) {
+    enum { PANEL_PIXELS = 128, ROWS = PANEL_PIXELS };
+    char path[4096];
+    (void)snprintf(path, sizeof path, "%s/khronos/AlphaBlendModeTest/AlphaBlendModeTest.glb", data_folder());
+    tuss_gltf *gltf = open_model(path);
+    import(gltf, stage.variant);
+    tuss_gltf_close(gltf);
+    tuss_view *view = make_view((tuss_view_desc){
+        5 * PANEL_PIXELS,
+        ROWS,
+        {{0, 1.068, 1}, .projection = TUSS_PROJECTION_ORTHOGRAPHIC, .height = 1.5f, .far_plane = 1.05f}});
+    Picture dark = portray_before(view, 0);
+    Picture bright = portray_before(view, 1);
+    for (uint32_t row = 0; row < ROWS; row++) {
+        set_context("row %u", row);
+        double alphas[5];
+        for (uint32_t panel = 0; panel < 5; panel++) {
+            size_t pixel = pixel_at(dark, panel * PANEL_PIXELS + PANEL_PIXELS / 2, row);
+            alphas[panel] = 1 - (linear_from_srgb(bright.colors[pixel][0]) - linear_from_srgb(dark.colors[pixel][0]));
+        }
+        assert_near(alphas[0], 1, 0);
+        assert_near(alphas[1], 0.5 + (row + 0.5 - ROWS / 2.0) * 1.5 / ROWS / 1.6, 0.03);
+        for (int i = 1; i <= 3; i++)
+            if (fabs(alphas[1] - i / 4.0) > 0.02)
+                assert_near(alphas[1 + i], alphas[1] > i / 4.0, 0);
+    }
+}
+
 int main(int count, char **arguments) {
     (void)count;
     const GpuTest tests[] = {
         ONCE(every_model_renders_alike_on_both_paths),
+        EACH_VARIANT(the_alpha_blend_mode_test_has_the_panels_of_its_screenshot),
         EACH_VARIANT(real_flat_shaded_models_simplify_and_do_not_tear),
     };
     return run_gpu_tests(tests, COUNT_OF(tests), arguments);

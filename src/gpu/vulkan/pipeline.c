@@ -93,8 +93,9 @@ static tuss_result create_graphics(Vulkan *vulkan, const VkPipelineShaderStageCr
         .depthWriteEnable = key->depth_mode == GPU_DEPTH_WRITE || key->depth_mode == GPU_DEPTH_REPLACE,
         .depthCompareOp = tests[key->depth_mode],
     };
-    VkPipelineColorBlendAttachmentState colors[GPU_MAX_COLORS] = {describe_color(key->color_mode),
-                                                                  describe_color(GPU_COLOR_WRITE)};
+    VkPipelineColorBlendAttachmentState colors[GPU_MAX_COLORS] = {
+        describe_color(key->color_mode),
+        describe_color(key->color_mode == GPU_COLOR_BLEND ? GPU_COLOR_BLEND : GPU_COLOR_WRITE)};
     VkPipelineColorBlendStateCreateInfo blend = {.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
                                                  .attachmentCount = key->color_count,
                                                  .pAttachments = colors};

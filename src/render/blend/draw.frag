@@ -25,7 +25,11 @@ layout(location = 0) out vec4 color;
 layout(set = 1, binding = 0) uniform sampler2D textures[];
 
 vec4 read_texture(MapPoint point) {
+#ifdef CLUSTERS // hidden neighbours have been discarded
     return textureGrad(textures[nonuniformEXT(point.texture_slot)], point.uv, point.uv_dx, point.uv_dy);
+#else
+    return texture(textures[nonuniformEXT(point.texture_slot)], point.uv);
+#endif
 }
 #else
 #include "render/blend/atlas.glsl"

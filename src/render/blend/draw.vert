@@ -13,11 +13,20 @@ TABLE(4, BlendPlace, place_at)
 VECTOR_TABLE(5, geometry_vector)
 READER(BlendLevel, blend_level_at, geometry_vector)
 
-// The last of the view's items that starts at or before a triangle.
+bool starts_by(uint place, BlendPlace start, uint triangle) {
+    return place_at(place).first_triangle - start.first_triangle <= triangle;
+}
+
+// The last of the view's items that starts at or before a triangle. Where there are many, they are most often alike, so
+// a guess comes before the search.
 uint find_place(BlendPlace start, BlendPlace end, uint triangle) {
-    uint first = start.item;
-    for (uint count = end.item - start.item; count > 1u; count -= count / 2u)
-        first += place_at(first + count / 2u).first_triangle - start.first_triangle <= triangle ? count / 2u : 0u;
+    uint count = end.item - start.item;
+    float share = (float(triangle) + 0.5) / float(end.first_triangle - start.first_triangle);
+    uint first = start.item + min(uint(share * float(count)), count - 1u);
+    if (starts_by(first, start, triangle) && (first + 1u == end.item || !starts_by(first + 1u, start, triangle)))
+        return first;
+    for (first = start.item; count > 1u; count -= count / 2u)
+        first += starts_by(first + count / 2u, start, triangle) ? count / 2u : 0u;
     return first;
 }
 
