@@ -35,8 +35,8 @@ bool land_import(const Land *land, const Options *options, tuss_renderer *render
 }
 
 bool land_light(const tuss_heightmap *heightmap, tuss_renderer *renderer) {
-    static const float low_sun[3] = {-0.78f, 0.42f, 0.46f};
-    static const float warm[3] = {1.45f, 1.32f, 1.1f};
+    static const float low_sun[3] = {-0.83f, 0.31f, 0.46f};
+    static const float warm[3] = {1.7f, 1.52f, 1.25f};
     tuss_heightmap_info map = tuss_heightmap_get_info(heightmap);
     double length = fmax(map.spacing[0] * map.width, map.spacing[1] * map.height);
     tuss_lighting lighting = tuss_renderer_get_lighting(renderer);

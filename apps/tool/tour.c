@@ -30,6 +30,7 @@ typedef struct District {
 typedef struct Sight {
     double cover; /* the share of it that is ground, and not the void past the edge */
     double depth; /* the ground's mean distance, with the void as none */
+    double drop;  /* its mean depth below the eye, likewise */
 } Sight;
 
 static double extent(const Tour *tour, int axis) {
@@ -71,32 +72,34 @@ static Sight look(const Tour *tour, const Viewpoint *from) {
         tuss_ground ground;
         if (tuss_terrain_cast_ray(tour->terrain, from->eye, direction, INFINITY, &ground)) {
             sight.cover += 1.0 / (RAY_COLUMNS * RAY_ROWS);
+            sight.drop += (from->eye[1] - ground.position[1]) / (RAY_COLUMNS * RAY_ROWS);
             sight.depth += ground.distance / (RAY_COLUMNS * RAY_ROWS);
         }
     }
     return sight;
 }
 
-/* The best view is of a high peak from a little below its top, across open ground that fills the picture, and with the
+/* The best view is of a high peak from a little below its top, across low ground that fills the picture, and with the
  * sun to one side. */
 static void plan_overview(Tour *tour, const District *districts, const float toward_sun[3]) {
     double size = fmin(extent(tour, 0), extent(tour, 2));
     double relief = fmax(extent(tour, 1), size / 200);
-    double distance = fmin(5 * relief, 0.62 * size);
+    double distance = fmin(6 * relief, 0.62 * size);
     double sun = atan2(toward_sun[0], -toward_sun[2]);
     double best = -INFINITY;
     for (int i = 0; i < DISTRICTS * DISTRICTS * HEADINGS; i++) {
         const double *peak = districts[i / HEADINGS].peak;
-        Viewpoint view = {.heading = 360 * DEGREES * (i % HEADINGS + 0.3) / HEADINGS, .pitch = -8 * DEGREES};
+        Viewpoint view = {.heading = 360 * DEGREES * (i % HEADINGS + 0.3) / HEADINGS, .pitch = -7 * DEGREES};
         step(peak, view.heading, 0, -distance, view.eye);
         double below = ground_or(tour, view.eye[0], view.eye[2], NAN);
         double height = 1 - (tour->info.bounds_max[1] - peak[1]) / relief;
         if (isnan(below) || !(height > 0.5))
             continue;
-        view.eye[1] = fmax(peak[1] - 0.2 * relief, below + 0.25 * relief);
+        view.eye[1] = fmax(peak[1] - 0.1 * relief, below + 0.25 * relief);
         Sight sight = look(tour, &view);
         double side_light = fabs(sin(view.heading - sun)) - 0.3 * cos(view.heading - sun);
-        double score = 4 * sight.cover + 3 * height + 1.5 * fmin(sight.depth / distance, 0.8) + 0.8 * side_light;
+        double score =
+            3 * sight.cover + 3 * height + 4 * (sight.drop + peak[1] - view.eye[1]) / relief + 0.8 * side_light;
         if (score > best) {
             best = score;
             tour->viewpoints[TOUR_OVERVIEW] = view;

@@ -51,7 +51,7 @@ static void refine_row(const void *context, uint32_t row) {
         float across = (at[1] - at[-1]) / (2 * spacing);
         float along = (rows[2][x] - rows[0][x]) / (2 * spacing);
         float rock = ease(0.3f, 1.3f, across * across + along * along + (*at - 700) / 1500);
-        float bump = spacing * (0.012f + 0.2f * rock);
+        float bump = spacing * (0.035f + 0.26f * rock);
         fine[2 * x] = *at + bump * (speckle(first + 2 * (uint32_t)x, side) - 0.5f);
         fine[2 * x + 1] =
             halfway(at[-1], at[0], at[1], at[2]) + bump * (speckle(first + 2 * (uint32_t)x + 1, side) - 0.5f);
@@ -71,7 +71,8 @@ static float height_at(const Relief *relief, float x, float y) {
                     fraction(y));
 }
 
-/* Bends the ridges and valleys off the grid's directions, and lets hard beds stand out of the high slopes as cliffs. */
+/* Bends the ridges and valleys off the grid's directions, adds spurs, and lets hard beds stand out of the high slopes
+ * as cliffs. */
 static void fold_row(const void *context, uint32_t row) {
     const Relief *relief = context;
     float spacing = relief_spacing(relief);
@@ -82,7 +83,9 @@ static void fold_row(const void *context, uint32_t row) {
                                  (float)row + 170 / spacing * (fractal(x, z, 50, 0, 3) - 0.5f));
         float bed = (height + 60 * x + 25 * z) / 85;
         float hardness = fractal(bed, 0.7f * (x + z), 60, 0, 2) - 0.5f;
-        relief->spare[(size_t)row * relief->side + column] = height + 55 * hardness * ease(350, 900, height);
+        float spurs = 0.12f - fabsf(fractal(1.1f * x + 0.6f * z, 1.1f * z - 0.6f * x, 70, 0, 4) - 0.5f);
+        relief->spare[(size_t)row * relief->side + column] =
+            height + 60 * hardness * ease(350, 900, height) + 110 * spurs * ease(60, 600, height);
     }
 }
 
@@ -97,7 +100,7 @@ static void shape(Relief *relief, const Drainage *drainage, uint32_t cells, uint
             *relief = (Relief){relief->side, relief->spare, relief->heights};
         }
         if (relief->side <= DRAINAGE_SIDE) {
-            relief_carve(relief, drainage, relief->side < DRAINAGE_SIDE ? 6 : 3);
+            relief_carve(relief, drainage, relief_spacing(relief) > 8 ? 12 : relief_spacing(relief) > 4 ? 5 : 2);
             relief_settle(relief, 3);
         }
     }
@@ -132,13 +135,13 @@ static uint16_t *generate(Workshop *workshop, uint32_t cells) {
 
 static const tuss_terrain_layer layers[] = {
     /* Meadow, forest, high pasture, scree, rock and snow. */
-    {.color = {0.105f, 0.17f, 0.035f}, .mottle = {0.17f, 0.2f, 0.055f}, .bumpiness = 0.1f},
+    {.color = {0.085f, 0.15f, 0.03f}, .mottle = {0.17f, 0.19f, 0.055f}, .bumpiness = 0.35f},
     {.color = {0.022f, 0.055f, 0.018f},
      .mottle = {0.045f, 0.085f, 0.022f},
      .bumpiness = 0.8f,
-     .heights = {-1000, 520, 150},
-     .slopes = {DEGREES(14), STEEPEST, DEGREES(7)}},
-    {.color = {0.16f, 0.16f, 0.055f}, .mottle = {0.1f, 0.13f, 0.04f}, .bumpiness = 0.2f, .heights = {600, 9000, 180}},
+     .heights = {-1000, 560, 300},
+     .slopes = {DEGREES(14), STEEPEST, DEGREES(16)}},
+    {.color = {0.16f, 0.16f, 0.055f}, .mottle = {0.1f, 0.13f, 0.04f}, .bumpiness = 0.45f, .heights = {600, 9000, 260}},
     {.color = {0.25f, 0.225f, 0.19f},
      .mottle = {0.19f, 0.175f, 0.155f},
      .bumpiness = 0.4f,
@@ -146,12 +149,12 @@ static const tuss_terrain_layer layers[] = {
     {.color = {0.2f, 0.185f, 0.17f},
      .mottle = {0.115f, 0.11f, 0.11f},
      .bumpiness = 0.7f,
-     .slopes = {DEGREES(44), STEEPEST, DEGREES(6)}},
+     .slopes = {DEGREES(45), STEEPEST, DEGREES(12)}},
     {.color = {0.86f, 0.88f, 0.92f},
      .smoothness = 0.3f,
      .bumpiness = 0.1f,
-     .heights = {960, 9000, 120},
-     .slopes = {0, DEGREES(43), DEGREES(5)}},
+     .heights = {930, 9000, 220},
+     .slopes = {0, DEGREES(47), DEGREES(10)}},
 };
 
 static void build(Workshop *workshop, uint32_t count) {
