@@ -105,7 +105,7 @@ static void fill_hole(Level level, Level coarser, uint32_t x, uint32_t y) {
         }
     for (int channel = 0; channel < 3; channel++)
         texel_at(level, x, y)[channel] =
-            sums[3] ? (uint8_t)((sums[channel] + sums[3] / 2) / sums[3]) : texel_at(coarser, x / 2, y / 2)[channel];
+            (uint8_t)(sums[3] ? (sums[channel] + sums[3] / 2) / sums[3] : texel_at(coarser, x / 2, y / 2)[channel]);
 }
 
 /* Filtering reaches past a cut-out's edge, so holes are filled on the way back from the coarsest level: the pull and
