@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-const Demo *const demos[] = {&demo_town, &demo_debris, &demo_metropolis, &demo_crags, &demo_mountains, NULL};
+const Demo *const demos[] = {&demo_town,   &demo_debris, &demo_metropolis, &demo_crags, &demo_mountains,
+                             &demo_meadow, NULL};
 
 const Demo *demo_find(const char *name, size_t length) {
     for (const Demo *const *demo = demos; *demo; demo++)

@@ -47,7 +47,7 @@ typedef struct DemoTally {
 /* Frames 0 to 239, at 60 a second. */
 #define DEMO_FLIGHT_SECONDS (239 / 60.0)
 
-extern const Demo demo_town, demo_debris, demo_metropolis, demo_crags, demo_mountains;
+extern const Demo demo_town, demo_debris, demo_metropolis, demo_crags, demo_mountains, demo_meadow;
 
 /* All of them, and then NULL. */
 extern const Demo *const demos[];

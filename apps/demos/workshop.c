@@ -185,7 +185,18 @@ static void free_parts(Workshop *workshop) {
     workshop->parts.count = 0;
 }
 
-static void create_models(Workshop *workshop) {
+/* `species` has one for each model, which gets its meshes. */
+static tuss_result grow(tuss_vegetation *vegetation, const tuss_model_desc *descs, tuss_species_desc *species,
+                        size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        species[i].meshes = descs[i].meshes;
+        species[i].mesh_count = descs[i].mesh_count;
+    }
+    return tuss_vegetation_add_species(vegetation, species, count, NULL);
+}
+
+/* With `species`, they become those of the renderer's vegetation instead. */
+static void create_models(Workshop *workshop, tuss_species_desc *species) {
     const Part *parts = workshop->parts.data;
     ModelEntry *entries = workshop->models.data;
     size_t first = workshop->created_models;
@@ -201,7 +212,8 @@ static void create_models(Workshop *workshop) {
             entries[parts[i].model].triangles += parts[i].indices.count;
             workshop->tally.model_triangles += parts[i].indices.count;
         }
-        workshop->result = tuss_model_create(workshop->renderer, descs, count, ids);
+        workshop->result = species ? grow(tuss_renderer_get_vegetation(workshop->renderer), descs, species, count)
+                                   : tuss_model_create(workshop->renderer, descs, count, ids);
         for (size_t i = 0; i < count; i++)
             entries[first + i].id = ids[i];
     }
@@ -210,6 +222,14 @@ static void create_models(Workshop *workshop) {
     free(ids);
     free_parts(workshop);
     workshop->created_models += count;
+}
+
+tuss_vegetation *workshop_vegetation(Workshop *workshop, const tuss_vegetation_desc *desc, tuss_species_desc *species) {
+    tuss_vegetation *vegetation = NULL;
+    if (!has_failed(workshop))
+        workshop->result = tuss_vegetation_create(workshop->renderer, desc, &vegetation);
+    create_models(workshop, species);
+    return has_failed(workshop) ? NULL : vegetation;
 }
 
 static void add_instances(Workshop *workshop) {
@@ -222,7 +242,7 @@ static void add_instances(Workshop *workshop) {
 
 void workshop_place(Workshop *workshop, Model model, const tuss_transform *transform) {
     if (model >= workshop->created_models && !has_failed(workshop))
-        create_models(workshop);
+        create_models(workshop, NULL);
     if (workshop->instances.count == INSTANCE_BATCH)
         add_instances(workshop);
     tuss_instance_desc *instance = push(workshop, &workshop->instances, sizeof *instance);

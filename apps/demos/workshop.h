@@ -8,6 +8,7 @@
 
 #include <tussock/model.h>
 #include <tussock/sky.h>
+#include <tussock/vegetation.h>
 
 /* An index among the workshop's models. */
 typedef uint32_t Model;
@@ -77,6 +78,10 @@ void workshop_triangle(Workshop *workshop, uint32_t a, uint32_t b, uint32_t c);
 /* Ends the current model and resets the pen. Models that are finished before any is placed are prepared together, in
  * parallel. */
 Model workshop_finish_model(Workshop *workshop);
+
+/* Makes the models that have not been placed into its species, for each of which `species` has all but the meshes.
+ * Returns NULL after a failure. */
+tuss_vegetation *workshop_vegetation(Workshop *workshop, const tuss_vegetation_desc *desc, tuss_species_desc *species);
 
 void workshop_place(Workshop *workshop, Model model, const tuss_transform *transform);
 void workshop_place_upright(Workshop *workshop, Model model, vec3s position, float yaw, vec3s scale);

@@ -36,6 +36,11 @@ TUSS_API tuss_result tuss_vegetation_create(tuss_renderer *renderer, const tuss_
 /* Takes all its plants out of the scene. Destroying the renderer does this too. */
 TUSS_API void tuss_vegetation_destroy(tuss_vegetation *vegetation);
 
+/* NULL if it has none. */
+TUSS_API tuss_vegetation *tuss_renderer_get_vegetation(const tuss_renderer *renderer);
+
+TUSS_API tuss_wind tuss_vegetation_get_wind(const tuss_vegetation *vegetation);
+
 /* Gusts carry on from where they are. */
 TUSS_API tuss_result tuss_vegetation_set_wind(tuss_vegetation *vegetation, const tuss_wind *wind);
 

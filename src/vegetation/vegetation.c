@@ -63,6 +63,10 @@ static double drift_now(const tuss_vegetation *vegetation, int axis) {
     return remainder(vegetation->wind_drift[axis] + vegetation->wind.velocity[axis] * seconds, WIND_PERIOD);
 }
 
+tuss_wind tuss_vegetation_get_wind(const tuss_vegetation *vegetation) {
+    return vegetation ? vegetation->wind : (tuss_wind){0};
+}
+
 tuss_result tuss_vegetation_set_wind(tuss_vegetation *vegetation, const tuss_wind *wind) {
     if (!vegetation || !wind)
         return FAIL(vegetation ? vegetation->host : NULL, TUSS_ERROR_ARGUMENT, "wind is NULL");
@@ -125,6 +129,13 @@ static void destroy_feature(Feature *feature) {
     tuss_vegetation_destroy((tuss_vegetation *)feature);
 }
 
+tuss_vegetation *tuss_renderer_get_vegetation(const tuss_renderer *renderer) {
+    for (size_t i = 0; renderer && i < renderer->features.count; i++)
+        if (renderer->features.data[i]->destroy == destroy_feature)
+            return (tuss_vegetation *)renderer->features.data[i];
+    return NULL;
+}
+
 static tuss_result find_extent(const tuss_host *host, const tuss_vegetation_desc *desc, Area *extent) {
     double min[2] = {desc->min[0], desc->min[1]};
     double max[2] = {desc->max[0], desc->max[1]};
@@ -146,9 +157,8 @@ static tuss_result find_extent(const tuss_host *host, const tuss_vegetation_desc
 
 static tuss_result check_desc(const tuss_renderer *renderer, const tuss_vegetation_desc *desc) {
     const tuss_host *host = &renderer->device->host;
-    for (size_t i = 0; i < renderer->features.count; i++)
-        if (renderer->features.data[i]->destroy == destroy_feature)
-            return FAIL(host, TUSS_ERROR_IN_USE, "the renderer has a vegetation already");
+    if (tuss_renderer_get_vegetation(renderer))
+        return FAIL(host, TUSS_ERROR_IN_USE, "the renderer has a vegetation already");
     if (!(fabs(desc->ground_height) <= TUSS_WORLD_LIMIT))
         return FAIL(host, TUSS_ERROR_ARGUMENT, "ground_height is %g, but must be within %.0f m of the origin",
                     desc->ground_height, TUSS_WORLD_LIMIT);

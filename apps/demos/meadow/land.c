@@ -1,0 +1,129 @@
+/* The valley's ground, and the maps of what grows where. The origin is on a knoll at the south end of a long clearing,
+ * and a wooded rim hides where the plants end. */
+#include "demos/meadow/meadow.h"
+
+#include <stdlib.h>
+
+enum { MOST_MAP_SIDE = 2048 };
+
+#define SPACING 8.0f
+#define FELLS_WIDTH 3200.0f /* around a meadow of full size */
+
+static float height_at(const Meadow *meadow, float x, float z) {
+    float away = hypotf(x, z);
+    float knoll = -9 * ease(0, 170, hypotf(0.7f * x, fminf(z, 0)));
+    float rolling = 30 * (fractal(x / 260 + 31.4f, z / 260 + 17.2f, 1, 0, 3) - 0.5f) * ease(15, 240, away);
+    float rim = 48 * ease(230, 500, away) * ease(1100, 520, away) * (0.45f + noise(x / 330 + 9, z / 330 + 4, 2, 0));
+    float outside = fmaxf(fabsf(x), fabsf(z)) - meadow->side / 2;
+    float far = ease(600, 2600, outside) + 0.22f * ease(700, 2000, away);
+    if (far == 0)
+        return knoll + rolling + rim;
+    return knoll + rolling + rim + far * 900 * powf(fractal(x / 2100 + 20.3f, z / 2100 + 40.6f, 3, 0, 6), 2);
+}
+
+/* From 0 within it to 1. It winds northward. */
+static float beside_clearing(float x, float z) {
+    float middle = 22 * sinf(z / 70) - 0.06f * z;
+    float half_width = 24 + 34 * ease(0, -130, z) * ease(-420, -200, z) + 26 * (noise(x / 30, z / 30, 4, 0) - 0.5f);
+    return fmaxf(ease(half_width, half_width + 9, fabsf(x - middle)), fmaxf(ease(45, 70, z), ease(-330, -380, z)));
+}
+
+static float spot(float x, float z, float center_x, float center_z, float radius) {
+    return ease(1.3f * radius, 0.5f * radius, hypotf(x - center_x, z - center_z));
+}
+
+static float drift(float x, float z, float size, uint32_t seed, float from) {
+    return ease(from, from + 0.12f, fractal(x / size + 0.4f * z / size, z / size - 0.4f * x / size, seed, 0, 2));
+}
+
+static void find_covers(float x, float z, float covers[COVER_COUNT]) {
+    float away = hypotf(x, z);
+    float growth =
+        fractal(x / 120 + 7.7f, z / 120 + 3.1f, 5, 0, 4) + 0.13f * ease(300, 460, away) * ease(900, 600, away);
+    float beside = beside_clearing(x, z);
+    float wood = ease(0.5f, 0.545f, growth + 0.1f * ease(150, 40, away)) * beside;
+    float open = 1 - wood;
+    float lone = ease(35, 80, away);
+    covers[COVER_WOOD] = fmaxf(wood, 0.012f * lone);
+    covers[COVER_SHRUBS] = fmaxf(3.6f * wood * open, fmaxf(0.1f * wood, 0.05f * lone));
+    covers[COVER_GRASS] = 1 - 0.2f * wood;
+
+    /* Near the first camera, drifts are laid out to be seen. */
+    float wild = open * ease(8, 30, away);
+    covers[COVER_DAISIES] = fmaxf(wild * drift(x, z, 17, 6, 0.56f), spot(x, z, -0.6f, -4.2f, 3.4f));
+    covers[COVER_BUTTERCUPS] = fmaxf(wild * drift(x, z, 33, 7, 0.53f), spot(x, z, -3, -14, 6));
+    covers[COVER_LUPINS] =
+        fmaxf(wild * drift(x, z, 21, 8, 0.66f), fmaxf(spot(x, z, 3.9f, -6.2f, 2.6f), spot(x, z, 7, -19, 4.5f)));
+    covers[COVER_FIREWEED] = fmaxf(3 * wood * open * drift(x, z, 26, 9, 0.52f), spot(x, z, -6.5f, -8.5f, 2));
+}
+
+/* In sRGB. From afar, this stands for the grass and the flowers too. */
+static vec3s ground_color(float x, float z, const float covers[COVER_COUNT]) {
+    float dryness = fractal(x / 55 + 0.3f * z / 55, z / 55, 10, 0, 4);
+    vec3s color = mix(srgb(0x4f7a26), srgb(0x7a9434), ease(0.25f, 0.55f, dryness));
+    color = mix(color, srgb(0xa0a050), ease(0.55f, 0.8f, dryness));
+    color = mix(color, srgb(0x4a6a28), 0.7f * covers[COVER_WOOD]);
+    color = mix(color, srgb(0xc0c8a0), 0.16f * covers[COVER_DAISIES]);
+    color = mix(color, srgb(0xc8b428), 0.3f * covers[COVER_BUTTERCUPS]);
+    color = mix(color, srgb(0x665ca0), 0.3f * covers[COVER_LUPINS]);
+    return times(color, 0.86f + 0.14f * noise(x / 2.3f, z / 2.3f, 11, 0));
+}
+
+static void paint_maps(Meadow *meadow, uint8_t (*photograph)[4]) {
+    uint32_t side = meadow->map_side;
+    double sums[COVER_COUNT] = {0};
+    for (uint32_t i = 0; i < side * side; i++) {
+        uint32_t row = i / side;
+        float x = (((float)(i % side) + 0.5f) / (float)side - 0.5f) * meadow->side;
+        float z = (((float)row + 0.5f) / (float)side - 0.5f) * meadow->side;
+        float covers[COVER_COUNT];
+        find_covers(x, z, covers);
+        for (int cover = 0; cover < COVER_COUNT; cover++) {
+            meadow->maps[i][cover] = (uint8_t)(255 * glm_clamp_zo(covers[cover]) + 0.5f);
+            sums[cover] += meadow->maps[i][cover];
+        }
+        vec3s color = ground_color(x, z, covers);
+        for (int channel = 0; channel < 3; channel++)
+            photograph[i][channel] = (uint8_t)(255 * color.raw[channel]);
+        photograph[i][3] = (uint8_t)(225 * ease(0.5f, 0.48f, fmaxf(fabsf(x), fabsf(z)) / meadow->side));
+    }
+    for (int cover = 0; cover < COVER_COUNT; cover++)
+        meadow->mean_covers[cover] = (float)(sums[cover] / 255 / side / side);
+}
+
+void meadow_make_land(Meadow *meadow) {
+    static const tuss_terrain_layer layers[] = {
+        {.color = {0.05f, 0.095f, 0.022f}, .mottle = {0.12f, 0.17f, 0.04f}, .bumpiness = 0.35f},
+        {.color = {0.11f, 0.12f, 0.05f},
+         .mottle = {0.15f, 0.13f, 0.1f},
+         .bumpiness = 0.6f,
+         .heights = {330, 5000, 160}},
+    };
+    Workshop *workshop = meadow->workshop;
+    double half = meadow->side / 2;
+    uint32_t middle = (uint32_t)ceil((half + FELLS_WIDTH * meadow->detail * meadow->detail) / SPACING);
+    uint32_t samples = 2 * middle + 1;
+    meadow->map_side = (uint32_t)fminf(ceilf(meadow->side), MOST_MAP_SIDE);
+    size_t texels = (size_t)meadow->map_side * meadow->map_side;
+    meadow->maps = workshop_allocate(workshop, texels, sizeof *meadow->maps);
+    uint8_t(*photograph)[4] = workshop_allocate(workshop, texels, sizeof *photograph);
+    float *heights = workshop_allocate(workshop, (size_t)samples * samples, sizeof *heights);
+    if (heights) {
+        paint_maps(meadow, photograph);
+        for (uint32_t row = 0; row < samples; row++)
+            for (uint32_t column = 0; column < samples; column++)
+                heights[(size_t)row * samples + column] = height_at(meadow, ((float)column - (float)middle) * SPACING,
+                                                                    ((float)row - (float)middle) * SPACING);
+        workshop_terrain(
+            workshop, (tuss_terrain_desc){
+                          .heights = {heights, TUSS_HEIGHT_FLOAT, samples, samples},
+                          .origin = {-(double)middle * SPACING, 0, -(double)middle * SPACING},
+                          .spacing = {SPACING, SPACING},
+                          .layers = layers,
+                          .layer_count = COUNT_OF(layers),
+                          .photograph = {*photograph, meadow->map_side, meadow->map_side, {-half, -half}, {half, half}},
+                      });
+    }
+    free(photograph);
+    free(heights);
+}
