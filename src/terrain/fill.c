@@ -21,17 +21,27 @@ static float value_at(const Grid *grid, uint32_t x, uint32_t z) {
     return heights_is_hole(grid->heights, x, z) ? NAN : heights_get(grid->heights, 0, x, z);
 }
 
-static void pull_row(void *context, size_t z) {
-    const Pair *pair = context;
-    for (uint32_t x = 0; x < pair->coarse.width; x++) {
-        float sum = 0;
-        float count = 0;
-        for (uint32_t corner = 0; corner < 4; corner++) {
-            float value = value_at(&pair->fine, 2 * x + corner % 2, 2 * (uint32_t)z + corner / 2);
+static float mean_of(const Grid *grid, Area area) {
+    float sum = 0;
+    float count = 0;
+    for (uint32_t z = area.z; z < area.end_z; z++)
+        for (uint32_t x = area.x; x < area.end_x; x++) {
+            float value = value_at(grid, x, z);
             sum += isnan(value) ? 0 : value;
             count += isnan(value) ? 0 : 1.0f;
         }
-        pair->coarse.values[z * pair->coarse.width + x] = count > 0 ? sum / count : NAN;
+    return count > 0 ? sum / count : NAN;
+}
+
+/* Where a value has nothing under it, it looks around, so that the rim of a hole is filled from close by. */
+static void pull_row(void *context, size_t index) {
+    const Pair *pair = context;
+    uint32_t z = (uint32_t)index;
+    for (uint32_t x = 0; x < pair->coarse.width; x++) {
+        Area under = {2 * x, 2 * z, 2 * x + 2, 2 * z + 2};
+        float mean = mean_of(&pair->fine, under);
+        pair->coarse.values[index * pair->coarse.width + x] =
+            isnan(mean) ? mean_of(&pair->fine, area_squares(under, 1, 1, 0)) : mean;
     }
 }
 

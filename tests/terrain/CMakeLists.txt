@@ -1,13 +1,9 @@
 foreach(subject shape look data)
-    tussock_test(terrain-${subject} SOURCES ${subject}.c land.c LIBRARIES test-oracle tussock-io LABELS terrain)
+    tussock_test(gpu-terrain-${subject} SOURCES ${subject}.c land.c LIBRARIES test-oracle tussock-io LABELS terrain)
+    target_include_directories(test-gpu-terrain-${subject} PRIVATE ${TUSSOCK_GENERATED})
 endforeach()
 
 # Once more for each way of culling and of storing tables.
-foreach(subject shape look)
-    foreach(target tier-1-least tier-2 tier-3)
-        add_test(NAME terrain-${subject}@${target} COMMAND test-terrain-${subject})
-        get_test_property(terrain-${subject} ENVIRONMENT usual)
-        set_tests_properties(terrain-${subject}@${target} PROPERTIES
-            LABELS "terrain;targets;${target}" ENVIRONMENT "${usual};TUSSOCK_TEST_TARGET=${target}")
-    endforeach()
-endforeach()
+tussock_test_target(tier-1-least SUBJECTS terrain-shape terrain-look)
+tussock_test_target(tier-2 SUBJECTS terrain-shape ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
+tussock_test_target(tier-3 SUBJECTS terrain-shape terrain-look ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)

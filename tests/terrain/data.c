@@ -219,7 +219,7 @@ static void a_sample_takes_under_three_bytes(void) {
     tuss_terrain_info info = tuss_terrain_get_info(terrain);
     /* The last column and row take whole tiles, which count for less in a larger terrain. */
     assert_between((double)info.gpu_bytes / (1040 * 2064), 2, 3);
-    assert_between(tuss_device_get_memory(stage.device).models - before, (double)info.gpu_bytes, info.gpu_bytes + 1e5);
+    assert_between(tuss_device_get_memory(stage.device).models - before, (double)info.gpu_bytes, (double)info.gpu_bytes + 1e5);
     assert_true(info.id == 1 && info.levels == 7 && info.patch_cells == 32 && info.bounds_max[2] == 2048);
 }
 

@@ -43,7 +43,7 @@ void land_as_integers(Land *land, tuss_height_format format, double scale, doubl
         for (uint32_t column = 0; column < land->width; column++) {
             float *height = land_sample(land, column, row);
             long value = isnan(*height) ? 0x8000 : lround((*height - offset) / scale);
-            holes[height - land->heights] = isnan(*height);
+            holes[height - land->heights] = (bool)isnan(*height);
             values[row * stride + column] = (uint16_t)value;
             *height = isnan(*height) ? NAN : (float)(offset + (double)value * scale);
         }

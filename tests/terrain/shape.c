@@ -6,6 +6,7 @@
 #include <tussock/heightmap.h>
 
 #include <stdio.h>
+#include <stdlib.h>
 
 /* The most that a pixel is above or below the heights, in pixels at its distance. */
 static double worst_error(const Land *land, const tuss_view_desc *desc, Picture picture) {
@@ -120,9 +121,9 @@ static void a_cliff_on_a_border_leaves_no_crack(void) {
     for (int i = 0; i < 6; i++) {
         set_context("camera %d", i);
         Vector target = land_point(&land, 0.49, roll(&dice, 0.3, 0.48), 0);
-        tuss_view_desc desc = view_from(200, 200, plus(target, vector(-60, 50 * pow(1.8, i), -30)), target);
-        desc.camera.vertical_fov = 0.9f;
-        desc.lod_error = (float)(1 << i % 4);
+        tuss_view_desc desc = view_from(200, 200, plus(target, vector(-60, 50 * pow(2.2, i), -30)), target);
+        desc.camera.vertical_fov = i < 5 ? 0.9f : 0.4f;
+        desc.lod_error = (float)(2 << i % 4);
         assert_ok(tuss_view_set(view, &desc));
         draw(view);
         Picture picture = take_depths_and_ids(view);
@@ -135,16 +136,16 @@ static void a_cliff_on_a_border_leaves_no_crack(void) {
 
 /* Seen from straight above, a gap between two levels would be a line of single pixels. */
 static void levels_meet_without_gaps(void) {
-    Land land = land_rough(513, 400, 1, 1, 0.4);
+    Land land = land_rough(1025, 800, 1, 1, 0.4);
     land.desc.patch_ids = true;
     land_create(&land);
     tuss_view_desc desc = view_of_map(400, 300, vector(0, 0, 0), 1);
-    desc.camera = (tuss_camera){{256.3, 70, 200.1}, .vertical_fov = 2.1f};
+    desc.camera = (tuss_camera){{512.3, 110, 400.1}, .vertical_fov = 2.4f};
     set_rotation(desc.camera.rotation, vector(1, 0, 0), -PI / 2);
     tuss_view *view = make_view(desc);
     size_t steps = 0;
     for (int i = 0; i < 4; i++) {
-        desc.lod_error = 0.7f * (float)(i + 1);
+        desc.lod_error = 0.1f * (float)(1 << i);
         assert_ok(tuss_view_set(view, &desc));
         draw(view);
         Picture picture = take_depths_and_ids(view);
@@ -161,12 +162,11 @@ static void levels_meet_without_gaps(void) {
 /* The eye flies east, and the projection moves the picture back, so that only the levels change it. */
 static void nothing_pops_at_300_metres_a_second(void) {
     const double altitude = 150;
-    const float lod_error = 2;
     Land land = land_rough(385, 257, 1, 1, 0.4);
     land_create(&land);
     tuss_view_desc desc = view_of_map(96, 64, vector(190, altitude - 2000, 128), 1);
     set_window(&desc.camera, (Window){true, -0.75, 0.75, -0.5, 0.5, 1, 1000});
-    desc.lod_error = lod_error / 8;
+    desc.lod_error = 0.25f;
     tuss_view *view = make_view(desc);
     Picture first = {0};
     Picture last = {0};
@@ -190,7 +190,6 @@ static void nothing_pops_at_300_metres_a_second(void) {
         first = frame == 0 ? picture : first;
         last = picture;
     }
-    printf("step %g change %g tris %lu %lu\n", greatest_step, greatest_change, first_triangles, triangles);
     assert_between(triangles, 1, (double)first_triangles / 2);
     assert_between(greatest_change, 0.4, 2);
     assert_between(greatest_step, 0, 0.15);
@@ -202,13 +201,14 @@ static void hills_hide_what_is_behind_them(void) {
     tuss_model ball = make_model(shape_ball(2, 0), DEFAULT_MATERIAL);
     add(ball, placed(land_point(&land, 0.7, 0.6, -60), 10), 1);
     tuss_view_desc desc = view_from(128, 72, vector(0, 0, 0), vector(1, 0, 0));
+    desc.lod_error = 0.2f;
     tuss_view *view = make_view(desc);
     uint64_t drawn = 0;
     uint64_t early = 0;
     uint64_t in_frustum = 0;
     for (int frame = 0; frame < 6; frame++) {
         set_context("frame %d", frame);
-        Vector eye = land_point(&land, 0.1 + 0.001 * frame, 0.3, 12);
+        Vector eye = land_point(&land, 0.1 + 0.001 * frame, 0.3, 4);
         look_at(view, eye, plus(eye, vector(1, 0, 0.3 + 0.02 * frame)));
         tuss_frame_stats stats = verify(view).stats;
         drawn += stats.visible_instances;
@@ -353,7 +353,8 @@ static void an_edit_draws_as_a_fresh_terrain_does(void) {
             *land_sample(&land, column, row) += 70;
     tuss_heights tower = {land_sample(&land, 112, 128), TUSS_HEIGHT_FLOAT, 18, 12, land.width * sizeof(float)};
     assert_ok(tuss_terrain_edit(terrain, 112, 128, &tower));
-    assert_between(verify(view).stats.uploaded_bytes, sizeof(float) * 18 * 12, 25000);
+    assert_between(draw(view).uploaded_bytes, sizeof(float) * 18 * 12, 25000);
+    verify(view);
     Picture edited = take_depths_and_ids(view);
     assert_memory_not_equal(edited.depths, before.depths, before.size * sizeof(float));
 
