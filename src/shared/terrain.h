@@ -15,7 +15,7 @@ RECORD(PatchNode) {
     float wide_low;
     float wide_high;
     float wide_error;
-    uint unused_0;
+    float finer_error; /* the greatest that can split a node two levels down */
 };
 
 /* Nodes lie level by level, the finest first, and row by row. */

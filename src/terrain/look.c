@@ -16,12 +16,12 @@ enum { LEAST_RELIEF_LEVEL = 3 };
 /* The heights of these are shares of the terrain's range. */
 static const tuss_terrain_layer default_layers[] = {
     /* Meadow */
-    {{0.105f, 0.165f, 0.045f}, {0.215f, 0.215f, 0.075f}, .bumpiness = 0.35f},
+    {{0.125f, 0.185f, 0.065f}, {0.235f, 0.235f, 0.100f}, .bumpiness = 0.35f},
     /* Dry upland grass */
-    {{0.165f, 0.170f, 0.070f}, {0.270f, 0.215f, 0.115f}, .bumpiness = 0.4f, .heights = {0.52f, FAR, 0.5f}},
+    {{0.185f, 0.190f, 0.095f}, {0.290f, 0.240f, 0.140f}, .bumpiness = 0.4f, .heights = {0.52f, FAR, 0.5f}},
     /* Forest and scrub */
-    {{0.028f, 0.066f, 0.028f},
-     {0.068f, 0.112f, 0.038f},
+    {{0.050f, 0.092f, 0.048f},
+     {0.100f, 0.140f, 0.060f},
      .bumpiness = 0.8f,
      .heights = {-FAR, 0.52f, 0.45f},
      .slopes = {10 * DEGREES, 36 * DEGREES, 24 * DEGREES}},

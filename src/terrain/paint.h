@@ -74,7 +74,7 @@ FUNCTION float band_share(float4 band, float value) {
 /* Noise breaks a soft edge up into patches, and never reaches past it. */
 FUNCTION float layer_share(TerrainLayer layer, Lie lie, float noise) {
     float share = band_share(layer.heights, lie.ground.y) * band_share(layer.slopes, lie.slope);
-    return smooth_step(0.25f, 0.75f, share + 2.0f * noise * share * (1.0f - share));
+    return smooth_step(0.32f, 0.68f, share + 2.0f * noise * share * (1.0f - share));
 }
 
 FUNCTION Paint layer_paint(Painter painter, TerrainLayer layer, Lie lie, float3 noise) {
@@ -88,25 +88,26 @@ FUNCTION Paint layer_paint(Painter painter, TerrainLayer layer, Lie lie, float3 
 }
 
 FUNCTION float splat_weight(float4 splat, uint channel) {
-    return channel == 1u ? splat.x : channel == 2u ? splat.y : channel == 3u ? splat.z : channel == 4u ? splat.w : 0.0f;
+    return channel == 1u ? splat.x : channel == 2u ? splat.y : channel == 3u ? splat.z : splat.w;
 }
 
-/* Every layer is visited, since draw lists take the derivatives of a texture's coordinates from neighbouring pixels. */
 FUNCTION Paint paint_layers(Painter painter, uint layer_count, Lie lie, float3 noise, float4 splat) {
     Paint banded = make_paint(make4(0.0f, 0.0f, 0.0f, 0.0f), 0.0f);
     Paint splatted = banded;
     float total = 0.0f;
     for (uint i = 0u; i < layer_count; i++) {
         TerrainLayer layer = painter_layer(painter, i);
-        Paint paint = layer_paint(painter, layer, lie, noise);
-        float share = layer_share(layer, lie, noise.y);
         uint channel = layer.map_and_channel >> 8;
-        if (i == 0u || channel == 0u)
-            banded = mix_paints(banded, paint, i == 0u ? 1.0f : share);
-        if (channel != 0u) {
-            float weight = share * splat_weight(splat, channel);
+        float share = layer_share(layer, lie, noise.y);
+        float banded_share = i == 0u ? 1.0f : channel == 0u ? share : 0.0f;
+        float weight = channel == 0u ? 0.0f : share * splat_weight(splat, channel);
+        /* Draw lists take a texture's derivatives from neighbouring pixels, so all of those must read it. */
+        if (banded_share + weight > 0.0f || (layer.map_and_channel & 255u) != 0u) {
+            Paint paint = layer_paint(painter, layer, lie, noise);
+            banded = mix_paints(banded, paint, banded_share);
             total += weight;
-            splatted = mix_paints(splatted, paint, weight / larger(total, 1e-9f));
+            if (weight > 0.0f)
+                splatted = mix_paints(splatted, paint, weight / total);
         }
         /* A turn by the golden angle, so that no two layers vary alike. */
         noise = make3(-0.737f * noise.x - 0.675f * noise.y, 0.675f * noise.x - 0.737f * noise.y, noise.z);

@@ -8,6 +8,9 @@ extern const GpuShader shader_terrain_patches;
 
 enum { BINDING_TREE = CULL_BINDING_FIRST_FREE, BINDING_NODES };
 
+/* Empty runs make up a multiple of this. A frame's commands then stay the same while the camera moves. */
+enum { RUN_STEP = 64 };
+
 /* The CPU and the GPU round differently. */
 #define SHARE_SLACK 1.01f
 
@@ -15,44 +18,60 @@ static const tuss_terrain *terrain_of(const Producer *producer) {
     return (const tuss_terrain *)((const char *)producer - offsetof(tuss_terrain, producer));
 }
 
-static bool is_out_of_view(const Sight *sight, PatchPlace place, const PatchNode *node) {
-    Box box = patch_box(*sight, place, *node);
-    Clipper clipper = clipper_for_model(sight->view, patch_transform(*sight), 1, extend(xyz(box.center), box.extent.w));
-    return view_tests_frustum(sight->view, sight->tree.flags) &&
-           is_outside_frustum(clipper, box_volume(xyz(box.center), xyz(box.extent)));
+/* One view's walk down the tree. */
+typedef struct Walk {
+    const tuss_terrain *terrain;
+    Sight sight;
+    Clipper clipper; /* for any node */
+} Walk;
+
+static void begin_walk(const tuss_terrain *terrain, const View *view, Walk *walk) {
+    walk->terrain = terrain;
+    walk->sight = make_sight(terrain->tree, *view);
+    Box box = patch_box(walk->sight, tree_root(terrain), *terrain_node(terrain, tree_root(terrain)));
+    walk->clipper = clipper_for_model(*view, patch_transform(walk->sight), 1, extend(xyz(box.center), box.extent.w));
 }
 
 /* A cell covers the node three levels above its own, unless that would be above the tree. */
-VECTORISED static bool may_have_patches(const tuss_terrain *terrain, const Sight *sight, PatchPlace cell) {
+VECTORISED static bool may_have_patches(const Walk *restrict walk, PatchPlace cell) {
+    const Sight *sight = &walk->sight;
     PatchPlace place = patch_place(MIN(cell.level + CELL_SIDE_SHIFT, sight->tree.top_level), cell.x, cell.z);
     if (!tree_has(sight->tree, place))
         return false;
-    const PatchNode *node = terrain_node(terrain, place);
+    const PatchNode *node = terrain_node(walk->terrain, place);
     if (place.level == cell.level + CELL_SIDE_SHIFT) {
         float nearest =
             patch_distance(*sight, place, patch_margin(sight->tree, cell.level + 1), node->wide_low, node->wide_high);
-        if (allowed_share(*sight, nearest, terrain->notes[node_index(terrain, place)].finer_error) > SHARE_SLACK)
+        if (allowed_share(*sight, nearest, node->finer_error) > SHARE_SLACK)
             return false;
     }
-    return !is_out_of_view(sight, place, node);
+    Box box = patch_box(*sight, place, *node);
+    return !view_tests_frustum(sight->view, sight->tree.flags) ||
+           !is_outside_frustum(walk->clipper, box_volume(xyz(box.center), xyz(box.extent)));
 }
 
 /* Fine cells come first. They are the near ones, and hide the others. */
-static tuss_result offer(Producer *producer, Culler *culler, const Sight *sight, uint32_t view, PatchPlace cell) {
-    if (!may_have_patches(terrain_of(producer), sight, cell))
+static tuss_result offer(Producer *producer, Culler *culler, const Walk *walk, uint32_t view, PatchPlace cell) {
+    if (!may_have_patches(walk, cell))
         return TUSS_OK;
     for (uint32_t i = 0; i < 4 && cell.level > 0; i++)
-        TRY(offer(producer, culler, sight, view, patch_place(cell.level - 1, 2 * cell.x + i % 2, 2 * cell.z + i / 2)));
+        TRY(offer(producer, culler, walk, view, patch_place(cell.level - 1, 2 * cell.x + i % 2, 2 * cell.z + i / 2)));
     return culler_offer(culler, producer, 0, (CellRun){view, patch_key(cell), 1}, CELL_INSTANCES);
 }
 
 static tuss_result plan(Producer *producer, Culler *culler, uint32_t first_view, uint32_t view_count) {
     const tuss_terrain *terrain = terrain_of(producer);
+    size_t first_run = culler->runs.count;
     for (uint32_t view = first_view; view < first_view + view_count; view++) {
-        Sight sight = make_sight(terrain->tree, *culler_view(culler, view));
-        if (view_takes(sight.view, sight.tree.flags) && (sight.view.layer_mask & sight.tree.layers))
-            TRY(offer(producer, culler, &sight, view, tree_root(terrain)));
+        const View *record = culler_view(culler, view);
+        if (!view_takes(*record, terrain->tree.flags) || !(record->layer_mask & terrain->tree.layers))
+            continue;
+        Walk walk;
+        begin_walk(terrain, record, &walk);
+        TRY(offer(producer, culler, &walk, view, tree_root(terrain)));
     }
+    while ((culler->runs.count - first_run) % RUN_STEP != 0)
+        TRY(culler_offer(culler, producer, 0, (CellRun){first_view}, 0));
     return TUSS_OK;
 }
 
@@ -65,6 +84,13 @@ static void record(Producer *producer, Culler *culler, const CullJob *job, CullP
     arguments->bindings[BINDING_NODES] = gpu_table_binding(&terrain->nodes);
     gpu_dispatch(culler->scene->device,
                  &(GpuDispatch){&shader_terrain_patches, *arguments, {MIN(job->run_count, CULL_MAX_GROUPS)}});
+}
+
+static bool is_out_of_view(const Sight *sight, PatchPlace place, const PatchNode *node) {
+    Box box = patch_box(*sight, place, *node);
+    Clipper clipper = clipper_for_model(sight->view, patch_transform(*sight), 1, extend(xyz(box.center), box.extent.w));
+    return view_tests_frustum(sight->view, sight->tree.flags) &&
+           is_outside_frustum(clipper, box_volume(xyz(box.center), xyz(box.extent)));
 }
 
 static void draw_on_cpu(Culler *culler, const PatchNode *nodes, const Sight *sight, uint32_t view, Patch judged) {

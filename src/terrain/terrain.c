@@ -29,7 +29,7 @@ static void release(tuss_terrain *terrain) {
     gpu_table_free(device, &terrain->nodes);
     ARRAY_FREE(&device->host, terrain->edits);
     host_free(&device->host, terrain->ground.pages);
-    host_free(&device->host, terrain->notes);
+    host_free(&device->host, terrain->measures);
     host_free(&device->host, terrain->heights.words);
     host_free(&device->host, terrain);
 }

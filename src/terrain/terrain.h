@@ -9,12 +9,6 @@
 #include "render/renderer.h"
 #include "terrain/measure.h"
 
-/* What the CPU keeps beside a PatchNode. Its holes are those of level 0 under it. */
-typedef struct NodeNotes {
-    Measures measures;
-    float finer_error; /* the greatest that can split a node two levels down */
-} NodeNotes;
-
 enum { TABLE_TILES, TABLE_DESCRIPTION };
 
 typedef struct HeightPage {
@@ -67,7 +61,7 @@ struct tuss_terrain {
 
     PatchTree tree;
     GpuTable tree_table, nodes;
-    NodeNotes *notes;
+    Measures *measures; /* by node; its holes are those of level 0 under it */
     uint32_t first_nodes[HEIGHT_LEVEL_LIMIT]; /* by level */
 
     Look look;

@@ -31,8 +31,8 @@ tuss_result tree_create(tuss_terrain *terrain, const tuss_terrain_desc *desc) {
     TRY(gpu_table_reserve(device, &terrain->nodes, count));
     *(PatchTree *)gpu_table_append(&terrain->tree_table, 1) = *tree;
     gpu_table_append(&terrain->nodes, count);
-    terrain->notes = host_allocate_zeroed(&device->host, count, sizeof *terrain->notes);
-    return terrain->notes ? TUSS_OK : TUSS_ERROR_HOST_MEMORY;
+    terrain->measures = host_allocate_zeroed(&device->host, count, sizeof *terrain->measures);
+    return terrain->measures ? TUSS_OK : TUSS_ERROR_HOST_MEMORY;
 }
 
 static Area descendants(const tuss_terrain *terrain, PatchPlace place, uint32_t down) {
@@ -55,7 +55,7 @@ static void gather_children(const tuss_terrain *terrain, PatchPlace place, Patch
                 continue;
             PatchPlace below = patch_place(place.level - 1, x, z);
             const PatchNode *child = terrain_node(terrain, below);
-            const Measures *measured = &terrain->notes[node_index(terrain, below)].measures;
+            const Measures *measured = &terrain->measures[node_index(terrain, below)];
             node->wide_low = MIN(node->wide_low, child->wide_low);
             node->wide_high = MAX(node->wide_high, child->wide_high);
             node->wide_error = MAX(node->wide_error, ERROR_GROWTH * splitting_error(child));
@@ -79,7 +79,7 @@ static float error_of(const tuss_terrain *terrain, PatchPlace place) {
     for (uint32_t z = area.z; z < area.end_z; z++)
         for (uint32_t x = area.x; x < area.end_x; x++) {
             PatchPlace below = patch_place(place.level - down, x, z);
-            const Measures *measured = &terrain->notes[node_index(terrain, below)].measures;
+            const Measures *measured = &terrain->measures[node_index(terrain, below)];
             if (measured->has_ground)
                 error = MAX(error, measured->deviations[down - 1] + terrain_node(terrain, below)->error);
         }
@@ -97,15 +97,14 @@ static float finer_error_of(const tuss_terrain *terrain, PatchPlace place) {
 }
 
 static void fit_node(const tuss_terrain *terrain, PatchPlace place) {
-    NodeNotes *notes = &terrain->notes[node_index(terrain, place)];
-    Measures *measures = &notes->measures;
+    Measures *measures = &terrain->measures[node_index(terrain, place)];
     PatchNode node = {measures->low, measures->high, .wide_low = measures->low, .wide_high = measures->high};
     if (place.level > 0) {
         gather_children(terrain, place, &node, measures);
         node.error = error_of(terrain, place);
     }
     if (place.level >= CELL_SIDE_SHIFT)
-        notes->finer_error = finer_error_of(terrain, place);
+        node.finer_error = finer_error_of(terrain, place);
     const Sheet *sheet = sheet_of(terrain, place);
     node.error = sheet ? node.error : ALWAYS_SPLIT;
     node.model = sheet && measures->has_ground ? sheet->models[measures->has_holes ? FINISH_HOLED : FINISH_SOLID].index
@@ -127,7 +126,7 @@ static void update_row(void *context, size_t index) {
     for (uint32_t x = update->affected.x; x < update->affected.end_x; x++) {
         PatchPlace place = patch_place(update->level, x, z);
         if (!area_is_empty(area_overlap(update->changed, area_under(place, 0))))
-            terrain->notes[node_index(terrain, place)].measures =
+            terrain->measures[node_index(terrain, place)] =
                 measure_node(&terrain->heights, terrain->tree.patch_shift, place);
         fit_node(terrain, place);
     }

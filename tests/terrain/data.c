@@ -182,7 +182,6 @@ static void edits_leave_what_a_fresh_terrain_has(void) {
             PatchNode node = ((const PatchNode *)edited->nodes.records)[at];
             node.model = ((const PatchNode *)fresh->nodes.records)[at].model;
             assert_memory_equal(&node, (const PatchNode *)fresh->nodes.records + at, sizeof node);
-            assert_true(edited->notes[at].finer_error == fresh->notes[at].finer_error);
         }
         tuss_terrain_destroy(edited);
         tuss_terrain_destroy(fresh);
