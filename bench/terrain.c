@@ -1,4 +1,5 @@
-/* Times what a terrain costs the CPU, on a heightmap that is mirrored and repeated: tussock-bench-terrain HEIGHTMAP SIDE
+/* Times what a terrain costs the CPU, on a heightmap that is mirrored and repeated: tussock-bench-terrain HEIGHTMAP
+ * SIDE
  */
 #include "tiling.h"
 

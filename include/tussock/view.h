@@ -81,6 +81,10 @@ typedef struct tuss_view_desc {
     bool casters_only; /* leaves out instances with TUSS_INSTANCE_NO_CAST_SHADOW */
 
     tuss_shadows shadows;
+
+    /* For a caller who moves the camera after culling: what a move of so many metres, and a turn by so many radians,
+     * would bring into the frustum is kept too. Occlusion is still judged from where the camera is. */
+    float frustum_margin, frustum_turn;
 } tuss_view_desc;
 
 TUSS_API tuss_result tuss_view_create(tuss_scene *scene, const tuss_view_desc *desc, tuss_view **view);

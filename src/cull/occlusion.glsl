@@ -84,6 +84,10 @@ bool is_hidden(View view, Footprint footprint) {
     if (!(footprint.nearest < 1.0))
         return false;
     vec2 center = half_size(view);
+    // The pyramid knows nothing of the margin.
+    if (view.margin.x + view.margin_growth.x > 0.0 &&
+        any(greaterThan(max(-footprint.low.xy, footprint.high.xy), center)))
+        return false;
     vec2 last_pixel = 2.0 * center - 1.0;
     uvec2 first = uvec2(clamp(footprint.low.xy + center, vec2(0.0), last_pixel));
     uvec2 last = max(uvec2(clamp(footprint.high.xy + center, vec2(0.0), last_pixel)), first);

@@ -49,6 +49,10 @@ static tuss_result check_desc(const tuss_scene *scene, const tuss_view_desc *des
         return refuse(host, "culling", desc->culling, "a tuss_culling");
     if (!isfinite(desc->lod_error) || (desc->lod_error < 0 && desc->lod_error != TUSS_LOD_FULL_DETAIL))
         return refuse(host, "lod_error", desc->lod_error, "positive or TUSS_LOD_FULL_DETAIL");
+    if (!(desc->frustum_margin >= 0 && desc->frustum_margin <= TUSS_WORLD_LIMIT))
+        return refuse(host, "frustum_margin", desc->frustum_margin, "from 0 to TUSS_WORLD_LIMIT");
+    if (!(desc->frustum_turn >= 0 && desc->frustum_turn <= (float)PI))
+        return refuse(host, "frustum_turn", desc->frustum_turn, "from 0 to pi");
     if (!isfinite(desc->fade_seconds))
         return refuse(host, "fade_seconds", desc->fade_seconds, "finite");
     if ((unsigned)camera->projection > TUSS_PROJECTION_MATRIX)
@@ -281,6 +285,21 @@ static void fill_pixel_size(const tuss_view *view, View *record) {
     record->inverse_zoom = 1 / record->zoom;
 }
 
+static float plane_length(float4 plane) {
+    return hypotf(hypotf(plane.x, plane.y), plane.z);
+}
+
+static void fill_margin(const tuss_view_desc *desc, View *record) {
+    Projective clip = record->clip_from_world;
+    if (desc->frustum_margin == 0 && desc->frustum_turn == 0)
+        return;
+    float4 lengths = make4(larger(plane_length(add4(clip.w, clip.x)), plane_length(sub4(clip.w, clip.x))),
+                           larger(plane_length(add4(clip.w, clip.y)), plane_length(sub4(clip.w, clip.y))),
+                           plane_length(sub4(clip.w, clip.z)), plane_length(clip.z));
+    record->margin = scale4(lengths, desc->frustum_margin);
+    record->margin_growth = scale4(lengths, desc->frustum_turn);
+}
+
 View view_make_record(const tuss_view *view) {
     const tuss_view_desc *desc = &view->desc;
     View record = {
@@ -303,5 +322,6 @@ View view_make_record(const tuss_view *view) {
     }
     fill_matrices(view, &record);
     fill_pixel_size(view, &record);
+    fill_margin(desc, &record);
     return record;
 }

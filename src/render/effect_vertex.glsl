@@ -6,8 +6,9 @@
 //   vec4 NAME_bounds(Visible visible, View view, vec4 sphere)
 //     gives a sphere of the instance's model space around all that the vertices in `sphere` now become.
 //
-// They read the effect's tables with `uvec4 effect_first(uint)` and effect_second. The includer defines those, and
-// `uint enter_effect(Visible)`, which aims them at an instance's effect and returns its kind.
+// They read the effect's tables with `uvec4 effect_first(uint)` and effect_second, and with effect_first_word. The
+// includer defines those, and `uint enter_effect(Visible)`, which aims them at an instance's effect and returns its
+// kind.
 #ifndef RENDER_EFFECT_VERTEX_GLSL
 #define RENDER_EFFECT_VERTEX_GLSL
 

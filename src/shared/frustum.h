@@ -10,7 +10,8 @@
 
 STRUCT(Clipper) {
     Projective clip_from_model;
-    float4 error; /* bounds how far each clip coordinate of a drawn vertex is from the true one */
+    float4 error;  /* bounds how far each clip coordinate of a drawn vertex is from the true one */
+    float4 margin; /* as in View */
 };
 
 FUNCTION float4 row_times_affine(float4 row, Affine affine) {
@@ -31,6 +32,7 @@ FUNCTION Clipper clipper_for_world(View view, float reach) {
     clipper.error = make4(row_error(clip_from_world.x, reach), row_error(clip_from_world.y, reach),
                           row_error(clip_from_world.z, reach), row_error(clip_from_world.w, reach));
     clipper.error.z += clipper.error.w * (view.depth_rounding / ROUNDING);
+    clipper.margin = add4(view.margin, scale4(view.margin_growth, reach));
     return clipper;
 }
 
@@ -88,13 +90,13 @@ FUNCTION float clearance(float4 plane, float error, Volume volume) {
 /* The least clearance over the six planes. It has no branches, so that the CPU can vectorise it. */
 FUNCTION float frustum_clearance(Clipper clipper, Volume volume) {
     Projective clip = clipper.clip_from_model;
-    float4 error = clipper.error;
-    float sides = smaller(clearance(add4(clip.w, clip.x), error.w + error.x, volume),
-                          clearance(sub4(clip.w, clip.x), error.w + error.x, volume));
-    float ends = smaller(clearance(add4(clip.w, clip.y), error.w + error.y, volume),
-                         clearance(sub4(clip.w, clip.y), error.w + error.y, volume));
-    float depths =
-        smaller(clearance(sub4(clip.w, clip.z), error.w + error.z, volume), clearance(clip.z, error.z, volume));
+    float4 error = add4(clipper.margin, make4(clipper.error.w + clipper.error.x, clipper.error.w + clipper.error.y,
+                                              clipper.error.w + clipper.error.z, clipper.error.z));
+    float sides =
+        smaller(clearance(add4(clip.w, clip.x), error.x, volume), clearance(sub4(clip.w, clip.x), error.x, volume));
+    float ends =
+        smaller(clearance(add4(clip.w, clip.y), error.y, volume), clearance(sub4(clip.w, clip.y), error.y, volume));
+    float depths = smaller(clearance(sub4(clip.w, clip.z), error.z, volume), clearance(clip.z, error.w, volume));
     return smaller(sides, smaller(ends, depths));
 }
 

@@ -81,6 +81,11 @@ RECORD(View) {
     uint cascade_count;
     float outer_reach; /* added to every distance from the eye when rounding is bounded */
     uint unused_0;
+
+    /* What is added to the tests of the frustum's sides, its ends, its near and its far plane; and for each metre from
+     * the eye. */
+    float4 margin;
+    float4 margin_growth;
 };
 
 /* The same projection, for a world whose origin lies at `step`. */

@@ -50,6 +50,14 @@ static uint32_t map_for(const Look *look, tuss_texture texture) {
     return map;
 }
 
+static float3 mean_color(const Thumbnail *thumbnail) {
+    size_t count = (size_t)thumbnail->width * thumbnail->height;
+    float3 sum = make3(0, 0, 0);
+    for (size_t i = 0; i < count; i++)
+        sum = add3(sum, xyz(unpack_color(thumbnail->texels[i])));
+    return count > 0 ? scale3(sum, 1 / (float)count) : make3(1, 1, 1);
+}
+
 void look_take_maps(tuss_terrain *terrain, const tuss_terrain_desc *desc) {
     Look *look = &terrain->look;
     srgb_tables_fill(&look->srgb);
@@ -59,7 +67,7 @@ void look_take_maps(tuss_terrain *terrain, const tuss_terrain_desc *desc) {
             continue;
         uint32_t map = map_for(look, texture);
         look->maps[map].texture = texture;
-        look->mean_colors[map] = make3(1, 1, 1);
+        look->mean_colors[map] = mean_color(&terrain->renderer->materials.textures.data[texture.index].thumbnail);
     }
 }
 

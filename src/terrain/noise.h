@@ -1,4 +1,5 @@
-/* Three channels of value noise, with every octave from kilometres down to what a pixel can show. It is both C and GLSL.
+/* Three channels of value noise, with every octave from kilometres down to what a pixel can show. It is both C and
+ * GLSL.
  *
  * Positions are integers that wrap around. Each octave multiplies them by the matrix (3 1, -1 3), which turns the
  * lattice and shrinks it by the root of 10 with no rounding at all. So the noise is as fine at a terrain's far corner
@@ -44,7 +45,8 @@ FUNCTION GroundNoise noise_octave(uint x, uint z) {
     float3 across = sub3(add3(second, scale3(right_step, eased_v)), on_left);
     GroundNoise noise;
     noise.values = sub3(add3(on_left, scale3(across, eased_u)), make3(1.5f, 1.5f, 1.5f));
-    noise.slopes = make3(across.z * (u - u * u), 0.0f, (left_step.z + (right_step.z - left_step.z) * eased_u) * (v - v * v));
+    noise.slopes =
+        make3(across.z * (u - u * u), 0.0f, (left_step.z + (right_step.z - left_step.z) * eased_u) * (v - v * v));
     return noise;
 }
 
@@ -63,8 +65,8 @@ FUNCTION GroundNoise ground_noise(uint x, uint z, float blur, float widest_bump)
         float3 other_axis = make3(-axis.z, 0.0f, axis.x);
         sum.values = add3(sum.values, scale3(mul3(noise.values, weights), shown));
         if (width < widest_bump)
-            sum.slopes =
-                add3(sum.slopes, add3(scale3(axis, shown * noise.slopes.x), scale3(other_axis, shown * noise.slopes.z)));
+            sum.slopes = add3(sum.slopes,
+                              add3(scale3(axis, shown * noise.slopes.x), scale3(other_axis, shown * noise.slopes.z)));
 
         uint turned_x = 3u * x + z + 0x68e31da4u;
         z = 3u * z - x + 0x2545f491u;

@@ -119,8 +119,13 @@ static tuss_result create_piece(const tuss_terrain *terrain, const Cover *cover,
                    whole_within((cells.end_z - cover->first[1]) * cover->pixels[1] + gutter, image->height)};
     Sketch piece;
     TRY(thin_picture(terrain_host(terrain), (Thinning){image, pixels, step}, &piece));
-    tuss_texture_desc desc = {
-        *piece.texels, piece.width, piece.height, cover->is_data, .wrap_u = TUSS_WRAP_CLAMP, .wrap_v = TUSS_WRAP_CLAMP};
+    tuss_texture_desc desc = {*piece.texels,
+                              piece.width,
+                              piece.height,
+                              cover->is_data,
+                              .use = TUSS_TEXTURE_CUT_OUT,
+                              .wrap_u = TUSS_WRAP_CLAMP,
+                              .wrap_v = TUSS_WRAP_CLAMP};
     double width = (double)desc.width * step;
     double height = (double)desc.height * step;
     *map = (tuss_map){.offset = {(float)(-(cover->first[0] * cover->pixels[0] + pixels.x) / width),

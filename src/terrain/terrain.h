@@ -61,7 +61,7 @@ struct tuss_terrain {
 
     PatchTree tree;
     GpuTable tree_table, nodes;
-    Measures *measures; /* by node; its holes are those of level 0 under it */
+    Measures *measures;                       /* by node; its holes are those of level 0 under it */
     uint32_t first_nodes[HEIGHT_LEVEL_LIMIT]; /* by level */
 
     Look look;

@@ -13,7 +13,7 @@ READER(HeightLevel, terrain_level, effect_second)
 READER(TerrainLook, terrain_look, effect_second)
 
 uint height_word(uint at) {
-    return effect_first(at / 4u)[at % 4u];
+    return effect_first_word(at);
 }
 
 // A visible patch. Its effect's words are those of PatchWords.

@@ -119,7 +119,8 @@ static double measure_error(const Land *land, PatchPlace place, const PatchNode 
     uint32_t step = 1u << place.level;
     double error = 0;
     for (uint32_t row = place.z * 32 * step; row <= (place.z + 1) * 32 * step && row < land->height; row++)
-        for (uint32_t column = place.x * 32 * step; column <= (place.x + 1) * 32 * step && column < land->width; column++) {
+        for (uint32_t column = place.x * 32 * step; column <= (place.x + 1) * 32 * step && column < land->width;
+             column++) {
             uint32_t left = MIN(column, land->width - 2) / step * step;
             uint32_t top = MIN(row, land->height - 2) / step * step;
             uint32_t right = MIN(left + step, land->width - 1);
@@ -156,9 +157,9 @@ static void edit_at_random(Dice *dice, const Land *land, tuss_terrain *terrain) 
     for (uint32_t z = row; z < row + height; z++)
         for (uint32_t x = column; x < column + width; x++)
             *land_sample(land, x, z) = (float)roll_below(dice, 4000) / 32;
-    assert_ok(tuss_terrain_edit(
-        terrain, column, row,
-        &(tuss_heights){land_sample(land, column, row), TUSS_HEIGHT_FLOAT, width, height, land->width * sizeof(float)}));
+    assert_ok(tuss_terrain_edit(terrain, column, row,
+                                &(tuss_heights){land_sample(land, column, row), TUSS_HEIGHT_FLOAT, width, height,
+                                                land->width * sizeof(float)}));
 }
 
 static void edits_leave_what_a_fresh_terrain_has(void) {
@@ -218,17 +219,18 @@ static void a_sample_takes_under_three_bytes(void) {
     tuss_terrain_info info = tuss_terrain_get_info(terrain);
     /* The last column and row take whole tiles, which count for less in a larger terrain. */
     assert_between((double)info.gpu_bytes / (1040 * 2064), 2, 3);
-    assert_between(tuss_device_get_memory(stage.device).models - before, (double)info.gpu_bytes, (double)info.gpu_bytes + 1e5);
+    assert_between(tuss_device_get_memory(stage.device).models - before, (double)info.gpu_bytes,
+                   (double)info.gpu_bytes + 1e5);
     assert_true(info.id == 1 && info.levels == 7 && info.patch_cells == 32 && info.bounds_max[2] == 2048);
 }
 
-#define assert_desc_refused(change, result, fragment)                                        \
-    do {                                                                                     \
-        tuss_terrain_desc desc = land.desc;                                                  \
-        tuss_terrain_layer layers[TUSS_TERRAIN_LAYER_LIMIT + 1] = {0};                       \
-        desc.layers = layers;                                                                \
-        desc.layer_count = 2;                                                                \
-        change;                                                                              \
+#define assert_desc_refused(change, result, fragment)                                           \
+    do {                                                                                        \
+        tuss_terrain_desc desc = land.desc;                                                     \
+        tuss_terrain_layer layers[TUSS_TERRAIN_LAYER_LIMIT + 1] = {0};                          \
+        desc.layers = layers;                                                                   \
+        desc.layer_count = 2;                                                                   \
+        change;                                                                                 \
         assert_refused(tuss_terrain_create(stage.renderer, &desc, &terrain), result, fragment); \
     } while (0)
 
@@ -254,10 +256,9 @@ static void bad_descriptors_are_refused(void) {
     assert_desc_refused(desc.splat = image, TUSS_ERROR_ARGUMENT, "no layer has a channel");
     assert_desc_refused(desc.splat = desc.photograph = image, TUSS_ERROR_UNSUPPORTED, "both");
     assert_desc_refused((desc.photograph = image, desc.photograph.max[0] = 9), TUSS_ERROR_ARGUMENT, "along z");
-    assert_desc_refused(
-        for (desc.layer_count = 0; desc.layer_count < 5;) layers[desc.layer_count++].texture =
-            make_texture((tuss_texture_desc){pixel, 1, 1}),
-        TUSS_ERROR_LIMIT, "5 textures");
+    assert_desc_refused(for (desc.layer_count = 0; desc.layer_count < 5;) layers[desc.layer_count++].texture =
+                            make_texture((tuss_texture_desc){pixel, 1, 1}),
+                        TUSS_ERROR_LIMIT, "5 textures");
     assert_desc_refused(land.heights[77] = -3.4e38f, TUSS_ERROR_LIMIT, "mark samples without data");
     assert_null(terrain);
     assert_int_equal(tuss_scene_get_info(stage.scene).models, 0);

@@ -87,8 +87,9 @@ Shape land_shape(const Land *land) {
         for (uint32_t column = 0; column < width; column++) {
             uint32_t at = row * width + column;
             const float *heights = land->heights + at;
-            store_floats(vector(column * land->desc.spacing[0], isnan(*heights) ? 0 : *heights, row * land->desc.spacing[1]),
-                         shape.positions[at]);
+            store_floats(
+                vector(column * land->desc.spacing[0], isnan(*heights) ? 0 : *heights, row * land->desc.spacing[1]),
+                shape.positions[at]);
             if (column + 1 == width || row + 1 == land->height ||
                 isnan(heights[0] + heights[1] + heights[width] + heights[width + 1]))
                 continue;
@@ -121,7 +122,8 @@ tuss_view_desc view_from(uint32_t width, uint32_t height, Vector eye, Vector tar
 }
 
 tuss_view_desc view_of_map(uint32_t width, uint32_t height, Vector center, double pixel) {
-    tuss_view_desc view = {width, height,
+    tuss_view_desc view = {width,
+                           height,
                            {{center.x, center.y + 2000, center.z},
                             .projection = TUSS_PROJECTION_ORTHOGRAPHIC,
                             .height = (float)(pixel * height),

@@ -50,7 +50,8 @@ static void normals_come_from_the_finest_heights(void) {
             assert_true(tuss_terrain_get_ground(terrain, point.x, point.z, &ground));
             assert_between(degrees_between(shown, VECTOR_OF(ground.smooth_normal)), 0, 0.05);
             assert_between(
-                degrees_between(shown, vector(-turn * cos(turn * point.x), 1, 0.5 * turn * sin(turn * point.z))), 0, 0.4);
+                degrees_between(shown, vector(-turn * cos(turn * point.x), 1, 0.5 * turn * sin(turn * point.z))), 0,
+                0.4);
         }
 }
 
@@ -197,7 +198,8 @@ static void flags_and_layer_masks_leave_it_out(void) {
 
 static Picture picture_in_low_sun(const Land *land, bool has_shadows) {
     stage_restart((StageDesc){.shadows = has_shadows});
-    assert_ok(tuss_renderer_set_lighting(stage.renderer, &(tuss_lighting){{-1, 1, 0}, {1, 1, 1}, {0.05f, 0.05f, 0.05f}}));
+    assert_ok(
+        tuss_renderer_set_lighting(stage.renderer, &(tuss_lighting){{-1, 1, 0}, {1, 1, 1}, {0.05f, 0.05f, 0.05f}}));
     land_create(land);
     add(make_model(shape_box(1), DEFAULT_MATERIAL), placed(vector(230, 24, 140), 4), 1);
     tuss_view_desc desc = view_from(128, 96, vector(200, 120, 200), vector(200, 0, 128));

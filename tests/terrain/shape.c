@@ -199,7 +199,7 @@ static void hills_hide_what_is_behind_them(void) {
     Land land = land_rough(513, 513, 8, 8, 0.3);
     for (uint32_t row = 0; row < land.height; row++)
         for (uint32_t column = 70; column < 110; column++)
-            *land_sample(&land, column, row) += (float)(sin((column - 70) * PI / 40) * (70 + 60 * sin(row / 9.0)));
+            *land_sample(&land, column, row) += (float)(sin((column - 70) * PI / 40) * (130 + 30 * sin(row / 9.0)));
     land_create(&land);
     tuss_model ball = make_model(shape_ball(2, 0), DEFAULT_MATERIAL);
     add(ball, placed(land_point(&land, 0.7, 0.6, -60), 10), 1);
@@ -222,6 +222,34 @@ static void hills_hide_what_is_behind_them(void) {
     assert_between(early, 0.8 * (double)drawn, (double)drawn);
 }
 
+/* The first view ends 8 m inside a patch. The second has a wall all over it, and a quad 0.2 radians beside it. */
+static void a_margin_keeps_what_a_move_would_show(void) {
+    Land land = land_rough(513, 513, 1, 1, 0.3);
+    land_create(&land);
+    tuss_model quad = make_quad();
+    tuss_view_desc desc = view_of_map(16, 16, vector(272, 0, 272), 1);
+    desc.lod_error = TUSS_LOD_FULL_DETAIL;
+    const float margins[] = {0, 7, 9, 39, 41};
+    const uint64_t patches[] = {1, 1, 9, 9, 25};
+    for (size_t i = 0; i < COUNT_OF(margins); i++) {
+        desc.frustum_margin = margins[i];
+        assert_int_equal(verify(make_view(desc)).stats.visible_instances, patches[i]);
+    }
+
+    desc = view_from(32, 32, vector(0, 5000, 0), vector(0, 5000, -1));
+    desc.camera.far_plane = 200;
+    add_wall(quad, placed(vector(0, 5000, -2), 5));
+    add(quad, placed(vector(100 * sin(0.7), 5000, -100 * cos(0.7)), 0.1), 1);
+    const float turns[] = {0, 0.19f, 0.21f};
+    for (size_t i = 0; i < COUNT_OF(turns); i++) {
+        desc.frustum_turn = turns[i];
+        assert_int_equal(verify(make_view(desc)).stats.visible_instances, i < 2 ? 1 : 2);
+    }
+    tuss_view *view = NULL;
+    desc.frustum_margin = -1;
+    assert_refused(tuss_view_create(stage.scene, &desc, &view), TUSS_ERROR_ARGUMENT, "frustum_margin");
+}
+
 static void a_peak_of_one_sample_shows_from_below(void) {
     Land land = land_flat(513, 513, 20, 20);
     *land_sample(&land, 301, 77) = 3000;
@@ -235,13 +263,14 @@ static void a_peak_of_one_sample_shows_from_below(void) {
     }
 }
 
-static double share_by_box(const Land *land, const tuss_view_desc *view, Area cells, double margin, const float box[3]) {
+static double share_by_box(const Land *land, const tuss_view_desc *view, Area cells, double margin,
+                           const float box[3]) {
     const double *eye = view->camera.position;
     const double *spacing = land->desc.spacing;
     Vector low = vector((cells.x - margin) * spacing[0], box[0], (cells.z - margin) * spacing[1]);
     Vector high = vector((cells.end_x + margin) * spacing[0], box[1], (cells.end_z + margin) * spacing[1]);
-    Vector nearest = vector(fmin(fmax(eye[0], low.x), high.x), fmin(fmax(eye[1], low.y), high.y),
-                            fmin(fmax(eye[2], low.z), high.z));
+    Vector nearest =
+        vector(fmin(fmax(eye[0], low.x), high.x), fmin(fmax(eye[1], low.y), high.y), fmin(fmax(eye[2], low.z), high.z));
     double away = fmax(length(minus(nearest, VECTOR_OF(eye))), view->camera.near_plane);
     return view->lod_error * away * 2 * window_of(view).top / view->height / box[2];
 }
@@ -282,8 +311,9 @@ static void the_patches_are_those_of_a_walk_on_the_cpu(void) {
     for (int i = 0; i < 4; i++) {
         set_context("camera %d", i);
         double across = roll(&dice, 0, 1);
-        Reference reference = {&land, terrain,
-                               view_from(96, 64, land_point(&land, across, 1 - across, 200), land_point(&land, 0.5, 0.5, 0))};
+        Reference reference = {
+            &land, terrain,
+            view_from(96, 64, land_point(&land, across, 1 - across, 200), land_point(&land, 0.5, 0.5, 0))};
         reference.view.lod_error = 1;
         reference.view.culling = TUSS_CULLING_NONE;
         choose(&reference, tuss_terrain_get_info(terrain).levels - 1, 0, 0);
@@ -378,6 +408,7 @@ int main(int count, char **arguments) {
         EACH_VARIANT(levels_meet_without_gaps),
         ONCE(nothing_pops_at_300_metres_a_second),
         EACH_VARIANT(hills_hide_what_is_behind_them),
+        EACH_VARIANT(a_margin_keeps_what_a_move_would_show),
         EACH_VARIANT(a_peak_of_one_sample_shows_from_below),
         ONCE(the_patches_are_those_of_a_walk_on_the_cpu),
         EACH_VARIANT(plane_ground_is_one_patch),

@@ -114,6 +114,12 @@ uvec4 effect_first(uint index) {
         .value;
 }
 
+uint effect_first_word(uint index) {
+    return ConstantWordPointer(
+               element(packUint2x32(uvec2(entered_effect.first_low, entered_effect.first_high)), index, 4u))
+        .value;
+}
+
 uvec4 effect_second(uint index) {
     return ConstantVectorPointer(
                element(packUint2x32(uvec2(entered_effect.second_low, entered_effect.second_high)), index, 16u))

@@ -16,6 +16,10 @@ TABLE(1, Visible, visible_at)
 VECTOR_TABLE(11, effect_first)
 VECTOR_TABLE(12, effect_second)
 
+uint effect_first_word(uint index) {
+    return effect_first(index / 4u)[index % 4u];
+}
+
 // Only blending mixes items that have the effect with those that have none.
 bool is_affected = true;
 
