@@ -15,16 +15,46 @@ struct tuss_drape {
 typedef struct Draping {
     tuss_drape *drape;
     Raster raster;
+    const tuss_heightmap *heightmap;
     uint32_t rows_per_job;
 } Draping;
+
+static tuss_result find_extent(Draping *draping) {
+    const tuss_heightmap *heightmap = draping->heightmap;
+    const Raster *raster = &draping->raster;
+    const Georeference *place = &raster->place;
+    const Mosaic *mosaic = &heightmap->mosaic;
+    const tuss_heightmap_info *info = &heightmap->info;
+    TRY(sidecar_read(&draping->raster));
+    if (!place->is_known || !info->has_coordinates)
+        return TUSS_OK;
+    TRY(check_same_system(raster->verdict, raster->path, place, mosaic->rasters.data->path, &mosaic->place));
+    const double pixels[] = {raster->width, raster->height};
+    const double samples[] = {info->width, info->height};
+    double middle[2];
+    for (int i = 0; i < 2; i++)
+        middle[i] = place->first[i] + place->step[i] * (pixels[i] - 1) / 2;
+    tuss_heightmap_locate(heightmap, middle, middle);
+    tuss_terrain_image *image = &draping->drape->image;
+    for (int i = 0; i < 2; i++) {
+        double half = fabs(place->step[i] / mosaic->place.step[i]) * info->spacing[i] * pixels[i] / 2;
+        image->min[i] = middle[i] - half;
+        image->max[i] = middle[i] + half;
+        if (!(image->max[i] > 0 && image->min[i] < info->spacing[i] * (samples[i] - 1)))
+            return RASTER_FAIL(raster, TUSS_ERROR_FORMAT, "by its coordinates it lies wholly outside %s",
+                               mosaic->rasters.data->path);
+    }
+    return TUSS_OK;
+}
 
 static tuss_result make_room(Draping *draping, uint32_t width, uint32_t height) {
     tuss_drape *drape = draping->drape;
     if ((uint64_t)width * height > TUSS_DRAPE_PIXEL_LIMIT)
         return RASTER_FAIL(&draping->raster, TUSS_ERROR_LIMIT, "its %ux%u pixels are past the limit of 2^30", width,
                            height);
-    drape->image.width = width;
-    drape->image.height = height;
+    drape->image.width = draping->raster.width = width;
+    drape->image.height = draping->raster.height = height;
+    TRY(find_extent(draping));
     drape->image.pixels = drape->pixels = host_allocate(&drape->host, (size_t)width * height, 4);
     return drape->pixels ? TUSS_OK : TUSS_ERROR_HOST_MEMORY;
 }
@@ -109,48 +139,16 @@ static void turn_over(tuss_drape *drape) {
         }
 }
 
-static tuss_result find_extent(Draping *draping, const tuss_heightmap *heightmap) {
-    const Raster *raster = &draping->raster;
-    const Georeference *place = &raster->place;
-    const Mosaic *mosaic = &heightmap->mosaic;
-    const tuss_heightmap_info *info = &heightmap->info;
-    if (!place->is_known || !info->has_coordinates)
-        return TUSS_OK;
-    TRY(check_same_system(raster->verdict, raster->path, place, mosaic->rasters.data->path, &mosaic->place));
-    const double pixels[] = {raster->width, raster->height};
-    const double samples[] = {info->width, info->height};
-    double middle[2];
-    for (int i = 0; i < 2; i++)
-        middle[i] = place->first[i] + place->step[i] * (pixels[i] - 1) / 2;
-    tuss_heightmap_locate(heightmap, middle, middle);
-    tuss_terrain_image *image = &draping->drape->image;
-    for (int i = 0; i < 2; i++) {
-        double half = fabs(place->step[i] / mosaic->place.step[i]) * info->spacing[i] * pixels[i] / 2;
-        image->min[i] = middle[i] - half;
-        image->max[i] = middle[i] + half;
-        if (!(image->max[i] > 0 && image->min[i] < info->spacing[i] * (samples[i] - 1)))
-            return RASTER_FAIL(raster, TUSS_ERROR_FORMAT, "by its coordinates it lies wholly outside %s",
-                               mosaic->rasters.data->path);
-    }
-    return TUSS_OK;
-}
-
-static tuss_result read_tiff(Draping *draping, TiffFile *image, const tuss_heightmap *heightmap) {
+static tuss_result read_tiff(Draping *draping, TiffFile *image) {
     Raster *raster = &draping->raster;
     TRY(tiff_open(raster->verdict, raster->path, image));
-    raster->width = image->width;
-    raster->height = image->height;
     raster->alpha_channel = tiff_alpha_channel(image);
     TRY(geotiff_read(image, raster));
-    TRY(find_extent(draping, heightmap));
     TRY(make_room(draping, image->width, image->height));
     uint64_t rows = ROUND_UP((uint64_t)SAMPLES_PER_JOB / image->width + 1, image->block_height);
     draping->rows_per_job = (uint32_t)MIN(rows, image->height);
     host_run_jobs(raster->verdict->host, decode_job, draping, DIVIDE_UP(image->height, draping->rows_per_job));
-    TRY(raster->verdict->result);
-    if (raster->place.step[1] > 0)
-        turn_over(draping->drape);
-    return TUSS_OK;
+    return raster->verdict->result;
 }
 
 tuss_result tuss_drape_open(const tuss_heightmap *heightmap, const char *path, tuss_drape **drape) {
@@ -160,7 +158,8 @@ tuss_result tuss_drape_open(const tuss_heightmap *heightmap, const char *path, t
     const tuss_host *host = &heightmap->host;
     *drape = NULL;
     Verdict verdict = {.host = host};
-    Draping draping = {host_allocate_zeroed(host, 1, sizeof(tuss_drape)), {.path = path, .verdict = &verdict}};
+    Draping draping = {
+        host_allocate_zeroed(host, 1, sizeof(tuss_drape)), {.path = path, .verdict = &verdict}, heightmap};
     if (!draping.drape)
         return TUSS_ERROR_HOST_MEMORY;
     draping.drape->host = *host;
@@ -169,7 +168,9 @@ tuss_result tuss_drape_open(const tuss_heightmap *heightmap, const char *path, t
     tuss_result result = verdict_load(&verdict, path, &contents);
     Bytes file = {contents.data, contents.size};
     if (result == TUSS_OK)
-        result = is_tiff(file) ? read_tiff(&draping, &image, heightmap) : read_picture(&draping, file);
+        result = is_tiff(file) ? read_tiff(&draping, &image) : read_picture(&draping, file);
+    if (result == TUSS_OK && draping.raster.place.step[1] > 0)
+        turn_over(draping.drape);
     tiff_close(&image);
     contents_free(host, &contents);
     if (result == TUSS_OK)

@@ -1,15 +1,12 @@
 /* The tags and keys of OGC GeoTIFF 1.1, and the two tags that GDAL adds. */
 #include "io/maps/tiff_file.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <string.h>
 #include <xxhash.h>
 
 #define FOOT 0.3048
 #define SURVEY_FOOT (1200.0 / 3937)
-
-#define WARP_IT "; make it a north-up grid, for example with gdalwarp"
 
 enum {
     TAG_PIXEL_SCALE = 33550,
@@ -100,13 +97,8 @@ static Tag after(Tag text, const char *mark) {
     return (Tag){0};
 }
 
-/* Unlike strtod, jansson ignores the locale. */
-static double number_in(Tag text, double fallback) {
-    json_t *number = json_loadb(text.data ? text.data : "", text.count,
-                                JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL, NULL);
-    double value = json_is_real(number) ? json_real_value(number) : fallback;
-    json_decref(number);
-    return value;
+static double number_of_tag(Tag text, double fallback) {
+    return number_in(text.data ? text.data : "", text.count, fallback);
 }
 
 /* By EPSG's codes: metres in a unit of length, or degrees in an angle. 0 for any other. */
@@ -143,22 +135,17 @@ static tuss_result read_grid(const TiffFile *file, const Keys *keys, Raster *ras
     if (scale.count >= 2) {
         const double *size = scale.data;
         const double *tie = ties.count >= 6 ? ties.data : (const double[6]){0};
-        *place = (Georeference){.is_known = ties.count >= 6,
-                                .first = {tie[3] - tie[0] * size[0], tie[4] + tie[1] * size[1]},
-                                .step = {size[0], -size[1]}};
+        TRY(place_by_matrix(raster, (const double[]){size[0], 0, tie[3] - tie[0] * size[0]},
+                            (const double[]){0, -size[1], tie[4] + tie[1] * size[1]}));
+        place->is_known = ties.count >= 6;
     } else if (matrix.count == 16) {
         const double *rows = matrix.data;
-        *place = (Georeference){.is_known = true, .first = {rows[3], rows[7]}, .step = {rows[0], rows[5]}};
-        if (!(fabs(rows[1]) + fabs(rows[4]) <= 1e-7 * fabs(rows[0])))
-            return RASTER_FAIL(raster, TUSS_ERROR_UNSUPPORTED, "its grid is rotated or sheared" WARP_IT);
+        TRY(place_by_matrix(raster, (const double[]){rows[0], rows[1], rows[3]},
+                            (const double[]){rows[4], rows[5], rows[7]}));
     } else {
         return ties.count ? RASTER_FAIL(raster, TUSS_ERROR_UNSUPPORTED, "it is placed by control points" WARP_IT)
                           : TUSS_OK;
     }
-    if (!isnormal(place->step[0]) || !isnormal(place->step[1]) || !isfinite(place->first[0] + place->first[1]))
-        return RASTER_FAIL(raster, TUSS_ERROR_FORMAT, "its place or its pixel size is zero or not finite");
-    if (place->step[0] < 0)
-        return RASTER_FAIL(raster, TUSS_ERROR_UNSUPPORTED, "its columns run from east to west" WARP_IT);
     for (int i = 0; i < 2 && key_of(keys, KEY_RASTER) != RASTER_PIXEL_IS_POINT; i++)
         place->first[i] += place->step[i] / 2;
     return TUSS_OK;
@@ -167,9 +154,9 @@ static tuss_result read_grid(const TiffFile *file, const Keys *keys, Raster *ras
 static void read_system(const TiffFile *file, const Keys *keys, Georeference *place) {
     double model = key_of(keys, KEY_MODEL);
     bool is_projected = key_of(keys, KEY_PROJECTED_SYSTEM) != 0;
-    bool looks_angular = place->step[0] < 0.01 && fabs(place->first[0]) <= 360 && fabs(place->first[1]) <= 90;
-    place->is_angular = model == MODEL_GEOGRAPHIC ||
-                        (model == 0 && !is_projected && (key_of(keys, KEY_GEOGRAPHIC_SYSTEM) != 0 || looks_angular));
+    place->is_angular =
+        model == MODEL_GEOGRAPHIC ||
+        (model == 0 && !is_projected && (key_of(keys, KEY_GEOGRAPHIC_SYSTEM) != 0 || looks_angular(place)));
     double code = key_of(keys, place->is_angular ? KEY_GEOGRAPHIC_SYSTEM : KEY_PROJECTED_SYSTEM);
     place->epsg = code > 0 && code < USER_DEFINED ? (uint32_t)code : 0;
     place->definition = hash_system(keys);
@@ -206,13 +193,13 @@ tuss_result geotiff_read(const TiffFile *file, Raster *raster) {
         read_system(file, &keys, &raster->place);
 
     Tag no_data = tag_of(file, TAG_GDAL_NO_DATA, TIFF_ASCII);
-    raster->no_data = number_in(no_data, NAN);
+    raster->no_data = number_of_tag(no_data, NAN);
     raster->has_no_data = !isnan(raster->no_data);
 
     Tag metadata = tag_of(file, TAG_GDAL_METADATA, TIFF_ASCII);
     double unit = read_height_unit(&keys, metadata);
-    double scale = number_in(after(metadata, "role=\"scale\">"), 1);
-    double offset = number_in(after(metadata, "role=\"offset\">"), 0);
+    double scale = number_of_tag(after(metadata, "role=\"scale\">"), 1);
+    double offset = number_of_tag(after(metadata, "role=\"offset\">"), 0);
     raster->has_unit = has_grid || unit > 0 || scale != 1 || offset != 0;
     raster->guesses_unit = unit == 0 && fabs(raster->place.metres_per_unit - FOOT) < 0.001;
     if (unit == 0)

@@ -73,13 +73,14 @@ static void mark_voids(const Raster *raster, size_t count, float *values) {
     float no_data = raster->has_no_data ? (float)raster->no_data : NAN;
     for (size_t i = 0; i < count; i++)
         values[i] = (values[i] == no_data) | (fabsf(values[i]) >= ABSURD) ? NAN : values[i];
-    if (raster->has_no_data || raster_full_scale(raster) > 0)
+    if (raster_full_scale(raster) > 0)
         return;
-    float lesser_mark = raster->scale < 0.25 ? NAN : -9999; /* in tenths of a metre, that is a likely depth */
+    bool is_coarse = raster->scale >= 0.25; /* in tenths of a metre, some of the marks are likely heights */
     for (size_t i = 0; i < count; i++) {
         float value = values[i];
-        bool is_mark = (value == lesser_mark) | (fabsf(value) == INT16_MAX) | (value == INT16_MIN) |
-                       (value == UINT16_MAX) | (value == -99999) | (value == -999999) | (value == (float)INT32_MIN);
+        bool is_lesser_mark = (value == -9999) | (value == -99999) | (value == -999999) | (fabsf(value) == INT16_MAX);
+        bool is_mark =
+            (is_coarse & is_lesser_mark) | (value == INT16_MIN) | (value == UINT16_MAX) | (value == (float)INT32_MIN);
         values[i] = is_mark ? NAN : value;
     }
 }

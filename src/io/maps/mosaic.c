@@ -100,6 +100,9 @@ static tuss_result find_corner(Mosaic *mosaic, const Raster *raster, double corn
                            "it has no map coordinates, and cannot be joined to other files; a GeoTIFF has them, and a "
                            ".hgt in a name such as N44W072");
     TRY(check_same_system(&mosaic->verdict, raster->path, &raster->place, first->path, &first->place));
+    if (raster_full_scale(raster) != raster_full_scale(first))
+        return RASTER_FAIL(raster, TUSS_ERROR_UNSUPPORTED, "its values are not on the same scale as those of %s",
+                           first->path);
     Georeference grid = with_north_up(first);
     Georeference own = with_north_up(raster);
     place_find(&grid, (first->width - (double)raster->width) / 2, own.first, corner);
@@ -166,7 +169,8 @@ static void choose_format(Mosaic *mosaic) {
             grid->format = TUSS_HEIGHT_FLOAT;
     mosaic->scale = grid->format == TUSS_HEIGHT_FLOAT ? 1 : first->scale;
     mosaic->offset = grid->format == TUSS_HEIGHT_FLOAT ? 0 : first->offset;
-    grid->has_void_code = first->has_no_data || first->has_mask || raster_full_scale(first) == 0;
+    grid->has_void_code =
+        mosaic->rasters.count > 1 || first->has_no_data || first->has_mask || raster_full_scale(first) == 0;
     bool is_own_code = first->has_no_data && first->no_data >= 0 && first->no_data <= UINT16_MAX;
     grid->void_code = grid->format == TUSS_HEIGHT_INT16 ? (uint16_t)INT16_MIN
                       : is_own_code                     ? (uint16_t)first->no_data

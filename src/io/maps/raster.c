@@ -109,7 +109,9 @@ static bool stop_listing(void *context, const FolderEntry *entry) {
 }
 
 bool tuss_heightmap_accepts(const char *path) {
-    static const char *const endings[] = {".png", ".exr", ".tif", ".tiff", ".hgt.zip", ".hgt.gz"};
+    static const char *const endings[] = {".png", ".exr", ".tif", ".tiff",
+                                          /* These are not read, but are better refused as heightmaps. */
+                                          ".hgt.zip", ".hgt.gz", ".asc", ".bil", ".dem", ".img", ".jp2", ".vrt"};
     for (size_t i = 0; path && i < COUNT_OF(endings); i++)
         if (path_ends_with(path, endings[i]))
             return true;
@@ -124,12 +126,15 @@ static tuss_result probe_file(Raster *raster, Bytes file, const tuss_heightmap_d
     raster->format = format_by_name(raster->path) ? format_by_name(raster->path) : format_by_signature(file);
     if (!raster->format)
         return RASTER_FAIL(raster, TUSS_ERROR_FORMAT,
-                           "it is not PNG, TIFF or EXR, and does not end in .hgt, .raw, .r8, .r16 or .r32");
+                           "it is not PNG, TIFF or EXR, and does not end in .hgt, .raw, .r8, .r16 or .r32; "
+                           "gdal_translate makes a GeoTIFF of most other formats");
     raster->file_size = file.size;
     raster->channels = raster->band_rows = 1;
     raster->scale = 1;
     TRY(raster->format->probe(raster, file, desc));
     TRY(check_extent(raster, raster->width, raster->height));
+    if (raster->format == &tiff_format || raster->format == &png_format)
+        TRY(sidecar_read(raster));
     if (desc->has_no_data) {
         raster->has_no_data = true;
         raster->no_data = desc->no_data;
@@ -171,8 +176,9 @@ static SystemName name_system(const Georeference *place) {
 
 tuss_result check_same_system(Verdict *verdict, const char *path, const Georeference *place, const char *other_path,
                               const Georeference *other) {
-    if (place->epsg == other->epsg && place->is_angular == other->is_angular &&
-        (place->epsg || place->definition == other->definition))
+    bool is_same = place->epsg == other->epsg && (place->epsg || place->definition == other->definition);
+    bool is_unsaid = (!place->epsg && !place->definition) || (!other->epsg && !other->definition);
+    if (place->is_angular == other->is_angular && (is_same || is_unsaid))
         return TUSS_OK;
     verdict_fail(verdict, path, TUSS_ERROR_UNSUPPORTED,
                  "its coordinate system (%s) is not that of %s (%s); reproject it, for example with gdalwarp -t_srs",

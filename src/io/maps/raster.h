@@ -11,6 +11,7 @@
 /* How messages name a setting. */
 #define SETTING(option, key) "--" option " (in a world file, \"" key "\")"
 
+#define WARP_IT "; make it a north-up grid, for example with gdalwarp"
 #define NOT_GREY "it is in colour, and heights are grey; a picture is draped with " SETTING("photograph", "photograph")
 
 enum { SAMPLES_PER_JOB = 1 << 21, EPSG_WGS84 = 4326, EPSG_WEB_MERCATOR = 3857 };
@@ -121,7 +122,19 @@ tuss_result check_extent(const Raster *raster, double width, double height);
 tuss_result raster_probe(Raster *raster, const tuss_heightmap_desc *desc);
 tuss_result raster_decode(const Raster *raster, uint32_t first, uint32_t count, const Grid *grid);
 
-/* Refuses two that are in different coordinate systems. */
+/* Places a raster that has no place of its own by the .tfw, .pgw, .jgw or .wld file beside it, if there is one. */
+tuss_result sidecar_read(Raster *raster);
+
+/* Takes the rows of an affine map from a column and a row to the map. */
+tuss_result place_by_matrix(Raster *raster, const double east[3], const double north[3]);
+
+/* For a place whose file names no coordinate system. */
+bool looks_angular(const Georeference *place);
+
+/* The number that the text starts with. Unlike strtod, it ignores the locale. */
+double number_in(const char *text, size_t length, double fallback);
+
+/* Refuses two that are in different coordinate systems. One that names none is trusted to fit. */
 tuss_result check_same_system(Verdict *verdict, const char *path, const Georeference *place, const char *other_path,
                               const Georeference *other);
 

@@ -203,6 +203,24 @@ static void test_other_drapes(void **state) {
     assert_null(drape);
 }
 
+static void test_files_of_six_numbers(void **state) {
+    (void)state;
+    write_text("map.tfw", "30,0\r\n0\r\n0.0\r\n  -20\r\n1015\r\n+8.99e3\r\n");
+    load_tiff((TiffForm){.format = SAMPLEFORMAT_UINT});
+    assert_hills(1, 0, 0);
+    assert_values(map_info.spacing, 0, 30, 20);
+    assert_values(map_info.map_min, 0, 1015, 8110);
+    write_png("PHOTO.PNG", (PngForm){2, 1, PNG_COLOR_TYPE_RGB, 8}, "abcdef");
+    write_text("PHOTO.PGW", "10 0 0 -10 1120 8785");
+    tuss_drape *drape;
+    assert_result(tuss_drape_open(map, "PHOTO.PNG", &drape), TUSS_OK);
+    assert_values(tuss_drape_get(drape).min, 1e-9, 100, 200);
+    assert_values(tuss_drape_get(drape).max, 1e-9, 120, 210);
+    tuss_drape_close(drape);
+    write_text("map.tfw", "30 0 0");
+    assert_failure(try_map("map.tif", DEFAULTS), TUSS_ERROR_FORMAT, "map.tfw, which places it, does not hold six");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         MAP_TEST(test_every_layout_gives_the_same_heights),
@@ -213,6 +231,7 @@ int main(void) {
         MAP_TEST(test_real_file),
         MAP_TEST(test_photographs_keep_their_extent),
         MAP_TEST(test_other_drapes),
+        MAP_TEST(test_files_of_six_numbers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -122,6 +122,7 @@ static void test_voids_never_become_spikes(void **state) {
     } cases[] = {
         {SAMPLEFORMAT_INT, 16, 1234, "1234"},
         {SAMPLEFORMAT_INT, 16, -32768},
+        {SAMPLEFORMAT_INT, 16, -32768, "0"},
         {SAMPLEFORMAT_INT, 16, -9999},
         {SAMPLEFORMAT_UINT, 16, 0, "0"},
         {SAMPLEFORMAT_UINT, 16, 65535},
