@@ -294,10 +294,17 @@ void cpu_lists_free(Culler *culler);
 
 /* stored_cpu.c */
 
+/* Whether anything in the cell can be outside the frustum. */
+bool stored_crosses_frustum(const View *view, Cell cell);
 void stored_cull_on_cpu(Producer *producer, Culler *culler, uint32_t page_number, CellRun run);
 
 /* stored.c */
 
 Producer stored_producer(void);
+
+/* For any producer with Cells at its first binding, and history as its state: queues the cells that survive, and gives
+ * their slots to a shader that includes queued.glsl. */
+void stored_dispatch(Culler *culler, const CullJob *job, const CullParameters *parameters, GpuArguments *arguments,
+                     const GpuShader *slot_shader);
 
 #endif

@@ -16,7 +16,7 @@ static bool remembers(const Culler *culler, const tuss_view *view) {
 /* A table has room for all that is likely to be seen at once. It is a power of two. */
 static uint32_t entries_for(const Culler *culler, const tuss_view *view) {
     uint64_t wanted = MIN((uint64_t)view->desc.width * view->desc.height / PIXELS_AN_ENTRY,
-                          2 * (uint64_t)culler->scene->instances.alive);
+                          2 * (culler->scene->instances.alive + culler->scene->produced_movers));
     uint32_t entries = LEAST_ENTRIES;
     while (entries < wanted)
         entries *= 2;

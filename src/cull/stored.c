@@ -43,15 +43,27 @@ static tuss_result plan(Producer *producer, Culler *culler, uint32_t first_view,
     return TUSS_OK;
 }
 
+void stored_dispatch(Culler *culler, const CullJob *job, const CullParameters *parameters, GpuArguments *arguments,
+                     const GpuShader *slot_shader) {
+    tuss_device *device = culler->scene->device;
+    arguments->parameters = parameters;
+    arguments->parameter_bytes = sizeof *parameters;
+    gpu_dispatch(device, &(GpuDispatch){&shader_stored_cells, *arguments, {MIN(job->run_count, CULL_MAX_GROUPS)}});
+    gpu_dispatch(device, &(GpuDispatch){
+                             .shader = slot_shader,
+                             .arguments = *arguments,
+                             .indirect = culler->slices.data[job->slice].work,
+                             .indirect_offset =
+                                 CULL_MAX_PASSES * sizeof(PassCounts) + parameters->queue_head_at * sizeof(uint32_t),
+                         });
+}
+
 static void record(Producer *producer, Culler *culler, const CullJob *job, CullParameters *parameters,
                    GpuArguments *arguments) {
     (void)producer;
-    tuss_device *device = culler->scene->device;
     const Page *page = &culler->scene->pages.data[job->page];
     parameters->history_stride = page->history_stride;
     parameters->slot_count = (uint32_t)(culler->scene->slot_count - ((size_t)job->page << culler->scene->page_shift));
-    arguments->parameters = parameters;
-    arguments->parameter_bytes = sizeof *parameters;
     arguments->bindings[CULL_BINDING_PRODUCER_STATE] = (GpuBinding){GPU_WRITE, page->history};
     arguments->bindings[BINDING_CELLS] = gpu_table_binding(&page->cells);
     GpuBuffer *driven = culler->scene->transform_table ? culler->scene->transform_table : culler->scene->transforms;
@@ -60,15 +72,7 @@ static void record(Producer *producer, Culler *culler, const CullJob *job, CullP
     for (Column column = 0; column < COLUMN_COUNT; column++)
         arguments->bindings[BINDING_COLUMNS + column] = scene_column_binding(page, column);
     arguments->bindings[BINDING_AFFINES] = gpu_table_binding(&page->affines);
-
-    gpu_dispatch(device, &(GpuDispatch){&shader_stored_cells, *arguments, {MIN(job->run_count, CULL_MAX_GROUPS)}});
-    gpu_dispatch(device, &(GpuDispatch){
-                             .shader = &shader_stored_instances,
-                             .arguments = *arguments,
-                             .indirect = culler->slices.data[job->slice].work,
-                             .indirect_offset =
-                                 CULL_MAX_PASSES * sizeof(PassCounts) + parameters->queue_head_at * sizeof(uint32_t),
-                         });
+    stored_dispatch(culler, job, parameters, arguments, &shader_stored_instances);
 }
 
 Producer stored_producer(void) {

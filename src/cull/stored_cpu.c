@@ -113,7 +113,7 @@ VECTORISED static void test_frustum(const View *restrict given, Lanes *lanes) {
     }
 }
 
-static bool crosses_frustum(const View *view, Cell cell) {
+bool stored_crosses_frustum(const View *view, Cell cell) {
     Volume box = cell_volume(*view, cell);
     Volume hindmost = box_volume(box.center, scale3(box.extent, -1));
     return view_has(*view, VIEW_FRUSTUM) &&
@@ -164,7 +164,7 @@ static void emit(Culler *culler, const View *view, uint32_t view_index, CellReco
 static void cull_cell(Culler *culler, const View *view, uint32_t view_index, const Page *page, size_t index) {
     CellRecords cell = {page, index * CELL_INSTANCES};
     cell.instances = record_of(cell, COLUMN_INSTANCES, 0);
-    bool is_crossing = crosses_frustum(view, page->cell_groups.data[index].box);
+    bool is_crossing = stored_crosses_frustum(view, page->cell_groups.data[index].box);
     Lanes lanes;
     unpack(view, cell.instances, &lanes);
     gather(culler->scene, view, cell, is_crossing, &lanes);

@@ -1,11 +1,7 @@
-// Culls the instances of the queued cells, in every pass. A workgroup takes a cell, and a thread takes an instance.
+// Culls the instances of the queued cells, in every pass.
 #version 450
 
-#include "cull/candidate.glsl"
-
-layout(binding = 3, std430) restrict buffer History {
-    uint history[];
-};
+#include "cull/queued.glsl"
 
 TABLE(11, Affine, affine_at)
 TABLE(12, Affine, driven_at)
@@ -34,7 +30,7 @@ Candidate load_candidate(View view, Instance instance, uint slot) {
     return candidate;
 }
 
-void cull_instance(uint view_index, uint slot, bool was_visible) {
+void cull_slot(uint view_index, uint slot, bool was_visible) {
     View view = view_for_pass(view_index);
     Instance instance = instance_at(slot);
     if (slot >= parameters.slot_count || !view_takes(view, instance.model_and_flags))
@@ -42,28 +38,8 @@ void cull_instance(uint view_index, uint slot, bool was_visible) {
 
     Candidate candidate = load_candidate(view, instance, slot);
     bool due = is_due(view, candidate, was_visible);
-    bool refreshes =
-        is_last_pass() && view_has(view, VIEW_KEEPS_HISTORY) && view_tests_occlusion(view, candidate.model_and_flags);
-    if (!due && !refreshes)
-        return;
-
-    bool is_visible = may_be_seen(view, candidate);
-    if (refreshes && is_visible != was_visible)
-        atomicXor(history[view.history_slot * parameters.history_stride + slot / 32u], 1u << (slot % 32u));
-    if (due && is_visible) {
+    if ((due || refreshes_history(view, candidate)) && judge(view, candidate, slot, was_visible) && due) {
         uint owner = (instance.model_and_flags & INSTANCE_RESTLESS) != 0u ? owner_at(slot) : 0u;
         draw_candidate(view, view_index, candidate, id_at(slot), instance_key(instance, id_at(slot), owner));
-    }
-}
-
-void main() {
-    uint thread = gl_LocalInvocationID.x;
-    uint cell_count = work[parameters.queue_head_at + 3u];
-    if (gl_GlobalInvocationID.x == 0u && !is_counting())
-        counts[parameters.pass].tested_cells += cell_count;
-    for (uint entry = gl_WorkGroupID.x; entry < cell_count; entry += gl_NumWorkGroups.x) {
-        uint at = parameters.queue_at + entry * QUEUE_ENTRY_WORDS;
-        bool was_visible = (work[at + 2u + thread / 32u] >> (thread % 32u) & 1u) != 0u;
-        cull_instance(work[at + 1u], work[at] * CELL_INSTANCES + thread, was_visible);
     }
 }

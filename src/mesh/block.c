@@ -30,7 +30,7 @@ void *block_array(Block *block, int array) {
 
 MeshBounds space_bounds(const Space *space) {
     float3 center = box_center(space->box);
-    float3 extent = max3(sub3(space->box.high, center), sub3(center, space->box.low));
+    float3 extent = larger3(sub3(space->box.high, center), sub3(center, space->box.low));
     /* A snapped position may lie up to a step outside the sphere. */
     return (MeshBounds){.sphere = extend(xyz(space->sphere), space->sphere.w + space->grid.w),
                         .box_center = extend(center, 0),
@@ -116,6 +116,8 @@ static void hash_mesh(XXH3_state_t *state, const MeshSource *source, size_t inde
     XXH3_128bits_update(state, facts, sizeof facts);
     if (mesh->indices)
         XXH3_128bits_update(state, mesh->indices, mesh->index_count * sizeof *mesh->indices);
+    if (source->motion)
+        XXH3_128bits_update(state, source->motion->anchorages[index], mesh->vertex_count * sizeof(Anchorage));
     for (int which = 0; which < SOURCE_ATTRIBUTES; which++) {
         SourceAttribute attribute = source_attribute(source, index, which);
         uint8_t is_present = attribute.values.data != NULL;
@@ -132,12 +134,15 @@ void block_key(const MeshSource *source, tuss_path path, uint8_t key[16]) {
     const uint64_t facts[] = {FORMAT_VERSION,      path,
                               source->mesh_count,  source->part_count,
                               source->level_count, source->keeps_detail,
-                              source->parts_apart, source_is_by_distance(source)};
+                              source->parts_apart, source_is_by_distance(source), source->level_limit};
     XXH3_128bits_update(&state, facts, sizeof facts);
     for (size_t level = 1; level <= source->level_count; level++)
         XXH3_128bits_update(&state, &(float){source_level_error(source, level)}, sizeof(float));
     for (size_t index = 0; index < source->mesh_count; index++)
         hash_mesh(&state, source, index);
+    const MeshMotion *motion = source->motion;
+    if (motion)
+        XXH3_128bits_update(&state, motion->positions, sizeof(float3) * motion->pose_count * motion->anchor_count);
     XXH128_hash_t hash = XXH3_128bits_digest(&state);
     memcpy(key, &hash, sizeof hash);
 }

@@ -36,7 +36,7 @@ static tuss_result add_slice(const Build *build, Stretch stretch, uint32_t *mark
     TRY(ARRAY_RESERVE(build->host, output->words, output->words.count + words * slice.vertex_count));
     for (uint32_t i = 0; i < slice.vertex_count; i++, output->words.count += words) {
         const SurfaceVertex *vertex = &stretch.surface->vertices.data[used[fetched[i]]];
-        RichVertex rich = {vertex->vertex, {.uvs = vertex->uvs, .tangent = vertex->tangent, .color = vertex->color}};
+        RichVertex rich = {vertex->vertex, vertex_extra(vertex)};
         memcpy(output->words.data + output->words.count, &rich, words * sizeof(uint32_t));
     }
     return ARRAY_PUSH(build->host, output->slices, slice);
@@ -97,6 +97,23 @@ static size_t choose_links(const Build *build, Link links[MAX_LEVELS]) {
     return count;
 }
 
+/* Keeps no more than the model's limit, about evenly spaced by the ratios of their triangles. */
+static size_t thin_links(const Build *build, Link links[MAX_LEVELS], size_t count) {
+    size_t limit = build->model.level_limit;
+    if (limit == 0 || count <= limit)
+        return count;
+    double first = (double)links[0].level->triangle_count;
+    double last = MIN(FEW_TRIANGLES, first / 4);
+    for (size_t kept = 1, next = 1; kept < limit; kept++) {
+        double wanted = first * pow(last / first, (double)kept / (double)(limit - 1));
+        while (count - next > limit - kept &&
+               (double)links[next].level->triangle_count * (double)links[next + 1].level->triangle_count > wanted * wanted)
+            next++;
+        links[kept] = links[next++];
+    }
+    return limit;
+}
+
 static size_t list_hand_made_links(const Build *build, Link links[MAX_LEVELS]) {
     for (size_t i = 0; i < build->levels.count; i++)
         links[i] = (Link){.level = &build->levels.data[i], .error = source_level_error(build->hand_made, i)};
@@ -134,7 +151,7 @@ static void place_slices(const Build *build, const Level *level, Cursor *cursors
 
 static tuss_result assemble(Scratch *scratch, const Build *build, Block **block) {
     Link links[MAX_LEVELS];
-    size_t link_count = build->hand_made ? list_hand_made_links(build, links) : choose_links(build, links);
+    size_t link_count = build->hand_made ? list_hand_made_links(build, links) : thin_links(build, links, choose_links(build, links));
     size_t counts[BLOCK_ARRAYS] = {[BLOCK_CHAIN_LEVELS] = link_count * build->model.part_count};
     Cursor *cursors; /* both are by part, and then by link */
     MeshLevel *levels;

@@ -38,7 +38,7 @@ static MeshBounds join_bounds(MeshBounds a, MeshBounds b) {
         box_add(&box, add_scaled3(xyz(b.box_center), xyz(b.box_extent), (float)side));
     }
     float3 center = box_center(box);
-    float3 rounding = scale3(max3(abs3(box.low), abs3(box.high)), 4 * FLT_EPSILON);
+    float3 rounding = scale3(larger3(abs3(box.low), abs3(box.high)), 4 * FLT_EPSILON);
     float3 extent = add3(scale3(sub3(box.high, box.low), 0.5f), rounding);
     return (MeshBounds){sphere_around((float4[]){a.sphere, b.sphere}, 2), extend(center, 0), extend(extent, 0)};
 }

@@ -61,8 +61,8 @@ size_t figure_triangle_count(const Figure *figure) {
 void figure_bound(const Figure *figure, float3 *low, float3 *high) {
     for (const FigurePart *part = figure->parts; part < figure->parts + figure->part_count; part++)
         for (size_t i = 0; i < part->vertices.count; i++) {
-            *low = min3(*low, part->vertices.data[i].position);
-            *high = max3(*high, part->vertices.data[i].position);
+            *low = smaller3(*low, part->vertices.data[i].position);
+            *high = larger3(*high, part->vertices.data[i].position);
         }
 }
 

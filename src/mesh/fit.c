@@ -165,7 +165,7 @@ static void relax(Work *work, Moments *moments, uint32_t *turned_in, uint32_t sw
     for (Point *point = work->points; point < work->points + work->point_count; point++) {
         if (point->is_locked || point->first_corner == NONE)
             continue;
-        if (is_movable(work, point))
+        if (!work->model->motion && is_movable(work, point))
             move_point(work, moments, point);
         for (uint32_t at = point->first_corner; at != NONE; at = work->corners[at].ring_next)
             if (turned_in[work->corners[at].wedge] != sweep) {

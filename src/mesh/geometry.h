@@ -11,14 +11,6 @@ typedef struct Box {
 
 #define EMPTY_BOX ((Box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
-static inline float3 min3(float3 a, float3 b) {
-    return make3(MIN(a.x, b.x), MIN(a.y, b.y), MIN(a.z, b.z));
-}
-
-static inline float3 max3(float3 a, float3 b) {
-    return make3(MAX(a.x, b.x), MAX(a.y, b.y), MAX(a.z, b.z));
-}
-
 static inline bool equal3(float3 a, float3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
@@ -52,12 +44,12 @@ static inline float3 triangle_cross(float3 a, float3 b, float3 c) {
 }
 
 static inline void box_add(Box *box, float3 position) {
-    box->low = min3(box->low, position);
-    box->high = max3(box->high, position);
+    box->low = smaller3(box->low, position);
+    box->high = larger3(box->high, position);
 }
 
 static inline float3 box_clamp(Box box, float3 position) {
-    return min3(max3(position, box.low), box.high);
+    return smaller3(larger3(position, box.low), box.high);
 }
 
 static inline float3 box_center(Box box) {

@@ -66,7 +66,8 @@ static float4 normal_cone(const uint32_t *corners, uint32_t triangle_count, doub
 }
 
 static size_t cluster_word_count(const Model *model, const Cluster *cluster) {
-    size_t per_vertex = 3 + (model->parts[cluster->counts >> 16].is_rich ? CLUSTER_EXTRA_WORDS : 0);
+    const MeshPart *part = &model->parts[cluster->counts >> 16];
+    size_t per_vertex = 3 + (part->is_rich ? CLUSTER_EXTRA_WORDS : 0) + (part->is_anchored ? 2 : 0);
     return ROUND_UP((cluster->counts & 255) * per_vertex + (cluster->counts >> 8 & 255), 2);
 }
 
@@ -78,7 +79,7 @@ typedef struct Unpacked {
     uint32_t vertex_count, triangle_count;
 } Unpacked;
 
-static void write_words(const Unpacked *unpacked, bool is_rich, uint32_t *words) {
+static void write_words(const Unpacked *unpacked, const MeshPart *part, uint32_t *words) {
     for (uint32_t i = 0; i < unpacked->vertex_count; i++) {
         uint64_t bits = 0;
         for (uint32_t axis = 0; axis < 3; axis++)
@@ -91,10 +92,13 @@ static void write_words(const Unpacked *unpacked, bool is_rich, uint32_t *words)
         *words++ = three[0] | three[1] << 8 | three[2] << 16;
     for (uint32_t i = 0; i < unpacked->vertex_count; i++)
         *words++ = unpacked->vertices[i]->vertex.normal;
-    for (uint32_t i = 0; is_rich && i < unpacked->vertex_count; i++, words += CLUSTER_EXTRA_WORDS) {
-        const SurfaceVertex *vertex = unpacked->vertices[i];
-        VertexExtra extra = {.uvs = vertex->uvs, .tangent = vertex->tangent, .color = vertex->color};
+    for (uint32_t i = 0; part->is_rich && i < unpacked->vertex_count; i++, words += CLUSTER_EXTRA_WORDS) {
+        VertexExtra extra = vertex_extra(unpacked->vertices[i]);
         memcpy(words, &extra, CLUSTER_EXTRA_WORDS * sizeof *words);
+    }
+    for (uint32_t i = 0; part->is_anchored && i < unpacked->vertex_count; i++) {
+        *words++ = unpacked->vertices[i]->anchorage.anchor;
+        *words++ = unpacked->vertices[i]->anchorage.note;
     }
 }
 
@@ -127,7 +131,7 @@ static tuss_result add_cluster(const Build *build, Stretch stretch, uint32_t *ma
     output->words.count += cluster_word_count(model, &cluster);
     TRY(ARRAY_RESERVE(build->host, output->words, output->words.count));
     output->words.data[output->words.count - 1] = 0;
-    write_words(&unpacked, model->parts[part].is_rich, output->words.data + cluster.first_word);
+    write_words(&unpacked, &model->parts[part], output->words.data + cluster.first_word);
     return ARRAY_PUSH(build->host, output->clusters, cluster);
 }
 

@@ -148,6 +148,23 @@ static void add_outline(Metric *metric, uint32_t corner) {
     }
 }
 
+/* After Mohr and Gleicher, "Deformation Sensitive Decimation", 2003. */
+static void add_face_poses(Metric *metric, uint32_t face) {
+    const Work *work = metric->work;
+    const Corner *corners = &work->corners[3 * face];
+    uint32_t count = work->model->motion->pose_count;
+    for (uint32_t pose = 0; pose < count; pose++) {
+        float3 at[3];
+        for (int k = 0; k < 3; k++)
+            at[k] = work_posed_anchor(work, pose, point_anchor(work, &work->points[corners[k].point]));
+        Frame frame = frame_make(at[0], at[1], at[2]);
+        double weight = MOTION_WEIGHT * (frame.area + LEAST_AREA * work->length * work->length) / (double)count;
+        for (int k = 0; k < 3; k++)
+            quadric_add_square(&metric->posed[(size_t)corners[k].point * count + pose],
+                               linear_through(frame.normal, frame.origin, 0), weight);
+    }
+}
+
 tuss_result metric_create(Work *work, Metric *metric) {
     *metric = (Metric){.work = work};
     bool has_paint = false;
@@ -159,9 +176,13 @@ tuss_result metric_create(Work *work, Metric *metric) {
     TRY(SCRATCH_NEW(work->scratch, metric->outlines, work->point_count));
     TRY(SCRATCH_NEW(work->scratch, metric->first_families, work->point_count));
     TRY(SCRATCH_NEW(work->scratch, metric->is_removed, work->face_count));
+    if (work->model->motion)
+        TRY(SCRATCH_NEW(work->scratch, metric->posed, (size_t)work->point_count * work->model->motion->pose_count));
     found_families(metric);
     for (uint32_t face = 0; face < work->face_count; face++) {
         add_face_shape(metric, face);
+        if (metric->posed)
+            add_face_poses(metric, face);
         if (has_paint && wedge_is_painted(work, work->corners[3 * face].wedge))
             add_face_paint(metric, face);
         for (uint32_t k = 0; k < 3; k++)
@@ -227,6 +248,18 @@ static void add_cost(const Metric *metric, uint32_t index, uint32_t joining, boo
     add_attributes(cost, paint.channels, PAINT_CHANNELS, is_fixed ? wedge->paint : NULL);
 }
 
+/* Of putting both ends where one of them is, over all poses. */
+static double cost_in_motion(const Metric *metric, const Collapse *collapse, const Point *end) {
+    double cost = 0;
+    size_t count = metric->posed ? metric->work->model->motion->pose_count : 0;
+    for (uint32_t pose = 0; pose < count; pose++) {
+        float3 position = work_posed_anchor(metric->work, pose, point_anchor(metric->work, end));
+        cost += quadric_at(&metric->posed[collapse->from * count + pose], position) +
+                quadric_at(&metric->posed[collapse->to * count + pose], position);
+    }
+    return cost;
+}
+
 float metric_plan(Metric *metric, Collapse *collapse) {
     const Point *from = &metric->work->points[collapse->from];
     const Point *to = &metric->work->points[collapse->to];
@@ -246,7 +279,7 @@ float metric_plan(Metric *metric, Collapse *collapse) {
         add_cost(metric, at, joining, false, &quadric);
 
     collapse->position = to->position;
-    double cost = quadric_at(&quadric, to->position);
+    double cost = quadric_at(&quadric, to->position) + cost_in_motion(metric, collapse, to);
     double squared_length = squared3(sub3(from->position, to->position));
     double bias = SHORT_EDGE_BIAS * squared_length * squared_length;
     if (!to->is_locked) {
@@ -254,8 +287,8 @@ float metric_plan(Metric *metric, Collapse *collapse) {
         float3 middle = scale3(add3(from->position, to->position), 0.5f);
         float3 step = quadric_step(&quadric, middle, COLLAPSE_STIFFNESS, sqrt(squared_length));
         const float3 choices[2] = {from->position, work_confine(metric->work, add3(middle, step))};
-        for (int k = 0; k < 2; k++) {
-            double other = quadric_at(&quadric, choices[k]) + k * bias;
+        for (int k = 0; k < (metric->posed ? 1 : 2); k++) {
+            double other = quadric_at(&quadric, choices[k]) + k * bias + cost_in_motion(metric, collapse, from);
             collapse->position = other < cost ? choices[k] : collapse->position;
             cost = MIN(cost, other);
         }
@@ -317,6 +350,10 @@ float metric_apply(Metric *metric, const Collapse *collapse) {
     if (!metric->work->points[collapse->to].is_locked)
         for (uint32_t at = *first; at != NONE; at = metric->families[at].next)
             update_wedge(metric, at, collapse->position);
+
+    size_t pose_count = metric->posed ? metric->work->model->motion->pose_count : 0;
+    for (size_t pose = 0; pose < pose_count; pose++)
+        quadric_add(&metric->posed[collapse->to * pose_count + pose], &metric->posed[collapse->from * pose_count + pose]);
 
     Outline *outline = &metric->outlines[collapse->to];
     quadric_add(&outline->quadric, &metric->outlines[collapse->from].quadric);

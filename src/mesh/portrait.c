@@ -79,8 +79,8 @@ static void draw_triangle(const Portrait *portrait, const Figure *figure, Portra
     float area = b.x * c.y - b.y * c.x; /* negative in front */
     if (!(area < -1e-9f || (area > 1e-9f && swatch->usage.two_sided)))
         return;
-    float3 low = add3(a, min3(make3(0, 0, 0), min3(b, c)));
-    float3 high = add3(a, max3(make3(0, 0, 0), max3(b, c)));
+    float3 low = add3(a, smaller3(make3(0, 0, 0), smaller3(b, c)));
+    float3 high = add3(a, larger3(make3(0, 0, 0), larger3(b, c)));
     uint32_t first_column = first_center(low.x, portrait->width);
     uint32_t end_column = first_center(high.x, portrait->width);
     uint32_t end_row = first_center(high.y, portrait->height);

@@ -17,6 +17,7 @@ static tuss_result reduce_work(Work *work, const Reduction *reduction, Surface *
     /* Steps slide in unrelated directions, so their drifts add like noise. */
     loss->drift = sqrtf(reduction->drift * reduction->drift + collapsed.drift * collapsed.drift);
     TRY(work_find_deviation(work, &before, loss->drift, &loss->deviation));
+    TRY(work_find_deviation_in_motion(work, &before, &loss->deviation));
     work_measure(work, loss);
     TRY(work_measure_parts(work, loss));
     loss->removed = surface_triangle_count(work->surface) - work->face_count;

@@ -27,7 +27,7 @@ static void spread_samples(Work *work) {
     for (uint32_t corner = 0; corner < 3 * work->face_count; corner++) {
         uint32_t face = corner / 3;
         Home home = {face, {1.0f / 6, 1.0f / 6, 1.0f / 6}};
-        home.weights[corner % 3] = 2.0f / 3;
+        home.weights[corner % 3] = SAMPLE_WEIGHT;
         float3 normal = home_normal(work, &home);
         work->homes[corner] = home;
         work->samples[corner] =
@@ -36,6 +36,8 @@ static void spread_samples(Work *work) {
                      .normal = squared3(normal) > 1e-12f ? unit3(normal) : corner_normal(work, corner),
                      .weight = work->frames[face].area / 3,
                      .part = face_part(work, face)};
+        for (uint32_t k = 0, at = corner; k < 3; k++, at = next_corner(at))
+            work->samples[corner].anchors[k] = point_anchor(work, &work->points[work->corners[at].point]);
     }
 }
 

@@ -22,6 +22,8 @@ typedef struct Model {
     MeshPart *parts;
     bool *two_sided; /* one a part */
     bool *pins;      /* NULL, or one a point: as `pinned` in MeshSource */
+    const MeshMotion *motion; /* the source's */
+    uint32_t level_limit;
     uint32_t part_count;
     uint32_t point_count;
     uint32_t level_triangles[MAX_LEVELS]; /* the surface holds the source's levels one after another */

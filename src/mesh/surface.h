@@ -3,7 +3,7 @@
 #define MESH_SURFACE_H
 
 #include "base/array.h"
-#include "shared/vertex.h"
+#include "mesh/mesh.h"
 
 #define NONE UINT32_MAX
 
@@ -15,6 +15,7 @@ typedef struct SurfaceVertex {
     uint32_t color;
     uint32_t part;
     uint32_t point; /* numbers the model's positions, and so connects triangles across seams and hard edges */
+    Anchorage anchorage;
 } SurfaceVertex;
 
 /* A spot on the source's triangles. Every level is fitted to these and measured by them, so errors do not add up. */
@@ -24,7 +25,11 @@ typedef struct Sample {
     float weight;     /* the area that it stands for */
     float distortion; /* in the level that holds it */
     uint32_t part;
+    uint32_t anchors[3]; /* of its triangle's corners, the nearest first */
 } Sample;
+
+/* The barycentric weight of a sample's nearest corner. The other two share the rest. */
+#define SAMPLE_WEIGHT (2.0f / 3)
 
 typedef struct Surface {
     ARRAY(SurfaceVertex) vertices;
@@ -54,6 +59,10 @@ uint32_t welder_add(Welder *welder, void *records, size_t *count, const void *re
 
 static inline float3 vertex_position(const Vertex *vertex) {
     return make3(vertex->x, vertex->y, vertex->z);
+}
+
+static inline VertexExtra vertex_extra(const SurfaceVertex *vertex) {
+    return (VertexExtra){vertex->uvs, vertex->tangent, vertex->color, vertex->anchorage.anchor, vertex->anchorage.note};
 }
 
 static inline size_t surface_triangle_count(const Surface *surface) {

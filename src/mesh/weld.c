@@ -13,9 +13,10 @@ typedef struct Weld {
     const MeshSource *source;
     Model *model;
     Surface *surface;
-    ARRAY(float4) points; /* as spheres of radius 0 */
+    ARRAY(float4) points; /* with the bits of their anchors in w, and once all are known, as spheres of radius 0 */
     Welder point_welder, vertex_welder;
     SourceAttribute attributes[SOURCE_ATTRIBUTES]; /* of the mesh at hand */
+    const Anchorage *anchorages; /* likewise; NULL in a rigid model */
     uint32_t *welded;                              /* for each of its vertices that has a normal, or NONE */
 } Weld;
 
@@ -51,7 +52,7 @@ static void choose_grid(const MeshSource *source, Space *space) {
     for (size_t mesh = 0; mesh < source->mesh_count; mesh++)
         for (size_t first = 0; first < source_corner_count(&source->meshes[mesh]); first += 3) {
             float3 corners[3];
-            if (read_triangle(space, &source->meshes[mesh], first, corners))
+            if (read_triangle(space, &source->meshes[mesh], first, corners) || source->motion)
                 for (int k = 0; k < 3; k++)
                     box_add(&box, corners[k]);
         }
@@ -114,7 +115,8 @@ static tuss_result weld_corner(Weld *weld, uint32_t part, size_t index, const fl
         vertex.vertex =
             (Vertex){position.x, position.y, position.z, is_flat ? flat_normal(corners) : vertex.vertex.normal};
         vertex.part = part;
-        float4 point = extend(position, 0);
+        vertex.anchorage = weld->anchorages ? weld->anchorages[index] : (Anchorage){0};
+        float4 point = extend(position, float_from_bits(vertex.anchorage.anchor));
         vertex.point = welder_add(&weld->point_welder, weld->points.data, &weld->points.count, &point);
         welded = welder_add(&weld->vertex_welder, surface->vertices.data, &surface->vertices.count, &vertex);
         weld->welded[index] = is_flat ? NONE : welded;
@@ -126,18 +128,28 @@ static tuss_result weld_corner(Weld *weld, uint32_t part, size_t index, const fl
     return TUSS_OK;
 }
 
+/* A triangle that has no area at rest may unfold. */
+static bool has_three_anchors(const Weld *weld, const tuss_mesh_desc *mesh, size_t first) {
+    uint32_t anchors[3] = {0};
+    for (size_t k = 0; weld->anchorages && k < 3; k++)
+        anchors[k] = weld->anchorages[source_corner_vertex(mesh, first + k)].anchor;
+    return anchors[0] != anchors[1] && anchors[1] != anchors[2] && anchors[2] != anchors[0];
+}
+
 static tuss_result weld_mesh(Weld *weld, size_t index) {
     const tuss_mesh_desc *mesh = &weld->source->meshes[index];
     const MeshUsage *usage = &weld->source->usages[index];
     for (int which = 0; which < SOURCE_ATTRIBUTES; which++)
         weld->attributes[which] = source_attribute(weld->source, index, which);
-    weld->model->parts[usage->part].is_rich |=
+    weld->anchorages = weld->source->motion ? weld->source->motion->anchorages[index] : NULL;
+    weld->model->parts[usage->part].is_anchored = weld->source->motion != NULL;
+    weld->model->parts[usage->part].is_rich |= weld->source->motion ||
         weld->attributes[SOURCE_UVS_0].values.data || weld->attributes[SOURCE_UVS_1].values.data;
     weld->model->two_sided[usage->part] |= usage->two_sided;
     memset(weld->welded, 0xff, mesh->vertex_count * sizeof *weld->welded);
     for (size_t first = 0; first < source_corner_count(mesh); first += 3) {
         float3 corners[3];
-        if (!read_triangle(&weld->model->space, mesh, first, corners))
+        if (!read_triangle(&weld->model->space, mesh, first, corners) && !has_three_anchors(weld, mesh, first))
             continue;
         for (size_t k = 0; k < 3; k++)
             TRY(weld_corner(weld, usage->part, source_corner_vertex(mesh, first + k), corners, corners[k]));
@@ -178,6 +190,8 @@ static tuss_result weld_meshes(Weld *weld) {
     for (size_t index = 0; index < source->mesh_count; index++)
         TRY(weld_mesh(weld, index));
     weld->model->point_count = (uint32_t)weld->points.count;
+    for (size_t i = 0; i < weld->points.count; i++)
+        weld->points.data[i].w = 0;
     if (weld->points.count > 0)
         space_bound(weld->points.data, weld->points.count, &weld->model->space);
     return TUSS_OK;
@@ -185,6 +199,8 @@ static tuss_result weld_meshes(Weld *weld) {
 
 tuss_result source_weld(const tuss_host *host, const MeshSource *source, bool snap, Model *model, Surface *surface) {
     model->part_count = source->part_count;
+    model->motion = source->motion;
+    model->level_limit = source->level_limit;
     model->is_by_distance = source_is_by_distance(source);
     model->has_parts_apart = source->parts_apart;
     model->parts = host_allocate_zeroed(host, source->part_count, sizeof *model->parts);

@@ -127,7 +127,7 @@ bool work_paint_differs(const Work *work, uint32_t a, uint32_t b) {
     const SurfaceVertex *first = &work->surface->vertices.data[a];
     const SurfaceVertex *second = &work->surface->vertices.data[b];
     return !equal3(xyz(first->uvs), xyz(second->uvs)) || first->uvs.w != second->uvs.w ||
-           first->color != second->color || first->part != second->part ||
+           first->color != second->color || first->part != second->part || first->anchorage.note != second->anchorage.note ||
            (first->tangent & 1) != (second->tangent & 1);
 }
 
@@ -149,6 +149,7 @@ static SurfaceVertex closed_vertex(const Work *work, const Corner *corner) {
     float3 position = closed_position(work, point);
     vertex.vertex = (Vertex){position.x, position.y, position.z, vertex.vertex.normal};
     vertex.point = work->surface->vertices.data[point->vertex].point;
+    vertex.anchorage.anchor = point_anchor(work, point);
     if (wedge->has_changed) {
         const float *color = wedge->paint + PAINT_COLOR;
         vertex.vertex.normal = pack_direction(wedge->normal);

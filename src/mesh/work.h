@@ -133,7 +133,19 @@ tuss_result work_measure_parts(const Work *work, Loss *loss);
 /* Gives the surface up to `per_face` samples for each face, which stand for all. */
 tuss_result work_close_samples(Work *work, uint32_t per_face, Surface *surface);
 
+/* ---- motion.c ---- */
+
+/* Where one of the model's poses puts an anchor. */
+float3 work_posed_anchor(const Work *work, uint32_t pose, uint32_t anchor);
+
+/* Raises `deviation` to the greatest that work_find_deviation finds in any pose. */
+tuss_result work_find_deviation_in_motion(const Work *work, const Work *before, float *deviation);
+
 /* ---- */
+
+static inline uint32_t point_anchor(const Work *work, const Point *point) {
+    return work->surface->vertices.data[point->vertex].anchorage.anchor;
+}
 
 static inline uint32_t next_corner(uint32_t corner) {
     return corner % 3 == 2 ? corner - 2 : corner + 1;

@@ -7,6 +7,7 @@
 
 #include "effect_kinds.h"
 #include "gpu/gpu.h"
+#include "mesh/mesh.h"
 #include "shared/effect.h"
 
 #include <tussock/model.h>
@@ -23,6 +24,8 @@ typedef struct Effect {
 typedef struct ModelEffect {
     const Effect *effect; /* NULL for none */
     tuss_box bounds;      /* of every vertex that it can move the model's to; all zero keeps the model's own */
+    const MeshMotion *motion; /* NULL, or what gives its vertices their anchors and judges its levels */
+    uint32_t level_limit;     /* on draw lists; 0 for none */
 } ModelEffect;
 
 /* As tuss_model_create. `effects` has one for each model, or is NULL. */

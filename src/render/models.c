@@ -115,8 +115,11 @@ static tuss_result create(tuss_renderer *renderer, const tuss_model_desc *descs,
         !(work->part_materials = host_allocate(host, mesh_count, sizeof *work->part_materials)) ||
         !(work->last_parts = host_allocate_zeroed(host, renderer->materials.records.count, sizeof *work->last_parts)))
         return TUSS_ERROR_HOST_MEMORY;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         work->sources[i] = group_into_parts(&renderer->materials, &descs[i], work);
+        work->sources[i].motion = work->effects ? work->effects[i].motion : NULL;
+        work->sources[i].level_limit = work->effects ? work->effects[i].level_limit : 0;
+    }
 
     TRY(mesh_prepare_divided(host, &renderer->desc.cache, renderer->desc.path, work->sources, count, work->prepared,
                              work->prepared + count));

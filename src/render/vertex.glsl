@@ -12,10 +12,11 @@ struct MeshVertex {
     vec4 tangent; // zero if the mesh has none
     vec4 uvs;
     vec4 color;
+    uint anchor, note; // of a model that moves, as in VertexExtra
 };
 
 MeshVertex lean_vertex(vec3 position, uint normal) {
-    return MeshVertex(position, unpack_direction(normal), vec4(0.0), vec4(0.0), vec4(1.0));
+    return MeshVertex(position, unpack_direction(normal), vec4(0.0), vec4(0.0), vec4(1.0), 0u, 0u);
 }
 
 // The arguments are those of VertexExtra.

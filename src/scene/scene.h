@@ -127,6 +127,7 @@ struct tuss_scene {
     ARRAY(PackedRun) packed; /* for moves */
 
     uint32_t added_count;
+    uint64_t produced_movers; /* instances that features keep, and that may move in any frame */
     uint32_t mirrored_count; /* driven instances count too, since they may be */
     float typical_radius;    /* the median of a sample */
     double time;             /* NaN until the host sets it */

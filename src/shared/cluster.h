@@ -30,6 +30,7 @@
  *     1 a triangle   a | b << 8 | c << 16
  *     1 a vertex     the normal, by pack_direction
  *     6 a vertex     only if the part is rich: the start of a VertexExtra
+ *     2 a vertex     only if it also moves: the rest of that
  */
 RECORD(Cluster) {
     float4 bounds;     /* a sphere around its vertices: the centre, and the radius in w */

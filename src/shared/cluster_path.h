@@ -30,6 +30,7 @@ RECORD(ClusterModel) {
 #define DRAW_CLOCKWISE 0x100000u
 #define DRAW_FADES_IN 0x200000u
 #define DRAW_FADES_OUT 0x400000u
+#define DRAW_ANCHORED 0x40000000u /* in `bucket` too */
 
 /* One cluster of one visible instance. */
 RECORD(ClusterDraw) {

@@ -36,8 +36,10 @@ MeshVertex fetch_vertex(BlendLevel level, uint corner) {
     uvec4 words = geometry_vector(at);
     MeshVertex vertex = lean_vertex(uintBitsToFloat(words.xyz), words.w);
     if (level.vertex_vectors > 1u) {
-        uvec2 tangent_and_color = geometry_vector(at + 2u).xy;
-        enrich(vertex, uintBitsToFloat(geometry_vector(at + 1u)), tangent_and_color.x, tangent_and_color.y);
+        uvec4 words = geometry_vector(at + 2u);
+        enrich(vertex, uintBitsToFloat(geometry_vector(at + 1u)), words.x, words.y);
+        vertex.anchor = words.z;
+        vertex.note = words.w;
     }
     return vertex;
 }

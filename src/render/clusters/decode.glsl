@@ -67,6 +67,11 @@ MeshVertex load_vertex(Drawn drawn, uint index, uvec2 bits, float ago) {
         uint at = normals_at + vertex_count(draw) + CLUSTER_EXTRA_WORDS * index;
         uvec4 uvs = uvec4(word_of(draw, at), word_of(draw, at + 1u), word_of(draw, at + 2u), word_of(draw, at + 3u));
         enrich(vertex, uintBitsToFloat(uvs), word_of(draw, at + 4u), word_of(draw, at + 5u));
+        if (draw_has(draw, DRAW_ANCHORED)) {
+            at = normals_at + (1u + CLUSTER_EXTRA_WORDS) * vertex_count(draw) + 2u * index;
+            vertex.anchor = word_of(draw, at);
+            vertex.note = word_of(draw, at + 1u);
+        }
     }
     return world_vertex(drawn.visible, drawn.view, vertex, ago);
 }

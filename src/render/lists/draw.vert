@@ -13,6 +13,7 @@ layout(location = 0) in uvec4 position_and_normal;
 #ifdef RICH
 layout(location = 1) in vec4 vertex_uvs;
 layout(location = 2) in uvec2 tangent_and_color;
+layout(location = 3) in uvec2 anchor_and_note;
 #endif
 
 void main() {
@@ -30,6 +31,8 @@ void main() {
     MeshVertex vertex = lean_vertex(uintBitsToFloat(position_and_normal.xyz), position_and_normal.w);
 #ifdef RICH
     enrich(vertex, vertex_uvs, tangent_and_color.x, tangent_and_color.y);
+    vertex.anchor = anchor_and_note.x;
+    vertex.note = anchor_and_note.y;
 #endif
     emit_vertex(visible_at(item.visible), item, vertex);
 }

@@ -32,7 +32,8 @@ static const GpuVertexLayout rich_layout = {
     sizeof(RichVertex),
     {{GPU_FORMAT_RGBA32_UINT, 0},
      {GPU_FORMAT_RGBA32_FLOAT, offsetof(RichVertex, extra.uvs)},
-     {GPU_FORMAT_RG32_UINT, offsetof(RichVertex, extra.tangent)}},
+     {GPU_FORMAT_RG32_UINT, offsetof(RichVertex, extra.tangent)},
+     {GPU_FORMAT_RG32_UINT, offsetof(RichVertex, extra.anchor)}},
 };
 
 static tuss_result reserve_images(tuss_renderer *renderer, Canvas *canvas) {
