@@ -11,9 +11,9 @@
 #define TUSS_FIGURE_JOINT_LIMIT 65535
 #define TUSS_FIGURE_TARGET_LIMIT 65535
 #define TUSS_FIGURE_CLIP_LIMIT 65535
-#define TUSS_FIGURE_INFLUENCE_LIMIT 32   /* joints a vertex */
+#define TUSS_FIGURE_INFLUENCE_LIMIT 32    /* joints a vertex */
 #define TUSS_FIGURE_VERTEX_LIMIT 16000000 /* of all meshes */
-#define TUSS_FIGURE_FRAME_LIMIT 1000000  /* that are baked, of all clips */
+#define TUSS_FIGURE_FRAME_LIMIT 1000000   /* that are baked, of all clips */
 
 /* Units stand within this many metres of their crowd's origin along each axis. A float has millimetres up to 16 km. */
 #define TUSS_CROWD_REACH 1000000.0f
@@ -106,7 +106,7 @@ TUSS_API tuss_result tuss_figure_create(tuss_renderer *renderer, const tuss_figu
 TUSS_API tuss_result tuss_figure_destroy(tuss_figure *figure);
 
 typedef struct tuss_figure_info {
-    tuss_model model; /* for instances that tuss_figure_pose poses; it goes with the figure */
+    tuss_model model;             /* for instances that tuss_figure_pose poses; it goes with the figure */
     tuss_animation_method method; /* never TUSS_ANIMATE_AUTO */
     uint32_t clips, frames;       /* that are baked */
     tuss_box bounds;              /* of those frames, or without any, of the bind pose */
@@ -138,11 +138,11 @@ typedef struct tuss_place {
 
 typedef struct tuss_play {
     uint32_t clip;
-    float phase;  /* the share of the clip that has passed when it starts, from 0 to 1 */
-    float speed;  /* 0 means 1, and a negative one runs backward */
-    float delay;  /* seconds from now until it starts; till then the clip before it goes on */
-    float blend;  /* seconds in which it then takes over from that clip */
-    bool holds;   /* at its end, and does not loop */
+    float phase;    /* the share of the clip that has passed when it starts, from 0 to 1 */
+    float speed;    /* 0 means 1, and a negative one runs backward */
+    float delay;    /* seconds from now until it starts; till then the clip before it goes on */
+    float blend;    /* seconds in which it then takes over from that clip */
+    bool holds;     /* at its end, and does not loop */
     bool is_paused; /* at `phase` */
 } tuss_play;
 

@@ -35,7 +35,8 @@ static tuss_result check_clip(const tuss_host *host, const tuss_clip_desc *clip,
         return FAIL(host, TUSS_ERROR_ARGUMENT, "clips[%zu]: duration is %g, but must be from 0 to %g", index,
                     clip->duration, DURATION_LIMIT);
     if (clip->key_count > 0 && !clip->keys)
-        return FAIL(host, TUSS_ERROR_ARGUMENT, "clips[%zu]: keys is NULL, but key_count is %zu", index, clip->key_count);
+        return FAIL(host, TUSS_ERROR_ARGUMENT, "clips[%zu]: keys is NULL, but key_count is %zu", index,
+                    clip->key_count);
     for (size_t key = 0; key < clip->key_count; key++)
         if (!isfinite(clip->keys[key]) || (key > 0 && clip->keys[key] < clip->keys[key - 1]))
             return FAIL(host, TUSS_ERROR_ARGUMENT, "clips[%zu]: keys[%zu] is %g, which is not finite or not in order",

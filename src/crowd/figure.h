@@ -71,11 +71,11 @@ struct tuss_crowd {
     ARRAY(Cell) blocks;
     bool *is_stale; /* for each cell */
     bool has_stale;
-    UnitLook *looks; /* NULL until some unit has a scale or flags */
-    float *girths;         /* of each cell, in metres */
-    double girth;          /* their sum, ... */
-    double sorted_girth;   /* ... and what that was when the slots were last sorted */
-    size_t moves;          /* since then */
+    UnitLook *looks;     /* NULL until some unit has a scale or flags */
+    float *girths;       /* of each cell, in metres */
+    double girth;        /* their sum, ... */
+    double sorted_girth; /* ... and what that was when the slots were last sorted */
+    size_t moves;        /* since then */
 
     GpuBuffer *driven;       /* the host's places */
     GpuBuffer *driven_table; /* a copy, where tables are textures */

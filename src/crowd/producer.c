@@ -3,7 +3,6 @@
 
 #include "shared/frustum.h"
 
-
 #define FIGURE const float4 *table,
 #define WITH_FIGURE table,
 
@@ -19,7 +18,14 @@ static inline FrameMark figure_mark_at(const float4 *table, uint vector) {
 
 extern const GpuShader shader_cull_units, shader_fit_cells;
 
-enum { BINDING_CELLS = CULL_BINDING_FIRST_FREE, BINDING_HEAD, BINDING_PLACES, BINDING_ORDER, BINDING_TABLE, BINDING_UNITS };
+enum {
+    BINDING_CELLS = CULL_BINDING_FIRST_FREE,
+    BINDING_HEAD,
+    BINDING_PLACES,
+    BINDING_ORDER,
+    BINDING_TABLE,
+    BINDING_UNITS
+};
 
 enum { CELL_HISTORY_WORDS = CELL_INSTANCES / 32 };
 

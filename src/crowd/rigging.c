@@ -115,7 +115,8 @@ static XXH128_hash_t hash_anchor(const Rigging *rigging, const Anchor *anchor) {
         XXH3_128bits(anchor, offsetof(Anchor, first_influence)),
         XXH3_128bits(rigging->influences.data + anchor->first_influence, anchor->influence_count * sizeof(uint32_t))};
     if (anchor->offset_count > 0)
-        parts[2] = XXH3_128bits(rigging->offsets.data + anchor->first_offset, anchor->offset_count * sizeof(MorphOffset));
+        parts[2] =
+            XXH3_128bits(rigging->offsets.data + anchor->first_offset, anchor->offset_count * sizeof(MorphOffset));
     return XXH3_128bits(parts, sizeof parts);
 }
 

@@ -18,7 +18,8 @@ Surface crowd_surface(Visible visible, View view, uint material, SurfacePoint po
         point.normal = normal == vec3(0.0) ? point.normal : (faces_eye == point.is_front ? normal : -normal);
     }
     Surface surface = evaluate_surface(material_at(material), material, point);
-    uint team = (style & STYLE_TEAM) != 0u && crowd_is_unit(visible) ? figure_unit_at(visible.user_value).team : NO_TEAM;
+    uint team =
+        (style & STYLE_TEAM) != 0u && crowd_is_unit(visible) ? figure_unit_at(visible.user_value).team : NO_TEAM;
     if (team != NO_TEAM) {
         vec3 own = surface.color.rgb;
         float share = (style & STYLE_TEAM) == STYLE_TEAM_BY_ALPHA ? clamp(surface.color.a, 0.0, 1.0) : 1.0;

@@ -25,7 +25,8 @@ UnitPose crowd_pose(Visible visible, FigureHead head, float ago) {
 
 float crowd_frame_share(UnitPose pose, uint index) {
     EXACT float way = float((index < 2u ? pose.moment : pose.former_moment) & MOMENT_END) * (1.0 / float(MOMENT_END));
-    EXACT float share = (index % 2u == 0u ? 1.0 - way : way) * (index < 2u ? 1.0 - pose.former_share : pose.former_share);
+    EXACT float share =
+        (index % 2u == 0u ? 1.0 - way : way) * (index < 2u ? 1.0 - pose.former_share : pose.former_share);
     return share;
 }
 
@@ -107,7 +108,8 @@ MeshVertex crowd_vertex(Visible visible, View view, MeshVertex vertex, float ago
     vec3 tangent = vec3(0.0);
     for (uint i = 0u; i < pose_frame_count(pose); i++) {
         uint frame_at = head.frames_at + pose_frame(pose, i) * head.frame_vectors;
-        MeshVertex posed = by_vertices ? crowd_look_up(frame_at, vertex) : crowd_skin(head, frame_at, influences, vertex);
+        MeshVertex posed =
+            by_vertices ? crowd_look_up(frame_at, vertex) : crowd_skin(head, frame_at, influences, vertex);
         float share = crowd_frame_share(pose, i);
         position = multiply_add(posed.position, vec3(share), position);
         normal += share * posed.normal;

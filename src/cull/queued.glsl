@@ -11,7 +11,8 @@ layout(binding = 3, std430) restrict buffer History {
 void cull_slot(uint view_index, uint slot, bool was_visible);
 
 bool refreshes_history(View view, Candidate candidate) {
-    return is_last_pass() && view_has(view, VIEW_KEEPS_HISTORY) && view_tests_occlusion(view, candidate.model_and_flags);
+    return is_last_pass() && view_has(view, VIEW_KEEPS_HISTORY) &&
+           view_tests_occlusion(view, candidate.model_and_flags);
 }
 
 // As may_be_seen, and the last pass records the answer.

@@ -134,7 +134,8 @@ void block_key(const MeshSource *source, tuss_path path, uint8_t key[16]) {
     const uint64_t facts[] = {FORMAT_VERSION,      path,
                               source->mesh_count,  source->part_count,
                               source->level_count, source->keeps_detail,
-                              source->parts_apart, source_is_by_distance(source), source->level_limit};
+                              source->parts_apart, source_is_by_distance(source),
+                              source->level_limit};
     XXH3_128bits_update(&state, facts, sizeof facts);
     for (size_t level = 1; level <= source->level_count; level++)
         XXH3_128bits_update(&state, &(float){source_level_error(source, level)}, sizeof(float));

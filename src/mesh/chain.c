@@ -107,7 +107,8 @@ static size_t thin_links(const Build *build, Link links[MAX_LEVELS], size_t coun
     for (size_t kept = 1, next = 1; kept < limit; kept++) {
         double wanted = first * pow(last / first, (double)kept / (double)(limit - 1));
         while (count - next > limit - kept &&
-               (double)links[next].level->triangle_count * (double)links[next + 1].level->triangle_count > wanted * wanted)
+               (double)links[next].level->triangle_count * (double)links[next + 1].level->triangle_count >
+                   wanted * wanted)
             next++;
         links[kept] = links[next++];
     }
@@ -151,7 +152,8 @@ static void place_slices(const Build *build, const Level *level, Cursor *cursors
 
 static tuss_result assemble(Scratch *scratch, const Build *build, Block **block) {
     Link links[MAX_LEVELS];
-    size_t link_count = build->hand_made ? list_hand_made_links(build, links) : thin_links(build, links, choose_links(build, links));
+    size_t link_count =
+        build->hand_made ? list_hand_made_links(build, links) : thin_links(build, links, choose_links(build, links));
     size_t counts[BLOCK_ARRAYS] = {[BLOCK_CHAIN_LEVELS] = link_count * build->model.part_count};
     Cursor *cursors; /* both are by part, and then by link */
     MeshLevel *levels;

@@ -353,7 +353,8 @@ float metric_apply(Metric *metric, const Collapse *collapse) {
 
     size_t pose_count = metric->posed ? metric->work->model->motion->pose_count : 0;
     for (size_t pose = 0; pose < pose_count; pose++)
-        quadric_add(&metric->posed[collapse->to * pose_count + pose], &metric->posed[collapse->from * pose_count + pose]);
+        quadric_add(&metric->posed[collapse->to * pose_count + pose],
+                    &metric->posed[collapse->from * pose_count + pose]);
 
     Outline *outline = &metric->outlines[collapse->to];
     quadric_add(&outline->quadric, &metric->outlines[collapse->from].quadric);

@@ -42,7 +42,7 @@ typedef struct Metric {
     Family *families;         /* one a wedge */
     FamilyPaint *paints;      /* one a wedge, or NULL if no part is rich */
     Outline *outlines;        /* one a point */
-    Quadric *posed; /* of the faces' planes, for each point and then each pose; NULL in a rigid model */
+    Quadric *posed;           /* of the faces' planes, for each point and then each pose; NULL in a rigid model */
     uint32_t *first_families; /* one a point */
     bool *is_removed;         /* one a face */
 } Metric;

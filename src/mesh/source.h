@@ -20,8 +20,8 @@ typedef struct Space {
 typedef struct Model {
     Space space;
     MeshPart *parts;
-    bool *two_sided; /* one a part */
-    bool *pins;      /* NULL, or one a point: as `pinned` in MeshSource */
+    bool *two_sided;          /* one a part */
+    bool *pins;               /* NULL, or one a point: as `pinned` in MeshSource */
     const MeshMotion *motion; /* the source's */
     uint32_t level_limit;
     uint32_t part_count;

@@ -20,7 +20,7 @@
 #define LONG_STEP 0.5f         /* the same for dense levels, and for clusters whose group has locked borders */
 #define DENSE_TRIANGLES 65536u /* a level with more is dense, and gets less time and memory a triangle */
 #define LAST_TRIANGLES 4u      /* a level with no more is the last */
-#define FEW_TRIANGLES 32.0 /* the last level of a chain that may have only a few */
+#define FEW_TRIANGLES 32.0     /* the last level of a chain that may have only a few */
 #define LEAST_ERROR_STEP 1.05f /* between the levels of a chain */
 
 /* ---- Groups and jobs, in triangles ---- */
@@ -42,7 +42,7 @@
 #define NORMAL_WEIGHT 1.0f
 #define COARSE_LENGTH 0.015f /* with longer edges the shape counts ever more, and normals less */
 #define COLOR_WEIGHT 1.0f
-#define MOTION_WEIGHT 2.0f /* of the planes in all poses together */
+#define MOTION_WEIGHT 2.0f   /* of the planes in all poses together */
 #define LONGEST_UV_UNIT 4.0f /* the most that a texture is taken to stretch */
 #define LEAST_AREA 0.25f     /* added to each face's, in squared typical edges, so that thin things count */
 #define BORDER_WEIGHT 4.0f

@@ -16,7 +16,7 @@ typedef struct Weld {
     ARRAY(float4) points; /* with the bits of their anchors in w, and once all are known, as spheres of radius 0 */
     Welder point_welder, vertex_welder;
     SourceAttribute attributes[SOURCE_ATTRIBUTES]; /* of the mesh at hand */
-    const Anchorage *anchorages; /* likewise; NULL in a rigid model */
+    const Anchorage *anchorages;                   /* likewise; NULL in a rigid model */
     uint32_t *welded;                              /* for each of its vertices that has a normal, or NONE */
 } Weld;
 
@@ -143,8 +143,8 @@ static tuss_result weld_mesh(Weld *weld, size_t index) {
         weld->attributes[which] = source_attribute(weld->source, index, which);
     weld->anchorages = weld->source->motion ? weld->source->motion->anchorages[index] : NULL;
     weld->model->parts[usage->part].is_anchored = weld->source->motion != NULL;
-    weld->model->parts[usage->part].is_rich |= weld->source->motion ||
-        weld->attributes[SOURCE_UVS_0].values.data || weld->attributes[SOURCE_UVS_1].values.data;
+    weld->model->parts[usage->part].is_rich |= weld->source->motion || weld->attributes[SOURCE_UVS_0].values.data ||
+                                               weld->attributes[SOURCE_UVS_1].values.data;
     weld->model->two_sided[usage->part] |= usage->two_sided;
     memset(weld->welded, 0xff, mesh->vertex_count * sizeof *weld->welded);
     for (size_t first = 0; first < source_corner_count(mesh); first += 3) {

@@ -127,8 +127,8 @@ bool work_paint_differs(const Work *work, uint32_t a, uint32_t b) {
     const SurfaceVertex *first = &work->surface->vertices.data[a];
     const SurfaceVertex *second = &work->surface->vertices.data[b];
     return !equal3(xyz(first->uvs), xyz(second->uvs)) || first->uvs.w != second->uvs.w ||
-           first->color != second->color || first->part != second->part || first->anchorage.note != second->anchorage.note ||
-           (first->tangent & 1) != (second->tangent & 1);
+           first->color != second->color || first->part != second->part ||
+           first->anchorage.note != second->anchorage.note || (first->tangent & 1) != (second->tangent & 1);
 }
 
 static float3 closed_position(const Work *work, const Point *point) {

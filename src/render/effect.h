@@ -22,8 +22,8 @@ typedef struct Effect {
 
 /* What an effect adds to the descriptor of a model. */
 typedef struct ModelEffect {
-    const Effect *effect; /* NULL for none */
-    tuss_box bounds;      /* of every vertex that it can move the model's to; all zero keeps the model's own */
+    const Effect *effect;     /* NULL for none */
+    tuss_box bounds;          /* of every vertex that it can move the model's to; all zero keeps the model's own */
     const MeshMotion *motion; /* NULL, or what gives its vertices their anchors and judges its levels */
     uint32_t level_limit;     /* on draw lists; 0 for none */
 } ModelEffect;

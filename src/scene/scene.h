@@ -128,9 +128,9 @@ struct tuss_scene {
 
     uint32_t added_count;
     uint64_t produced_movers; /* instances that features keep, and that may move in any frame */
-    uint32_t mirrored_count; /* driven instances count too, since they may be */
-    float typical_radius;    /* the median of a sample */
-    double time;             /* NaN until the host sets it */
+    uint32_t mirrored_count;  /* driven instances count too, since they may be */
+    float typical_radius;     /* the median of a sample */
+    double time;              /* NaN until the host sets it */
 
     size_t transform_count;
     GpuBuffer *transforms;      /* the host's */

@@ -4,7 +4,8 @@
 
 #include "shared/instance.h"
 
-#define FIGURE_BY_VERTICES 1u /* a frame has a vector for each anchor, and otherwise the joints and the morph weights */
+#define FIGURE_BY_VERTICES 1u /* a frame has a vector for each anchor, and otherwise the joints and the morph weights \
+                               */
 #define FIGURE_HAS_EXTRAS 2u  /* some anchor has morph targets or more than four joints */
 
 /* Time is counted in whole ticks, so that a loop keeps its precision however long it runs. */
@@ -18,7 +19,7 @@ RECORD(FigureHead) {
     uint frame_vectors;
 
     uint marks_at;
-    uint extras_at; /* AnchorExtras, one for each anchor */
+    uint extras_at;  /* AnchorExtras, one for each anchor */
     uint weights_at; /* within a frame, after three vectors for each joint */
     uint joint_count;
 

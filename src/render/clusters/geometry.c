@@ -78,8 +78,9 @@ static uint32_t draw_flags(tuss_renderer *renderer, const MeshPart *part, uint32
     uint32_t flags = material_at(&renderer->materials, material)->flags;
     ((Clusters *)renderer->half)->variant |=
         (part->is_rich ? VARIANT_RICH : 0) | (flags & MATERIAL_MASKED ? VARIANT_MASKS : 0);
-    return (part->is_rich ? DRAW_RICH : 0) | (part->is_anchored ? DRAW_ANCHORED : 0) | (flags & MATERIAL_TWO_SIDED ? DRAW_TWO_SIDED : 0) |
-           (flags & MATERIAL_MASKED ? DRAW_MASKED : 0) | (flags & MATERIAL_UNLIT ? DRAW_UNLIT : 0);
+    return (part->is_rich ? DRAW_RICH : 0) | (part->is_anchored ? DRAW_ANCHORED : 0) |
+           (flags & MATERIAL_TWO_SIDED ? DRAW_TWO_SIDED : 0) | (flags & MATERIAL_MASKED ? DRAW_MASKED : 0) |
+           (flags & MATERIAL_UNLIT ? DRAW_UNLIT : 0);
 }
 
 tuss_model clusters_add_model(tuss_renderer *renderer, const PreparedMesh *mesh, const Layout *layout,

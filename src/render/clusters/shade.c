@@ -42,7 +42,8 @@ static uint32_t entries_for(const tuss_scene *scene, const tuss_view_desc *desc)
     if (desc->no_history || !(scene->has_moved || scene->transform_count > 0 || scene->produced_movers > 0))
         return 0;
     uint32_t entries = LEAST_ENTRIES;
-    while (entries < MIN((uint64_t)desc->width * desc->height / PIXELS_AN_ENTRY, 2 * (scene->instances.alive + scene->produced_movers)))
+    while (entries < MIN((uint64_t)desc->width * desc->height / PIXELS_AN_ENTRY,
+                         2 * (scene->instances.alive + scene->produced_movers)))
         entries *= 2;
     return entries;
 }
