@@ -2,7 +2,7 @@
 #ifndef TUSSOCK_GLTF_H
 #define TUSSOCK_GLTF_H
 
-#include <tussock/renderer.h>
+#include <tussock/vegetation.h>
 
 typedef struct tuss_gltf tuss_gltf;
 
@@ -54,6 +54,11 @@ typedef struct tuss_gltf_import_desc {
 /* The same, for a host that will change what it imports. `desc` may be NULL. */
 TUSS_API tuss_result tuss_gltf_import_with(const tuss_gltf *gltf, tuss_renderer *renderer,
                                            const tuss_gltf_import_desc *desc);
+
+/* Makes all that the chosen scene shows one species of the renderer's vegetation. `desc`, whose meshes are not read,
+ * and `species` may be NULL. Its materials and textures stay in the renderer, after a failure too. */
+TUSS_API tuss_result tuss_gltf_import_species(const tuss_gltf *gltf, tuss_renderer *renderer,
+                                              const tuss_species_desc *desc, uint32_t *species);
 
 /* The node behind a run of ids. Its texts last as long as the file. */
 typedef struct tuss_gltf_origin {

@@ -39,8 +39,12 @@ TUSS_API const tuss_heightmap *tuss_world_get_heightmap(const tuss_world *world)
  * destroyed. */
 TUSS_API tuss_result tuss_world_import(tuss_world *world, tuss_renderer *renderer);
 
-/* Destroys the terrain. Models and their instances are the renderer's, and stay. */
+/* Destroys the terrain and the vegetation. Models and their instances are the renderer's, and stay. */
 TUSS_API void tuss_world_unload(tuss_world *world);
+
+/* Vegetation changes those ids: its surveys keep their own, the terrain gets the next, and each of its layers one more.
+ * A surveyed plant's origin has its line as `node`, the text of its id as `name`, and its species as `group`. Ids that
+ * the surveys skip have neither. */
 
 /* NULL unless one is imported. */
 TUSS_API tuss_terrain *tuss_world_get_terrain(const tuss_world *world);

@@ -8,55 +8,66 @@
 
 #define GOLDEN_SHARE 0.6180339887498949
 
-/* Triangles that are joined through their points. */
+/* Triangles that are joined by their edges. Petals that meet in one point are several. */
 typedef struct Island {
-    uint32_t parent; /* a point */
-    uint32_t points, triangles;
+    uint32_t parent; /* a triangle */
+    uint32_t edges, triangles;
     uint32_t leaf; /* 1 + its number, or 0 */
 } Island;
 
-static uint32_t find_root(Island *islands, uint32_t point) {
-    while (islands[point].parent != point)
-        point = islands[point].parent = islands[islands[point].parent].parent;
-    return point;
+static Island *island_of(Island *islands, size_t triangle) {
+    while (islands[triangle].parent != triangle)
+        triangle = islands[triangle].parent = islands[islands[triangle].parent].parent;
+    return &islands[triangle];
 }
 
-static Island *island_of(Island *islands, const FigurePart *part, size_t index) {
-    return &islands[find_root(islands, part->vertices.data[part->indices.data[index]].point)];
+static void join(Island *own, Island *other) {
+    if (own == other)
+        return;
+    own->parent = other->parent;
+    other->edges += own->edges;
+    other->triangles += own->triangles;
 }
 
 static tuss_result join_islands(Scratch *scratch, const FigurePart *part, Island **found) {
-    uint32_t point_count = 0;
-    for (size_t i = 0; i < part->vertices.count; i++)
-        point_count = MAX(point_count, part->vertices.data[i].point + 1);
     Island *islands;
-    TRY(SCRATCH_NEW(scratch, islands, point_count));
-    for (uint32_t i = 0; i < point_count; i++)
-        islands[i] = (Island){i, 1};
-    for (size_t i = 0; i < part->indices.count; i++) {
-        Island *first = island_of(islands, part, i - i % 3);
-        Island *own = island_of(islands, part, i);
-        if (own != first) {
-            own->parent = first->parent;
-            first->points += own->points;
-            first->triangles += own->triangles;
+    uint32_t(*edges)[2];
+    uint32_t *owners; /* the first triangle on each */
+    Welder welder;
+    TRY(SCRATCH_NEW(scratch, islands, part->indices.count / 3));
+    TRY(SCRATCH_NEW(scratch, edges, part->indices.count));
+    TRY(SCRATCH_NEW(scratch, owners, part->indices.count));
+    TRY(welder_create(scratch->host, part->indices.count, sizeof *edges, &welder));
+    size_t edge_count = 0;
+    for (uint32_t i = 0; i < part->indices.count; i++) {
+        if (i % 3 == 0)
+            islands[i / 3] = (Island){i / 3, .triangles = 1};
+        uint32_t from = part->vertices.data[part->indices.data[i]].point;
+        uint32_t to = part->vertices.data[part->indices.data[i % 3 == 2 ? i - 2 : i + 1]].point;
+        size_t known = edge_count;
+        uint32_t edge = welder_add(&welder, edges, &edge_count, (uint32_t[]){MIN(from, to), MAX(from, to)});
+        if (edge < known) {
+            join(island_of(islands, i / 3), island_of(islands, owners[edge]));
+        } else {
+            owners[edge] = i / 3;
+            island_of(islands, i / 3)->edges++;
         }
-        first->triangles += i % 3 == 0;
     }
+    host_free(scratch->host, welder.slots);
     *found = islands;
     return TUSS_OK;
 }
 
-/* A closed surface has half as many points as triangles, and a strip more points than triangles. */
+/* A closed surface has one and a half edges for each triangle, and a strip has two. */
 static bool is_leaf(const Island *island) {
-    return island->triangles <= LEAF_TRIANGLES && (float)island->points > LEAF_POINTS * (float)island->triangles;
+    return island->triangles <= LEAF_TRIANGLES && (float)island->edges > LEAF_EDGES * (float)island->triangles;
 }
 
 static tuss_result sort_triangles(const tuss_host *host, Island *islands, uint32_t number, Leaves *leaves) {
     const FigurePart *part = &leaves->figure->parts[number];
     TRY(ARRAY_RESERVE(host, leaves->indices, leaves->indices.count + part->indices.count));
     for (size_t i = 0; i < part->indices.count; i++) {
-        Island *island = island_of(islands, part, i);
+        Island *island = island_of(islands, i / 3);
         if (!leaves->figure->swatches[number].usage.two_sided || !is_leaf(island)) {
             TRY(ARRAY_PUSH(host, leaves->wood.parts[number].indices, part->indices.data[i]));
             continue;

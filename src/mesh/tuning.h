@@ -71,7 +71,7 @@
 /* ---- Foliage. Widths are in errors, and so in pixels. ---- */
 
 #define LEAF_TRIANGLES 128u /* at most, in one leaf */
-#define LEAF_POINTS 0.7f    /* at least, for each of its triangles */
+#define LEAF_EDGES 1.7f     /* at least, for each of its triangles */
 #define LEAF_WIDTH 2.5f     /* a narrower leaf is widened to this, and stands for several */
 #define CARD_WIDTH 6.0f     /* likewise for a masked card, which shows many leaves */
 #define LEAF_ASPECT 1.5f    /* widening keeps a leaf at least this many times as long */

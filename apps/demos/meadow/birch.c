@@ -11,16 +11,16 @@ typedef struct Birch {
 } Birch;
 
 static const Birch birches[] = {
-    [TALL_BIRCH] = {17, 0.17f, 0.4f, 3.7f, 1.3f, 1, 34, 0x5c8428, 0x8aa838},
-    [WEEPING_BIRCH] = {14, 0.2f, 0.27f, 4.6f, 2.1f, 1, 32, 0x628a2a, 0x9ab23c},
-    [TWIN_BIRCH] = {14.5f, 0.13f, 0.36f, 3.2f, 1.4f, 2, 20, 0x547e2a, 0x84a63a},
-    [YOUNG_BIRCH] = {9.5f, 0.085f, 0.28f, 2.4f, 0.8f, 1, 26, 0x6e962c, 0xa6bc44},
+    [TALL_BIRCH] = {17, 0.17f, 0.4f, 3.7f, 1.3f, 1, 34, 0x4c7226, 0x789634},
+    [WEEPING_BIRCH] = {14, 0.2f, 0.27f, 4.6f, 2.1f, 1, 32, 0x527826, 0x869e36},
+    [TWIN_BIRCH] = {14.5f, 0.13f, 0.36f, 3.2f, 1.4f, 2, 20, 0x466e28, 0x729234},
+    [YOUNG_BIRCH] = {9.5f, 0.085f, 0.28f, 2.4f, 0.8f, 1, 26, 0x5e842a, 0x90a83c},
 };
 
 /* In metres. */
-#define LEAF_LENGTH 0.092f
-#define LEAF_GAP 0.048f
-#define TWIG_GAP 0.2f
+#define LEAF_LENGTH 0.108f
+#define LEAF_GAP 0.035f
+#define TWIG_GAP 0.15f
 #define BRANCH_GAP 0.46f
 
 #define GOLDEN_ANGLE 2.39996f

@@ -18,7 +18,7 @@ static const Grass grasses[] = {
 };
 
 #define PATCH_RADIUS 1.35f
-#define STRAW 0xcdbb7c
+#define STRAW 0xaaa05c
 #define STALK 0x5e8630
 
 /* Spread evenly, and thinner toward the rim, where patches overlap. */
@@ -97,7 +97,7 @@ static void grow_grass(const Meadow *meadow, Dice *dice, const Grass *grass) {
     for (uint32_t i = 0; i < thinned(meadow, grass->stalks); i++) {
         vec3s foot = spot_in_patch(dice, i, thinned(meadow, grass->stalks), PATCH_RADIUS);
         Stem stalk = grow_stalk(meadow, dice, foot, 1.4f * grass->length, STRAW);
-        grow_head(meadow, dice, &stalk, (Head){7, 0.86f, 0.35f, 0.04f, 0.009f, 0.4f, 0xb8a078, 0xdccb98});
+        grow_head(meadow, dice, &stalk, (Head){7, 0.86f, 0.35f, 0.04f, 0.007f, 0.4f, 0x8c8050, 0xb0a068});
     }
 }
 

@@ -11,7 +11,7 @@ enum { MOST_MAP_SIDE = 2048 };
 
 static float height_at(const Meadow *meadow, float x, float z) {
     float away = hypotf(x, z);
-    float knoll = -9 * ease(0, 170, hypotf(0.7f * x, fminf(z, 0)));
+    float knoll = -11 * (1 - expf(-hypotf(0.6f * x, fminf(z, 0)) / 85));
     float rolling = 30 * (fractal(x / 260 + 31.4f, z / 260 + 17.2f, 1, 0, 3) - 0.5f) * ease(15, 240, away);
     float rim = 48 * ease(230, 500, away) * ease(1100, 520, away) * (0.45f + noise(x / 330 + 9, z / 330 + 4, 2, 0));
     float outside = fmaxf(fabsf(x), fabsf(z)) - meadow->side / 2;

@@ -20,10 +20,9 @@ static Texel paint_bark(const void *context, float u, float v) {
     float dashes =
         ease(0.72f, 0.84f, noise(16 * u, 256 * v + 3 * noise(8 * u, 8 * v, 5, 8), 2, 0) * (0.75f + 0.45f * bands));
     color = mix(color, srgb(0x6a5c52), 0.8f * dashes * ease(0, 0.03f, fminf(u, 1 - u)));
-    float scars =
-        fractal(4 * u, 16 * v, 7, 4, 1) * noise(8 * u, 16 * v, 9, 8) + 0.22f * fractal(16 * u, 128 * v, 3, 16, 2);
-    float scar = ease(0.55f, 0.62f, scars);
-    return (Texel){mix(color, srgb(0x26221e), scar), 0.004f * (bands - dashes - 2 * scar * scars)};
+    float scars = noise(4 * u, 12 * v, 7, 4) * noise(4 * u, 48 * v, 9, 4) + 0.3f * fractal(16 * u, 128 * v, 3, 16, 2);
+    float scar = ease(0.6f, 0.68f, scars);
+    return (Texel){mix(color, srgb(0x2c2622), scar)};
 }
 
 static void make_materials(Meadow *meadow) {
@@ -124,14 +123,14 @@ static const DemoCamera cameras[] = {
      50,
      INFINITY,
      6,
-     {{{0, 1.6, 0}, {1, 3.6, -30}},
-      {{0, 1.6, -2}, {1, 3.4, -33}},
-      {{0.5, 1, -6}, {2, 2, -40}},
-      {{1, 0, -25}, {2, 0, -70}},
+     {{{0, 1.6, 0}, {1, 2.6, -30}},
+      {{0, 1.4, -2}, {1, 2.2, -33}},
+      {{0.5, 0.4, -6}, {2, 0.5, -40}},
+      {{1, -1.5, -25}, {2, -3, -70}},
       {{0, 25, -40}, {0, 10, -120}},
       {{-5, 75, -20}, {5, 30, -200}}}},
-    {"grass", 45, INFINITY, 1, {{{0.6, 0.85, -1.6}, {3.4, 1.5, -12}}}},
-    {"tree", 65, INFINITY, 1, {{{-6.3, 1.3, -10.6}, {-10.5, 6, -14.5}}}},
+    {"grass", 45, INFINITY, 1, {{{0.6, 0.7, -1.6}, {3.4, 0.5, -12}}}},
+    {"tree", 65, INFINITY, 1, {{{-6.6, -0.2, -8.6}, {-10.5, 4.2, -14.5}}}},
     {"aerial", 45, INFINITY, 1, {{{-110, 85, 110}, {10, 0, -140}}}},
 };
 

@@ -148,6 +148,10 @@ void instances_describe(const tuss_gltf *gltf, uint64_t first, size_t count, tus
 /* The transforms of a placement's instances, with its node at `world`. */
 void instances_place(const Placement *placement, const Matrix *world, tuss_transform *transforms);
 
+/* Creates all textures and materials, and gives their ids. */
+tuss_result materials_import(const tuss_gltf *gltf, tuss_renderer *renderer, tuss_texture *textures,
+                             tuss_material *materials);
+
 /* Logs no failure. */
 tuss_result player_create(const tuss_gltf *gltf, tuss_scene *scene, tuss_gltf_player **player);
 

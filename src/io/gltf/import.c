@@ -30,17 +30,17 @@ typedef struct Import {
     size_t instance_count;
 } Import;
 
-static tuss_result import_materials(const Import *import) {
-    const tuss_gltf *gltf = import->gltf;
+tuss_result materials_import(const tuss_gltf *gltf, tuss_renderer *renderer, tuss_texture *textures,
+                             tuss_material *materials) {
     if (gltf->textures.count)
-        TRY(tuss_texture_create(import->renderer, gltf->textures.data, gltf->textures.count, import->textures));
+        TRY(tuss_texture_create(renderer, gltf->textures.data, gltf->textures.count, textures));
     for (size_t i = 0; i < gltf->materials.count; i++) {
         const Material *material = &gltf->materials.data[i];
         tuss_material_desc desc = material->desc;
         for (int kind = 0; kind < TUSS_MAP_COUNT; kind++)
             if (material->textures[kind] != NONE)
-                desc.maps[kind].texture = import->textures[material->textures[kind]];
-        TRY(tuss_material_create(import->renderer, &desc, &import->materials[i]));
+                desc.maps[kind].texture = textures[material->textures[kind]];
+        TRY(tuss_material_create(renderer, &desc, &materials[i]));
     }
     return TUSS_OK;
 }
@@ -140,7 +140,7 @@ static tuss_result import_all(Import *import) {
     if (!import->textures || !import->materials || !import->meshes || !import->model_descs || !import->models ||
         !import->instances || !import->levels || (import->player && !import->ids))
         return FAIL(&gltf->host, TUSS_ERROR_HOST_MEMORY, "%s: out of memory", gltf->path);
-    TRY(import_materials(import));
+    TRY(materials_import(gltf, import->renderer, import->textures, import->materials));
     TRY(import_models(import));
     return import_instances(import);
 }

@@ -169,6 +169,8 @@ static void close_models(const tuss_host *host, void *state) {
 tuss_gltf_origin tuss_world_find_origin(const tuss_world *world, uint32_t id) {
     if (!world || id == 0 || id >= world_first_model_id(world) + world->info.instances)
         return (tuss_gltf_origin){0};
+    if (id <= world->survey_ids || (id >= world_first_layer_id(world) && id < world_first_model_id(world)))
+        return world_find_plant(world, id);
     if (id < world_first_model_id(world))
         return (tuss_gltf_origin){.first_id = id, .count = 1, .name = "terrain", .group = ""};
     const Models *models = world->states[models_number];

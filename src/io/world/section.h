@@ -10,7 +10,7 @@
 #include <tussock/world.h>
 
 /* In the order in which they are read and imported. */
-#define WORLD_SECTIONS(EACH) EACH(terrain) EACH(models) EACH(cameras) EACH(light) EACH(sky)
+#define WORLD_SECTIONS(EACH) EACH(terrain) EACH(vegetation) EACH(models) EACH(cameras) EACH(light) EACH(sky)
 
 enum { WORLD_VERSION = 1 };
 
@@ -41,6 +41,8 @@ struct tuss_world {
     tuss_host host;
     tuss_gltf_info info;
     Box bounds;
+    uint64_t surveyed_plants;       /* which `info` leaves out of its instances */
+    uint32_t survey_ids, layer_ids; /* how many each takes */
     bool is_imported;
     void *states[SECTION_COUNT]; /* NULL where the file lacks the section */
 };
@@ -65,9 +67,20 @@ tuss_result world_locate(const WorldReader *reader, json_t *owner, Place place, 
 /* The terrain section's descriptor, without the holes that the file itself cuts; NULL if there is no such section. */
 const tuss_terrain_desc *world_terrain(const tuss_world *world);
 
-/* The id of the first instance of the models. */
-static inline uint32_t world_first_model_id(const tuss_world *world) {
-    return world->states[terrain_number] ? 2 : 1;
+/* The members "heights" and "slopes", with their blends. */
+extern const Rule band_members[];
+tuss_result read_bands(const JsonFile *file, json_t *object, tuss_band *heights, tuss_band *slopes);
+
+/* Surveys keep their own ids. Then come the terrain's, one for each layer of vegetation, and those of the models. */
+static inline uint32_t world_first_layer_id(const tuss_world *world) {
+    return world->survey_ids + (world->states[terrain_number] ? 2 : 1);
 }
+
+static inline uint32_t world_first_model_id(const tuss_world *world) {
+    return world_first_layer_id(world) + world->layer_ids;
+}
+
+/* For an id of the surveys or the layers. */
+tuss_gltf_origin world_find_plant(const tuss_world *world, uint32_t id);
 
 #endif

@@ -14,6 +14,14 @@ static const char *const byte_order_names[] = {"auto", "little", "big", NULL};
 static const char *const voids_names[] = {"auto", "fill", "hole", NULL};
 static const char *const channel_names[] = {"none", "red", "green", "blue", "alpha", NULL};
 
+const Rule band_members[] = {
+    {"heights", "it lies between these two values of y", RANGE},
+    {"height_blend", "metres over which it fades at those", NUMBER(0, TUSS_WORLD_LIMIT)},
+    {"slopes", "it lies between these two slopes, in degrees", NUMBERS(2, 0, 90)},
+    {"slope_blend", "degrees over which it fades at those", NUMBER(0, 90)},
+    {0},
+};
+
 static const Rule layer_members[] = {
     {"name", "a word for people; never read", TEXT},
     {"color", "linear; default white", COLOR},
@@ -22,10 +30,7 @@ static const Rule layer_members[] = {
     {"bumpiness", "the steepness of the bumps that shading adds", NUMBER(0, 1)},
     {"texture", "the path of a picture that repeats, and multiplies the colour", TEXT},
     {"texture_size", "metres to a repeat; default 4", NUMBER(1e-3, TUSS_WORLD_LIMIT)},
-    {"heights", "it lies between these two values of y", RANGE},
-    {"height_blend", "metres over which it fades at those", NUMBER(0, TUSS_WORLD_LIMIT)},
-    {"slopes", "it lies between these two slopes, in degrees", NUMBERS(2, 0, 90)},
-    {"slope_blend", "degrees over which it fades at those", NUMBER(0, 90)},
+    {GROUP(band_members)},
     {"channel", "the channel of the splat map that weighs it", CHOICE(channel_names)},
     {0},
 };
@@ -151,6 +156,11 @@ static tuss_result read_band(const JsonFile *file, json_t *object, const char *k
     return TUSS_OK;
 }
 
+tuss_result read_bands(const JsonFile *file, json_t *object, tuss_band *heights, tuss_band *slopes) {
+    TRY(read_band(file, object, "heights", "height_blend", 1, heights));
+    return read_band(file, object, "slopes", "slope_blend", RADIANS_A_DEGREE, slopes);
+}
+
 static tuss_result read_layer(const WorldReader *reader, json_t *object, Ground *ground) {
     const JsonFile *file = &reader->file;
     size_t index = ground->desc.layer_count++;
@@ -163,8 +173,7 @@ static tuss_result read_layer(const WorldReader *reader, json_t *object, Ground 
         layer->color[0] = fmaxf(layer->color[0], DARKEST_COLOR);
     if (floats_of(object, "mottle", 3, layer->mottle))
         layer->mottle[0] = fmaxf(layer->mottle[0], DARKEST_COLOR);
-    TRY(read_band(file, object, "heights", "height_blend", 1, &layer->heights));
-    TRY(read_band(file, object, "slopes", "slope_blend", RADIANS_A_DEGREE, &layer->slopes));
+    TRY(read_bands(file, object, &layer->heights, &layer->slopes));
     if (layer->channel != TUSS_CHANNEL_NONE && !ground->desc.splat.pixels)
         return REFUSE(file, MEMBER_OF(object, "channel"), "needs a \"splat\" in the terrain");
     if (!has(object, "texture"))
@@ -236,7 +245,6 @@ static tuss_result read_terrain(const WorldReader *reader, json_t *value, void *
     TRY(read_heights(reader, value, ground));
     tuss_terrain_desc *desc = &ground->desc;
     const tuss_world_desc *given = reader->desc;
-    desc->id = 1;
     desc->flags = shadow_flags_of(value);
     desc->patch_cells = given->patch_cells ? given->patch_cells : cells;
     desc->error_factor = given->error_factor != 0 ? given->error_factor : (float)number_of(value, "error_factor", 0);
@@ -251,7 +259,6 @@ static tuss_result read_terrain(const WorldReader *reader, json_t *value, void *
 }
 
 static tuss_result import_terrain(const tuss_world *world, tuss_renderer *renderer, void *state) {
-    (void)world;
     Ground *ground = state;
     ground->renderer = renderer;
     for (size_t i = 0; i < ground->desc.layer_count; i++) {
@@ -261,6 +268,7 @@ static tuss_result import_terrain(const tuss_world *world, tuss_renderer *render
             TRY(tuss_texture_create(renderer, &texture, 1, &ground->layers[i].texture));
     }
     tuss_terrain_desc desc = ground->desc;
+    desc.id = world->survey_ids + 1;
     desc.heights.holes = ground->holes ? ground->holes : desc.heights.holes;
     return tuss_terrain_create(renderer, &desc, &ground->terrain);
 }

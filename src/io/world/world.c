@@ -107,7 +107,9 @@ void tuss_world_close(tuss_world *world) {
 }
 
 tuss_gltf_info tuss_world_get_info(const tuss_world *world) {
-    return world ? world->info : (tuss_gltf_info){0};
+    tuss_gltf_info info = world ? world->info : (tuss_gltf_info){0};
+    info.instances += world ? world->surveyed_plants : 0;
+    return info;
 }
 
 bool tuss_world_has_section(const tuss_world *world, const char *key) {
