@@ -172,9 +172,9 @@ static void choose_format(Mosaic *mosaic) {
     grid->has_void_code =
         mosaic->rasters.count > 1 || first->has_no_data || first->has_mask || raster_full_scale(first) == 0;
     bool is_own_code = first->has_no_data && first->no_data >= 0 && first->no_data <= UINT16_MAX;
-    grid->void_code = grid->format == TUSS_HEIGHT_INT16 ? (uint16_t)INT16_MIN
-                      : is_own_code                     ? (uint16_t)first->no_data
-                                                        : UINT16_MAX;
+    grid->void_code = (uint16_t)(is_own_code ? first->no_data : UINT16_MAX);
+    if (grid->format == TUSS_HEIGHT_INT16)
+        grid->void_code = (uint16_t)INT16_MIN;
 }
 
 tuss_result mosaic_arrange(Mosaic *mosaic) {
