@@ -1,4 +1,4 @@
-# Writes OUT.c, which defines `GpuShader shader_NAME` from OUT.spv and, if ESSL names a file, OUT.portable.spv and that.
+# Writes OUT.c, which defines `tuss_shader SYMBOL` from OUT.spv and, if ESSL names a file, OUT.portable.spv and that.
 
 function(embed_words file variable)
     file(READ ${file} bytes HEX)
@@ -6,7 +6,7 @@ function(embed_words file variable)
     set(text "${text}static const uint32_t ${variable}[] = {${words}};\n" PARENT_SCOPE)
 endfunction()
 
-set(text "#include \"gpu/gpu.h\"\n")
+set(text "#include <tussock/shader.h>\n")
 embed_words(${OUT}.spv spirv)
 if(ESSL)
     embed_words(${OUT}.portable.spv portable)
@@ -18,4 +18,4 @@ if(ESSL)
     string(APPEND text "static const char essl[] = {${characters}0};\n")
     set(portable ", {portable, sizeof portable}, essl")
 endif()
-file(WRITE ${OUT}.c "${text}const GpuShader shader_${NAME} = {\"${NAME}\", {spirv, sizeof spirv}${portable}};\n")
+file(WRITE ${OUT}.c "${text}const tuss_shader ${SYMBOL} = {\"${NAME}\", {spirv, sizeof spirv}${portable}};\n")

@@ -6,6 +6,7 @@
 #include <tussock/view.h>
 
 typedef struct tuss_renderer tuss_renderer;
+typedef struct tuss_look tuss_look;
 
 typedef enum tuss_path {
     TUSS_PATH_AUTO,    /* clusters where the device has them, since they are the faster */
@@ -45,7 +46,11 @@ typedef struct tuss_renderer_desc {
     /* On clusters, how many times a still is drawn, with jitter. It is made odd; default 9, and at most 255. */
     uint32_t still_samples;
 
-    bool keeps_depth; /* for tuss_renderer_present, as `data_outputs` does too */
+    bool keeps_depth;     /* for tuss_renderer_present, as `data_outputs` does too */
+    bool no_tone_mapping; /* light is shown as it is, up to 1 */
+
+    const tuss_look *look; /* see look.h; it outlives the renderer */
+    float look_reach;      /* the farthest that its vertex function moves a vertex, in the model's units */
 } tuss_renderer_desc;
 
 /* A scene has at most one renderer. `desc` may be NULL. */

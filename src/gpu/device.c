@@ -1,6 +1,7 @@
 /* Runs a device's frames. */
 #include "gpu/backend.h"
 
+#include <string.h>
 #include <tussock/stats.h>
 
 const GpuVertexLayout gpu_no_vertices = {0};
@@ -55,6 +56,7 @@ tuss_result gpu_submit(tuss_device *device) {
     tuss_result failure = device->failure;
     device->failure = TUSS_OK;
     device->stopwatch = NULL;
+    device->overlay = NULL;
     tuss_result submitted = device->backend->submit(device);
     return failure != TUSS_OK ? failure : submitted;
 }
@@ -79,7 +81,27 @@ static tuss_result check_storage(const tuss_device *device, const GpuShader *sha
     return TUSS_OK;
 }
 
+void gpu_set_overlay(tuss_device *device, const GpuOverlay *overlay) {
+    device->overlay = overlay;
+    gpu_hand_to_host(device, overlay->bindings, GPU_OVERLAY_BINDINGS);
+}
+
+static void apply_overlay(const GpuOverlay *overlay, const GpuShader **shader, GpuArguments *arguments) {
+    for (size_t i = 0; i < overlay->shader_count; i++)
+        if (strcmp(overlay->shaders[i]->name, (*shader)->name) == 0) {
+            *shader = overlay->shaders[i];
+            memcpy(arguments->bindings + GPU_OWN_BINDINGS, overlay->bindings, sizeof overlay->bindings);
+            return;
+        }
+}
+
 void gpu_dispatch(tuss_device *device, const GpuDispatch *dispatch) {
+    GpuDispatch overlaid;
+    if (device->overlay) {
+        overlaid = *dispatch;
+        apply_overlay(device->overlay, &overlaid.shader, &overlaid.arguments);
+        dispatch = &overlaid;
+    }
     device->counters.dispatches++;
     if (device->failure == TUSS_OK)
         device->failure = check_storage(device, dispatch->shader, &dispatch->arguments, false);
@@ -93,6 +115,13 @@ void gpu_pass_begin(tuss_device *device, const GpuPass *pass) {
 }
 
 void gpu_draw(tuss_device *device, const GpuDraw *draw) {
+    GpuDraw overlaid;
+    if (device->overlay) {
+        overlaid = *draw;
+        apply_overlay(device->overlay, &overlaid.vertex, &overlaid.arguments);
+        apply_overlay(device->overlay, &overlaid.fragment, &overlaid.arguments);
+        draw = &overlaid;
+    }
     if (device->failure == TUSS_OK)
         device->failure = check_storage(device, draw->vertex, &draw->arguments, true);
     if (device->failure == TUSS_OK)

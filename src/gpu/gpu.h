@@ -10,11 +10,14 @@
 
 #include "base/host.h"
 
+#include <tussock/shader.h>
 #include <tussock/target.h>
 
 enum {
     GPU_FRAMES_IN_FLIGHT = 3,
-    GPU_MAX_BINDINGS = 18,
+    GPU_OWN_BINDINGS = 18,
+    GPU_OVERLAY_BINDINGS = 3, /* which follow those */
+    GPU_MAX_BINDINGS = GPU_OWN_BINDINGS + GPU_OVERLAY_BINDINGS,
     GPU_LEAST_STORAGE_BINDINGS = 4, /* buffers and images together; a PORTABLE shader has them first */
     GPU_MAX_PARAMETER_BYTES = 128,
     GPU_TABLE_ROW_BYTES = 2048 * 16,
@@ -72,6 +75,7 @@ struct tuss_device {
     uint64_t finished_frame; /* the last that is known to be done */
     tuss_result failure;     /* of a command in this frame */
     GpuStopwatch *stopwatch; /* the one that is running */
+    const struct GpuOverlay *overlay;
     GpuCounters counters;
     uint64_t bytes[GPU_ACCOUNT_COUNT];
 };
@@ -205,17 +209,7 @@ void gpu_texture_give_back(tuss_device *device, GpuTexture *texture);
 
 /* Shaders and what they see */
 
-typedef struct GpuCode {
-    const uint32_t *words;
-    size_t bytes;
-} GpuCode;
-
-typedef struct GpuShader {
-    const char *name;
-    GpuCode spirv;
-    GpuCode portable_spirv; /* this and `essl` only if it was built as PORTABLE */
-    const char *essl;
-} GpuShader;
+typedef tuss_shader GpuShader;
 
 typedef enum GpuAccess {
     GPU_UNBOUND,
@@ -252,6 +246,16 @@ typedef struct GpuArguments {
     uint32_t variant;      /* the specialisation constant 0 */
     bool indexes_textures; /* the shader uses the array of material textures */
 } GpuArguments;
+
+/* Shaders that stand in for those with the same names, and the further bindings that they get. */
+typedef struct GpuOverlay {
+    const GpuShader *const *shaders;
+    size_t shader_count;
+    GpuBinding bindings[GPU_OVERLAY_BINDINGS];
+} GpuOverlay;
+
+/* It holds, and its bindings must not be written, until the next gpu_submit. */
+void gpu_set_overlay(tuss_device *device, const GpuOverlay *overlay);
 
 typedef struct GpuDispatch {
     const GpuShader *shader;

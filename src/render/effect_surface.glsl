@@ -13,14 +13,19 @@
 #include "render/surface.glsl"
 
 #include "effect_surfaces.glsl"
+#include "render/look_surface.glsl"
 
-Surface surface_of(Visible visible, View view, uint material, SurfacePoint point) {
+Surface own_surface(Visible visible, View view, uint material, SurfacePoint point) {
 #define VISIT(name, kind)         \
     if (IS_EFFECT(visible, kind)) \
         return name##_surface(visible, view, material, point);
     FOR_EACH_EFFECT(VISIT)
 #undef VISIT
     return evaluate_surface(material_at(material), material, point);
+}
+
+Surface surface_of(Visible visible, View view, uint material, SurfacePoint point) {
+    return colored_by_look(visible, view, point, own_surface(visible, view, material, point));
 }
 
 float mask_of(Visible visible, View view, uint material, SurfacePoint point) {

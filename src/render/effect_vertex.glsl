@@ -17,11 +17,15 @@
 #include "shared/effect.h"
 
 #include "effect_vertices.glsl"
+#include "render/look_vertex.glsl"
 
 #define HAS_EFFECTS ((VARIANT & EFFECT_VARIANTS) != 0u)
 #define IS_EFFECT(visible, kind) ((VARIANT & EFFECT_VARIANT(kind)) != 0u && enter_effect(visible) == (kind))
 
 bool has_effect(Visible visible) {
+#ifdef LOOK_VERTEX
+    return true;
+#endif
     return HAS_EFFECTS && enter_effect(visible) != 0u;
 }
 
@@ -31,6 +35,9 @@ MeshVertex world_vertex(Visible visible, View view, MeshVertex vertex, float ago
         return name##_vertex(visible, view, vertex, ago);
     FOR_EACH_EFFECT(VISIT)
 #undef VISIT
+#ifdef LOOK_VERTEX
+    vertex = moved_by_look(visible, view, vertex, ago);
+#endif
     return place_vertex(visible, vertex);
 }
 
@@ -40,6 +47,9 @@ vec4 moved_bounds(Visible visible, View view, vec4 sphere) {
         return name##_bounds(visible, view, sphere);
     FOR_EACH_EFFECT(VISIT)
 #undef VISIT
+#ifdef LOOK_VERTEX
+    sphere.w += look_reach();
+#endif
     return sphere;
 }
 

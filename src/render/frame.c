@@ -49,6 +49,7 @@ static tuss_result upload_edits(tuss_renderer *renderer, tuss_frame_stats *stats
     TRY(blend_begin_frame(renderer));
     TRY(materials_upload(device, &renderer->materials));
     TRY(scene_begin_frame(renderer->scene));
+    TRY(look_begin_frame(renderer));
     stats->uploaded_bytes = device->counters.uploaded_bytes - uploaded_before;
     return TUSS_OK;
 }

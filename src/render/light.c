@@ -70,7 +70,7 @@ tuss_result light_upload(tuss_renderer *renderer) {
     bool has_haze = given->haze_distance > FLT_MIN && !renderer->desc.plain;
     Lighting *lighting = light->table.records;
     *lighting = (Lighting){
-        .toward_sun = extend(light_toward_sun(light), 0),
+        .toward_sun = extend(light_toward_sun(light), renderer->desc.no_tone_mapping),
         .sun = extend(load_float3(given->sun), 0),
         .sky = extend(load_float3(given->sky), 0),
         .ground = extend(load_float3(given->ground), 0),

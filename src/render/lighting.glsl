@@ -4,9 +4,16 @@
 
 #include "render/canopy.glsl"
 #include "render/leaf.glsl"
+#include "render/look_surface.glsl"
 #include "render/shadow.glsl"
 #include "render/surface.glsl"
 #include "render/tone.glsl"
+
+#ifdef LOOK_LIGHTING
+const bool HAS_OWN_LIGHT = true;
+#else
+const bool HAS_OWN_LIGHT = false;
+#endif
 
 float fifth_power(float x) {
     return x * x * x * x * x;
@@ -69,11 +76,18 @@ vec3 shade(View view, Material material, Surface surface, vec3 position, uint in
     vec3 sun = lighting.sun.rgb * (sunlight(surface, diffuse, specular, toward_eye, lighting.toward_sun.xyz) +
                                    leaf_sunlight(surface, diffuse, toward_eye, lighting.toward_sun.xyz));
     position += surface.shift;
-    if ((VARIANT & LIGHT_HAS_SHADOWS) != 0u && (instance_flags & INSTANCE_NO_RECEIVE_SHADOW) == 0u && sun != vec3(0.0))
-        sun *= sun_seen(lighting, view, position, surface.bare_normal);
+    bool is_shadowed = (VARIANT & LIGHT_HAS_SHADOWS) != 0u && (instance_flags & INSTANCE_NO_RECEIVE_SHADOW) == 0u;
+    float shadow = is_shadowed && (HAS_OWN_LIGHT || sun != vec3(0.0))
+                       ? sun_seen(lighting, view, position, surface.bare_normal)
+                       : 1.0;
     surface.occlusion *= canopy_openness(view, position);
     vec3 ambient = surface.occlusion * ambient_light(lighting, surface, diffuse, specular, toward_eye);
-    vec3 light = sun + ambient + surface.emissive;
+    vec3 light = sun * shadow + ambient + surface.emissive;
+#ifdef LOOK_LIGHTING
+    light = max(look_light(seen_instance, seen_point, surface_for_look(surface),
+                           tuss_light(toward_eye, lighting.toward_sun.xyz, lighting.sun.rgb, shadow, ambient, light)),
+                0.0);
+#endif
     return has_sky() ? tone_map(lighting, add_air(lighting, view, light, position))
                      : add_haze(lighting, tone_map(lighting, light), position);
 }

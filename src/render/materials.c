@@ -172,8 +172,7 @@ tuss_result materials_create(tuss_device *device, Materials *materials) {
         .maps = GPU_TABLE_OF(MaterialMap, "maps of materials", GPU_ACCOUNT_MATERIALS),
     };
     GpuTextureDesc white = {GPU_USAGE_MATERIAL, GPU_FORMAT_RGBA8, 1, 1, .pixels = &(uint32_t){UINT32_MAX}};
-    if (!gpu_can(device, TUSS_CAPABILITY_INDEXED_TEXTURES))
-        TRY(gpu_texture_create(device, &white, &materials->white));
+    TRY(gpu_texture_create(device, &white, &materials->white));
     TRY(add(device, materials, &(tuss_material_desc){0}, &(tuss_material){0}));
     materials->notes.data[0].users = 1; /* it stays */
     return TUSS_OK;

@@ -31,6 +31,7 @@ static tuss_result start(tuss_renderer *renderer) {
     light_create(renderer);
     blend_create(&renderer->blend);
     TRY(ARRAY_PUSH(&renderer->device->host, renderer->effects, (EffectSlot){0}));
+    TRY(look_create(renderer));
     TRY(materials_create(renderer->device, &renderer->materials));
     return renderer->desc.path == TUSS_PATH_LISTS ? lists_create(renderer) : clusters_create(renderer);
 }
@@ -64,6 +65,7 @@ void tuss_renderer_destroy(tuss_renderer *renderer) {
         renderer->half->destroy(renderer);
     canvas_destroy(renderer, &renderer->canvas);
     light_destroy(renderer);
+    look_destroy(renderer);
     blend_destroy(device, &renderer->blend);
     storage_free(renderer);
     picks_free(renderer);

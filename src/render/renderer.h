@@ -8,6 +8,7 @@
 #include "render/effect.h"
 #include "render/feature.h"
 #include "render/light.h"
+#include "render/look.h"
 #include "render/materials.h"
 #include "shared/download.h"
 
@@ -129,6 +130,7 @@ struct tuss_renderer {
     tuss_scene *scene;
     tuss_renderer_desc desc;
     Light light;
+    UserLook look;
     Materials materials;
     BackHalf *half;
     Blend blend;

@@ -13,6 +13,11 @@ static Model model_record(const PreparedMesh *mesh, const tuss_box *bounds) {
     return scene_box_is_empty(bounds) ? model : model_with_bounds(model, scene_pack_box(bounds));
 }
 
+static void widen(Model *model, float reach) {
+    model->sphere.w += reach;
+    model->box_extent = add4(model->box_extent, make4(reach, reach, reach, 0));
+}
+
 /* There is room for a new one. */
 static uint32_t take_effect_slot(tuss_renderer *renderer, const Effect *effect) {
     EffectSlot *slots = renderer->effects.data;
@@ -106,6 +111,7 @@ static tuss_result add(tuss_renderer *renderer, const PreparedMesh *meshes, cons
         ModelEffect effect = effects ? effects[i] : (ModelEffect){0};
         layouts[i].storage.effect = take_effect_slot(renderer, effect.effect);
         layouts[i].record = model_record(&meshes[i], &effect.bounds);
+        widen(&layouts[i].record, effect.effect ? 0 : look_reach(renderer));
         layouts[i].record.part_count += blend_needs(&meshes[count + i]).parts;
         models[i] = renderer->half->add_model(renderer, &meshes[i], &layouts[i], materials);
         renderer->storage.data[models[i].index] = layouts[i].storage;

@@ -11,6 +11,8 @@ const float DIELECTRIC_REFLECTANCE = 0.04;
 vec3 tone_map(Lighting lighting, vec3 light) {
     const float KNEE = 0.8 - DIELECTRIC_REFLECTANCE;
     const float WHITENING = 0.15;
+    if (lighting.toward_sun.w != 0.0)
+        return min(light, 1.0);
     float ambient = has_sky() ? clamp(luminance_of(colors_mean(lighting.ambient.all)), 1e-3, 1.0) : 1.0;
     float sheen = DIELECTRIC_REFLECTANCE * ambient;
     float darkest = min(min(light.r, min(light.g, light.b)), 2.0 * sheen);

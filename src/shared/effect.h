@@ -10,6 +10,10 @@
 #define EFFECT_VARIANT(kind) ((kind) == 0u ? 0u : 0x10000u << (kind))
 #define EFFECT_VARIANTS 0xffff0000u
 
+/* A user's look that moves vertices takes the bit that no kind has. */
+#define LOOK_VARIANT 0x10000u
+#define LOOK_PARAMETERS 4000u
+
 /* On the cluster path: a kind, and the two halves of each table's address. */
 RECORD(EffectMemory) {
     uint first_low;

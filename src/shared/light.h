@@ -13,7 +13,7 @@ RECORD(Lighting) {
     Ambient ambient; /* first, since the GPU may write it */
     Scenery scenery;
 
-    float4 toward_sun;
+    float4 toward_sun; /* w is 1 if there is no tone mapping */
     float4 sun;
     float4 sky;
     float4 ground;

@@ -14,7 +14,7 @@ function(tussock_test_target target)
     endforeach()
 endfunction()
 
-set(everywhere antialiasing api blend chains coverage culling lod occlusion-faults oracle picks random scene-faults shading views shadows)
+set(everywhere antialiasing api blend chains coverage culling lod look occlusion-faults oracle picks random scene-faults shading views shadows)
 
 # Debian's lavapipe is years older than conda-forge's: it reaches tier 0, with little else.
 find_file(TUSSOCK_OLD_DRIVER NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json

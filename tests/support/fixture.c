@@ -95,6 +95,9 @@ void stage_restart(StageDesc desc) {
         .late_counts = desc.late_counts,
         .no_shadows = !desc.shadows,
         .no_antialiasing = !desc.antialiasing,
+        .no_tone_mapping = desc.no_tone_mapping,
+        .look = desc.look,
+        .look_reach = desc.look_reach,
         .still_samples = desc.still_samples,
     };
     assert_ok(tuss_renderer_create(stage.scene, &renderer, &stage.renderer));

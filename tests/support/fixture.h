@@ -34,6 +34,9 @@ typedef struct StageDesc {
     bool plain;
     bool shadows, antialiasing; /* a software driver is slow at these, so a test must ask for them */
     uint32_t still_samples;
+    bool no_tone_mapping;
+    const tuss_look *look;
+    float look_reach;
     tuss_device *device; /* in place of the target's; the caller destroys it, after the stage has left it */
     uint32_t pyramid_limit;
     bool late_counts;

@@ -31,7 +31,7 @@ static bool is_on_vulkan(void) {
     return tuss_device_get_info(stage.device)->tier < 2;
 }
 
-static void make_pipeline(GpuCode code) {
+static void make_pipeline(tuss_spirv code) {
     VkDevice device = vulkan.handles.device;
     const VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT};
     const VkDescriptorSetLayoutCreateInfo set_layout = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,

@@ -120,7 +120,7 @@ static uint32_t find_capabilities(const Offer *offer, const Adapter *adapter) {
         {TUSS_CAPABILITY_FIRST_INSTANCE, features->drawIndirectFirstInstance},
         {TUSS_CAPABILITY_INDIRECT_COUNT, offer->features_1_2.drawIndirectCount},
         {TUSS_CAPABILITY_MANY_BUFFERS,
-         offer->properties.properties.limits.maxPerStageDescriptorStorageBuffers >= GPU_MAX_BINDINGS},
+         offer->properties.properties.limits.maxPerStageDescriptorStorageBuffers >= GPU_OWN_BINDINGS},
         {TUSS_CAPABILITY_INDEXED_TEXTURES, can_index_textures(offer)},
         {TUSS_CAPABILITY_WIDE_ATOMICS, has_wide_atomics(offer)},
         {TUSS_CAPABILITY_MESH_SHADERS, can_raster_clusters(offer)},

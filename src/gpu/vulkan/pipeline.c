@@ -140,7 +140,7 @@ static tuss_result compile(Vulkan *vulkan, VkPipelineShaderStageCreateInfo stage
     stages[0].stage = draws ? geometry : VK_SHADER_STAGE_COMPUTE_BIT;
     stages[1].stage = VK_SHADER_STAGE_FRAGMENT_BIT;
     for (int i = 0; i < 1 + draws; i++) {
-        GpuCode code =
+        tuss_spirv code =
             gpu_can(&vulkan->base, GPU_STORAGE_TABLES) ? key->shaders[i]->spirv : key->shaders[i]->portable_spirv;
         VkShaderModuleCreateInfo module = {
             .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = code.bytes, .pCode = code.words};

@@ -94,7 +94,7 @@ static tuss_result describe_effects(tuss_renderer *renderer, const Canvas *canva
     TRY(ARRAY_RESERVE(&device->host, clusters->addressed, COUNT_OF(own) + count * EFFECT_TABLES + BINDING_EFFECTS + 2));
     memcpy(clusters->addressed.data, own, sizeof own);
     clusters->addressed.count = COUNT_OF(own);
-    clusters->variant &= ~EFFECT_VARIANTS;
+    clusters->variant = (clusters->variant & ~EFFECT_VARIANTS) | (look_reach(renderer) > 0 ? LOOK_VARIANT : 0);
 
     for (size_t slot = 0; slot < count; slot++) {
         const Effect *effect = renderer->effects.data[slot].effect;

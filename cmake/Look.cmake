@@ -1,0 +1,87 @@
+# tussock_add_look(TARGET NAME [VERTEX file] [SURFACE file] [LIGHTING file]) gives TARGET the header NAME.h, which
+# declares `const tuss_look NAME`. tussock/look.glsl says what the files hold.
+#
+# It needs these global properties: TUSSOCK_SHADER_PATH, whose first folder has the library's shaders; TUSSOCK_SHADERS,
+# with one entry NAME|FILE|OPTION|... for each of those; and TUSSOCK_LOOK_VERSION.
+
+include(${CMAKE_CURRENT_LIST_DIR}/CompileShader.cmake)
+
+# The files under `root` that one of them includes, directly or not.
+function(tussock_find_includes root file result)
+    set(found ${file})
+    set(index 0)
+    set(count 1)
+    while(index LESS count)
+        list(GET found ${index} next)
+        if(EXISTS ${root}/${next})
+            file(STRINGS ${root}/${next} lines REGEX "^#include \"")
+            list(TRANSFORM lines REPLACE "^#include \"([^\"]*)\".*" "\\1")
+            list(APPEND found ${lines})
+            list(REMOVE_DUPLICATES found)
+        endif()
+        list(LENGTH found count)
+        math(EXPR index "${index} + 1")
+    endwhile()
+    set(${result} ${found} PARENT_SCOPE)
+endfunction()
+
+function(tussock_add_look target look)
+    cmake_parse_arguments(PARSE_ARGV 2 given "" "VERTEX;SURFACE;LIGHTING" "")
+    if(given_UNPARSED_ARGUMENTS OR NOT (given_VERTEX OR given_SURFACE OR given_LIGHTING))
+        message(FATAL_ERROR "tussock_add_look takes TARGET NAME, and one or more of VERTEX, SURFACE and LIGHTING FILE")
+    endif()
+    get_property(path GLOBAL PROPERTY TUSSOCK_SHADER_PATH)
+    get_property(shaders GLOBAL PROPERTY TUSSOCK_SHADERS)
+    get_property(version GLOBAL PROPERTY TUSSOCK_LOOK_VERSION)
+    list(GET path 0 root)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/${look}-look)
+
+    foreach(kind VERTEX SURFACE LIGHTING)
+        set(include_${kind} "")
+        set(define_${kind} "")
+        if(given_${kind})
+            get_filename_component(file ${given_${kind}} ABSOLUTE)
+            file(RELATIVE_PATH file ${folder} ${file})
+            set(include_${kind} "#include \"${file}\"\n")
+            set(define_${kind} LOOK_${kind})
+        endif()
+    endforeach()
+    file(CONFIGURE OUTPUT ${folder}/look_vertex_file.glsl CONTENT "${include_VERTEX}\n" @ONLY)
+    file(CONFIGURE OUTPUT ${folder}/look_surface_files.glsl CONTENT "${include_SURFACE}${include_LIGHTING}\n" @ONLY)
+
+    # Only the shaders that a function reaches are compiled again.
+    set(declarations "")
+    set(addresses "")
+    foreach(shader ${shaders})
+        string(REPLACE | ";" options ${shader})
+        list(POP_FRONT options name file)
+        tussock_find_includes(${root} ${file} included)
+        set(defines "")
+        if(render/effect_vertex.glsl IN_LIST included AND NOT file MATCHES "[.]frag$")
+            list(APPEND defines ${define_VERTEX})
+        endif()
+        if(render/lighting.glsl IN_LIST included AND NOT SHADOW IN_LIST options)
+            list(APPEND defines ${define_SURFACE} ${define_LIGHTING})
+        endif()
+        if(defines)
+            tussock_compile_shader(${target} ${look}_${name} ${name} ${root}/${file} ${options} DEFINES LOOK ${defines}
+                                   PATH ${folder})
+            string(APPEND declarations "extern const tuss_shader ${look}_${name};\n")
+            string(APPEND addresses "&${look}_${name}, ")
+        endif()
+    endforeach()
+
+    set(moves_vertices false)
+    if(given_VERTEX)
+        set(moves_vertices true)
+    endif()
+    file(CONFIGURE OUTPUT ${folder}/${look}.h CONTENT "#include <tussock/look.h>\n#ifdef __cplusplus\nextern \"C\"\n#else\nextern\n#endif\nconst tuss_look ${look};\n")
+    file(CONFIGURE OUTPUT ${folder}/${look}.c CONTENT "#include \"${look}.h\"\n${declarations}\
+static const tuss_shader *const shaders[] = {${addresses}};\n\
+const tuss_look ${look} = {\"${version}\", ${moves_vertices}, shaders, sizeof shaders / sizeof shaders[0]};\n")
+    target_sources(${target} PRIVATE ${folder}/${look}.c)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${folder}>)
+    if(TARGET tussock-records)
+        add_dependencies(${target} tussock-records)
+    endif()
+endfunction()

@@ -1,0 +1,4 @@
+// The last parameter in shadow, and else the surface's own colour.
+vec3 look_light(tuss_instance instance, tuss_point point, tuss_surface surface, tuss_light light) {
+    return light.shadow < 0.5 ? tuss_parameter(3999u).rgb : surface.color.rgb;
+}
