@@ -146,11 +146,11 @@ typedef struct tuss_play {
     bool is_paused; /* at `phase` */
 } tuss_play;
 
-typedef struct tuss_look {
+typedef struct tuss_outfit {
     float team[3];  /* linear, from 0 to 3.99; all zero keeps the surface's own colour */
     float scale;    /* from 0.000001 to 1,000,000; 0 means 1 */
     uint32_t flags; /* tuss_instance_flags */
-} tuss_look;
+} tuss_outfit;
 
 typedef struct tuss_crowd_desc {
     tuss_figure *figure;
@@ -177,8 +177,8 @@ TUSS_API tuss_result tuss_crowd_move(tuss_crowd *crowd, size_t first, const tuss
 TUSS_API tuss_result tuss_crowd_play(tuss_crowd *crowd, size_t first, const tuss_play *plays, size_t stride,
                                      size_t count);
 
-TUSS_API tuss_result tuss_crowd_set_looks(tuss_crowd *crowd, size_t first, const tuss_look *looks, size_t stride,
-                                          size_t count);
+TUSS_API tuss_result tuss_crowd_dress(tuss_crowd *crowd, size_t first, const tuss_outfit *outfits, size_t stride,
+                                      size_t count);
 
 /* Hands the places over to the host's compute shader, for good, on tiers 0 to 2. The buffer holds a tuss_place for each
  * unit, and starts with those that they have. vulkan.h and gles.h give its native handle, and say how to order the

@@ -2,6 +2,7 @@
 #ifndef TUSSOCK_GLTF_H
 #define TUSSOCK_GLTF_H
 
+#include <tussock/crowd.h>
 #include <tussock/vegetation.h>
 
 typedef struct tuss_gltf tuss_gltf;
@@ -21,7 +22,7 @@ typedef struct tuss_gltf_info {
     uint32_t scenes, animations; /* in the file */
     uint32_t nodes, models, materials, textures, cameras;
     uint64_t instances;
-    uint64_t moving_instances;           /* those that some animation moves */
+    uint64_t moving_instances;           /* those that some animation moves or deforms */
     uint64_t model_triangles;            /* each model counted once, at full detail */
     uint64_t instance_triangles;         /* each instance counted */
     double duration;                     /* the time of the first animation's last key; 0 without one */
@@ -79,7 +80,7 @@ TUSS_API void tuss_gltf_player_destroy(tuss_gltf_player *player);
 
 /* Poses the nodes that an animation targets, `seconds` into it, and moves the instances at and below them with one
  * tuss_instance_move. The first and last keys hold outside it. All else keeps its last pose, so animations can play
- * together. Skinned meshes stay at rest. If one of those instances was removed, the call is refused. */
+ * together. Skins and morph targets follow. If one of those instances was removed, the call is refused. */
 TUSS_API tuss_result tuss_gltf_pose(tuss_gltf_player *player, uint32_t animation, double seconds);
 
 typedef struct tuss_gltf_animation {
@@ -88,6 +89,36 @@ typedef struct tuss_gltf_animation {
 } tuss_gltf_animation;
 
 TUSS_API tuss_gltf_animation tuss_gltf_get_animation(const tuss_gltf *gltf, uint32_t index);
+
+/* By its name, or else by its index in digits. The error for an unknown one lists the file's. */
+TUSS_API tuss_result tuss_gltf_find_animation(const tuss_gltf *gltf, const char *name, uint32_t *animation);
+
+typedef struct tuss_names {
+    const char *const *names;
+    size_t count; /* 0 takes all */
+} tuss_names;
+
+/* A part is a node with a mesh. A name picks the nodes that have it and those below them, and may end in `*`. */
+typedef struct tuss_gltf_figure_desc {
+    tuss_names parts;
+    tuss_names clips;      /* animations, in the order of the figure's clips; a file with none has one, "rest" */
+    tuss_names team_parts; /* those that take a unit's team colour, ... */
+    bool team_by_alpha;    /* ... and only as far as their alpha says */
+
+    /* As in tuss_figure_desc. */
+    tuss_animation_method method;
+    float tolerance;
+    uint32_t level_limit;
+} tuss_gltf_figure_desc;
+
+/* Checks the names without a device, and counts the figure's triangles. */
+TUSS_API tuss_result tuss_gltf_check_figure(const tuss_gltf *gltf, const tuss_gltf_figure_desc *desc,
+                                            uint64_t *triangles);
+
+/* Makes one figure of the scene's skinned, morphed and rigid meshes, in the file's world space. It adds the file's
+ * materials and textures to the renderer, where they stay even after a failure. `desc` may be NULL. */
+TUSS_API tuss_result tuss_gltf_create_figure(const tuss_gltf *gltf, tuss_renderer *renderer,
+                                             const tuss_gltf_figure_desc *desc, tuss_figure **figure);
 
 /* Cameras count from 0 in the order of that walk. The name is the node's, else the camera's, else empty; it is NULL
  * past the last camera. */

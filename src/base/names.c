@@ -28,6 +28,13 @@ static void list_names(Names names, char list[LIST_CAPACITY]) {
     }
 }
 
+void names_refuse(const tuss_host *host, Names names, const char *owner, const char *wanted) {
+    char list[LIST_CAPACITY] = "none";
+    list_names(names, list);
+    host_log(host, TUSS_LOG_ERROR, "%s has no %s \"%.*s\"; its %ss are %s", owner, names.kind, LONGEST_NAME, wanted,
+             names.kind, list);
+}
+
 tuss_result names_find(const tuss_host *host, Names names, const char *owner, const char *wanted, uint32_t *index) {
     size_t found = 0;
     while (found < names.count && strcmp(name_at(names, found), wanted) != 0)
@@ -38,8 +45,6 @@ tuss_result names_find(const tuss_host *host, Names names, const char *owner, co
         *index = (uint32_t)found;
         return TUSS_OK;
     }
-    char list[LIST_CAPACITY] = "none";
-    list_names(names, list);
-    return FAIL(host, TUSS_ERROR_ARGUMENT, "%s has no %s \"%.*s\"; its %ss are %s", owner, names.kind, LONGEST_NAME,
-                wanted, names.kind, list);
+    names_refuse(host, names, owner, wanted);
+    return TUSS_ERROR_ARGUMENT;
 }

@@ -10,7 +10,10 @@ typedef struct Names {
     size_t stride, count;
 } Names;
 
-/* A name goes before a number, which counts from 0. `owner` is what has the names, for the message. */
+/* Logs an error that lists the names. `owner` is what has them. */
+void names_refuse(const tuss_host *host, Names names, const char *owner, const char *wanted);
+
+/* A name goes before a number, which counts from 0. */
 tuss_result names_find(const tuss_host *host, Names names, const char *owner, const char *wanted, uint32_t *index);
 
 #endif

@@ -54,10 +54,10 @@ static UnitSpread spread_of_cell(const tuss_crowd *crowd, size_t cell) {
     const float4 *places = crowd->places.records;
     size_t count = MIN(crowd->desc.count - cell * CELL_INSTANCES, CELL_INSTANCES);
     UnitSpread spread = no_spread();
-    if (crowd->looks) {
+    if (crowd->outfits) {
         for (size_t i = 0; i < count; i++) {
-            UnitLook look = crowd->looks[order[i]];
-            spread = spread_joined(spread, spread_of_unit(places[order[i]], look.scale, look.flags));
+            UnitOutfit outfit = crowd->outfits[order[i]];
+            spread = spread_joined(spread, spread_of_unit(places[order[i]], outfit.scale, outfit.flags));
         }
         return spread;
     }

@@ -45,7 +45,7 @@ static void destroy(Feature *feature) {
     gpu_buffer_destroy(device, &crowd->driven_table);
     gpu_buffer_destroy(device, &crowd->history);
     ARRAY_FREE(&device->host, crowd->blocks);
-    void *const arrays[] = {crowd->unit_cells, crowd->is_stale, crowd->girths, crowd->looks, crowd};
+    void *const arrays[] = {crowd->unit_cells, crowd->is_stale, crowd->girths, crowd->outfits, crowd};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         host_free(&device->host, arrays[i]);
 }
@@ -228,41 +228,41 @@ tuss_result tuss_crowd_play(tuss_crowd *crowd, size_t first, const tuss_play *pl
     return TUSS_OK;
 }
 
-static tuss_result check_look(const tuss_crowd *crowd, const tuss_look *look, size_t index) {
+static tuss_result check_outfit(const tuss_crowd *crowd, const tuss_outfit *outfit, size_t index) {
     for (int channel = 0; channel < 3; channel++)
-        TRY(check_field(crowd, "looks", index, "team", look->team[channel], 0, TINT_LIMIT));
-    if (look->scale != 0)
-        TRY(check_field(crowd, "looks", index, "scale", look->scale, LEAST_SCALE, GREATEST_SCALE));
-    return check_field(crowd, "looks", index, "flags", (float)look->flags, 0,
+        TRY(check_field(crowd, "outfits", index, "team", outfit->team[channel], 0, TINT_LIMIT));
+    if (outfit->scale != 0)
+        TRY(check_field(crowd, "outfits", index, "scale", outfit->scale, LEAST_SCALE, GREATEST_SCALE));
+    return check_field(crowd, "outfits", index, "flags", (float)outfit->flags, 0,
                        INSTANCE_USER_FLAGS >> INSTANCE_MODEL_BITS);
 }
 
-static tuss_result reserve_looks(tuss_crowd *crowd) {
-    if (!(crowd->looks = host_allocate(figure_host(crowd->figure), crowd->desc.count, sizeof *crowd->looks)))
+static tuss_result reserve_outfits(tuss_crowd *crowd) {
+    if (!(crowd->outfits = host_allocate(figure_host(crowd->figure), crowd->desc.count, sizeof *crowd->outfits)))
         return TUSS_ERROR_HOST_MEMORY;
     for (size_t i = 0; i < crowd->desc.count; i++)
-        crowd->looks[i] = (UnitLook){.scale = 1};
+        crowd->outfits[i] = (UnitOutfit){.scale = 1};
     return TUSS_OK;
 }
 
-tuss_result tuss_crowd_set_looks(tuss_crowd *crowd, size_t first, const tuss_look *looks, size_t stride, size_t count) {
-    TRY(check_call(crowd, "looks", looks, first, count));
+tuss_result tuss_crowd_dress(tuss_crowd *crowd, size_t first, const tuss_outfit *outfits, size_t stride, size_t count) {
+    TRY(check_call(crowd, "outfits", outfits, first, count));
     for (size_t i = 0; i < count; i++) {
-        const tuss_look *look = strided_at(looks, stride, sizeof *looks, i);
-        TRY(check_look(crowd, look, i));
-        if (!crowd->looks && (look->flags != 0 || (look->scale != 0 && look->scale != 1)))
-            TRY(reserve_looks(crowd));
+        const tuss_outfit *outfit = strided_at(outfits, stride, sizeof *outfits, i);
+        TRY(check_outfit(crowd, outfit, i));
+        if (!crowd->outfits && (outfit->flags != 0 || (outfit->scale != 0 && outfit->scale != 1)))
+            TRY(reserve_outfits(crowd));
     }
     Unit *units = gpu_table_edit(&crowd->figure->units, (size_t)crowd->units.first + first, count);
     for (size_t i = 0; i < count; i++) {
-        const tuss_look *look = strided_at(looks, stride, sizeof *looks, i);
-        units[i].team = pack_tint(make3(look->team[0], look->team[1], look->team[2]));
-        units[i].flags = look->flags << INSTANCE_MODEL_BITS;
-        units[i].scale = look->scale != 0 ? look->scale : 1;
-        if (crowd->looks)
-            crowd->looks[first + i] = (UnitLook){units[i].scale, units[i].flags};
+        const tuss_outfit *outfit = strided_at(outfits, stride, sizeof *outfits, i);
+        units[i].team = pack_tint(make3(outfit->team[0], outfit->team[1], outfit->team[2]));
+        units[i].flags = outfit->flags << INSTANCE_MODEL_BITS;
+        units[i].scale = outfit->scale != 0 ? outfit->scale : 1;
+        if (crowd->outfits)
+            crowd->outfits[first + i] = (UnitOutfit){units[i].scale, units[i].flags};
     }
-    if (crowd->looks)
+    if (crowd->outfits)
         cells_note_changes(crowd, first, count);
     return TUSS_OK;
 }

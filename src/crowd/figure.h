@@ -51,10 +51,10 @@ void table_set_live(tuss_figure *figure, const float4 *pose, FrameMark mark);
 void table_age_live(tuss_figure *figure);
 
 /* What cells need to know of a Unit, kept apart so that fitting them reads less. */
-typedef struct UnitLook {
+typedef struct UnitOutfit {
     float scale;
     uint32_t flags;
-} UnitLook;
+} UnitOutfit;
 
 /* A row of 64 slots is a cell, and 64 cells are a block. */
 struct tuss_crowd {
@@ -71,7 +71,7 @@ struct tuss_crowd {
     ARRAY(Cell) blocks;
     bool *is_stale; /* for each cell */
     bool has_stale;
-    UnitLook *looks;     /* NULL until some unit has a scale or flags */
+    UnitOutfit *outfits; /* NULL until some unit has a scale or flags */
     float *girths;       /* of each cell, in metres */
     double girth;        /* their sum, ... */
     double sorted_girth; /* ... and what that was when the slots were last sorted */

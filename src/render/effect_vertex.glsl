@@ -29,16 +29,20 @@ bool has_effect(Visible visible) {
     return HAS_EFFECTS && enter_effect(visible) != 0u;
 }
 
+// With a return for each effect, glslc's optimiser can crash.
 MeshVertex world_vertex(Visible visible, View view, MeshVertex vertex, float ago) {
-#define VISIT(name, kind)         \
-    if (IS_EFFECT(visible, kind)) \
-        return name##_vertex(visible, view, vertex, ago);
-    FOR_EACH_EFFECT(VISIT)
+#define VISIT(name, kind)                                   \
+    if (IS_EFFECT(visible, kind))                           \
+        vertex = name##_vertex(visible, view, vertex, ago); \
+    else
+    FOR_EACH_EFFECT(VISIT) {
 #undef VISIT
 #ifdef LOOK_VERTEX
-    vertex = moved_by_look(visible, view, vertex, ago);
+        vertex = moved_by_look(visible, view, vertex, ago);
 #endif
-    return place_vertex(visible, vertex);
+        vertex = place_vertex(visible, vertex);
+    }
+    return vertex;
 }
 
 vec4 moved_bounds(Visible visible, View view, vec4 sphere) {

@@ -99,14 +99,18 @@ static void copies_follow_their_node(void **state) {
     assert_values(world_corner(1 + COUNT, 0), 0, 11, 100, 0);
 }
 
-static void a_skinned_mesh_stays_at_rest(void **state) {
+static void a_skinned_mesh_follows_its_joint(void **state) {
     (void)state;
     edit(PRIMITIVE "attributes.JOINTS_0=%d", add_accessor(UINT8, "VEC4", BYTES_OF(uint8_t, [11] = 0)));
     edit(PRIMITIVE "attributes.WEIGHTS_0=%d", ADD_FLOATS("VEC4", [0] = 1, [4] = 1, [8] = 1, [11] = 0));
     edit("nodes.0.skin=0; nodes.0.children=[1]; nodes.1={}; skins.0.joints=[1]");
     animate(0, 0, 0, "translation", "LINEAR", ADD_FLOATS("VEC3", 0, 0, 0, 20, 0, 0));
     load_with_player();
-    assert_int_equal(pose(0, 2), 0);
+    assert_int_equal(recorded.info.moving_instances, 1);
+    assert_int_equal(recorded.posed_instances, 1);
+    assert_int_equal(pose(0, 2), 1);
+    assert_int_equal(recorded.posed_instances, 2);
+    assert_true(recorded.instances.data[0].transform.position[0] == 10);
 }
 
 static void ids_take_an_offset(void **state) {
@@ -155,7 +159,7 @@ int main(void) {
         GLTF_TEST(every_interpolation_moves_turns_and_scales),
         GLTF_TEST(animations_move_only_what_is_below_their_targets),
         GLTF_TEST(copies_follow_their_node),
-        GLTF_TEST(a_skinned_mesh_stays_at_rest),
+        GLTF_TEST(a_skinned_mesh_follows_its_joint),
         GLTF_TEST(ids_take_an_offset),
         GLTF_TEST(a_bad_pose_is_refused),
         GLTF_TEST(any_allocation_may_fail),

@@ -105,6 +105,27 @@ tuss_result tuss_instance_move(tuss_scene *scene, const tuss_instance *instances
     return TUSS_OK;
 }
 
+/* A figure is recorded as a model in its bind pose. The GPU tests see it move. */
+tuss_result tuss_figure_create(tuss_renderer *renderer, const tuss_figure_desc *desc, tuss_figure **figure) {
+    tuss_mesh_desc meshes[8];
+    assert_true(desc->mesh_count <= COUNT_OF(meshes) && recorded.figure_count < COUNT_OF(recorded.figures));
+    for (size_t i = 0; i < desc->mesh_count; i++)
+        meshes[i] = desc->meshes[i].mesh;
+    tuss_model *model = &recorded.figures[recorded.figure_count++];
+    *figure = (tuss_figure *)model;
+    return tuss_model_create(renderer, &(tuss_model_desc){meshes, desc->mesh_count}, 1, model);
+}
+
+tuss_figure_info tuss_figure_get_info(const tuss_figure *figure) {
+    return (tuss_figure_info){.model = *(const tuss_model *)figure};
+}
+
+tuss_result tuss_figure_pose(tuss_figure *figure, tuss_pose pose, const tuss_instance *instances, size_t count) {
+    assert_true(figure && pose.joints && instances);
+    recorded.posed_instances += count;
+    return TUSS_OK;
+}
+
 void record_clear(void) {
     tuss_gltf_player_destroy(recorded.player);
     tuss_gltf_close(recorded.gltf);
@@ -123,7 +144,7 @@ tuss_result record_import(void) {
 
 tuss_result record_import_with(uint32_t id_offset) {
     tuss_gltf_player_destroy(recorded.player);
-    recorded.instances.count = 0;
+    recorded.instances.count = recorded.figure_count = 0;
     recorded.id_offset = id_offset;
     return tuss_gltf_import_with(recorded.gltf, (tuss_renderer *)&recorded,
                                  &(tuss_gltf_import_desc){id_offset, .player = &recorded.player});

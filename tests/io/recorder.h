@@ -27,6 +27,8 @@ typedef struct Recorded {
     ARRAY(tuss_mesh_desc) meshes;
     ARRAY(RecordedModel) models;
     ARRAY(tuss_instance_desc) instances;
+    tuss_model figures[8];
+    size_t figure_count, posed_instances;
     size_t texture_calls, model_calls, largest_instance_call, move_calls, moved_instances;
     tuss_result model_result; /* what tuss_model_create is to return */
 } Recorded;

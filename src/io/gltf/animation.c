@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { PART_WEIGHTS = TRS_PART_COUNT };
+
 static tuss_result read_times(const Field *source, Floats *times) {
     field_require(source, "input");
     TRY(field_floats(source, "input", FINITE_SHAPE(1), times));
@@ -20,8 +22,13 @@ static tuss_result read_sampler(const Field *source, int part, Sampler *sampler)
         if (*floats_at(&sampler->times, key) < *floats_at(&sampler->times, key - 1))
             return FIELD_FAIL(source, TUSS_ERROR_FORMAT, "goes back in time at key %zu", key);
     field_require(source, "output");
-    TRY(field_floats(source, "output", FINITE_SHAPE(trs_part_width(part)), &sampler->values));
+    TRY(field_floats(source, "output", FINITE_SHAPE(part == PART_WEIGHTS ? 1 : trs_part_width(part)),
+                     &sampler->values));
     size_t needed = sampler->times.count * (sampler->interpolation == INTERPOLATION_CUBIC ? 3 : 1);
+    if (part == PART_WEIGHTS && sampler->values.count % needed == 0 && sampler->values.count / needed < NONE) {
+        sampler->values.width = (uint32_t)(sampler->values.count / needed);
+        sampler->values.count = needed;
+    }
     if (sampler->values.count != needed)
         return FIELD_FAIL(source, TUSS_ERROR_FORMAT, "has %zu outputs and needs %zu", sampler->values.count, needed);
     return TUSS_OK;
@@ -40,18 +47,18 @@ static void replace_matrix(Node *node) {
 }
 
 static tuss_result read_channel(const Field *channel, const Field *samplers, Animation *animation) {
-    static const char *const paths[TRS_PART_COUNT] = {"translation", "rotation", "scale"};
+    static const char *const paths[] = {"translation", "rotation", "scale", [PART_WEIGHTS] = "weights"};
     Reader *reader = channel->reader;
     Field target = field_object(channel, "target");
     uint32_t index = field_index(&target, "node", "nodes");
     const char *path = field_string(&target, "path", "");
     int part = 0;
-    while (part < TRS_PART_COUNT && strcmp(path, paths[part]) != 0)
+    while (part <= PART_WEIGHTS && strcmp(path, paths[part]) != 0)
         part++;
-    if (index == NONE || part == TRS_PART_COUNT)
+    if (index == NONE || part > PART_WEIGHTS)
         return reader_status(reader);
     Node *node = &reader->gltf->nodes[index];
-    if (!node->is_followed && !node->leads_to_mesh)
+    if (part == PART_WEIGHTS ? node->mesh == NONE || !node->leads_to_mesh : !node->is_followed && !node->leads_to_mesh)
         return reader_status(reader);
 
     field_require(channel, "sampler");
@@ -59,10 +66,11 @@ static tuss_result read_channel(const Field *channel, const Field *samplers, Ani
     if (number >= json_array_size(samplers->json))
         return FIELD_FAIL(channel, TUSS_ERROR_FORMAT, "has the sampler %" PRIu64 ", out of range for %zu samplers",
                           number, json_array_size(samplers->json));
-    if (node->matrix)
+    if (node->matrix && part != PART_WEIGHTS)
         replace_matrix(node);
-    node->is_animated = true;
-    Track *track = &animation->tracks[animation->track_count++];
+    *(part == PART_WEIGHTS ? &node->is_morphed : &node->is_animated) = true;
+    Track *track = part == PART_WEIGHTS ? &animation->morphs[animation->morph_count++]
+                                        : &animation->tracks[animation->track_count++];
     *track = (Track){.node = index, .part = part};
     Field sampler = field_object_at(samplers, (size_t)number);
     return read_sampler(&sampler, part, &track->sampler);
@@ -81,6 +89,7 @@ static tuss_result read_animation(Reader *reader, uint32_t index, Animation *ani
     }
     Field channels = field_array(&source, "channels");
     animation->tracks = reader_allocate(reader, json_array_size(channels.json), sizeof *animation->tracks);
+    animation->morphs = reader_allocate(reader, json_array_size(channels.json), sizeof *animation->morphs);
     TRY(reader_status(reader));
     for (size_t i = 0; i < json_array_size(channels.json); i++) {
         Field channel = field_object_at(&channels, i);
@@ -133,6 +142,22 @@ static void sort_tracks(const Node *nodes, Animation *animation) {
     qsort(animation->tracks, kept, sizeof *animation->tracks, compare_tracks);
 }
 
+static void find_deformed(tuss_gltf *gltf) {
+    for (size_t i = 0; i < gltf->models.count; i++) {
+        Model *model = &gltf->models.data[i];
+        for (size_t joint = 0; model->skin && joint < model->skin->count; joint++)
+            model->is_deformed |= gltf->nodes[model->skin->nodes[joint]].mover != NONE;
+    }
+    for (size_t i = 0; i < gltf->placements.count; i++) {
+        const Placement *placement = &gltf->placements.data[i];
+        Model *model = &gltf->models.data[placement->model];
+        const Node *node = &gltf->nodes[placement->node];
+        model->is_deformed |= node->is_morphed && model->target_count > 0;
+        if (model->is_deformed && (node->mover == NONE || model->frame))
+            gltf->info.moving_instances += placement->count;
+    }
+}
+
 tuss_result movers_list(Reader *reader) {
     tuss_gltf *gltf = reader->gltf;
     Node *nodes = gltf->nodes;
@@ -158,6 +183,7 @@ tuss_result movers_list(Reader *reader) {
     }
     for (uint32_t i = 0; i < gltf->info.animations; i++)
         sort_tracks(nodes, &gltf->animations[i]);
+    find_deformed(gltf);
     return TUSS_OK;
 }
 

@@ -39,8 +39,9 @@ typedef struct Node {
     bool is_rooted;     /* it is in a tree, not in a cycle */
     bool is_walked;     /* it is a root of the chosen scene */
     bool is_followed;   /* it is a camera or the sun of the scene, or an ancestor of one */
-    bool leads_to_mesh; /* it has a mesh or levels, or is an ancestor of one that has */
+    bool leads_to_mesh; /* it has a mesh or levels or is a joint, or is an ancestor of such a node */
     bool is_animated;   /* some animation targets it, and it is one of those two kinds */
+    bool is_morphed;    /* some animation targets its weights */
     bool is_stand_in;   /* some node's MSFT_lod names it */
     bool is_left_out;   /* of the tree that was last listed, since it is in a stand-in's */
     uint32_t mover;     /* its place in the document's movers, or NONE */
@@ -66,6 +67,8 @@ typedef struct Animation {
     tuss_gltf_animation facts;
     Track *tracks; /* by mover */
     size_t track_count;
+    Track *morphs; /* of weights; `values` has their count as its width, but the stride of one weight */
+    size_t morph_count;
 } Animation;
 
 typedef struct Material {
@@ -73,6 +76,22 @@ typedef struct Material {
     uint32_t textures[TUSS_MAP_COUNT]; /* into the document's textures, or NONE */
     uint32_t uv_sources[2];            /* the n of the TEXCOORD_n behind each of the API's sets, or NONE */
 } Material;
+
+typedef struct Skin {
+    uint32_t index; /* in the file */
+    size_t count;
+    uint32_t *nodes;
+    Matrix *binds; /* from the mesh's space to each joint's */
+} Skin;
+
+/* A primitive before its skin and its morph targets have moved it. */
+typedef struct Binding {
+    tuss_attribute positions, normals, tangents;
+    uint16_t *joints; /* as in tuss_figure_mesh */
+    float *weights;
+    tuss_morph_target *targets;
+    uint32_t influences, target_count;
+} Binding;
 
 typedef struct Model {
     size_t first_mesh, mesh_count;
@@ -82,6 +101,13 @@ typedef struct Model {
     size_t level_count;
     bool parts_apart;
     const Matrix *frame; /* where a skinned model stands, whatever its node's transform; else NULL */
+
+    const Skin *skin;         /* NULL if it has none, or has levels */
+    const Binding **bindings; /* one a mesh, or NULL where that is rigid; NULL if all are */
+    const double *weights;    /* of its morph targets, at rest */
+    size_t weight_count;
+    uint32_t target_count;
+    bool is_deformed; /* by some animation */
 } Model;
 
 /* A node's role in the levels of a node with MSFT_lod. */
@@ -128,7 +154,17 @@ struct tuss_gltf {
     Animation *animations;
 };
 
+/* For allocations: a failure is reported once, with the file's name. */
+static inline tuss_host document_quiet_host(const tuss_gltf *gltf) {
+    tuss_host quiet = gltf->host;
+    quiet.log = NULL;
+    return quiet;
+}
+
 Matrix node_local_matrix(const Node *node);
+
+/* With `trs` as its own. `parent` is where that is, or NULL if it rests. */
+Matrix node_world_in_pose(const tuss_gltf *gltf, const Node *node, const Trs *trs, const Matrix *parent);
 
 static inline uint32_t node_parent_mover(const tuss_gltf *gltf, const Node *node) {
     return node->parent == NONE ? NONE : gltf->nodes[node->parent].mover;
@@ -154,6 +190,13 @@ tuss_result materials_import(const tuss_gltf *gltf, tuss_renderer *renderer, tus
 
 /* Logs no failure. */
 tuss_result player_create(const tuss_gltf *gltf, tuss_scene *scene, tuss_gltf_player **player);
+
+/* Makes the figure of each deformed model, and sets its id among `models`. */
+tuss_result player_create_figures(tuss_gltf_player *player, tuss_renderer *renderer, const tuss_material *materials,
+                                  tuss_model *models);
+
+/* Once it knows all ids. */
+tuss_result player_start(tuss_gltf_player *player);
 
 /* Tells it the ids of `count` instances from the one numbered `first`. All come, in order. */
 void player_note(tuss_gltf_player *player, uint64_t first, size_t count, const tuss_instance *ids);

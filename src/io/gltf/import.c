@@ -45,6 +45,11 @@ tuss_result materials_import(const tuss_gltf *gltf, tuss_renderer *renderer, tus
     return TUSS_OK;
 }
 
+/* Its model is then a figure's. */
+static bool is_played(const Import *import, const Model *model) {
+    return import->player && model->is_deformed;
+}
+
 static tuss_result import_models(const Import *import) {
     const tuss_gltf *gltf = import->gltf;
     for (size_t i = 0; i < gltf->meshes.count; i++) {
@@ -52,13 +57,16 @@ static tuss_result import_models(const Import *import) {
         import->meshes[i].material = import->materials[gltf->meshes.data[i].material.index];
     }
     tuss_level_desc *levels = import->levels;
+    size_t count = 0;
     for (size_t i = 0; i < gltf->models.count; i++) {
         const Model *model = &gltf->models.data[i];
-        import->model_descs[i] = (tuss_model_desc){.meshes = import->meshes + model->first_mesh,
-                                                   .mesh_count = model->mesh_count,
-                                                   .levels = levels,
-                                                   .level_count = model->level_count,
-                                                   .parts_apart = model->parts_apart};
+        if (is_played(import, model))
+            continue;
+        import->model_descs[count++] = (tuss_model_desc){.meshes = import->meshes + model->first_mesh,
+                                                         .mesh_count = model->mesh_count,
+                                                         .levels = levels,
+                                                         .level_count = model->level_count,
+                                                         .parts_apart = model->parts_apart};
         const tuss_mesh_desc *meshes = import->meshes + model->first_mesh + model->mesh_count;
         for (size_t level = 0; level < model->level_count; level++, levels++) {
             *levels = model->levels[level];
@@ -66,7 +74,12 @@ static tuss_result import_models(const Import *import) {
             meshes += levels->mesh_count;
         }
     }
-    return tuss_model_create(import->renderer, import->model_descs, gltf->models.count, import->models);
+    TRY(tuss_model_create(import->renderer, import->model_descs, count, import->models));
+    for (size_t i = gltf->models.count; i-- > 0;)
+        if (!is_played(import, &gltf->models.data[i]))
+            import->models[i] = import->models[--count];
+    return import->player ? player_create_figures(import->player, import->renderer, import->materials, import->models)
+                          : TUSS_OK;
 }
 
 static Matrix matrix_of(const tuss_transform *transform) {
@@ -118,13 +131,12 @@ static tuss_result import_instances(Import *import) {
         if (import->player)
             player_note(import->player, first, import->instance_count, ids);
     }
-    return TUSS_OK;
+    return import->player ? player_start(import->player) : TUSS_OK;
 }
 
 static tuss_result import_all(Import *import) {
     const tuss_gltf *gltf = import->gltf;
-    tuss_host quiet = gltf->host;
-    quiet.log = NULL;
+    tuss_host quiet = document_quiet_host(gltf);
     size_t level_count = 0;
     for (size_t i = 0; i < gltf->models.count; i++)
         level_count += gltf->models.data[i].level_count;

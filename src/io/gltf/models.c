@@ -1,4 +1,5 @@
-/* One model for each mesh that the scene uses, and a further one for each other skin or set of weights on it. */
+/* One model for each mesh that the scene uses, and a further one for each other skin or set of weights on it,
+ * and for each node whose weights are animated. */
 #include "io/gltf/primitive.h"
 
 #include <stdlib.h>
@@ -7,6 +8,7 @@
 /* What decides a placement's model. */
 typedef struct Use {
     uint32_t mesh, skin;
+    uint32_t morphed_node; /* or NONE */
     const double *weights; /* the node's own */
     size_t weight_count;
     Placement *placement;
@@ -27,6 +29,8 @@ static int compare_uses(const void *first, const void *second) {
         return a->mesh < b->mesh ? -1 : 1;
     if (a->skin != b->skin)
         return a->skin < b->skin ? -1 : 1;
+    if (a->morphed_node != b->morphed_node)
+        return a->morphed_node < b->morphed_node ? -1 : 1;
     if (a->weight_count != b->weight_count)
         return a->weight_count < b->weight_count ? -1 : 1;
     return a->weight_count ? memcmp(a->weights, b->weights, a->weight_count * sizeof *a->weights) : 0;
@@ -46,11 +50,13 @@ static tuss_result begin_model(Builder *builder, const Use *use) {
     Field mesh = field_item(reader, "meshes", use->mesh);
     Field primitives = field_array(&mesh, "primitives");
     Model model = {.box = box_empty()};
-    Rig rig = {.weights = use->weights, .weight_count = use->weight_count};
+    Rig rig = {.weights = use->weights, .weight_count = use->weight_count, .is_morphed = use->morphed_node != NONE};
     if (rig.weight_count == 0)
         rig.weights = field_number_list(&mesh, "weights", &rig.weight_count);
     if (use->skin != NONE && has_joints(&primitives))
-        TRY(rest_pose_read_skin(reader, use->skin, &rig, &model.frame));
+        TRY(rest_pose_read_skin(reader, use->skin, &rig, &model));
+    model.weights = rig.weights;
+    model.weight_count = rig.weight_count;
 
     size_t count = json_array_size(primitives.json);
     if (builder->primitives.count + count > PRIMITIVE_LIMIT)
@@ -74,7 +80,8 @@ static tuss_result begin_models(Builder *builder) {
         Placement *placement = &gltf->placements.data[i];
         const Node *node = &gltf->nodes[placement->node];
         const NodeDetails *details = node->details;
-        uses[i] = (Use){node->mesh, details->skin, details->weights, details->weight_count, placement};
+        uses[i] = (Use){node->mesh,       details->skin,         node->is_morphed ? placement->node : NONE,
+                        details->weights, details->weight_count, placement};
     }
     qsort(uses, gltf->placements.count, sizeof *uses, compare_uses);
     for (size_t i = 0; i < gltf->placements.count; i++) {
@@ -97,10 +104,8 @@ static void finish_job(void *context, size_t index) {
 
 static tuss_mesh_desc describe(const Primitive *primitive) {
     tuss_attribute attributes[SLOT_COUNT];
-    for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
-        const Floats *floats = &primitive->attributes[slot];
-        attributes[slot] = (tuss_attribute){floats->data, floats->stride * sizeof(float)};
-    }
+    for (Slot slot = 0; slot < SLOT_COUNT; slot++)
+        attributes[slot] = floats_as_attribute(&primitive->attributes[slot]);
     return (tuss_mesh_desc){
         .vertex_count = primitive->indices ? primitive->vertex_count : 3 * primitive->triangle_count,
         .positions = attributes[SLOT_POSITION],
@@ -153,6 +158,22 @@ static tuss_result gather_meshes(const Builder *builder) {
                                primitive->mesh, TUSS_MODEL_PART_LIMIT);
         box_merge(&model->box, &primitive->box);
         TRY(ARRAY_PUSH(&reader->quiet, gltf->meshes, describe(primitive)));
+    }
+    return TUSS_OK;
+}
+
+/* The meshes have been gathered, in the order of the primitives. */
+static tuss_result gather_bindings(const Builder *builder) {
+    for (size_t i = 0, mesh = 0; i<builder->primitives.count; mesh += builder->primitives.data[i++].triangle_count> 0) {
+        const Primitive *primitive = &builder->primitives.data[i];
+        Model *model = &builder->reader->gltf->models.data[primitive->model];
+        if (!primitive->binding)
+            continue;
+        if (!model->bindings)
+            model->bindings = reader_allocate_zeroed(builder->reader, model->mesh_count, sizeof(Binding *));
+        TRY(reader_status(builder->reader));
+        model->bindings[mesh - model->first_mesh] = primitive->binding;
+        model->target_count = MAX(model->target_count, primitive->binding->target_count);
     }
     return TUSS_OK;
 }
@@ -210,6 +231,7 @@ static tuss_result build(Builder *builder) {
     TRY(read_primitives(builder));
     host_run_jobs(host, finish_job, builder, builder->primitives.count);
     TRY(gather_meshes(builder));
+    TRY(gather_bindings(builder));
     find_parts_apart(builder);
     drop_empty_placements(builder->reader->gltf);
     TRY(reader_status(builder->reader));

@@ -11,6 +11,11 @@ Matrix node_local_matrix(const Node *node) {
     return node->matrix ? *node->matrix : matrix_from_trs(&node->trs);
 }
 
+Matrix node_world_in_pose(const tuss_gltf *gltf, const Node *node, const Trs *trs, const Matrix *parent) {
+    Matrix local = node->matrix ? *node->matrix : matrix_from_trs(trs);
+    return node->parent == NONE ? local : matrix_multiply(parent ? parent : &gltf->nodes[node->parent].world, &local);
+}
+
 static void read_copies(const Field *source, NodeDetails *details) {
     Field extension = field_extension(source, "EXT_mesh_gpu_instancing");
     Field attributes = field_object(&extension, "attributes");
@@ -264,10 +269,31 @@ static void leave_out_stand_ins(Reader *reader) {
     }
 }
 
+/* So that their tracks are read. The joints are checked later, if a mesh uses them. */
+static tuss_result mark_joints(Reader *reader) {
+    Node *nodes = reader->gltf->nodes;
+    bool *is_marked = reader_allocate_zeroed(reader, field_item_count(reader, "skins"), sizeof *is_marked);
+    TRY(reader_status(reader));
+    for (size_t i = 0; i < reader->gltf->info.nodes; i++) {
+        uint32_t skin = nodes[reader->order[i]].details->skin;
+        if (skin == NONE || is_marked[skin])
+            continue;
+        is_marked[skin] = true;
+        const json_t *joints = json_object_get(field_item(reader, "skins", skin).json, "joints");
+        for (size_t k = 0; k < json_array_size(joints); k++) {
+            double joint = json_number_value(json_array_get(joints, k));
+            if (joint >= 0 && joint < (double)reader->node_count)
+                nodes[(size_t)joint].leads_to_mesh = true;
+        }
+    }
+    return reader_status(reader);
+}
+
 tuss_result scene_walk(Reader *reader, const char *choice) {
     tuss_gltf *gltf = reader->gltf;
     TRY(list_scene(reader, choice));
     leave_out_stand_ins(reader);
+    TRY(mark_joints(reader));
     for (size_t i = gltf->info.nodes; i-- > 0;) {
         Node *node = &gltf->nodes[reader->order[i]];
         node->leads_to_mesh |= node->mesh != NONE || node->details->lod_count > 0;

@@ -1,5 +1,5 @@
 /* The rest pose, baked into the vertices: default morph weights, then the skin with every joint where its node rests.
- */
+ * A Binding keeps what a figure needs in order to pose them otherwise. */
 #include "io/gltf/primitive.h"
 
 #include <math.h>
@@ -23,7 +23,7 @@ struct Pose {
     Morph morphs[];
 };
 
-tuss_result rest_pose_read_skin(Reader *reader, uint32_t index, Rig *rig, const Matrix **frame) {
+tuss_result rest_pose_read_skin(Reader *reader, uint32_t index, Rig *rig, Model *model) {
     Field skin = field_item(reader, "skins", index);
     Field nodes = field_array(&skin, "joints");
     size_t count = json_array_size(nodes.json);
@@ -34,14 +34,19 @@ tuss_result rest_pose_read_skin(Reader *reader, uint32_t index, Rig *rig, const 
     if (binds.data && binds.count < count)
         return FIELD_FAIL(&skin, TUSS_ERROR_FORMAT, "has %zu inverse bind matrices for %zu joints", binds.count, count);
     Matrix *joints = reader_allocate(reader, count + 1, sizeof *joints);
+    Skin *kept = reader_allocate(reader, 1, sizeof *kept);
+    TRY(reader_status(reader));
+    *kept = (Skin){index, count, reader_allocate(reader, count, sizeof(uint32_t)),
+                   reader_allocate(reader, count, sizeof(Matrix))};
     for (size_t i = 0; i < count; i++) {
         uint32_t node = field_index_at(&nodes, i, "nodes");
         TRY(reader_status(reader));
         double elements[16];
         for (int j = 0; j < 16; j++)
             elements[j] = binds.data ? floats_at(&binds, i)[j] : (float)(j % 5 == 0);
-        Matrix bind = matrix_from_elements(elements);
-        joints[i] = matrix_multiply(&reader->gltf->nodes[node].world, &bind);
+        kept->nodes[i] = node;
+        kept->binds[i] = matrix_from_elements(elements);
+        joints[i] = matrix_multiply(&reader->gltf->nodes[node].world, &kept->binds[i]);
     }
 
     /* The first joint's translation and handedness move to the instance. Vertices then keep their precision far from
@@ -58,7 +63,8 @@ tuss_result rest_pose_read_skin(Reader *reader, uint32_t index, Rig *rig, const 
         joints[i] = matrix_multiply(&frame_from_world, &joints[i]);
     rig->joints = joints;
     rig->joint_count = count;
-    *frame = world_from_frame;
+    model->frame = world_from_frame;
+    model->skin = kept;
     return TUSS_OK;
 }
 
@@ -69,8 +75,8 @@ static tuss_result make_room(Reader *reader, const Primitive *primitive, Slot sl
     return reader_status(reader);
 }
 
-static tuss_result read_target(const Field *target, const Primitive *primitive, double weight) {
-
+static tuss_result read_target(const Field *target, const Primitive *primitive, double weight,
+                               tuss_morph_target *kept) {
     for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
         if (!primitive->attributes[slot].data)
             continue;
@@ -82,7 +88,9 @@ static tuss_result read_target(const Field *target, const Primitive *primitive, 
         shape.is_color = false;
         TRY(field_floats(target, name, shape, &morph.offsets));
         TRY(primitive_check_count(target, name, primitive, &morph.offsets));
-        if (morph.offsets.data) {
+        if (slot <= SLOT_NORMAL)
+            *(slot == SLOT_POSITION ? &kept->positions : &kept->normals) = floats_as_attribute(&morph.offsets);
+        if (morph.offsets.data && weight != 0) {
             primitive->pose->morphs[primitive->pose->morph_count++] = morph;
             TRY(make_room(target->reader, primitive, slot));
         }
@@ -104,32 +112,51 @@ static tuss_result read_influences(const Field *source, const Primitive *primiti
             return FIELD_FAIL(source, TUSS_ERROR_FORMAT, "has JOINTS_%zu but no %s", set, name);
         pose->set_count++;
     }
+    Binding *binding = primitive->binding;
+    binding->influences = 4 * (uint32_t)pose->set_count;
+    binding->joints =
+        reader_allocate_zeroed(source->reader, primitive->vertex_count * binding->influences, sizeof(uint16_t));
+    binding->weights =
+        reader_allocate_zeroed(source->reader, primitive->vertex_count * binding->influences, sizeof(float));
     for (Slot slot = SLOT_POSITION; slot <= SLOT_TANGENT; slot++)
         TRY(make_room(source->reader, primitive, slot));
     return TUSS_OK;
 }
 
+static double rest_weight(const Rig *rig, size_t target) {
+    return target < rig->weight_count ? rig->weights[target] : 0;
+}
+
 tuss_result rest_pose_read(const Field *source, Primitive *primitive, const Rig *rig) {
+    Reader *reader = source->reader;
     Field targets = field_array(source, "targets");
-    size_t target_count = MIN(json_array_size(targets.json), rig->weight_count);
     size_t active = 0;
-    for (size_t i = 0; i < target_count; i++)
-        active += rig->weights[i] != 0;
-    if (active == 0 && !rig->joints)
-        return reader_status(source->reader);
-    primitive->pose = reader_allocate_zeroed(source->reader, 1, sizeof(Pose) + active * SLOT_COUNT * sizeof(Morph));
-    TRY(reader_status(source->reader));
+    for (size_t i = 0; i < json_array_size(targets.json); i++)
+        active += rest_weight(rig, i) != 0;
+    size_t target_count = active > 0 || rig->is_morphed ? json_array_size(targets.json) : 0;
+    if (target_count == 0 && !rig->joints)
+        return reader_status(reader);
+    primitive->pose = reader_allocate_zeroed(reader, 1, sizeof(Pose) + active * SLOT_COUNT * sizeof(Morph));
+    primitive->binding = reader_allocate(reader, 1, sizeof *primitive->binding);
+    tuss_morph_target *kept = reader_allocate_zeroed(reader, target_count, sizeof *kept);
+    TRY(reader_status(reader));
     primitive->pose->rig = *rig;
+    *primitive->binding = (Binding){floats_as_attribute(&primitive->attributes[SLOT_POSITION]),
+                                    floats_as_attribute(&primitive->attributes[SLOT_NORMAL]),
+                                    floats_as_attribute(&primitive->attributes[SLOT_TANGENT]), .targets = kept,
+                                    .target_count = (uint32_t)target_count};
     for (size_t i = 0; i < target_count; i++) {
         Field target = field_object_at(&targets, i);
-        if (rig->weights[i] != 0)
-            TRY(read_target(&target, primitive, rig->weights[i]));
+        if (rig->is_morphed || rest_weight(rig, i) != 0)
+            TRY(read_target(&target, primitive, rest_weight(rig, i), &kept[i]));
     }
     return rig->joints ? read_influences(source, primitive) : TUSS_OK;
 }
 
 /* The weighted mean of a vertex's joints. One with no weight at all follows the first joint. */
-static tuss_result blend_joints(const Field *source, const Pose *pose, size_t vertex, Matrix *blend) {
+static tuss_result blend_joints(const Field *source, const Primitive *primitive, size_t vertex, Matrix *blend) {
+    const Pose *pose = primitive->pose;
+    const Binding *binding = primitive->binding;
     double total = 0;
     *blend = (Matrix){0};
     for (size_t i = 0; i < 4 * pose->set_count; i++) {
@@ -141,6 +168,8 @@ static tuss_result blend_joints(const Field *source, const Pose *pose, size_t ve
             return FIELD_FAIL(source, TUSS_ERROR_FORMAT,
                               "has the joint %g at vertex %zu, out of range for a skin of %zu joints", joint, vertex,
                               pose->rig.joint_count);
+        binding->joints[vertex * binding->influences + i] = (uint16_t)MIN(joint, UINT16_MAX);
+        binding->weights[vertex * binding->influences + i] = (float)weight;
         total += weight;
         for (int j = 0; j < 12; j++)
             blend->columns[j / 3][j % 3] += weight * pose->rig.joints[(size_t)joint].columns[j / 3][j % 3];
@@ -152,10 +181,11 @@ static tuss_result blend_joints(const Field *source, const Pose *pose, size_t ve
     return TUSS_OK;
 }
 
-static tuss_result apply_skin(const Field *source, const Pose *pose, size_t vertex_count) {
-    for (size_t i = 0; i < vertex_count; i++) {
+static tuss_result apply_skin(const Field *source, const Primitive *primitive) {
+    const Pose *pose = primitive->pose;
+    for (size_t i = 0; i < primitive->vertex_count; i++) {
         Matrix blend;
-        TRY(blend_joints(source, pose, i, &blend));
+        TRY(blend_joints(source, primitive, i, &blend));
         matrix_apply(&blend, 0, pose->posed[SLOT_POSITION] + 3 * i);
         Matrix cofactors = matrix_cofactors(&blend);
         if (pose->posed[SLOT_NORMAL])
@@ -184,7 +214,7 @@ tuss_result rest_pose_apply(const Field *source, Primitive *primitive) {
                 pose->posed[morph->slot][i * stride + j] += morph->weight * floats_at(&morph->offsets, i)[j];
     }
     if (pose->rig.joints)
-        TRY(apply_skin(source, pose, primitive->vertex_count));
+        TRY(apply_skin(source, primitive));
     size_t bad = floats_find_not_finite(&primitive->attributes[SLOT_POSITION]);
     if (bad < primitive->vertex_count)
         return FIELD_FAIL(source, TUSS_ERROR_FORMAT, "is NaN or infinite at vertex %zu in its rest pose", bad);

@@ -15,6 +15,7 @@ typedef struct Rig {
     size_t weight_count;
     const Matrix *joints; /* from the mesh's space to the model's frame; NULL without a skin */
     size_t joint_count;
+    bool is_morphed; /* by an animation, so every target is read */
 } Rig;
 
 typedef struct Pose Pose;
@@ -29,8 +30,13 @@ typedef struct Primitive {
     Floats attributes[SLOT_COUNT];
     const uint32_t *indices; /* NULL takes the vertices in order */
     Pose *pose;              /* NULL if nothing deforms it */
+    Binding *binding;        /* likewise */
     Box box;
 } Primitive;
+
+static inline tuss_attribute floats_as_attribute(const Floats *floats) {
+    return (tuss_attribute){floats->data, floats->stride * sizeof(float)};
+}
 
 /* The Fields that lead to a primitive. They point at each other, so the struct is filled in place. */
 typedef struct PrimitiveFields {
@@ -56,8 +62,9 @@ tuss_result primitive_read_attribute(const Field *source, const Primitive *primi
 tuss_result primitive_check_count(const Field *parent, const char *name, const Primitive *primitive,
                                   const Floats *floats);
 
-/* The rest pose. A skin also gives the frame that its joints are relative to. rest_pose_apply is for jobs. */
-tuss_result rest_pose_read_skin(Reader *reader, uint32_t index, Rig *rig, const Matrix **frame);
+/* The rest pose. A skin also gives the model its frame, which the joints are relative to. rest_pose_apply is for jobs.
+ */
+tuss_result rest_pose_read_skin(Reader *reader, uint32_t index, Rig *rig, Model *model);
 tuss_result rest_pose_read(const Field *source, Primitive *primitive, const Rig *rig);
 tuss_result rest_pose_apply(const Field *source, Primitive *primitive);
 
