@@ -92,17 +92,25 @@ struct Corners {
     mat3x4 uvs, tangents, colors;
 };
 
+// A corner joins at the end and pushes the first out, so that a loop needs no index into registers.
+void push_corner(Drawn drawn, uint index, inout Corners corners) {
+    MeshVertex vertex = load_vertex(drawn, index, position_bits(drawn.draw, index), 0.0);
+    corners.positions = mat3(corners.positions[1], corners.positions[2], vertex.position);
+    corners.clips = mat3(corners.clips[1], corners.clips[2], project(drawn.view.clip_from_world, vertex.position).xyw);
+    corners.normals = mat3(corners.normals[1], corners.normals[2], vertex.normal);
+    corners.uvs = mat3x4(corners.uvs[1], corners.uvs[2], vertex.uvs);
+    corners.tangents = mat3x4(corners.tangents[1], corners.tangents[2], vertex.tangent);
+    corners.colors = mat3x4(corners.colors[1], corners.colors[2], vertex.color);
+}
+
+// Each copy of load_vertex holds every effect, and drivers take seconds to compile many.
 Corners load_corners(Drawn drawn, uint triangle) {
-    uvec3 vertices = corners_of(drawn.draw, triangle);
-    Corners corners;
-    [[unroll]] for (int i = 0; i < 3; i++) {
-        MeshVertex vertex = load_vertex(drawn, vertices[i], position_bits(drawn.draw, vertices[i]), 0.0);
-        corners.positions[i] = vertex.position;
-        corners.clips[i] = project(drawn.view.clip_from_world, vertex.position).xyw;
-        corners.normals[i] = vertex.normal;
-        corners.uvs[i] = vertex.uvs;
-        corners.tangents[i] = vertex.tangent;
-        corners.colors[i] = vertex.color;
+    uint bits = triangle_bits(drawn.draw, triangle);
+    Corners corners = Corners(mat3(0.0), mat3(0.0), mat3(0.0), mat3x4(0.0), mat3x4(0.0), mat3x4(0.0));
+    if (HAS_EFFECTS) {
+        [[dont_unroll]] for (uint shift = 0u; shift < 24u; shift += 8u) push_corner(drawn, bits >> shift & 0xffu, corners);
+    } else {
+        [[unroll]] for (int i = 0; i < 3; i++) push_corner(drawn, unpack_corners(bits)[i], corners);
     }
     return corners;
 }
