@@ -108,7 +108,8 @@ Corners load_corners(Drawn drawn, uint triangle) {
     uint bits = triangle_bits(drawn.draw, triangle);
     Corners corners = Corners(mat3(0.0), mat3(0.0), mat3(0.0), mat3x4(0.0), mat3x4(0.0), mat3x4(0.0));
     if (HAS_EFFECTS) {
-        [[dont_unroll]] for (uint shift = 0u; shift < 24u; shift += 8u) push_corner(drawn, bits >> shift & 0xffu, corners);
+        [[dont_unroll]] for (uint shift = 0u; shift < 24u; shift += 8u)
+            push_corner(drawn, bits >> shift & 0xffu, corners);
     } else {
         [[unroll]] for (int i = 0; i < 3; i++) push_corner(drawn, unpack_corners(bits)[i], corners);
     }
