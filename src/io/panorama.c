@@ -1,5 +1,5 @@
 /* Radiance pictures through stb_image, and OpenEXR through tinyexr. */
-#include "io/files.h"
+#include "io/picture.h"
 
 #include <stb_image.h>
 #include <stdlib.h>
@@ -84,6 +84,8 @@ static tuss_result decode_exr(Loading *loading) {
         return refuse(loading, "it is neither a Radiance .hdr nor an OpenEXR file");
     if (version.multipart || version.non_image)
         return refuse(loading, "it is a deep or multi-part EXR; save it as a plain one");
+    if (!exr_header_is_sound(file))
+        return refuse(loading, "the EXR is damaged or truncated");
     EXRHeader header = {0};
     const char *problem = NULL;
     tuss_result result = ParseEXRHeaderFromMemory(&header, &version, file.data, file.size, &problem) != TINYEXR_SUCCESS

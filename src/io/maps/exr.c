@@ -1,5 +1,6 @@
 /* OpenEXR heightmaps, through tinyexr. */
 #include "io/maps/raster.h"
+#include "io/picture.h"
 
 #include <string.h>
 #include <tinyexr.h>
@@ -29,7 +30,7 @@ static int find_heights(const EXRHeader *header) {
 static tuss_result read_header(Raster *raster, Bytes file, EXRHeader *header) {
     EXRVersion version;
     const char *problem = NULL;
-    if (ParseEXRVersionFromMemory(&version, file.data, file.size) != TINYEXR_SUCCESS)
+    if (!exr_header_is_sound(file) || ParseEXRVersionFromMemory(&version, file.data, file.size) != TINYEXR_SUCCESS)
         return refuse(raster, NULL);
     if (version.multipart || version.non_image)
         return RASTER_FAIL(raster, TUSS_ERROR_UNSUPPORTED, "it is a deep or multi-part EXR; save it as a plain one");
@@ -79,6 +80,7 @@ static tuss_result read_image(const Raster *raster, Bytes file, EXRHeader *heade
         return refuse(raster, NULL);
     /* Each block names its rows, yet tinyexr turns a file over whose blocks are stored from the bottom up. */
     header->line_order = 0;
+    image->num_channels = header->num_channels; /* or after a failure it frees none of them */
     const char *problem = NULL;
     if (LoadEXRImageFromMemory(image, header, file.data, file.size, &problem) != TINYEXR_SUCCESS) {
         *image = (EXRImage){0}; /* tinyexr has freed it */

@@ -75,20 +75,56 @@ static void test_one_terrain_as_png_and_exr(void **state) {
     assert_noticed("read as metres");
 }
 
+/* Sets the byte that lies `offset` past the start of an attribute's name. */
+static void patch_exr(const char *attribute, size_t offset, uint8_t value) {
+    size_t size;
+    uint8_t *file = read_file("map.exr", &size);
+    uint8_t *at = file;
+    while (strcmp((const char *)at, attribute) != 0)
+        at++;
+    at[offset] = value;
+    write_file("map.exr", file, size);
+    free(file);
+}
+
 static void test_exr_stored_from_the_bottom_up(void **state) {
     (void)state;
     write_exr(1, TINYEXR_PIXELTYPE_FLOAT, TINYEXR_COMPRESSIONTYPE_NONE, false);
-    size_t size;
-    uint8_t *file = read_file("map.exr", &size);
-    static const char attribute[] = "lineOrder\0lineOrder\0\1\0\0";
-    uint8_t *at = file;
-    while (memcmp(at, attribute, sizeof attribute) != 0)
-        at++;
-    at[sizeof attribute] = 1;
-    write_file("map.exr", file, size);
-    free(file);
+    patch_exr("lineOrder", 2 * sizeof "lineOrder" + sizeof(uint32_t), 1);
     load_map("map.exr", DEFAULTS);
     assert_hills(1, 0, 0);
+}
+
+static void test_exr_in_tiles(void **state) {
+    (void)state;
+    enum { SIDE = 32, ACROSS = 3, TILES = 6 };
+    static float values[TILES][SIDE * SIDE];
+    unsigned char *planes[TILES];
+    EXRTile tiles[TILES];
+    for (int tile = 0; tile < TILES; tile++) {
+        int left = tile % ACROSS * SIDE;
+        int top = tile / ACROSS * SIDE;
+        for (int i = 0; i < SIDE * SIDE; i++)
+            values[tile][i] = (float)hills((uint32_t)(left + i % SIDE), (uint32_t)(top + i / SIDE));
+        planes[tile] = (unsigned char *)values[tile];
+        tiles[tile] =
+            (EXRTile){left / SIDE, top / SIDE, 0, 0, MIN(WIDTH - left, SIDE), MIN(HEIGHT - top, SIDE), planes + tile};
+    }
+    int type = TINYEXR_PIXELTYPE_FLOAT;
+    EXRHeader header = {.data_window = {0, 0, WIDTH - 1, HEIGHT - 1},
+                        .tiled = 1,
+                        .tile_size_x = SIDE,
+                        .tile_size_y = SIDE,
+                        .num_channels = 1,
+                        .channels = &(EXRChannelInfo){.name = "Y"},
+                        .pixel_types = &type,
+                        .requested_pixel_types = &type};
+    EXRImage image = {.tiles = tiles, .num_tiles = TILES, .width = WIDTH, .height = HEIGHT, .num_channels = 1};
+    assert_int_equal(SaveEXRImageToFile(&image, &header, "map.exr", NULL), TINYEXR_SUCCESS);
+    load_map("map.exr", DEFAULTS);
+    assert_hills(1, 0, 0);
+    patch_exr("tiles", sizeof "tiles" + sizeof "tiledesc", 8);
+    assert_failure(try_map("map.exr", DEFAULTS), TUSS_ERROR_FORMAT, "damaged");
 }
 
 /* Sixteen bits hold the hills times 201, whose two bytes differ. */
@@ -245,6 +281,7 @@ int main(void) {
         MAP_TEST(test_png_of_every_layout),
         MAP_TEST(test_one_terrain_as_png_and_exr),
         MAP_TEST(test_exr_stored_from_the_bottom_up),
+        MAP_TEST(test_exr_in_tiles),
         MAP_TEST(test_raw_of_any_shape_depth_and_order),
         MAP_TEST(test_raw_shapes),
         MAP_TEST(test_hgt_is_placed_by_its_name),
