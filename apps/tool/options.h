@@ -35,16 +35,15 @@ typedef struct Options {
     const char *source; /* SCENE: a path or a demo */
     const char *scene;
     const char *asset_root;
-    bool no_cache;
+    bool no_cache, has_size;
+    uint32_t patch_cells;
 
     tuss_heightmap_desc heightmap; /* it has paths only if SCENE is one */
     const char *photograph;
-    uint32_t patch_cells;
     double error_factor;
 
     Outputs outputs;
     uint32_t size[2];
-    bool has_size;
     CameraChoice camera;
     const char *cameras; /* a file */
     uint64_t views;

@@ -85,7 +85,7 @@ static void plan_overview(Tour *tour, const District *districts, const float tow
     double size = fmin(extent(tour, 0), extent(tour, 2));
     double relief = fmax(extent(tour, 1), size / 200);
     double distance = fmin(6 * relief, 0.62 * size);
-    double sun = atan2(toward_sun[0], -toward_sun[2]);
+    double sun = atan2f(toward_sun[0], -toward_sun[2]);
     double best = -INFINITY;
     for (int i = 0; i < DISTRICTS * DISTRICTS * HEADINGS; i++) {
         const double *peak = districts[i / HEADINGS].peak;

@@ -74,15 +74,29 @@ static void flood(Relief *relief, uint32_t outlet) {
     for (uint32_t i = 0; i < side * side; i++)
         water[i] = i == outlet ? relief->heights[i] : 1e6f;
     for (uint32_t sweep = 0; sweep < 24; sweep++)
-        for (uint32_t i = 0; i < side * side; i++) {
-            uint32_t x = sweep & 1 ? side - 1 - i % side : i % side;
-            uint32_t y = sweep & 2 ? side - 1 - i / side : i / side;
-            float *at = water + y * side + x;
-            float lowest = fminf(fminf(at[x > 0 ? -1 : 0], at[x + 1 < side]),
-                                 fminf(*(y > 0 ? at - side : at), *(y + 1 < side ? at + side : at)));
-            *at = fminf(*at, fmaxf(relief->heights[at - water], lowest + 0.02f + 0.3f * speckle(y * side + x, SEED)));
-        }
+        for (uint32_t row = 0; row < side; row++)
+            for (uint32_t column = 0; column < side; column++) {
+                uint32_t x = sweep & 1 ? side - 1 - column : column;
+                uint32_t y = sweep & 2 ? side - 1 - row : row;
+                float *at = water + y * side + x;
+                float lowest = fminf(fminf(at[x > 0 ? -1 : 0], at[x + 1 < side]),
+                                     fminf(*(y > 0 ? at - side : at), *(y + 1 < side ? at + side : at)));
+                float spill = lowest + 0.02f + 0.3f * speckle(y * side + x, SEED);
+                *at = fminf(*at, fmaxf(relief->heights[y * side + x], spill));
+            }
     memcpy(relief->heights, water, sizeof *water * side * side);
+}
+
+/* The land rises fastest in the north. */
+static float uplift_at(float x, float z) {
+    return (1.25f - 0.75f * z) * (0.3f + 1.4f * fractal(4 * x, 4 * z, SEED + 20, 0, 3));
+}
+
+/* The function takes x and z from 0 to 1. */
+static void tabulate(uint32_t side, float (*function)(float x, float z), float *values) {
+    for (uint32_t row = 0; row < side; row++)
+        for (uint32_t column = 0; column < side; column++)
+            values[row * side + column] = function((float)column / (float)side, (float)row / (float)side);
 }
 
 void relief_raise(Relief *relief, const Drainage *drainage) {
@@ -90,15 +104,10 @@ void relief_raise(Relief *relief, const Drainage *drainage) {
     float *heights = relief->heights;
     float *uplift = relief->spare;
     uint32_t outlet = side * (side - 1) + side / 2;
-    for (uint32_t i = 0; i < side * side; i++)
-        heights[i] =
-            i == outlet ? VALLEY_FLOOR : first_ground((float)(i % side) / (float)side, (float)(i / side) / (float)side);
+    tabulate(side, first_ground, heights);
+    heights[outlet] = VALLEY_FLOOR;
     flood(relief, outlet);
-    for (uint32_t i = 0; i < side * side; i++) {
-        float x = (float)(i % side) / (float)side;
-        float z = (float)(i / side) / (float)side;
-        uplift[i] = (1.25f - 0.75f * z) * (0.3f + 1.4f * fractal(4 * x, 4 * z, SEED + 20, 0, 3));
-    }
+    tabulate(side, uplift_at, uplift);
     /* At rest, a stream's slope falls with the root of its catchment. No slope stands steeper than its rock allows. */
     for (uint32_t pass = 0; pass < RAISING_PASSES; pass++) {
         drain(relief, drainage, pass < RAISING_PASSES / 2 ? pass : RAISING_PASSES);

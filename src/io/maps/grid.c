@@ -72,7 +72,7 @@ static void widen(SampleType type, const uint8_t *samples, size_t channels, size
 static void mark_voids(const Raster *raster, size_t count, float *values) {
     float no_data = raster->has_no_data ? (float)raster->no_data : NAN;
     for (size_t i = 0; i < count; i++)
-        values[i] = (values[i] == no_data) | (fabsf(values[i]) >= ABSURD) ? NAN : values[i];
+        values[i] = ((values[i] == no_data) | (fabsf(values[i]) >= ABSURD)) ? NAN : values[i];
     if (raster_full_scale(raster) > 0)
         return;
     bool is_coarse = raster->scale >= 0.25; /* in tenths of a metre, some of the marks are likely heights */
@@ -93,7 +93,7 @@ static tuss_result apply_channels(const Raster *raster, const uint8_t *samples, 
         for (size_t i = 0; i < count; i++)
             values[i] = other[i] == 0 ? NAN : values[i];
     }
-    float tolerance = COLOUR_TOLERANCE * (size == 1 ? UINT8_MAX : size == 2 ? UINT16_MAX : 1);
+    float tolerance = COLOUR_TOLERANCE * (float)(size == 1 ? UINT8_MAX : size == 2 ? UINT16_MAX : 1);
     for (size_t channel = 1; channel < 3 && raster->is_colour; channel++) {
         widen(raster->type, samples + channel * size, raster->channels, count, other);
         for (size_t i = 0; i < count; i++)

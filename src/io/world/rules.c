@@ -144,9 +144,9 @@ static tuss_result check_choice(const JsonFile *file, const Rule *rule, const js
 
 static tuss_result check_value(const JsonFile *file, const Rule *wanted, json_t *value, Place place) {
     const Rule *rule = wanted;
-    while (rule && !fits(rule, value))
+    while (!fits(rule, value) && rule->otherwise)
         rule = rule->otherwise;
-    if (!rule) {
+    if (!fits(rule, value)) {
         Phrase expected = {""};
         describe_rule(wanted, &expected);
         return REFUSE(file, place, "is %s, but must be %s", describe_value(value).text, expected.text);

@@ -80,7 +80,8 @@ static void test_tiles_that_do_not_fit(void **state) {
     write_tiff("a.tif", tile_at(0, 0, 20));
     static const struct {
         uint16_t system;
-        double step, east, north;
+        float step;
+        double east, north;
         tuss_result result;
         const char *message;
     } cases[] = {

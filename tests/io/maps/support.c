@@ -91,11 +91,11 @@ static void write_image(TIFF *tiff, const TiffForm *form, uint32_t kind) {
             assert_true(TIFFSetField(tiff, tags[i][0], tags[i][1]));
     if (form->extra)
         TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, (uint16_t[]){(uint16_t)(form->extra - 1)});
-    for (uint16_t plane = 0; plane < (form->is_planar ? form->channels : 1); plane++)
+    for (int plane = 0; plane < (form->is_planar ? form->channels : 1); plane++)
         for (uint32_t top = 0; top < form->height; top += form->tile ? form->tile : form->strip_rows)
             for (uint32_t left = 0; left < form->width; left += form->tile ? form->tile : form->width)
                 if (!form->is_sparse || left + top > 0)
-                    write_block(tiff, form, left, top, plane);
+                    write_block(tiff, form, left, top, (uint16_t)plane);
     assert_true(TIFFWriteDirectory(tiff));
 }
 
