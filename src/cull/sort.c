@@ -15,10 +15,9 @@ static uint32_t pass_count(const SortJob *job) {
 
 /* A power of two, so that the commands seldom change from frame to frame. */
 static uint32_t group_count(const SortJob *job) {
-    uint32_t groups = 1;
-    while (job->capacity > LONE_GROUP_PAIRS && groups < GROUP_LIMIT && groups * SORT_TILE < job->capacity)
-        groups *= 2;
-    return groups;
+    if (job->capacity <= LONE_GROUP_PAIRS)
+        return 1;
+    return (uint32_t)MIN(next_power_of_two(1, DIVIDE_UP(job->capacity, SORT_TILE)), GROUP_LIMIT);
 }
 
 /* Each group has a row of tallies, and then each team has one for each pass. */
