@@ -2,6 +2,7 @@
 #ifndef CULL_CANDIDATE_GLSL
 #define CULL_CANDIDATE_GLSL
 
+#include "cull/inspect/judge.glsl"
 #include "cull/lod.glsl"
 
 OUTPUT_TABLE(1, Visible, put_visible)
@@ -83,6 +84,13 @@ void draw_candidate(View view, uint view_index, Candidate candidate, uint id, ui
     if ((VARIANT & CULL_USES_LOD_MEMORY) != 0u && !is_deferred) {
         lod_keep(view, subject, lod);
         lod = lod_within_budget(view, lod);
+    }
+    if ((VARIANT & CULL_INSPECTS) != 0u) {
+        candidate.traits.tint =
+            inspect(view, subject, lod, candidate.bounds, candidate.traits, id, candidate.model_and_flags);
+        candidate.model_and_flags &= ~INSTANCE_HIDDEN;
+        if (candidate.traits.tint == NOT_DRAWN)
+            return;
     }
 
     uint visible = is_deferred ? atomicAdd(counts[0].picks, 1u) : atomicAdd(counts[parameters.pass].visibles, 1u);

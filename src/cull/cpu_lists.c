@@ -3,55 +3,8 @@
 #include "cull/culler.h"
 
 #include "base/platform.h"
-
-/* What lod_choice.h works on. */
-typedef struct Context {
-    const Part *parts;
-    const Level *levels;
-    uint32_t *words;
-    Pick *next_pick;
-} Context;
-
-#define CONTEXT Context *context,
-#define WITH_CONTEXT context,
-
-static inline Part lod_part(const Context *context, uint index) {
-    return context->parts[index];
-}
-
-static inline Level lod_level(const Context *context, uint index) {
-    return context->levels[index];
-}
-
-static inline uint lod_word(const Context *context, uint at) {
-    return context->words[at];
-}
-
-static inline uint lod_exchange_word(const Context *context, uint at, uint value) {
-    uint old = context->words[at];
-    context->words[at] = value;
-    return old;
-}
-
-static inline void lod_set_word(const Context *context, uint at, uint value) {
-    context->words[at] = value;
-}
-
-static inline uint lod_add_to_word(const Context *context, uint at, uint value) {
-    return lod_exchange_word(context, at, context->words[at] + value);
-}
-
-static inline void lod_add_pick(Context *context, uint visible, uint batch) {
-    *context->next_pick++ = (Pick){visible, batch};
-}
-
-#include "cull/lod_choice.h"
-
-static Context context_of(const Culler *culler) {
-    const tuss_scene *scene = culler->scene;
-    return (Context){scene->catalog.parts.records, scene->catalog.levels.records, scene->lod_memory.words.data,
-                     culler->cpu.picks.data + culler->cpu.picks.count};
-}
+#include "cull/cpu_context.h"
+#include "cull/inspect/inspect.h"
 
 static void choose_in_full(Culler *culler, Context *context, uint32_t number, uint32_t list, uint32_t key) {
     Visible *visible = &culler->cpu.visibles.data[number];
@@ -68,6 +21,8 @@ static void choose_in_full(Culler *culler, Context *context, uint32_t number, ui
     visible->lod_pose = lod.pose;
     visible->fade = lod.progress;
     visible->key = key;
+    if (culler->is_inspected && !inspect_on_cpu(culler, visible))
+        return;
     lod_pick(context, *view, subject, lod, number, list, (uint32_t)culler->scene->catalog.batches.count);
 }
 
@@ -80,15 +35,15 @@ void cpu_lists_add(Culler *culler, size_t count, const float *allowed_errors, co
         const Visible *visible = &lists->visibles.data[number];
         const Model *model = scene_model(culler->scene, visible->model_and_flags);
         uint32_t list = list_of(visible->view - lists->slice->first_view, culler->view_lists, visible->model_and_flags);
-        if (culler->uses_lod_memory || model->flags != 0 || (visible->model_and_flags & INSTANCE_HAS_BOUNDS))
-            choose_in_full(culler, &context, number, list,
-                           culler->uses_lod_memory || lists->keeps_blended ? keys[i] : 0);
+        if (culler->uses_lod_memory || culler->is_inspected || model->flags != 0 ||
+            (visible->model_and_flags & INSTANCE_HAS_BOUNDS))
+            choose_in_full(culler, &context, number, list, cpu_lists_need_keys(culler) ? keys[i] : 0);
         else
             for (uint32_t part = model->first_part; part < model->first_part + model->part_count; part++)
                 lod_pick_level(&context, number, list * batch_count,
                                lod_choose_level(&context, context.parts[part], allowed_errors[i]));
     }
-    lists->visibles.count += lists->is_counting ? 0 : count;
+    lists->visibles.count += lists->is_counting || culler->desc.is_survey ? 0 : count;
     lists->picks.count = (size_t)(context.next_pick - lists->picks.data);
 }
 
@@ -118,8 +73,8 @@ static void scatter(Culler *culler, const Slice *slice) {
         commands[lists->picks.data[i].batch].instance_count++;
     uint32_t first = 0;
     for (size_t batch = 0; batch < lists->ranges.count; batch++) {
-        lists->ranges.data[batch] =
-            (ItemRange){first, 0, ((const Batch *)batches->records)[batch % batches->count].material};
+        const Batch *drawn = (const Batch *)batches->records + batch % batches->count;
+        lists->ranges.data[batch] = (ItemRange){first, 0, drawn->material, drawn->label};
         first += commands[batch].instance_count;
         lists->stats.triangles += (uint64_t)commands[batch].instance_count * (commands[batch].index_count / 3);
     }
@@ -128,7 +83,8 @@ static void scatter(Culler *culler, const Slice *slice) {
     for (size_t i = 0; i < lists->picks.count; i++) {
         Pick pick = lists->picks.data[culler->draws_near_first ? lists->pairs.data[i].value : i];
         ItemRange *range = &lists->ranges.data[pick.batch];
-        lists->items.data[range->first_item + range->item_count++] = make_item(pick.visible, range->material);
+        lists->items.data[range->first_item + range->item_count++] =
+            make_item(pick.visible, range->material, range->label);
     }
 }
 
@@ -145,9 +101,11 @@ static tuss_result cull_slice(Culler *culler, const Slice *slice, const CullJob 
     lists->ranges.count = culler_slice_batches(culler, slice);
 
     double start = platform_seconds();
-    for (const CullJob *job = jobs; job < jobs + slice->job_count; job++)
+    for (const CullJob *job = jobs; job < jobs + slice->job_count; job++) {
+        lists->kind = job->producer->kind;
         for (uint32_t run = job->first_run; run < job->first_run + job->run_count; run++)
             job->producer->cull_on_cpu(job->producer, culler, job->page, ((const CellRun *)culler->runs.records)[run]);
+    }
     if (!lists->is_counting)
         scatter(culler, slice);
     for (size_t i = 0; lists->keeps_blended && i < lists->visibles.count; i++)
@@ -158,9 +116,11 @@ static tuss_result cull_slice(Culler *culler, const Slice *slice, const CullJob 
     return TUSS_OK;
 }
 
-static tuss_result upload_slice(Culler *culler, const Slice *slice) {
+static tuss_result upload_slice(Culler *culler, Slice *slice) {
     tuss_device *device = culler->scene->device;
     const CpuLists *lists = &culler->cpu;
+    slice->cpu_visibles = (uint32_t)lists->visibles.count;
+    slice->cpu_items = (uint32_t)lists->picks.count;
     TRY(gpu_buffer_write(device, slice->visibles, 0, lists->visibles.data, lists->visibles.count * sizeof(Visible)));
     TRY(gpu_buffer_write(device, slice->items, 0, lists->items.data, lists->picks.count * sizeof(Item)));
     return gpu_buffer_write(device, slice->ranges, 0, lists->ranges.data, lists->ranges.count * sizeof(ItemRange));

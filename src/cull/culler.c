@@ -1,5 +1,7 @@
 #include "cull/culler.h"
 
+#include "cull/inspect/inspect.h"
+
 extern const GpuShader shader_budget;
 
 enum { VIEW_LIMIT = 65535 };
@@ -46,7 +48,8 @@ void culler_destroy(Culler *culler) {
 static View describe_view(Culler *culler, const CullView *placed) {
     View record = view_make_record(placed->view);
     View leader = placed->leader ? view_make_record(placed->leader) : record;
-    view_jitter(&record, placed->jitter);
+    if (!placed->view->instruments.is_judge)
+        view_jitter(&record, placed->jitter);
     record.flags |= culler->desc.draws_shadows ? VIEW_IS_SHADOW : 0;
     record.target_x = placed->x;
     record.target_y = placed->y;
@@ -120,15 +123,20 @@ static tuss_result describe_views(Culler *culler, const CullFrame *frame) {
     }
     if (culler->desc.is_hosts)
         fit_to_host(culler, frame);
+    inspect_attach(culler, frame);
     return culler->is_on_cpu ? TUSS_OK : culler_place_pyramids(culler, frame);
 }
 
 tuss_result culler_begin(Culler *culler, const CullFrame *frame) {
-    tuss_device *device = culler->scene->device;
     culler->is_untested = frame->untested;
     culler->draws_near_first = frame->near_first;
     culler->cpu.keeps_blended = frame->keeps_blended;
     TRY(describe_views(culler, frame));
+    return culler_prepare(culler, frame);
+}
+
+tuss_result culler_prepare(Culler *culler, const CullFrame *frame) {
+    tuss_device *device = culler->scene->device;
     TRY(culler_plan(culler, frame));
     TRY(gpu_table_upload(device, &culler->views));
     if (culler->is_on_cpu)
@@ -177,8 +185,8 @@ CullParameters culler_parameters(const Culler *culler, const Slice *slice, uint3
 
 static GpuBinding bind_visibles(const Culler *culler, const Slice *slice) {
     GpuRange range = {slice->first_visible * sizeof(Visible), slice->cell_capacity * CELL_INSTANCES * sizeof(Visible)};
-    return culler->desc.makes_lists ? gpu_write_table(slice->visibles)
-                                    : (GpuBinding){GPU_WRITE, culler->visibles, range};
+    return culler->desc.makes_lists || culler->desc.is_survey ? gpu_write_table(slice->visibles)
+                                                              : (GpuBinding){GPU_WRITE, culler->visibles, range};
 }
 
 GpuBinding culler_read_visibles(const Culler *culler, const Slice *slice) {
@@ -214,6 +222,8 @@ static void record_jobs(Culler *culler, uint32_t pass, bool is_counting) {
         parameters.queue_head_at =
             (job->number_in_slice * QUEUE_HEADS + (is_counting ? CULL_MAX_PASSES : pass)) * QUEUE_HEAD_WORDS;
         GpuArguments arguments = bind_slice(culler, slice);
+        if (culler->is_inspected)
+            arguments.variant |= CULL_INSPECTS | job->producer->kind << CULL_KIND_SHIFT;
         if (is_counting)
             arguments.variant =
                 CULL_USES_LOD_MEMORY | CULL_COUNTS_TRIANGLES | (culler->desc.makes_lists ? 0 : CULL_DEFERS_NEAR);

@@ -28,6 +28,7 @@ typedef struct Producer {
     /* On a device without compute, culls a run and passes the survivors to cpu_lists_add. */
     void (*cull_on_cpu)(struct Producer *producer, Culler *culler, uint32_t page, CellRun run);
     bool keeps_marks; /* its cells get CELL_MARK_WORDS of the work buffer, for one pass to tell the next */
+    uint32_t kind;    /* the tuss_kind of its candidates */
 } Producer;
 
 /* Runs in a row that one dispatch can take. */
@@ -45,6 +46,7 @@ typedef struct Slice {
     uint64_t cell_capacity, pick_capacity;
     uint64_t first_visible; /* without draw lists */
     size_t first_cpu_command;
+    uint32_t cpu_visibles, cpu_items; /* how many the CPU listed */
 
     /* Places among the work buffer's words. All before `first_items_at` are cleared for each frame. */
     uint32_t marks_at, command_counts_at, item_counts_at, first_items_at, queue_at, picks_at;
@@ -90,11 +92,19 @@ typedef struct CullerDesc {
                     */
     bool has_absolute_world; /* in the host's shaders, whose floats are then coarse far from the origin */
     uint32_t pyramid_limit;
+    bool is_survey; /* it lists nothing; see inspect/survey.c */
 } CullerDesc;
 
 typedef struct Pick {
     uint32_t visible, batch; /* the batch counts on through the views and lists */
 } Pick;
+
+/* What instruments want to know of a candidate on the CPU, beside its Visible. */
+typedef struct Suspect {
+    Model bounds;
+    Traits traits;
+    bool is_described;
+} Suspect;
 
 /* One slice's lists as the CPU builds them. */
 typedef struct CpuLists {
@@ -108,6 +118,8 @@ typedef struct CpuLists {
     tuss_frame_stats stats; /* of the whole frame */
     bool keeps_blended;
     ARRAY(Visible) blended; /* of all slices: those whose models have blended parts */
+    uint32_t kind;          /* of the producer that is at work */
+    Suspect suspects[CELL_INSTANCES];
 } CpuLists;
 
 /* The instance counts of the latest frame that has finished, by slice, pass, view, list and batch. */
@@ -136,6 +148,7 @@ struct Culler {
     bool is_on_cpu;
     uint32_t view_lists;
     bool is_untested, uses_lod_memory, has_budgets, draws_near_first; /* this frame */
+    bool is_inspected;                                                /* some view of it has instruments */
     Producer stored;
 
     uint32_t pass_count;
@@ -182,6 +195,10 @@ static inline bool culler_bounds_depth(const Culler *culler) {
     return culler->desc.makes_lists && !culler->is_on_cpu && culler->scene->device->info.is_software;
 }
 
+static inline bool cpu_lists_need_keys(const Culler *culler) {
+    return culler->uses_lod_memory || culler->cpu.keeps_blended || culler->is_inspected;
+}
+
 /* Whether draws find their items through a slice's `ranges`. */
 static inline bool culler_has_ranges(const Culler *culler) {
     return !gpu_can(culler->scene->device, TUSS_CAPABILITY_FIRST_INSTANCE);
@@ -201,6 +218,9 @@ void culler_destroy(Culler *culler);
 
 /* Plans a frame that the scene has begun, and sets `pass_count`. Without compute, it also does all the culling. */
 tuss_result culler_begin(Culler *culler, const CullFrame *frame);
+
+/* Its second half, once `views` and `pass_count` are set. */
+tuss_result culler_prepare(Culler *culler, const CullFrame *frame);
 
 /* As wide as the widest view, and as high as the highest. */
 GpuRect culler_largest_view(const Culler *culler);
@@ -239,6 +259,8 @@ void history_attach(tuss_view *view, bool has_cut, View *record);
 /* lod_memory.c */
 
 tuss_result lod_memory_reserve(Culler *culler, const CullFrame *frame);
+/* Zeroed words, for which there is room within the binding limit. */
+tuss_result lod_memory_take(Culler *culler, uint64_t count, Range *words);
 void lod_memory_attach(Culler *culler, const CullView *placed, View *record);
 
 /* pyramid.c */
@@ -285,7 +307,7 @@ uint64_t late_counts_learn(Culler *culler, const CullReport *report, const GpuDr
 tuss_result cpu_lists_build(Culler *culler);
 
 /* Takes `count` visibles that a producer has written past the end of `visibles`. Each has the error that its model's
- * sphere is allowed at present and, if LOD memory is in use or blended ones are kept, a key. */
+ * sphere is allowed at present and, if cpu_lists_need_keys, a key. */
 void cpu_lists_add(Culler *culler, size_t count, const float *allowed_errors, const uint32_t *keys);
 
 /* While counting, for a producer that chooses levels by itself. */

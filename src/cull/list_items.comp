@@ -15,7 +15,8 @@ void main() {
         uint visible = work[parameters.picks_at + 2u * i];
         uint batch = work[parameters.picks_at + 2u * i + 1u];
         uint remaining = atomicAdd(work[parameters.item_counts_at + batch], ~0u);
-        uint material = batch_at(batch % parameters.batch_count).material;
-        put_item(work[parameters.first_items_at + batch] + remaining - 1u, make_item(visible, material));
+        Batch drawn = batch_at(batch % parameters.batch_count);
+        put_item(work[parameters.first_items_at + batch] + remaining - 1u,
+                 make_item(visible, drawn.material, drawn.label));
     }
 }

@@ -34,8 +34,9 @@ void place_pair(uint rank) {
         earlier += pairs[earlier + count / 2u - 1u].x >> parameters.distance_bits < batch ? count / 2u : 0u;
     if (rank == earlier)
         work[parameters.item_counts_at + batch] = 0u;
+    Batch drawn = batch_at(batch % parameters.batch_count);
     put_item(work[parameters.first_items_at + batch] + rank - earlier,
-             make_item(pairs[rank].y, batch_at(batch % parameters.batch_count).material));
+             make_item(pairs[rank].y, drawn.material, drawn.label));
 }
 
 void main() {

@@ -38,6 +38,18 @@ static tuss_result clear_words(Culler *culler, Range range) {
     return TUSS_OK;
 }
 
+tuss_result lod_memory_take(Culler *culler, uint64_t count, Range *words) {
+    Ranges *ranges = &culler->scene->lod_memory.ranges;
+    TRY(ranges_reserve(&culler->scene->device->host, ranges, 1));
+    Range taken = ranges_take(ranges, count);
+    tuss_result result = clear_words(culler, taken);
+    if (result == TUSS_OK)
+        *words = taken;
+    else
+        ranges_give(ranges, taken);
+    return result;
+}
+
 /* Past the binding limit a view makes do with smaller tables, and then with none. */
 static tuss_result reserve_view(Culler *culler, tuss_view *view) {
     tuss_device *device = culler->scene->device;
@@ -45,7 +57,6 @@ static tuss_result reserve_view(Culler *culler, tuss_view *view) {
     uint32_t wanted = entries_for(culler, view);
     if (wanted == view->wanted_lod_entries && (view->lod_words.count > 0 || view->desc.triangle_budget == 0))
         return TUSS_OK;
-    TRY(ranges_reserve(&device->host, ranges, 1));
     ranges_give(ranges, view->lod_words);
     view->lod_words = (Range){0};
     view->lod_entries = view->wanted_lod_entries = 0;
@@ -58,14 +69,8 @@ static tuss_result reserve_view(Culler *culler, tuss_view *view) {
     if (view->desc.triangle_budget > 0 && LOD_TABLES_AT > room)
         return FAIL(&device->host, TUSS_ERROR_LIMIT,
                     "the views with a triangle_budget are past the device's binding limit");
-    if (entries > 0 || view->desc.triangle_budget > 0) {
-        Range words = ranges_take(ranges, LOD_TABLES_AT + 2 * (uint64_t)entries * LOD_ENTRY_WORDS);
-        tuss_result result = clear_words(culler, words);
-        if (result != TUSS_OK)
-            ranges_give(ranges, words);
-        TRY(result);
-        view->lod_words = words;
-    }
+    if (entries > 0 || view->desc.triangle_budget > 0)
+        TRY(lod_memory_take(culler, LOD_TABLES_AT + 2 * (uint64_t)entries * LOD_ENTRY_WORDS, &view->lod_words));
     view->lod_entries = entries;
     view->wanted_lod_entries = wanted;
     return TUSS_OK;

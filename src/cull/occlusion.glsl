@@ -78,6 +78,19 @@ Footprint intersect(Footprint a, Footprint b) {
     return Footprint(max(a.low, b.low), min(a.high, b.high), min(a.nearest, b.nearest));
 }
 
+// The first pixel that a footprint touches, and the last.
+uvec4 footprint_pixels(View view, Footprint footprint) {
+    vec2 center = half_size(view);
+    vec2 last_pixel = 2.0 * center - 1.0;
+    uvec2 first = uvec2(clamp(footprint.low.xy + center, vec2(0.0), last_pixel));
+    return uvec4(first, max(uvec2(clamp(footprint.high.xy + center, vec2(0.0), last_pixel)), first));
+}
+
+uint footprint_level(View view, uvec4 pixels) {
+    uvec2 span = (pixels.zw >> view.pyramid_shift) - (pixels.xy >> view.pyramid_shift);
+    return pyramid_level_for(max(span.x, span.y));
+}
+
 // Every texel under the footprint counts, and so does every pixel that it touches, whether or not it covers the
 // pixel's centre: nothing is hidden for being small.
 bool is_hidden(View view, Footprint footprint) {
@@ -88,11 +101,10 @@ bool is_hidden(View view, Footprint footprint) {
     if (view.margin.x + view.margin_growth.x > 0.0 &&
         any(greaterThan(max(-footprint.low.xy, footprint.high.xy), center)))
         return false;
-    vec2 last_pixel = 2.0 * center - 1.0;
-    uvec2 first = uvec2(clamp(footprint.low.xy + center, vec2(0.0), last_pixel));
-    uvec2 last = max(uvec2(clamp(footprint.high.xy + center, vec2(0.0), last_pixel)), first);
-    uvec2 span = (last >> view.pyramid_shift) - (first >> view.pyramid_shift);
-    uint level = pyramid_level_for(max(span.x, span.y));
+    uvec4 pixels = footprint_pixels(view, footprint);
+    uvec2 first = pixels.xy;
+    uvec2 last = pixels.zw;
+    uint level = footprint_level(view, pixels);
     uint shift = level + 1u + view.pyramid_shift;
     uvec2 origin = uvec2(view.pyramid_x + pyramid_level_x(view.pyramid_width, level),
                          view.pyramid_y + pyramid_level_y(view.pyramid_height, level));

@@ -154,7 +154,7 @@ tuss_result culler_plan(Culler *culler, const CullFrame *frame) {
     culler->visible_capacity = 0;
     for (size_t i = 0; i < culler->slice_count; i++)
         TRY(reserve_slice(culler, &culler->slices.data[i]));
-    if (!culler->desc.makes_lists)
+    if (!culler->desc.makes_lists && !culler->desc.is_survey)
         TRY(reserve_shared_visibles(culler));
     return culler->slice_count > 0 ? pad_runs(culler) : TUSS_OK;
 }

@@ -26,7 +26,8 @@ tuss_result culler_save_report(Culler *culler, CullReport *report) {
     report->drawn.count = 0;
     report->lod_error = 0;
     for (size_t i = 0; i < culler->views.count; i++)
-        report->lod_error = MAX(report->lod_error, culler_view(culler, i)->lod_error);
+        if (!view_has(*culler_view(culler, i), VIEW_TAKES_ALL))
+            report->lod_error = MAX(report->lod_error, culler_view(culler, i)->lod_error);
     report->cpu_stats = culler->cpu.stats;
     if (!culler->is_on_cpu) {
         TRY(gpu_buffer_reserve(device, &report->readback, GPU_ACCOUNT_READBACK,

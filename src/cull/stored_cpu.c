@@ -5,6 +5,7 @@
 #include "cull/culler.h"
 
 #include "base/platform.h"
+#include "cull/inspect/inspect.h"
 #include "shared/frustum.h"
 #include "shared/lod.h"
 
@@ -125,7 +126,7 @@ static void emit(Culler *culler, const View *view, uint32_t view_index, CellReco
     Visible *visibles = culler->cpu.visibles.data + culler->cpu.visibles.count;
     const uint32_t *ids = record_of(cell, COLUMN_IDS, 0);
     const uint32_t *owners = record_of(cell, COLUMN_OWNERS, 0);
-    bool has_keys = culler->uses_lod_memory || culler->cpu.keeps_blended;
+    bool has_keys = cpu_lists_need_keys(culler);
     uint32_t keys[CELL_INSTANCES];
     uint8_t places[CELL_INSTANCES];
     size_t taken = 0;
@@ -156,7 +157,10 @@ static void emit(Culler *culler, const View *view, uint32_t view_index, CellReco
         visibles[count] = visible;
         lanes->allowed_error[count] = lanes->allowed_error[i];
         keys[count] = has_keys ? instance_key(cell.instances[i], ids[i], owners[i]) : 0;
-        count += view_admits(*view, traits, distance);
+        bool is_admitted = view_admits(*view, traits, distance);
+        if (culler->is_inspected && is_admitted)
+            inspect_describe(culler, count, bounds_of(culler->scene, cell, i), traits);
+        count += is_admitted;
     }
     cpu_lists_add(culler, count, lanes->allowed_error, keys);
 }

@@ -7,6 +7,17 @@
 
 #include <tussock/view.h>
 
+/* All but the first are set only while a frame is recorded. */
+typedef struct ViewInstruments {
+    struct tuss_inspector *inspector;
+    bool are_on;
+    bool is_judge; /* of another view, so it is never jittered */
+    uint32_t bits; /* as in View */
+    Range notes;
+    const tuss_view *judge;
+    float budgeted_error; /* that the judge's triangle budget has lately put in force */
+} ViewInstruments;
+
 struct tuss_view {
     tuss_scene *scene;
     tuss_view_desc desc;
@@ -30,6 +41,8 @@ struct tuss_view {
     uint64_t pyramid_frame; /* the device's frame that last built its pyramid, ... */
     GpuRect pyramid_place;  /* ... there, and for a view of that size */
     double last_step[3];    /* how far the camera moved into the last frame */
+
+    ViewInstruments instruments;
 
     /* What a higher layer keeps for the view. */
     void *companion;

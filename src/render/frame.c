@@ -40,6 +40,12 @@ static tuss_result draw_cameras(tuss_renderer *renderer, const Recording *record
     return TUSS_OK;
 }
 
+static tuss_result draw_with_instruments(tuss_renderer *renderer, const Recording *recording) {
+    tuss_result result = instruments_begin(renderer, recording->untested);
+    return instruments_end(renderer, recording->untested,
+                           result == TUSS_OK ? draw_cameras(renderer, recording) : result);
+}
+
 static tuss_result upload_edits(tuss_renderer *renderer, tuss_frame_stats *stats) {
     tuss_device *device = renderer->device;
     uint64_t uploaded_before = device->counters.uploaded_bytes;
@@ -63,13 +69,14 @@ static tuss_result record(tuss_renderer *renderer, tuss_view *const *views, size
 
     TRY(upload_edits(renderer, &pending->stats));
     if (renderer->cameras.count > 0)
-        TRY(draw_cameras(renderer, recording));
+        TRY(draw_with_instruments(renderer, recording));
     cameras_remember(renderer, views, count);
     return recording->untested ? TUSS_OK : picks_record(renderer);
 }
 
 tuss_result renderer_submit(tuss_renderer *renderer, tuss_view *const *views, size_t count,
                             const Recording *recording) {
+    TRY(instruments_add_views(renderer, &views, &count));
     TRY(cameras_place(renderer, views, count));
     tuss_result recorded = record(renderer, views, count, recording);
     tuss_result submitted = gpu_submit(renderer->device);

@@ -109,6 +109,7 @@ void light_bind(const tuss_renderer *renderer, GpuArguments *arguments) {
     arguments->bindings[BINDING_LIGHT] = gpu_table_binding(&light->table);
     if (light->shadows.depth.texture)
         arguments->bindings[BINDING_SHADOWS] = (GpuBinding){GPU_COMPARE, .texture = light->shadows.depth.texture};
+    arguments->variant |= renderer->instruments.variant;
     arguments->bindings[BINDING_CANOPY] = gpu_read_table(light->canopy ? light->canopy : light->table.buffer);
     arguments->variant |= (light->has_shadows ? LIGHT_HAS_SHADOWS : 0) | (light->canopy ? LIGHT_HAS_CANOPY : 0);
     arguments->bindings[BINDING_SKY] = sky_binding(renderer);

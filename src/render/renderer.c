@@ -29,6 +29,7 @@ static tuss_result start(tuss_renderer *renderer) {
         renderer->desc.path = renderer->device->info.has_clusters ? TUSS_PATH_CLUSTERS : TUSS_PATH_LISTS;
     canvas_create(renderer, &renderer->canvas, false);
     light_create(renderer);
+    instruments_create(renderer);
     blend_create(&renderer->blend);
     TRY(ARRAY_PUSH(&renderer->device->host, renderer->effects, (EffectSlot){0}));
     TRY(look_create(renderer));
@@ -69,6 +70,7 @@ void tuss_renderer_destroy(tuss_renderer *renderer) {
     blend_destroy(device, &renderer->blend);
     storage_free(renderer);
     picks_free(renderer);
+    instruments_destroy(renderer);
     materials_destroy(device, &renderer->materials);
     for (size_t i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
         stats_free(device, &renderer->pending[i]);

@@ -7,6 +7,7 @@
 #include "render/blend/blend.h"
 #include "render/effect.h"
 #include "render/feature.h"
+#include "render/instruments/instruments.h"
 #include "render/light.h"
 #include "render/look.h"
 #include "render/materials.h"
@@ -140,6 +141,7 @@ struct tuss_renderer {
     ARRAY(Feature *) features;
     ARRAY(Producer *) producers; /* of those */
     Picks picks;
+    Instruments instruments;
     bool has_warned_of_budget;
 
     /* The last frame. All its views lie side by side in one set of images. */

@@ -8,6 +8,7 @@ typedef struct Ranked {
     uint32_t bucket;
     float coarseness; /* its error over its model's radius */
     uint32_t level, material;
+    uint32_t number; /* of the level, in its part */
 } Ranked;
 
 void catalog_create(Catalog *catalog) {
@@ -72,7 +73,7 @@ void catalog_add_part(Catalog *catalog, uint32_t model, Part part, const SceneLe
     *place = part;
     for (uint32_t i = 0; i < part.level_count; i++) {
         *(Level *)gpu_table_put(&catalog->levels, part.first_level + i, 1) =
-            (Level){levels[i].error, NO_BATCH, levels[i].triangles};
+            (Level){levels[i].error, NO_BATCH, levels[i].triangles, levels[i].vertices};
         catalog->ranges.data[part.first_level + i] = levels[i];
         record->coarsest_error = MAX(record->coarsest_error, levels[i].error);
         catalog->has_new_levels |= levels[i].index_count > 0;
@@ -108,7 +109,8 @@ static size_t rank_levels(const Catalog *catalog, Ranked *ranked) {
                 const SceneLevel *range = &catalog->ranges.data[level];
                 float coarseness = range->error > 0 ? range->error / model->sphere.w : 0;
                 if (range->index_count > 0)
-                    ranked[count++] = (Ranked){part->bucket, coarseness, level, part->material};
+                    ranked[count++] =
+                        (Ranked){part->bucket, coarseness, level, part->material, level - part->first_level};
             }
         }
     }
@@ -128,7 +130,8 @@ static tuss_result fill_batches(tuss_device *device, Catalog *catalog, const Ran
         const SceneLevel *range = &catalog->ranges.data[level->level];
         ((Level *)gpu_table_edit(&catalog->levels, level->level, 1))->batch = batch;
         *(Batch *)gpu_table_append(&catalog->batches, 1) =
-            (Batch){range->index_count, range->first_index, range->first_vertex, level->material};
+            (Batch){range->index_count, range->first_index, range->first_vertex, level->material,
+                    batch << LABEL_LEVEL_BITS | level->number};
 
         while (catalog->buckets.count <= level->bucket)
             catalog->buckets.data[catalog->buckets.count++] = (Bucket){.first_batch = batch};

@@ -57,6 +57,7 @@ typedef struct SceneLevel {
     float error;
     uint32_t triangles;
     uint32_t index_count, first_index, first_vertex;
+    uint32_t vertices; /* 0 if that is not known */
 } SceneLevel;
 
 typedef struct Bucket {

@@ -11,7 +11,7 @@
 #define BLEND_LEVEL_VECTORS 3u
 
 RECORD(BlendLevel) {
-    float4 center; /* of the part, for sorting */
+    float4 center; /* of the part, for sorting; in w, which of its levels this is */
     float error;
     uint triangles;
     uint sweeps;      /* over its triangles; with 2, the first draws their backs */

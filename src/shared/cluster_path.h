@@ -145,6 +145,10 @@ RECORD(ClusterParameters) {
     uint last_pass;
     uint first_visible; /* of the slice */
     uint unused_0;
+    uint overdraw_low; /* the address of a word for each pixel, or 0 if overdraw is not counted */
+    uint overdraw_high;
+    uint unused_1;
+    uint unused_2;
 };
 
 /* Bits of the shaders' variant. */

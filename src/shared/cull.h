@@ -40,18 +40,18 @@ RECORD(Item) {
     uint visible;
     uint material;
     uint fades_out; /* in a fading list, it has the pixels that its successor lacks */
-    uint unused_0;
+    uint label;     /* its batch's */
 };
 
 /* Among the bits of the visible's number in a pick. */
 #define PICK_FADES_OUT 0x80000000u
 
-FUNCTION Item make_item(uint picked, uint material) {
+FUNCTION Item make_item(uint picked, uint material, uint label) {
     Item item;
     item.visible = picked & ~PICK_FADES_OUT;
     item.material = material;
     item.fades_out = picked >> 31;
-    item.unused_0 = 0u;
+    item.label = label;
     return item;
 }
 
@@ -68,7 +68,7 @@ RECORD(ItemRange) {
     uint first_item;
     uint item_count;
     uint material;
-    uint unused_0;
+    uint label;
 };
 
 /* Bits of the variant of a producer's shaders. A driver on the CPU finds coverage from snapped vertices and depth from

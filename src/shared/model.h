@@ -45,7 +45,7 @@ RECORD(Level) {
     float error; /* in the model's units */
     uint batch;  /* NO_BATCH if the level is empty, or made of clusters */
     uint triangles;
-    uint unused_0;
+    uint vertices;
 };
 
 /* One level of one part, as an instanced command draws it. Batches are in the order of drawing. */
@@ -54,7 +54,13 @@ RECORD(Batch) {
     uint first_index;
     uint first_vertex;
     uint material;
+    uint label; /* for instruments: its own number, above the bits of its level's */
+    uint unused_0;
+    uint unused_1;
+    uint unused_2;
 };
+
+#define LABEL_LEVEL_BITS 6u
 
 #define CHUNK_BATCHES 512u
 

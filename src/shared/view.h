@@ -14,7 +14,8 @@
 #define VIEW_RECALLS_LOD 128u
 #define VIEW_KEEPS_LOD 256u
 #define VIEW_FADES 512u
-#define VIEW_IS_SHADOW 1024u /* triangles count from both sides, and unlit parts not at all */
+#define VIEW_IS_SHADOW 1024u       /* triangles count from both sides, and unlit parts not at all */
+#define VIEW_TAKES_ALL 0x40000000u /* instruments want even what flags, layers and draw distances leave out */
 
 /* The rows of a 4 x 4 matrix. */
 RECORD(Projective) {
@@ -86,6 +87,11 @@ RECORD(View) {
      * the eye. */
     float4 margin;
     float4 margin_growth;
+
+    uint instruments; /* for these two, see instruments.h */
+    uint notes_at;
+    uint unused_2;
+    uint unused_3;
 };
 
 /* The same projection, for a world whose origin lies at `step`. */
@@ -139,14 +145,14 @@ FUNCTION Affine view_place(View view, Instance instance, Affine affine) {
 
 /* Whether an instance belongs in the view at all. */
 FUNCTION bool view_takes(View view, uint instance_flags) {
-    uint unwanted = view_has(view, VIEW_CASTERS_ONLY) ? INSTANCE_NO_CAST_SHADOW : 0u;
-    return (instance_flags & (INSTANCE_LIVE | INSTANCE_HIDDEN | unwanted)) == INSTANCE_LIVE;
+    uint unwanted = INSTANCE_HIDDEN | (view_has(view, VIEW_CASTERS_ONLY) ? INSTANCE_NO_CAST_SHADOW : 0u);
+    return (instance_flags & (INSTANCE_LIVE | (view_has(view, VIEW_TAKES_ALL) ? 0u : unwanted))) == INSTANCE_LIVE;
 }
 
 /* These are the user's wishes and not culling, so they hold when that is off. */
 FUNCTION bool view_admits(View view, Traits traits, float eye_distance) {
     return (traits.layers & view.layer_mask) != 0u &&
-           !(traits.draw_distance > 0.0f && eye_distance > traits.draw_distance);
+           !(traits.draw_distance > 0.0f && eye_distance > traits.draw_distance && !view_has(view, VIEW_TAKES_ALL));
 }
 
 /* The view as it counts triangles for its budget: all that is in the frustum, whatever it otherwise culls. */

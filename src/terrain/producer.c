@@ -3,6 +3,7 @@
 #include "terrain/terrain.h"
 
 #include "base/platform.h"
+#include "cull/inspect/inspect.h"
 
 extern const GpuShader shader_terrain_patches;
 
@@ -109,6 +110,9 @@ static void draw_on_cpu(Culler *culler, const PatchNode *nodes, const Sight *sig
         .effect_1 = words.anchor,
         .effect_2 = words.reach,
     };
+    if (culler->is_inspected)
+        inspect_describe(culler, 0, model_with_bounds((Model){0}, patch_box(*sight, judged.place, judged.node)),
+                         (Traits){NO_TINT, .layers = sight->tree.layers});
     cpu_lists_add(culler, 1, &(float){0}, &key);
 }
 
@@ -140,5 +144,6 @@ VECTORISED static void cull_on_cpu(Producer *producer, Culler *culler, uint32_t 
 }
 
 Producer terrain_producer(void) {
-    return (Producer){.plan = plan, .record = record, .cull_on_cpu = cull_on_cpu, .keeps_marks = true};
+    return (Producer){
+        .plan = plan, .record = record, .cull_on_cpu = cull_on_cpu, .kind = TUSS_KIND_PATCH, .keeps_marks = true};
 }

@@ -17,7 +17,7 @@
 
 #include "render/lists/fragment.glsl"
 
-#include "render/lighting.glsl"
+#include "render/instruments/paint.glsl"
 
 layout(location = 0) out vec4 color;
 
@@ -64,6 +64,9 @@ void main() {
         discard;
     color =
         alpha * vec4(shade(view, material_at(material_id_tint.x), surface, world_position, visible_and_flags.y), 1.0);
+    if ((VARIANT & INSTRUMENTED) != 0u)
+        color.rgb = alpha * paint(view, visible_at(visible_and_flags.x), listed_piece(material_id_tint.z), surface,
+                                  world_position, color.rgb / alpha);
 #ifdef DEPTH
     gl_FragDepth = fragment_depth(view);
 #endif

@@ -61,6 +61,6 @@ void main() {
     Visible visible = visible_at(place.item);
     is_affected = level.effect != 0u;
     back_and_affected = uvec2(is_back, is_affected);
-    emit_vertex(visible, make_item(place.item, level.material),
+    emit_vertex(visible, make_item(place.item, level.material, place.level << LABEL_LEVEL_BITS | uint(level.center.w)),
                 fetch_vertex(level, 3u * triangle + (is_back != is_mirrored(visible) ? 2u - corner : corner)));
 }

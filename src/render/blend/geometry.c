@@ -73,13 +73,14 @@ static void add_part(tuss_renderer *renderer, uint32_t model, const PreparedMesh
     SceneLevel levels[MAX_LEVELS];
     for (uint32_t i = 0; i < record.level_count; i++) {
         const MeshLevel *given = &mesh->chain.levels[part->first_level + i];
+        level.center.w = (float)i;
         level.error = given->error;
         level.triangles = given->index_count / 3;
         level.first_index = (uint32_t)sections.indices * VECTOR_WORDS + given->first_index;
         level.first_vertex =
             (uint32_t)(part->is_rich ? sections.rich : sections.lean) + given->first_vertex * level.vertex_vectors;
         put(&renderer->blend, at + i * BLEND_LEVEL_VECTORS, &level, sizeof level);
-        levels[i] = (SceneLevel){level.error, level.triangles};
+        levels[i] = (SceneLevel){level.error, level.triangles, .vertices = mesh_level_vertices(&mesh->chain, given)};
     }
     catalog_add_part(&renderer->scene->catalog, model, record, levels);
     renderer->materials.notes.data[material].users++;

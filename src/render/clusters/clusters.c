@@ -115,12 +115,25 @@ static tuss_result describe_effects(tuss_renderer *renderer, const Canvas *canva
     return gpu_table_upload(device, &clusters->effects);
 }
 
+static tuss_result describe_overdraw(tuss_renderer *renderer, const Canvas *canvas, Clusters *clusters) {
+    GpuBuffer *counts = renderer->instruments.overdraw_buffer;
+    clusters->parameters.overdraw_low = clusters->parameters.overdraw_high = 0;
+    if (!renderer->instruments.counts_overdraw || canvas != &renderer->canvas)
+        return TUSS_OK;
+    TRY(ARRAY_RESERVE(&renderer->device->host, clusters->addressed, clusters->addressed.count + BINDING_EFFECTS + 3));
+    clusters->addressed.data[clusters->addressed.count++] = (GpuBinding){GPU_WRITE, counts};
+    split_address(counts, &clusters->parameters.overdraw_low, &clusters->parameters.overdraw_high);
+    gpu_buffer_clear(renderer->device, counts, (GpuRange){0, counts->size});
+    return TUSS_OK;
+}
+
 static tuss_result begin(tuss_renderer *renderer, Canvas *canvas) {
     Clusters *clusters = (Clusters *)renderer->half;
     tuss_device *device = renderer->device;
     size_lists(renderer, canvas, clusters);
     TRY(reserve_memory(renderer, canvas, clusters));
     TRY(describe_effects(renderer, canvas, clusters));
+    TRY(describe_overdraw(renderer, canvas, clusters));
     TRY(gpu_table_upload(device, &clusters->models));
 
     ClusterCounts counts[CULL_MAX_PASSES + 1];
@@ -158,7 +171,8 @@ static GpuArguments pass_arguments(tuss_renderer *renderer, const Canvas *canvas
     arguments.bindings[BINDING_COUNTS] = (GpuBinding){GPU_WRITE, clusters->counts};
     arguments.bindings[BINDING_PYRAMID] = (GpuBinding){GPU_SAMPLE, .texture = canvas->culler.pyramid};
     arguments.bindings[BINDING_CULL_WORK] = (GpuBinding){GPU_WRITE, canvas->culler.slices.data[0].work};
-    arguments.variant = clusters->variant & EFFECT_VARIANTS;
+    arguments.variant =
+        (clusters->variant & EFFECT_VARIANTS) | (canvas == &renderer->canvas ? renderer->instruments.variant : 0);
     return arguments;
 }
 
@@ -166,6 +180,7 @@ static GpuArguments pass_arguments(tuss_renderer *renderer, const Canvas *canvas
 static uint32_t raster_variant(const Clusters *clusters, const Canvas *canvas) {
     uint32_t variant =
         clusters->variant & (VARIANT_MASKS | EFFECT_VARIANTS) ? clusters->variant : clusters->variant & VARIANT_FADES;
+    variant |= clusters->parameters.overdraw_low | clusters->parameters.overdraw_high ? INSTRUMENTED : 0;
     return canvas->is_depth_only ? (variant & ~VARIANT_FADES) | VARIANT_DEPTH_ONLY : variant;
 }
 
@@ -223,7 +238,7 @@ static void raster_in_hardware(tuss_renderer *renderer, const Culler *culler, Gp
     bindings[BINDING_COUNTS].access = GPU_READ;
     bindings[BINDING_PYRAMID] = bindings[BINDING_CULL_WORK] = (GpuBinding){0};
     arguments.variant &=
-        EFFECT_VARIANTS | VARIANT_DEPTH_ONLY | (clusters->variant & EFFECT_VARIANTS ? VARIANT_RICH : 0);
+        EFFECT_VARIANTS | VARIANT_DEPTH_ONLY | INSTRUMENTED | (clusters->variant & EFFECT_VARIANTS ? VARIANT_RICH : 0);
     const View *first = culler_view(culler, 0);
     arguments.variant |= culler->views.count == 1 && first->target_x + first->target_y == 0 ? VARIANT_ONE_VIEW : 0;
 

@@ -4,6 +4,7 @@
 
 #include "render/clusters/choose.glsl"
 #include "render/clusters/triangle.glsl"
+#include "render/instruments/judge_cluster.glsl"
 
 // Gives each active thread the first of `wanted` numbers from a counter. Atomics on one address queue up, and would
 // be most of this stage's time, so a subgroup shares one.
@@ -90,7 +91,8 @@ bool defer(uint visible, uint cluster) {
 void consider_cluster(Subject subject, uint index) {
     Cluster cluster = cluster_at(subject.model, index);
     ClusterDraw draw;
-    if (!is_wanted(subject, cluster, draw))
+    if (!is_wanted(subject, cluster, draw) ||
+        ((VARIANT & INSTRUMENTED) != 0u && !judge_cluster(subject, cluster, draw)))
         return;
     bool is_first = parameters.pass == 0u;
     if (!is_first || view_has(subject.view, VIEW_HAS_PYRAMID)) {

@@ -52,8 +52,11 @@ static uint32_t measure_cuts(const PreparedMesh *mesh, SceneLevel levels[MAX_LEV
     uint32_t count = mesh->has_own_levels ? list_own_errors(hierarchy, levels) : spread_errors(hierarchy, levels);
     for (size_t i = 0; i < hierarchy->cluster_count; i++) {
         const Cluster *cluster = &hierarchy->clusters[i];
-        for (uint32_t level = 0; level < count && levels[level].error < cluster->parent_error; level++)
-            levels[level].triangles += levels[level].error >= cluster->error ? cluster->counts >> 8 & 0xff : 0;
+        for (uint32_t level = 0; level < count && levels[level].error < cluster->parent_error; level++) {
+            uint32_t counts = levels[level].error >= cluster->error ? cluster->counts : 0;
+            levels[level].triangles += counts >> 8 & 0xff;
+            levels[level].vertices += counts & 0xff;
+        }
     }
     return count;
 }

@@ -19,5 +19,6 @@ void main() {
     }
     vec3 depth = uintBitsToFloat(plane.xyz);
     Triangle triangle = Triangle(limit.x, limit.y, 0, 0, 0, 0, depth.x, depth.y, depth.z, limit.z, limit.w, 0u);
+    count_overdraw(index);
     raise_pixel(index, uvec2(plane.w, depth_bits(triangle, vec2(offset_to(triangle, ivec2(pixel))))));
 }

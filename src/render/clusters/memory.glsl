@@ -13,6 +13,7 @@
 #include "gpu/table.glsl"
 #include "shared/cluster_path.h"
 #include "shared/effect.h"
+#include "shared/instruments.h"
 #include "shared/lod.h"
 
 PARAMETERS(ClusterParameters)
@@ -81,6 +82,12 @@ void raise_pixel(uint index, uvec2 value) {
         atomicMax(WordPointer(element(uint64_t(pixel_pointer(0u)), index, 4u)).value, value.y);
     else
         atomicMax(pixel_pointer(index).value, packUint2x32(value));
+}
+
+void count_overdraw(uint index) {
+    uvec2 address = uvec2(parameters.overdraw_low, parameters.overdraw_high);
+    if ((VARIANT & (INSTRUMENTED | VARIANT_RESOLVE)) == INSTRUMENTED && address != uvec2(0u))
+        atomicAdd(WordPointer(element(packUint2x32(address), index, 4u)).value, 1u);
 }
 
 uint depth_at(uint index) {

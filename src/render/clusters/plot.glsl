@@ -38,6 +38,7 @@ bool is_dissolved(Drawn drawn, ivec2 pixel) {
 void plot(Drawn drawn, Stamp stamp, ivec2 pixel, uint index, uint depth) {
     const bool RESOLVES = (VARIANT & VARIANT_RESOLVE) != 0u;
     uvec2 value = uvec2(stamp.pixel_word, depth);
+    count_overdraw(index);
     if ((RESOLVES && pixel_pointer(index).value != packUint2x32(value)) || is_dissolved(drawn, pixel))
         return;
     if (is_masked(drawn.draw) && (depth_at(index) > depth || is_hole(drawn, stamp.corners, pixel)))

@@ -24,7 +24,7 @@ tuss_result clusters_reserve_images(tuss_renderer *renderer) {
         GpuFormat format;
         bool is_wanted;
     } images[] = {
-        {&renderer->images[PLANE_COLOR], GPU_USAGE_STORAGE, GPU_FORMAT_RGBA8, true},
+        {&renderer->images[PLANE_COLOR], GPU_USAGE_STORAGE_TARGET, GPU_FORMAT_RGBA8, true},
         {&renderer->images[PLANE_DEPTH], GPU_USAGE_STORAGE, GPU_FORMAT_R32_FLOAT, true},
         {&renderer->images[PLANE_DATA], GPU_USAGE_STORAGE, GPU_FORMAT_RG32_UINT, renderer->desc.data_outputs},
         {&clusters->linear, GPU_USAGE_STORAGE_TARGET, GPU_FORMAT_RGBA16_FLOAT, resolves(renderer)},

@@ -14,7 +14,7 @@
 #include "shared/lod.h"
 
 #ifndef SHADOW
-#include "render/lighting.glsl"
+#include "render/instruments/paint.glsl"
 
 layout(location = 0) out vec4 color;
 #endif
@@ -95,6 +95,8 @@ void main() {
     color = vec4(0.0, 0.0, 0.0, coverage);
     if ((VARIANT & LIST_IS_UNLIT) == 0u)
         color.rgb = shade(view, material_at(material_id_tint.x), surface, world_position, visible_and_flags.y);
+    if ((VARIANT & INSTRUMENTED) != 0u)
+        color.rgb = paint(view, visible, listed_piece(material_id_tint.z), surface, world_position, color.rgb);
 #endif
 #ifdef DATA
     id_and_normal = uvec2(material_id_tint.y, pack_surface_normal(surface));

@@ -3,6 +3,7 @@
 #define RENDER_LISTS_EMIT_GLSL
 
 #include "render/effect_vertex.glsl"
+#include "shared/instruments.h"
 
 invariant gl_Position;
 
@@ -17,6 +18,8 @@ void emit_vertex(Visible visible, Item item, MeshVertex vertex) {
     world_normal = vertex.normal;
     visible_and_flags = uvec2(item.visible, visible.model_and_flags);
     material_id_tint = uvec3(item.material, visible.id, visible.tint);
+    if ((VARIANT & INSTRUMENTED) != 0u && shows_labels(view))
+        material_id_tint.z = item.label;
     shares_and_nearest =
         vec3(item.fades_out != 0u ? vec2(visible.fade, 1.0) : vec2(0.0, visible.fade), visible.nearest_depth);
     gl_Position = project(view.clip_from_world, world_position);

@@ -65,9 +65,12 @@ tuss_model lists_add_model(tuss_renderer *renderer, const PreparedMesh *mesh, co
                        find_bucket(renderer, materials[index], part->is_rich, layout->storage.effect)};
         for (uint32_t i = 0; i < record.level_count; i++) {
             const MeshLevel *level = &mesh->chain.levels[part->first_level + i];
-            levels[i] =
-                (SceneLevel){level->error, level->index_count / 3, level->index_count,
-                             (uint32_t)first_index + level->first_index, (uint32_t)first_vertex + level->first_vertex};
+            levels[i] = (SceneLevel){level->error,
+                                     level->index_count / 3,
+                                     level->index_count,
+                                     (uint32_t)first_index + level->first_index,
+                                     (uint32_t)first_vertex + level->first_vertex,
+                                     mesh_level_vertices(&mesh->chain, level)};
         }
         catalog_add_part(catalog, model.index, record, levels);
     }

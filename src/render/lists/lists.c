@@ -24,7 +24,14 @@ enum {
 };
 
 /* What a render pass draws into. With antialiasing, the data is drawn apart, at the pixels' centres. */
-typedef enum Target { TARGET_COLOR, TARGET_COLOR_AND_DATA, TARGET_SHADOW, TARGET_SAMPLES, TARGET_DATA } Target;
+typedef enum Target {
+    TARGET_COLOR,
+    TARGET_COLOR_AND_DATA,
+    TARGET_SHADOW,
+    TARGET_SAMPLES,
+    TARGET_DATA,
+    TARGET_OVERDRAW
+} Target;
 
 static const GpuVertexLayout lean_layout = {sizeof(Vertex), {{GPU_FORMAT_RGBA32_UINT, 0}}};
 
@@ -114,6 +121,8 @@ static GpuDraw draw_for_bucket(const tuss_renderer *renderer, const Culler *cull
         draw.arguments.bindings[BINDING_EFFECT + table] = effect_table_binding(renderer, effect, table);
     if (target != TARGET_SHADOW)
         light_bind(renderer, &draw.arguments);
+    if (target == TARGET_OVERDRAW)
+        overdraw_redirect_draw(&draw);
     return draw;
 }
 
@@ -217,6 +226,8 @@ static GpuPass describe_pass(const tuss_renderer *renderer, const Canvas *canvas
         described.colors[0] = target == TARGET_SAMPLES ? lists->color_samples : renderer->images[PLANE_COLOR];
     if (has_data(target))
         described.colors[1] = renderer->images[PLANE_DATA];
+    if (target == TARGET_OVERDRAW)
+        overdraw_redirect_pass(renderer, &described);
     return described;
 }
 
@@ -231,7 +242,7 @@ static void draw_into(tuss_renderer *renderer, const Canvas *canvas, Target targ
     gpu_pass_begin(renderer->device, &described);
     for (uint32_t kind = 0; kind < KIND_COUNT; kind++) {
         /* After most of what hides it, and before the soft edges that show it through. */
-        if (kind == KIND_MASKED && pass == 0 && target != TARGET_SHADOW && target != TARGET_DATA &&
+        if (kind == KIND_MASKED && pass == 0 && target != TARGET_SHADOW && target < TARGET_DATA &&
             light_shows_sky(renderer))
             draw_background(renderer, &canvas->culler, target);
         for (uint32_t list = 0; list < canvas->culler.view_lists && !(kind & skipped_kinds); list += list_step)
@@ -254,6 +265,8 @@ static void draw(tuss_renderer *renderer, Canvas *canvas, uint32_t pass) {
             draw_into(renderer, canvas, TARGET_DATA, pass);
         draw_into(renderer, canvas, TARGET_SAMPLES, pass);
     }
+    if (renderer->instruments.counts_overdraw && canvas == &renderer->canvas)
+        draw_into(renderer, canvas, TARGET_OVERDRAW, pass);
     gpu_mark(renderer->device, TUSS_STAGE_DRAW);
 }
 
