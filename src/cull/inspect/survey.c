@@ -9,7 +9,8 @@ extern const GpuShader shader_map_cells;
 /* Beside the cells, a map has room for this many patches. */
 enum { MAP_PATCHES = 1 << 15 };
 
-_Static_assert(sizeof(Notes) == NOTES_WORDS * sizeof(uint32_t) && sizeof(BoxOutline) == OUTLINE_WORDS * sizeof(uint32_t) &&
+_Static_assert(sizeof(Notes) == NOTES_WORDS * sizeof(uint32_t) &&
+                   sizeof(BoxOutline) == OUTLINE_WORDS * sizeof(uint32_t) &&
                    sizeof(Finding) == FINDING_WORDS * sizeof(uint32_t) &&
                    sizeof(tuss_tally) == TALLY_WORDS * sizeof(uint32_t),
                "notes are counted in words");
