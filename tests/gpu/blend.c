@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <tussock/crowd.h>
 
 enum { SIDE = 16 };
 
@@ -296,6 +297,35 @@ static void a_mixed_model_is_bounded_by_both_kinds_of_part(void) {
     }
 }
 
+static void shift_right(void *user, uint32_t clip, double seconds, tuss_pose pose) {
+    (void)user, (void)clip, (void)seconds;
+    pose.joints[0].columns[3][0] = 4;
+}
+
+/* Its clip holds an opaque quad and a blended one 4 m to the right of where they are bound. */
+static void add_unit(Color color, Vector position) {
+    const tuss_figure_mesh meshes[] = {
+        {shape_describe(shape_moved(shape_quad(), vector(0, -2, 0), vector(1, 1, 1)), DEFAULT_MATERIAL)},
+        {shape_describe(shape_quad(), make_material(film_of(color)))}};
+    const tuss_figure_desc desc = {meshes, 2, .clips = &(tuss_clip_desc){"shift", 1}, .clip_count = 1,
+                                   .pose = shift_right};
+    tuss_crowd_desc crowd = {.count = 1, .origin = {position.x, position.y, position.z}};
+    assert_ok(tuss_figure_create(stage.renderer, &desc, &crowd.figure));
+    assert_ok(tuss_crowd_create(&crowd, &(tuss_crowd *){NULL}));
+}
+
+static void animated_parts_blend_among_still_ones(void) {
+    add_unit(green, vector(1, -1, -20));
+    add_unit(blue, vector(5, -1, -20));
+    add(make_pane(red), over_pixels(4, 0, 1, 2, 10), 100);
+    add(make_pane(blue), over_pixels(4, 0, 1, 2, 30), 101);
+    Picture picture = portray(make_view(pixel_view(12, 4)));
+    assert_shows(picture, 1, 1, background());
+    assert_shows(picture, 4, 1, over(red, over(green, over(blue, background()))));
+    assert_shows(picture, 9, 1, over(blue, background()));
+    assert_int_equal(picture.size - count_id(picture, 0), 8);
+}
+
 static void generated_levels_follow_distance_and_budgets(void) {
     add(make_model(shape_ball(12, 0), make_material(film_of(red))), placed(vector(0, 0, -3), 1), 1);
     assert_int_equal(draw(make_view((tuss_view_desc){33, 33, .lod_error = TUSS_LOD_FULL_DETAIL})).triangles, 1728);
@@ -460,6 +490,7 @@ int main(int count, char **arguments) {
         EACH_VARIANT(a_full_alpha_looks_opaque_with_every_map),
         EACH_VARIANT(they_take_shadows_haze_and_antialiasing_and_cast_nothing),
         EACH_VARIANT(a_mixed_model_is_bounded_by_both_kinds_of_part),
+        EACH_VARIANT(animated_parts_blend_among_still_ones),
         EACH_VARIANT(generated_levels_follow_distance_and_budgets),
         EACH_VARIANT(hand_made_levels_may_blend_or_not),
         EACH_VARIANT(no_item_is_lost_past_the_binding_limit),
