@@ -158,9 +158,8 @@ static Pair draw_under(tuss_material_desc roof, bool faces_down, uint32_t roof_f
 static void flags_and_materials_say_what_casts_and_receives(void) {
     const struct {
         tuss_material_desc roof;
-        bool faces_down;
         uint32_t roof_flags, ground_flags;
-        bool is_dark;
+        bool faces_down, is_dark;
     } cases[] = {
         {.is_dark = true},
         {.faces_down = true, .is_dark = true},

@@ -68,7 +68,14 @@ typedef struct Gles {
 
 /* device.c: NULL if memory has run out. */
 Gles *gles_allocate(const tuss_host *host);
-tuss_result gles_check_device(const tuss_device *device, bool has_arguments);
+
+static inline tuss_result gles_check_device(const tuss_device *device, bool has_arguments) {
+    if (!device || !has_arguments)
+        return FAIL(device ? &device->host : NULL, TUSS_ERROR_ARGUMENT, "an argument of a call for OpenGL ES is NULL");
+    if (device->backend != &gles_backend)
+        return FAIL(&device->host, TUSS_ERROR_UNSUPPORTED, "the device runs on %s, not on OpenGL ES", device->info.api);
+    return TUSS_OK;
+}
 
 /* state.c */
 void gles_forget_bindings(Gles *gles);

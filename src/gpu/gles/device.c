@@ -10,14 +10,6 @@ Gles *gles_allocate(const tuss_host *host) {
     return gles;
 }
 
-tuss_result gles_check_device(const tuss_device *device, bool has_arguments) {
-    if (!device || !has_arguments)
-        return FAIL(device ? &device->host : NULL, TUSS_ERROR_ARGUMENT, "an argument of a call for OpenGL ES is NULL");
-    if (device->backend != &gles_backend)
-        return FAIL(&device->host, TUSS_ERROR_UNSUPPORTED, "the device runs on %s, not on OpenGL ES", device->info.api);
-    return TUSS_OK;
-}
-
 static tuss_result open_api(const tuss_device_desc *desc, tuss_device **device, GpuSurvey *survey) {
     Gles *gles = gles_allocate(&desc->host);
     if (!gles)
