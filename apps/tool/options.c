@@ -306,6 +306,8 @@ static const Option table[] = {
     {"--samples", "N", DRAWING, parse_whole, FIELD(samples), .least = 1, .most = 255,
      .help = "on clusters, how often a still is drawn; made odd (9)", .expected = "samples from 1 to 255"},
     {"--scene", "NAME|INDEX", ALL, parse_text, FIELD(scene), .help = "one of a glTF file's scenes (its default)"},
+    {"--clip", "NAME|INDEX", ALL, parse_text, FIELD(clip),
+     .help = "one of a glTF file's animations, which loops (the first, once)"},
     {"--asset-root", "DIR", ALL, parse_text, FIELD(asset_root),
      .help = "the folder that a file's URIs may not leave (the file's own)"},
     {"--map-size", "WxH", ALL | HEIGHTMAP, parse_size, FIELD(heightmap.size), .most = TUSS_TERRAIN_SIDE_LIMIT,

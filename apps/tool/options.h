@@ -34,6 +34,7 @@ typedef struct Options {
 
     const char *source; /* SCENE: a path or a demo */
     const char *scene;
+    const char *clip;
     const char *asset_root;
     bool no_cache, has_size;
     uint32_t patch_cells;

@@ -56,6 +56,10 @@ static bool open_gltf(Console *console, const Options *options, Source *source) 
     if (tuss_gltf_open(&desc, &source->gltf) != TUSS_OK)
         return false;
     source->info = tuss_gltf_get_info(source->gltf);
+    source->loops = options->clip != NULL;
+    if (options->clip && tuss_gltf_find_animation(source->gltf, options->clip, &source->clip) != TUSS_OK)
+        return false;
+    source->info.duration = tuss_gltf_get_animation(source->gltf, source->clip).duration;
     return true;
 }
 
@@ -75,6 +79,8 @@ bool source_open(Console *console, const Options *options, Source *source) {
     *source = (Source){0};
     if (!open_any(console, options, source))
         return false;
+    if (options->clip && !source->gltf)
+        return console_fail(console, "--clip '%s': only a glTF file has clips to choose from", options->clip);
     tuss_gltf_info *info = &source->info;
     source->has_tour = info->cameras == 0 && (source->demo || source_heightmap(source));
     if (source->has_tour) {
@@ -169,7 +175,9 @@ tuss_gltf_origin source_find_origin(const Source *source, uint32_t id) {
 }
 
 bool source_pose(Source *source, double seconds) {
-    return !source->player || tuss_gltf_pose(source->player, 0, seconds) == TUSS_OK;
+    if (source->loops && seconds > source->info.duration && source->info.duration > 0)
+        seconds = fmod(seconds, source->info.duration);
+    return !source->player || tuss_gltf_pose(source->player, source->clip, seconds) == TUSS_OK;
 }
 
 static tuss_named_camera world_camera(const Source *source, uint32_t index, double seconds) {

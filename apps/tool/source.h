@@ -11,6 +11,8 @@
 typedef struct Source {
     tuss_gltf *gltf;
     tuss_gltf_player *player; /* of the last import; NULL if nothing in it moves */
+    uint32_t clip;            /* the animation that it plays */
+    bool loops;
     tuss_world *world;
     Land land;
     const Demo *demo;
@@ -36,7 +38,7 @@ const tuss_heightmap *source_heightmap(const Source *source);
 /* Where an id came from; all is zero past the last one. Demos and heightmaps have no names. */
 tuss_gltf_origin source_find_origin(const Source *source, uint32_t id);
 
-/* Plays the first animation. */
+/* Moves all that moves to where it is at that time. */
 bool source_pose(Source *source, double seconds);
 
 const char *source_camera_name(const Source *source, uint32_t index);
