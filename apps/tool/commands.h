@@ -8,6 +8,7 @@
 bool command_render(Stage *stage);
 bool command_bench(Stage *stage);
 bool command_verify(Stage *stage);
+bool command_view(Stage *stage); /* the tool and the viewer each have their own */
 bool command_info(Stage *stage);
 
 #endif

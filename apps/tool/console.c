@@ -32,6 +32,8 @@ static void on_log(void *user, tuss_log_level level, const char *message) {
     print_text(stream, message);
     fputc('\n', stream);
     console->errors += is_error;
+    if (console->listener.log)
+        console->listener.log(console->listener.user, level, message);
     pthread_mutex_unlock(&console->lock);
 }
 
@@ -65,6 +67,8 @@ bool console_fail(Console *console, const char *format, ...) {
 }
 
 void console_progress(Console *console, const char *task, uint64_t done, uint64_t total) {
+    if (console->listener.progress)
+        console->listener.progress(console->listener.user, task, done, total);
     if (!console->is_terminal)
         return;
     pthread_mutex_lock(&console->lock);

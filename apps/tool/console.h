@@ -16,6 +16,7 @@ typedef struct Console {
     char *held_text;
     size_t held_size;
     const char *subject; /* a file that errors are to name, or NULL */
+    tuss_host listener;  /* its log and progress, if it has them, are told everything too */
 } Console;
 
 void console_open(Console *console);

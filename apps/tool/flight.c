@@ -51,8 +51,12 @@ static bool check_overrides(Console *console, const Options *options, const Sour
     return true;
 }
 
+static bool is_for_stills(const Options *options) {
+    return options->command != COMMAND_BENCH && options->command != COMMAND_VERIFY;
+}
+
 static double default_frame_count(const Options *options, double duration) {
-    if (options->command == COMMAND_RENDER)
+    if (is_for_stills(options))
         return 1;
     if (options->turn)
         return TURN_FRAMES;
@@ -63,7 +67,7 @@ static double default_frame_count(const Options *options, double duration) {
 
 bool flight_plan(Console *console, const Options *options, const Source *source, Flight *flight) {
     *flight = (Flight){options->frames, .follows_scene = source->info.cameras > 0 && !options->camera.is_placed};
-    if (source->has_tour && (options->command != COMMAND_RENDER || options->frames.count > 0))
+    if (source->has_tour && (!is_for_stills(options) || options->frames.count > 0))
         flight->index = TOUR_FLIGHT;
     if (options->camera.name && !find_camera(console, options, source, &flight->index))
         return false;
@@ -168,15 +172,20 @@ static void turn(float rotation[4], double angle) {
 
 bool flight_camera(const Flight *flight, const Options *options, const Source *source, uint32_t frame,
                    tuss_camera *camera) {
+    return flight_camera_at(flight, options, source, (double)frame / FRAMES_A_SECOND, camera);
+}
+
+bool flight_camera_at(const Flight *flight, const Options *options, const Source *source, double seconds,
+                      tuss_camera *camera) {
     if (!flight->follows_scene)
         *camera = own_camera(options, &source->info);
-    else if (!source_camera(source, flight->index, options->turn ? 0 : (double)frame / FRAMES_A_SECOND, camera))
+    else if (!source_camera(source, flight->index, options->turn ? 0 : seconds, camera))
         return false;
     if (options->fov_degrees > 0)
         camera->vertical_fov = (float)(options->fov_degrees * DEGREES);
     if (options->far_plane > 0)
         camera->far_plane = (float)options->far_plane;
     if (options->turn)
-        turn(camera->rotation, 360 * DEGREES * frame / TURN_FRAMES);
+        turn(camera->rotation, 360 * DEGREES * seconds * FRAMES_A_SECOND / TURN_FRAMES);
     return true;
 }

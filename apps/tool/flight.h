@@ -16,5 +16,7 @@ bool flight_plan(Console *console, const Options *options, const Source *source,
 /* The source must have been imported. */
 bool flight_camera(const Flight *flight, const Options *options, const Source *source, uint32_t frame,
                    tuss_camera *camera);
+bool flight_camera_at(const Flight *flight, const Options *options, const Source *source, double seconds,
+                      tuss_camera *camera);
 
 #endif

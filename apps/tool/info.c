@@ -1,5 +1,5 @@
 #include "tool/commands.h"
-#include "tool/report.h"
+#include "tool/instruments.h"
 
 enum { DEVICE_LIMIT = 64 };
 
@@ -98,6 +98,8 @@ static json_t *describe_scene(const Stage *stage) {
 }
 
 bool command_info(Stage *stage) {
+    if (stage->options->explained)
+        return command_explain(stage);
     if (!stage->options->source)
         return list_devices(stage);
     /* A demo exists only once it has been built on a device. */

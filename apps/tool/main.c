@@ -1,16 +1,15 @@
 #include "tool/commands.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_WRONG_USAGE };
 
 static bool run_command(Console *console, const Options *options) {
     static bool (*const commands[])(Stage *) = {
-        [COMMAND_RENDER] = command_render,
-        [COMMAND_BENCH] = command_bench,
-        [COMMAND_VERIFY] = command_verify,
-        [COMMAND_INFO] = command_info,
+        [COMMAND_RENDER] = command_render, [COMMAND_BENCH] = command_bench, [COMMAND_VERIFY] = command_verify,
+        [COMMAND_VIEW] = command_view,     [COMMAND_INFO] = command_info,
     };
     Stage stage = {.console = console, .options = options};
     bool done = rig_open(console, options, &stage.rig) && commands[options->command](&stage);
@@ -18,10 +17,12 @@ static bool run_command(Console *console, const Options *options) {
     return done;
 }
 
-static int run(Console *console, int count, char **arguments) {
+/* Parsing reorders `arguments`, which is a copy of `given`. */
+static int run(Console *console, int count, char **given, char **arguments) {
     Options options;
     if (!options_parse(console, count, arguments, &options))
         return STATUS_WRONG_USAGE;
+    options.arguments = given;
     if (options.help)
         options_print_help(options.command);
     else if (options.version)
@@ -37,7 +38,10 @@ static int run(Console *console, int count, char **arguments) {
 int main(int count, char **arguments) {
     Console console;
     console_open(&console);
-    int status = run(&console, count, arguments);
+    size_t size = ((size_t)count + 1) * sizeof *arguments;
+    char **copy = malloc(size);
+    int status = copy ? run(&console, count, arguments, memcpy(copy, arguments, size)) : STATUS_FAILED;
+    free(copy);
     console_close(&console);
     return status;
 }

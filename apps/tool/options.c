@@ -20,6 +20,7 @@ static const struct {
     [COMMAND_RENDER] = {"render", "SCENE -o FILE", "write one image, or a sequence with --frames"},
     [COMMAND_BENCH] = {"bench", "SCENE", "time the camera's flight"},
     [COMMAND_VERIFY] = {"verify", "SCENE", "render with and without culling; exit 1 if a pixel differs"},
+    [COMMAND_VIEW] = {"view", "SCENE", "open a window; H shows its keys"},
     [COMMAND_INFO] = {"info", "[SCENE]", "list the devices and their tiers, or what a scene holds"},
 };
 
@@ -28,8 +29,10 @@ enum {
     RENDER = 1 << COMMAND_RENDER,
     BENCH = 1 << COMMAND_BENCH,
     VERIFY = 1 << COMMAND_VERIFY,
+    VIEW = 1 << COMMAND_VIEW,
+    EXPLAIN = 1 << 12, /* info with --explain */
     INFO = 1 << COMMAND_INFO,
-    DRAWING = RENDER | BENCH | VERIFY,
+    DRAWING = RENDER | BENCH | VERIFY | VIEW | EXPLAIN,
     ALL = DRAWING | INFO | 1 << COMMAND_NONE,
     HEIGHTMAP = 1 << 16 /* and only with one as SCENE */
 };
@@ -232,11 +235,11 @@ PARSER(parse_output) {
 }
 
 PARSER(parse_show) {
-    unsigned show;
-    if (!parse_word(option, text, &show))
-        return false;
+    unsigned show = 0;
+    while (output_name(show) && strcmp(text, output_name(show)) != 0)
+        show++;
     outputs_add_show(field, show);
-    return true;
+    return output_name(show);
 }
 
 #define FIELD(member) .field = offsetof(Options, member)
@@ -244,16 +247,17 @@ PARSER(parse_show) {
 static const Option table[] = {
     {"--output", "FILE", RENDER, parse_output, FIELD(outputs), .alias = "-o",
      .help = "a .png, .npy or .json file; %d or %04d is the frame, and %s the camera"},
-    {"--show", "WHAT", RENDER | BENCH, parse_show, FIELD(outputs), .words = output_names,
-     .help = "color, depth, normal, id, camera or names (color); one for each -o",
-     .expected = "color, depth, normal, id, camera or names"},
+    {"--show", "WHAT", RENDER | BENCH | VIEW, parse_show, FIELD(outputs),
+     .help = "color, depth, normal, id, camera, names or an instrument (color); one for each -o",
+     .expected = "color, depth, normal, id, camera, names, or an instrument from 'tussock render --help'"},
     {"--json", NULL, BENCH | VERIFY | INFO, parse_switch, FIELD(json), .help = "print one JSON object"},
     {"--size", "WxH", DRAWING, parse_size, FIELD(size), .most = TUSS_VIEW_SIZE_LIMIT,
      .help = "the image's size (1920x1080)", .expected = "WxH, each from 1 to 16384"},
     {"--camera", "NAME|X,Y,Z:X,Y,Z", DRAWING, parse_camera, FIELD(camera),
      .help = "a camera's name or index, or an eye and a target (the first camera)",
      .expected = "a name, or X,Y,Z:X,Y,Z with two different points within 16,000 km of the origin"},
-    {"--cameras", "FILE", DRAWING, parse_text, FIELD(cameras), .help = "draw every camera of a JSON file"},
+    {"--cameras", "FILE", RENDER | BENCH | VERIFY, parse_text, FIELD(cameras),
+     .help = "draw every camera of a JSON file"},
     {"--views", "N", BENCH | VERIFY, parse_whole, FIELD(views), .least = 1, .most = 65536,
      .help = "draw so many views a frame, scattered anew through the scene", .expected = "views from 1 to 65536"},
     {"--fov", "DEGREES", DRAWING, parse_number, FIELD(fov_degrees), .least = 0.01, .most = 179,
@@ -305,6 +309,18 @@ static const Option table[] = {
     {"--no-antialiasing", NULL, DRAWING, parse_switch, FIELD(no_antialiasing), .help = "one sample a pixel"},
     {"--samples", "N", DRAWING, parse_whole, FIELD(samples), .least = 1, .most = 255,
      .help = "on clusters, how often a still is drawn; made odd (9)", .expected = "samples from 1 to 255"},
+    {"--freeze", "NAME|X,Y,Z:X,Y,Z", RENDER | VIEW, parse_camera, FIELD(freeze),
+     .help = "instruments cull from this camera, and look on from --camera",
+     .expected = "a name, or X,Y,Z:X,Y,Z with two different points within 16,000 km of the origin"},
+    {"--bounds", NULL, RENDER | VIEW, parse_switch, FIELD(bounds), .help = "instruments also draw the bounds"},
+    {"--pyramid-level", "N", RENDER | VIEW, parse_whole, FIELD(pyramid_level), .most = 15,
+     .help = "for --show pyramid (0, the finest)", .expected = "a level from 0 to 15"},
+    {"--explain", "ID", INFO, parse_whole, FIELD(explained), .least = 1, .most = UINT32_MAX,
+     .help = "say why that instance is or is not drawn; it takes the options of a picture",
+     .expected = "an id from 1 to 4294967295"},
+    {"--self-check", "FRAMES", DRAWING, parse_whole, FIELD(self_check), .most = UINT32_MAX,
+     .help = "hold the lists against the CPU's so often (never; 120 in a debug build)",
+     .expected = "frames, or 0 for never"},
     {"--scene", "NAME|INDEX", ALL, parse_text, FIELD(scene), .help = "one of a glTF file's scenes (its default)"},
     {"--clip", "NAME|INDEX", ALL, parse_text, FIELD(clip),
      .help = "one of a glTF file's animations, which loops (the first, once)"},
@@ -432,14 +448,33 @@ bool options_have_time(const Options *options) {
     return !isnan(options->hours) || !isnan(options->hours_a_second);
 }
 
+static bool check_shows(Console *console, const Options *options) {
+    const Outputs *outputs = &options->outputs;
+    bool has_picture = options->command == COMMAND_VIEW;
+    for (size_t i = 0; i < outputs->show_count && i < OUTPUT_LIMIT; i++) {
+        unsigned show = outputs->shows[i].show;
+        if (options->command == COMMAND_BENCH && show >= SHOW_CAMERA)
+            return console_fail(console, "--show %s: bench takes color, depth, normal or id", output_name(show));
+        if (options->command == COMMAND_VIEW && (i > 0 || (show != TUSS_OUTPUT_COLOR && show < SHOW_MAP)))
+            return console_fail(console, "--show %s: view takes one instrument that is a picture", output_name(show));
+        has_picture |= show >= SHOW_MAP;
+    }
+    bool needs_picture = options->bounds || options->freeze.name || options->freeze.is_placed;
+    return has_picture || !needs_picture ||
+           console_fail(console, "%s needs --show with an instrument, such as culling",
+                        options->bounds ? "--bounds" : "--freeze");
+}
+
 static bool check_usage(Console *console, const bool given[OPTION_COUNT], Options *options) {
     if (options->command == COMMAND_NONE)
-        return console_fail(console, "expected a command: render, bench, verify or info; see 'tussock --help'");
+        return console_fail(console, "expected a command: render, bench, verify, view or info; see 'tussock --help'");
     const char *command = commands[options->command].name;
     for (size_t i = 0; i < OPTION_COUNT; i++)
-        if (given[i] && !(table[i].commands & 1u << options->command))
+        if (given[i] &&
+            !(table[i].commands &
+              (1u << options->command | (options->explained && options->command == COMMAND_INFO ? EXPLAIN : 0u))))
             return console_fail(console, "%s is not an option of %s", table[i].name, command);
-    if (!options->source && options->command != COMMAND_INFO)
+    if (!options->source && (options->command != COMMAND_INFO || options->explained))
         return console_fail(console, "%s needs a scene: a .gltf or .glb file, a heightmap, a world .json, or demo:town",
                             command);
     for (size_t i = 0; i < OPTION_COUNT; i++)
@@ -449,16 +484,18 @@ static bool check_usage(Console *console, const bool given[OPTION_COUNT], Option
     options->has_size = given[find_option("--size", strlen("--size")) - table];
     if (!check_conflicts(console, given) || !check_sky(console, options))
         return false;
-    for (size_t i = 0; options->command == COMMAND_BENCH && i < options->outputs.show_count && i < OUTPUT_LIMIT; i++)
-        if (options->outputs.shows[i].show >= SHOW_CAMERA)
-            return console_fail(console, "--show %s: bench takes color, depth, normal or id",
-                                output_names[options->outputs.shows[i].show]);
+    if (!check_shows(console, options))
+        return false;
     return options->command != COMMAND_RENDER || outputs_settle(console, &options->outputs, options->frames.count > 1);
 }
 
 bool options_parse(Console *console, int count, char **arguments, Options *options) {
-    *options =
-        (Options){.size = {1920, 1080}, .hours = NAN, .hours_a_second = NAN, .lod_error = 1, .tier = TUSS_TIER_COUNT};
+    *options = (Options){.size = {1920, 1080},
+                         .hours = NAN,
+                         .hours_a_second = NAN,
+                         .lod_error = 1,
+                         .self_check = UINT64_MAX,
+                         .tier = TUSS_TIER_COUNT};
     bool given[OPTION_COUNT] = {0};
     bool only_operands = false;
     for (char **cursor = arguments + 1; cursor < arguments + count; cursor++) {
@@ -486,6 +523,13 @@ static void print_option(const Option *option) {
     finish_row(width, option->help);
 }
 
+static void print_instruments(void) {
+    fputs("\nInstruments, for --show:", stdout);
+    for (unsigned show = SHOW_LISTS; output_name(show); show++)
+        printf("%s%s", (show - SHOW_LISTS) % 11 == 0 ? "\n  " : " ", output_name(show));
+    putchar('\n');
+}
+
 void options_print_help(Command command) {
     puts("Tussock draws very large scenes by letting the GPU decide what to draw.\n\nUsage:");
     for (Command each = COMMAND_RENDER; each <= COMMAND_INFO; each++)
@@ -495,6 +539,8 @@ void options_print_help(Command command) {
          "several tiles of one or a folder of them, or one of these:");
     for (const Demo *const *demo = demos; *demo; demo++)
         finish_row(printf("  demo:%s[:COUNT]", (*demo)->name), (*demo)->summary);
+    if (command == COMMAND_NONE || command == COMMAND_RENDER || command == COMMAND_VIEW)
+        print_instruments();
     puts("\nOptions, with their defaults:");
     for (const Option *option = table; option < table + OPTION_COUNT; option++)
         if (command == COMMAND_NONE || option->commands & 1u << command)

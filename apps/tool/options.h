@@ -10,7 +10,14 @@
 #define FRAMES_A_SECOND 60
 #define LAST_FRAME_LIMIT 999999
 
-typedef enum Command { COMMAND_NONE, COMMAND_RENDER, COMMAND_BENCH, COMMAND_VERIFY, COMMAND_INFO } Command;
+typedef enum Command {
+    COMMAND_NONE,
+    COMMAND_RENDER,
+    COMMAND_BENCH,
+    COMMAND_VERIFY,
+    COMMAND_VIEW,
+    COMMAND_INFO
+} Command;
 
 typedef struct Frames {
     uint32_t first, count;
@@ -31,6 +38,7 @@ typedef struct SunChoice {
 typedef struct Options {
     Command command;
     bool help, version, json;
+    char *const *arguments; /* as they were given */
 
     const char *source; /* SCENE: a path or a demo */
     const char *scene;
@@ -64,6 +72,11 @@ typedef struct Options {
     double lod_error;
     uint64_t triangle_budget, pyramid_limit;
     bool plain, late_counts;
+
+    CameraChoice freeze;
+    bool bounds;
+    uint64_t pyramid_level, explained;
+    uint64_t self_check; /* UINT64_MAX if not given */
 
     uint64_t tier, device, binding_limit;
     uint32_t disabled; /* capabilities */

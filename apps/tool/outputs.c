@@ -6,9 +6,16 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <tussock/instruments.h>
 #include <unistd.h>
 
-const char *const output_names[] = {"color", "depth", "normal", "id", "camera", "names", NULL};
+const char *output_name(unsigned show) {
+    static const char *const names[] = {"color", "depth", "normal",  "id",        "camera", "names",
+                                        "lists", "map",   "culling", "survivors", "bounds"};
+    if (show <= SHOW_BOUNDS)
+        return names[show];
+    return show - SHOW_BOUNDS < TUSS_COLORING_COUNT ? tuss_coloring_name(show - SHOW_BOUNDS) : NULL;
+}
 
 void outputs_add_file(Outputs *outputs, const char *pattern) {
     if (outputs->count < OUTPUT_LIMIT)
@@ -82,7 +89,7 @@ static bool pair(Console *console, Outputs *outputs) {
         size_t index = outputs->show_count >= outputs->count ? i : outputs->shows[i].files_before;
         Output *file = &outputs->files[index < outputs->count ? index : outputs->count - 1];
         if (file->has_show)
-            return console_fail(console, "--show %s has no -o of its own", output_names[outputs->shows[i].show]);
+            return console_fail(console, "--show %s has no -o of its own", output_name(outputs->shows[i].show));
         file->show = outputs->shows[i].show;
         file->has_show = true;
     }
@@ -91,9 +98,13 @@ static bool pair(Console *console, Outputs *outputs) {
 
 static bool check_extension(Console *console, const Outputs *outputs, const Output *file) {
     bool is_label = has_extension(file->pattern, ".json");
+    if (file->show > SHOW_LISTS)
+        return has_extension(file->pattern, ".png") ||
+               console_fail(console, "-o '%s': --show %s needs a name that ends in .png", file->pattern,
+                            output_name(file->show));
     if (file->show >= SHOW_CAMERA)
         return is_label || console_fail(console, "-o '%s': --show %s needs a name that ends in .json", file->pattern,
-                                        output_names[file->show]);
+                                        output_name(file->show));
     if (is_label)
         return console_fail(console, "-o '%s' needs --show camera or --show names", file->pattern);
     bool is_data = has_extension(file->pattern, ".npy");

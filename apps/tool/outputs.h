@@ -9,8 +9,9 @@
 
 #define OUTPUT_LIMIT 16
 
-/* What --show takes: any tuss_output, or one of these. */
-enum { SHOW_CAMERA = TUSS_OUTPUT_ID + 1, SHOW_NAMES };
+/* What --show takes: any tuss_output, one of these, or SHOW_BOUNDS + a tuss_coloring. Instruments start at SHOW_LISTS.
+ */
+enum { SHOW_CAMERA = TUSS_OUTPUT_ID + 1, SHOW_NAMES, SHOW_LISTS, SHOW_MAP, SHOW_CULLING, SHOW_SURVIVORS, SHOW_BOUNDS };
 
 typedef struct Output {
     const char *pattern;
@@ -35,8 +36,8 @@ typedef struct Naming {
     const char *camera; /* NULL without --cameras */
 } Naming;
 
-/* The words of --show. */
-extern const char *const output_names[];
+/* The word of --show; NULL past the last. */
+const char *output_name(unsigned show);
 
 void outputs_add_file(Outputs *outputs, const char *pattern);
 void outputs_add_show(Outputs *outputs, unsigned show);

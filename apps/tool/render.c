@@ -1,5 +1,6 @@
 /* While the GPU draws one batch of views, the one before is handed to the writer's threads. */
 #include "tool/commands.h"
+#include "tool/instruments.h"
 #include "tool/labels.h"
 #include "tool/writer.h"
 
@@ -98,6 +99,8 @@ static bool write_file(const Shoot *shoot, const Shot *shot, size_t index, const
     char path[PATH_MAX];
     if (!output_path(stage->console, output, naming_of(stage, shot->frame, number, digits), path))
         return false;
+    if (output->show >= SHOW_LISTS)
+        return instruments_write(shoot->stage, number, shot->frame, output->show, shoot->writer, path);
     if (output->show == SHOW_NAMES)
         return write_label(shoot, label_ids(&stage->source), path);
     if (output->show == SHOW_CAMERA)
@@ -135,7 +138,8 @@ static bool shoot_frame(Shoot *shoot, uint32_t frame) {
         Shot shot = {shoot->drawing.batch, frame, first, rig_group_size(&stage->rig, first)};
         if ((images && tuss_batch_draw(shot.batch, stage->rig.views + first, shot.view_count, images) != TUSS_OK) ||
             !rig_release_group(&stage->rig, stage->scene, first, shot.view_count) ||
-            !write_files(shoot, &shot, SHOW_CAMERA, SHOW_CAMERA) || !write_images(shoot))
+            !write_files(shoot, &shot, SHOW_CAMERA, SHOW_CAMERA) || !write_files(shoot, &shot, SHOW_LISTS, UINT_MAX) ||
+            !write_images(shoot))
             return false;
         shoot->drawing = shoot->drawn;
         shoot->drawn = shot;

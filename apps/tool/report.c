@@ -83,33 +83,33 @@ json_t *report_begin(const Stage *stage) {
 }
 
 /* With commas between the thousands. */
-static void print_whole(json_int_t number) {
+static void print_whole(FILE *stream, json_int_t number) {
     if (llabs(number) < 1000) {
-        printf("%lld", (long long)number);
+        fprintf(stream, "%lld", (long long)number);
         return;
     }
-    print_whole(number / 1000);
-    printf(",%03lld", llabs(number % 1000));
+    print_whole(stream, number / 1000);
+    fprintf(stream, ",%03lld", llabs(number % 1000));
 }
 
-static void print_value(json_t *value) {
+void print_value(FILE *stream, json_t *value) {
     double number = json_number_value(value);
     if (json_is_string(value)) {
-        print_text(stdout, json_string_length(value) ? json_string_value(value) : "-");
+        print_text(stream, json_string_length(value) ? json_string_value(value) : "-");
     } else if (json_is_integer(value)) {
-        print_whole(json_integer_value(value));
+        print_whole(stream, json_integer_value(value));
     } else if (json_is_real(value) && fabs(number) >= 1000 && fabs(number) < 1e18) {
-        print_whole(llround(number));
+        print_whole(stream, llround(number));
     } else if (json_is_real(value)) {
-        printf("%.4g", number);
+        fprintf(stream, "%.4g", number);
     } else if (json_is_boolean(value)) {
-        fputs(json_is_true(value) ? "yes" : "no", stdout);
+        fputs(json_is_true(value) ? "yes" : "no", stream);
     } else if (json_array_size(value) == 0) {
-        putchar('-');
+        fputc('-', stream);
     }
     for (size_t i = 0; i < json_array_size(value); i++) {
-        fputs(i ? ", " : "", stdout);
-        print_value(json_array_get(value, i));
+        fputs(i ? ", " : "", stream);
+        print_value(stream, json_array_get(value, i));
     }
 }
 
@@ -129,7 +129,7 @@ static void print_table(json_t *object, int indent) {
             }
         } else {
             printf("%*s", KEY_COLUMN_WIDTH - width, "");
-            print_value(value);
+            print_value(stdout, value);
             putchar('\n');
         }
     }

@@ -22,6 +22,9 @@ json_t *text_value(const char *text);
 /* A new object with the scene, the device and the settings that a loaded stage draws with. */
 json_t *report_begin(const Stage *stage);
 
+/* As the table shows it. */
+void print_value(FILE *stream, json_t *value);
+
 /* Writes the report to standard output, and frees it. */
 bool report_print(const Stage *stage, json_t *report);
 

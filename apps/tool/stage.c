@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <time.h>
+#include <tussock/instruments.h>
 
 double seconds_now(void) {
     struct timespec now;
@@ -12,12 +13,9 @@ double seconds_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static bool create_device(Stage *stage) {
+tuss_device_desc stage_device_desc(const Stage *stage) {
     const Options *options = stage->options;
-    tuss_disk_cache_desc cache = {.host = stage->console->host};
-    if (!options->no_cache && tuss_disk_cache_create(&cache, &stage->cache) != TUSS_OK)
-        return false;
-    tuss_device_desc desc = {
+    return (tuss_device_desc){
         .host = stage->console->host,
         .number = (uint32_t)options->device,
         .validate = options->validate,
@@ -26,7 +24,14 @@ static bool create_device(Stage *stage) {
         .disabled = options->disabled,
         .binding_limit = options->binding_limit,
     };
-    return tuss_device_create(&desc, &stage->device) == TUSS_OK;
+}
+
+static bool create_device(Stage *stage) {
+    tuss_disk_cache_desc cache = {.host = stage->console->host};
+    if (!stage->options->no_cache && !stage->cache && tuss_disk_cache_create(&cache, &stage->cache) != TUSS_OK)
+        return false;
+    tuss_device_desc desc = stage_device_desc(stage);
+    return stage->device || tuss_device_create(&desc, &stage->device) == TUSS_OK;
 }
 
 static bool create_renderer(Stage *stage, bool data_outputs) {
@@ -57,6 +62,8 @@ static bool create_renderer(Stage *stage, bool data_outputs) {
     }
     return tuss_scene_create(stage->device, &stage->scene) == TUSS_OK &&
            tuss_renderer_create(stage->scene, &renderer, &stage->renderer) == TUSS_OK &&
+           (options->self_check == UINT64_MAX ||
+            tuss_renderer_set_self_check(stage->renderer, (uint32_t)options->self_check) == TUSS_OK) &&
            tuss_view_create(stage->scene, &view, &stage->view) == TUSS_OK &&
            stage_set_lod_error(stage, options->lod_error);
 }
@@ -76,7 +83,11 @@ static bool fit_shadows(const Stage *stage) {
     return tuss_view_set(stage->view, &desc) == TUSS_OK;
 }
 
-static void unload(Stage *stage) {
+void stage_unload(Stage *stage) {
+    /* The last self-check may still be on its way. */
+    if (stage->renderer && tuss_renderer_get_self_check(stage->renderer).frames > 0 &&
+        tuss_device_wait(stage->device) == TUSS_OK)
+        tuss_renderer_get_self_check(stage->renderer);
     rig_unload(&stage->rig);
     tuss_view_destroy(stage->view);
     source_unload(&stage->source);
@@ -88,8 +99,8 @@ static void unload(Stage *stage) {
 }
 
 bool stage_load(Stage *stage, bool data_outputs) {
-    unload(stage);
-    if ((!stage->device && !create_device(stage)) || !create_renderer(stage, data_outputs))
+    stage_unload(stage);
+    if (!create_device(stage) || !create_renderer(stage, data_outputs))
         return false;
     stage->console->subject = stage->options->source;
     bool imported = source_import(stage->console, stage->options, &stage->source, stage->renderer);
@@ -111,7 +122,7 @@ bool stage_open(Stage *stage, bool data_outputs) {
 }
 
 void stage_close(Stage *stage) {
-    unload(stage);
+    stage_unload(stage);
     tuss_device_destroy(stage->device);
     tuss_disk_cache_destroy(stage->cache);
     source_close(&stage->source);
@@ -124,10 +135,14 @@ bool stage_set_lod_error(Stage *stage, double lod_error) {
     return tuss_view_set(stage->view, &desc) == TUSS_OK;
 }
 
+bool stage_pose(Stage *stage, double seconds, double pose_seconds) {
+    return tuss_scene_set_time(stage->scene, seconds) == TUSS_OK && source_pose(&stage->source, pose_seconds) &&
+           light_place_sun(stage->options, &stage->source, pose_seconds, stage->renderer);
+}
+
 bool stage_aim(Stage *stage, uint32_t frame, bool keep_history) {
     double seconds = (double)frame / FRAMES_A_SECOND;
-    if (tuss_scene_set_time(stage->scene, seconds) != TUSS_OK || !source_pose(&stage->source, seconds) ||
-        !light_place_sun(stage->options, &stage->source, seconds, stage->renderer))
+    if (!stage_pose(stage, seconds, seconds))
         return false;
     if (stage->rig.is_own)
         return stage->rig.cameras || rig_scatter(&stage->rig, stage->options, &stage->source.info, frame);
@@ -143,12 +158,16 @@ bool stage_draw(Stage *stage, uint32_t frame, bool keep_history) {
 }
 
 void *stage_read(Stage *stage, tuss_output output) {
-    tuss_view_desc view = tuss_view_get(stage->view);
-    size_t size = tuss_output_pixel_size(output) * view.width * view.height;
+    return stage_read_view(stage, stage->view, output);
+}
+
+void *stage_read_view(Stage *stage, const tuss_view *view, tuss_output output) {
+    tuss_view_desc desc = tuss_view_get(view);
+    size_t size = tuss_output_pixel_size(output) * desc.width * desc.height;
     void *pixels = malloc(size);
     if (!pixels)
         console_fail(stage->console, "out of memory for an image of %zu bytes", size);
-    else if (tuss_renderer_read(stage->renderer, stage->view, output, pixels, size) == TUSS_OK)
+    else if (tuss_renderer_read(stage->renderer, view, output, pixels, size) == TUSS_OK)
         return pixels;
     free(pixels);
     return NULL;

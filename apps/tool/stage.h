@@ -24,17 +24,23 @@ typedef struct Stage {
 /* On a clock that never goes back. */
 double seconds_now(void);
 
-/* Opens the scene and loads it. `data_outputs` is the renderer's. */
+tuss_device_desc stage_device_desc(const Stage *stage);
+
+/* Opens the scene and loads it, onto the stage's device if it has one. `data_outputs` is the renderer's. */
 bool stage_open(Stage *stage, bool data_outputs);
 
 /* The second half of stage_open, for a source that is already open. It replaces what was loaded before. */
 bool stage_load(Stage *stage, bool data_outputs);
 
-/* Accepts a stage in any state. */
+/* Both accept a stage in any state. The first keeps the device and the source. */
+void stage_unload(Stage *stage);
 void stage_close(Stage *stage);
 
 /* In pixels; 0 is full detail. */
 bool stage_set_lod_error(Stage *stage, double lod_error);
+
+/* Moves the scene and its sun to a time; its animation is at `pose_seconds`. */
+bool stage_pose(Stage *stage, double seconds, double pose_seconds);
 
 /* Moves the scene, its sun and the rig to a frame of the flight. */
 bool stage_aim(Stage *stage, uint32_t frame, bool keep_history);
@@ -42,5 +48,6 @@ bool stage_draw(Stage *stage, uint32_t frame, bool keep_history);
 
 /* One image of the last frame, for the caller to free, or NULL. */
 void *stage_read(Stage *stage, tuss_output output);
+void *stage_read_view(Stage *stage, const tuss_view *view, tuss_output output);
 
 #endif

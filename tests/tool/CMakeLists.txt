@@ -7,7 +7,7 @@ target_link_libraries(test-tool-support PUBLIC PkgConfig::readers PkgConfig::cmo
 add_dependencies(test-tool-support tussock-tool)
 
 # The tool, with figures and faults that no working renderer would give it.
-add_executable(rigged-tool rigging.c)
+add_executable(rigged-tool rigging.c ${PROJECT_SOURCE_DIR}/apps/tool/launch.c)
 target_link_libraries(rigged-tool PRIVATE tussock-tool-objects)
 target_link_options(rigged-tool PRIVATE
     LINKER:--wrap=tuss_gltf_import,--wrap=tuss_renderer_take_stats
