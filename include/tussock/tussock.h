@@ -3,6 +3,7 @@
 #define TUSSOCK_H
 
 #include <tussock/batch.h>
+#include <tussock/instruments.h>
 #include <tussock/model.h>
 #include <tussock/pick.h>
 #include <tussock/sky.h>
