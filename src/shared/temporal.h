@@ -11,6 +11,9 @@
 #define RESOLVE_AVERAGE 3u   /* with the history of the same frame */
 #define RESOLVE_REPROJECT 4u /* with that of the last frame */
 
+/* The variant of the shader that resolves. */
+#define RESOLVE_HAS_VEIL 1u
+
 #define MOTION_PROBES 8u
 
 /* Where a moving instance was, in the world of the frame that `stamp` names. */

@@ -279,6 +279,31 @@ static void they_take_shadows_haze_and_antialiasing_and_cast_nothing(void) {
                    glazed.colors[pixel_at(glazed, 6, 8)][1] - 10.0);
 }
 
+/* Stripes two pixels wide pass the camera at a pixel a frame, first as it moves, and then as they do. */
+static void moving_pictures_do_not_smear_them(void) {
+    const uint8_t stripes[] = {255, 255, 255, 230, 0, 0, 0, 230};
+    for (int moves_pane = 0; moves_pane < 2; moves_pane++) {
+        stage_restart((StageDesc){.antialiasing = true, .color_only = true, .still_samples = 1});
+        tuss_texture texture = make_texture((tuss_texture_desc){stripes, 2, 1, .nearest = true});
+        tuss_material film = make_material((tuss_material_desc){
+            .alpha = TUSS_ALPHA_BLEND, .unlit = true, .maps[TUSS_MAP_COLOR] = {texture, .scale = {SIDE, 1}}});
+        tuss_instance pane = add(make_model(shape_quad(), film), placed(vector(0, 0, -100), 2 * SIDE), 1);
+        tuss_view *view =
+            make_view((tuss_view_desc){SIDE, SIDE, .camera.vertical_fov = (float)(2 * atan(SIDE / 200.0))});
+        for (int frame = 0; frame <= 8; frame++) {
+            if (moves_pane)
+                move(pane, placed(vector(-frame, 0, -100), 2 * SIDE));
+            else
+                look_at(view, vector(frame, 0, 0), vector(frame, 0, -1));
+            draw(view);
+        }
+        Picture picture = take_picture(view);
+        set_context("moves_pane %d", moves_pane);
+        assert_between(linear_from_srgb(picture.colors[pixel_at(picture, 4, 8)][1]), 0.75, 1);
+        assert_between(linear_from_srgb(picture.colors[pixel_at(picture, 6, 8)][1]), 0, 0.25);
+    }
+}
+
 static void a_mixed_model_is_bounded_by_both_kinds_of_part(void) {
     const Color grey = {{0.3, 0.3, 0.3, 1}};
     const tuss_mesh_desc meshes[] = {
@@ -489,6 +514,7 @@ int main(int count, char **arguments) {
         EACH_VARIANT(backs_are_culled_or_drawn_first_under_any_mirror),
         EACH_VARIANT(a_full_alpha_looks_opaque_with_every_map),
         EACH_VARIANT(they_take_shadows_haze_and_antialiasing_and_cast_nothing),
+        EACH_VARIANT(moving_pictures_do_not_smear_them),
         EACH_VARIANT(a_mixed_model_is_bounded_by_both_kinds_of_part),
         EACH_VARIANT(animated_parts_blend_among_still_ones),
         EACH_VARIANT(generated_levels_follow_distance_and_budgets),

@@ -6,7 +6,7 @@
 #include <string.h>
 
 extern const GpuShader shader_blend_vertex, shader_blend_indexed, shader_blend_indexed_depth, shader_blend_atlas,
-    shader_blend_atlas_depth, shader_blend_on_clusters;
+    shader_blend_atlas_depth, shader_blend_on_clusters, shader_blend_with_veil;
 
 /* They agree with those of the draw lists, whose shaders they share in part. */
 enum {
@@ -100,8 +100,9 @@ tuss_result blend_reserve_round(tuss_renderer *renderer, const BlendParameters *
 static const GpuShader *choose_fragment(const BlendTarget *target, bool is_indexed) {
     static const GpuShader *const shaders[2][2] = {{&shader_blend_atlas, &shader_blend_atlas_depth},
                                                    {&shader_blend_indexed, &shader_blend_indexed_depth}};
-    return target->depths ? &shader_blend_on_clusters
-                          : shaders[is_indexed][(target->variant & (LIST_BOUNDS_DEPTH | LIST_REFINES_DEPTH)) != 0];
+    if (target->depths)
+        return target->pass.colors[1] ? &shader_blend_with_veil : &shader_blend_on_clusters;
+    return shaders[is_indexed][(target->variant & (LIST_BOUNDS_DEPTH | LIST_REFINES_DEPTH)) != 0];
 }
 
 static GpuDraw describe_draw(const tuss_renderer *renderer, const BlendTarget *target, const Effect *effect) {

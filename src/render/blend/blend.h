@@ -58,7 +58,7 @@ typedef struct Blend {
 
 /* What a back half has drawn. */
 typedef struct BlendTarget {
-    GpuPass pass;       /* without uses; only the last round resolves and discards */
+    GpuPass pass;       /* without uses; only the last round resolves and discards; a second colour is the veil */
     GpuTexture *depths; /* for the shader to test, if the pass has none */
     uint32_t variant;   /* the bits of shared/lists.h that say how depths come about */
 } BlendTarget;

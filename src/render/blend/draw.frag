@@ -1,5 +1,6 @@
 // Reads maps from the array of all textures if INDEXED, and else from the atlas. DEPTH finds the depth to test as the
-// draw lists' shader does. CLUSTERS tests it against their image of depths, which is no attachment.
+// draw lists' shader does. CLUSTERS tests it against their image of depths, which is no attachment. VEIL also
+// writes what clusters/veil.glsl reads.
 #version 450
 
 #ifdef INDEXED
@@ -20,6 +21,9 @@
 #include "render/instruments/paint.glsl"
 
 layout(location = 0) out vec4 color;
+#ifdef VEIL
+layout(location = 1) out vec4 veil;
+#endif
 
 #ifdef INDEXED
 layout(set = 1, binding = 0) uniform sampler2D textures[];
@@ -67,6 +71,10 @@ void main() {
     if ((VARIANT & INSTRUMENTED) != 0u)
         color.rgb = alpha * paint(view, visible_at(visible_and_flags.x), listed_piece(material_id_tint.z), surface,
                                   world_position, color.rgb / alpha);
+#ifdef VEIL
+    bool moves = is_affected || (visible_and_flags.y & (INSTANCE_RESTLESS | INSTANCE_DRIVEN)) != 0u;
+    veil = alpha * vec4(gl_FragCoord.z, moves, 1.0, 1.0);
+#endif
 #ifdef DEPTH
     gl_FragDepth = fragment_depth(view);
 #endif

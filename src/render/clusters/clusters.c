@@ -301,6 +301,7 @@ static void destroy(tuss_renderer *renderer) {
     gpu_buffer_destroy(device, &clusters->counts);
     gpu_buffer_destroy(device, &clusters->lists);
     gpu_texture_destroy(device, &clusters->linear);
+    gpu_texture_destroy(device, &clusters->veil);
     gpu_texture_destroy(device, &clusters->motion);
     gpu_table_free(device, &clusters->effects);
     gpu_table_free(device, &clusters->temporals);

@@ -23,7 +23,8 @@ enum {
     BINDING_IMAGES = BINDING_COUNTS,
     BINDING_LINEAR = BINDING_EFFECTS + 1,
     BINDING_MOTION,
-    BINDING_TEMPORALS
+    BINDING_TEMPORALS,
+    BINDING_VEIL /* only in resolving */
 };
 
 typedef struct Clusters {
@@ -41,7 +42,7 @@ typedef struct Clusters {
     GpuTable effects;            /* of EffectMemory, beside the renderer's slots */
     ARRAY(GpuBinding) addressed; /* what shaders reach by address */
 
-    GpuTexture *linear, *motion;
+    GpuTexture *linear, *motion, *veil;
     GpuTable temporals;
 } Clusters;
 

@@ -55,4 +55,14 @@ Affine recall_whereabouts(Temporal temporal, Visible visible) {
     return visible.world_from_model;
 }
 
+// In pixels, from where a point is shown to where it was. What was behind the eye is far outside the picture.
+vec2 motion_of(View view, uvec2 pixel, vec4 point) {
+    Temporal temporal = temporal_at(gl_WorkGroupID.z);
+    Projective last = temporal.last_clip_from_world;
+    vec3 clip = point * mat3x4(last.x, last.y, last.w);
+    vec2 was = (clip.xy / clip.z + 1.0) * 0.5 * vec2(view.width, view.height);
+    vec2 motion = was - (vec2(pixel) + 0.5 - vec2(temporal.jitter_x, temporal.jitter_y));
+    return clip.z > 0.0 ? clamp(motion, -6e4, 6e4) : vec2(6e4);
+}
+
 #endif

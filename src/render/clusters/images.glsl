@@ -14,6 +14,10 @@ ivec2 image_texel(View view, uvec2 pixel) {
     return ivec2(pixel + uvec2(view.target_x, view.target_y));
 }
 
+uvec2 within_view(View view, ivec2 pixel) {
+    return uvec2(clamp(pixel, ivec2(0), ivec2(view.width, view.height) - 1));
+}
+
 void show(ivec2 texel, vec3 color) {
     imageStore(color_image, texel, vec4(encode_srgb(color), 1.0));
 }

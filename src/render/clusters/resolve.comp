@@ -4,6 +4,7 @@
 
 #include "render/clusters/history.glsl"
 #include "render/clusters/images.glsl"
+#include "render/clusters/veil.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
@@ -14,10 +15,6 @@ vec3 to_luma(vec3 color) {
 
 vec3 from_luma(vec3 color) {
     return color * mat3(1.0, 1.0, -1.0, 1.0, 0.0, 1.0, 1.0, -1.0, -1.0);
-}
-
-uvec2 within_view(View view, ivec2 pixel) {
-    return uvec2(clamp(pixel, ivec2(0), ivec2(view.width, view.height) - 1));
 }
 
 vec3 read_history(Temporal temporal, View view, uint stamp, ivec2 pixel) {
@@ -71,7 +68,9 @@ Neighbourhood look_around(View view, ivec2 pixel) {
 // History that is unlike all the pixel's neighbours showed something else. It is trusted less where it has moved.
 vec3 follow_history(Temporal temporal, View view, ivec2 pixel, vec3 color) {
     const float STILL_DEVIATIONS = 3.0;
+    const float MOST_DOUBT = 0.85;
     Neighbourhood around = look_around(view, pixel);
+    float doubt = (VARIANT & RESOLVE_HAS_VEIL) != 0u ? follow_veil(view, pixel, around.motion) : 0.0;
     vec2 point = vec2(pixel) + around.motion;
     if (!all(
             lessThanEqual(abs(point + 0.5 - 0.5 * vec2(view.width, view.height)), 0.5 * vec2(view.width, view.height))))
@@ -79,7 +78,7 @@ vec3 follow_history(Temporal temporal, View view, ivec2 pixel, vec3 color) {
     vec3 reach = around.deviation * mix(STILL_DEVIATIONS, 1.25, min(length(around.motion), 1.0));
     vec3 history = to_luma(resample_history(temporal, view, point));
     history = min(max(history, max(around.low, around.mean - reach)), min(around.high, around.mean + reach));
-    return mix(clamp(from_luma(history), 0.0, 1.0), color, temporal.weight);
+    return mix(clamp(from_luma(history), 0.0, 1.0), color, max(temporal.weight, MOST_DOUBT * doubt));
 }
 
 void main() {

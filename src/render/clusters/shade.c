@@ -29,6 +29,8 @@ tuss_result clusters_reserve_images(tuss_renderer *renderer) {
         {&renderer->images[PLANE_DATA], GPU_USAGE_STORAGE, GPU_FORMAT_RG32_UINT, renderer->desc.data_outputs},
         {&clusters->linear, GPU_USAGE_STORAGE_TARGET, GPU_FORMAT_RGBA16_FLOAT, resolves(renderer)},
         {&clusters->motion, GPU_USAGE_STORAGE, GPU_FORMAT_R32_UINT, renderer_jitters(renderer)},
+        {&clusters->veil, GPU_USAGE_STORAGE_TARGET, GPU_FORMAT_RGBA16_FLOAT,
+         renderer_jitters(renderer) && blend_has_work(&renderer->blend)},
     };
     for (size_t i = 0; i < COUNT_OF(images); i++) {
         GpuTextureDesc desc = {images[i].usage, images[i].format, images[i].is_wanted ? renderer->canvas.width : 1,
@@ -143,6 +145,20 @@ static void dispatch_on_pixels(tuss_renderer *renderer, const GpuShader *shader,
                                 .addressed_count = clusters->addressed.count});
 }
 
+/* Only a first round follows the last frame, and so needs the veil. */
+static tuss_result blend(tuss_renderer *renderer, GpuArguments *resolving) {
+    const Clusters *clusters = (const Clusters *)renderer->half;
+    GpuPass pass = {{clusters->linear}, .width = renderer->canvas.width, .height = renderer->canvas.height};
+    if (renderer_jitters(renderer) && renderer->round == 0) {
+        gpu_pass_begin(renderer->device,
+                       &(GpuPass){{clusters->veil}, .width = pass.width, .height = pass.height, .clear = true});
+        gpu_pass_end(renderer->device);
+        pass.colors[1] = clusters->veil;
+        resolving->variant |= RESOLVE_HAS_VEIL;
+    }
+    return blend_draw(renderer, &(BlendTarget){pass, renderer->images[PLANE_DEPTH]});
+}
+
 tuss_result clusters_shade(tuss_renderer *renderer) {
     Clusters *clusters = (Clusters *)renderer->half;
     clusters_resolve_spills(renderer);
@@ -167,11 +183,9 @@ tuss_result clusters_shade(tuss_renderer *renderer) {
     gpu_mark(renderer->device, TUSS_STAGE_SHADE);
 
     if (blend_has_work(&renderer->blend))
-        TRY(blend_draw(
-            renderer,
-            &(BlendTarget){{{clusters->linear}, .width = renderer->canvas.width, .height = renderer->canvas.height},
-                           renderer->images[PLANE_DEPTH]}));
+        TRY(blend(renderer, &arguments));
     if (resolves(renderer)) {
+        arguments.bindings[BINDING_VEIL] = (GpuBinding){GPU_IMAGE, .texture = clusters->veil};
         dispatch_on_pixels(renderer, &shader_resolve, arguments);
         gpu_mark(renderer->device, TUSS_STAGE_RESOLVE);
     }
