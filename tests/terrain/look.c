@@ -136,7 +136,7 @@ static void check_photograph(uint32_t width, bool is_shrunk) {
         pixels[at][at % width * 30 / width % 2 ? GREEN : BLUE] = 200;
         pixels[at][3] = 255;
     }
-    Land land = land_flat(is_shrunk ? 33 : 401, 33, is_shrunk ? 25 : 2, 2);
+    Land land = land_flat(is_shrunk ? 33 : 1601, 33, is_shrunk ? 25 : 0.5, 2);
     land.desc.origin[0] = 1000;
     land.desc.layers = &red;
     land.desc.layer_count = 1;
