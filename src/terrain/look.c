@@ -34,10 +34,10 @@ static const tuss_terrain_layer default_layers[] = {
      .bumpiness = 1,
      .slopes = {39 * DEGREES, FAR, 18 * DEGREES}},
     /* Snow */
-    {{0.76f, 0.78f, 0.82f},
-     {0.84f, 0.84f, 0.85f},
+    {{0.58f, 0.62f, 0.70f},
+     {0.68f, 0.70f, 0.74f},
      .smoothness = 0.3f,
-     .bumpiness = 0.15f,
+     .bumpiness = 0.22f,
      .heights = {0.82f, FAR, 0.25f},
      .slopes = {-FAR, 37 * DEGREES, 22 * DEGREES}},
 };

@@ -4,6 +4,9 @@
 /* A view counts a jump of a few of these, in patches, as a cut. */
 #define TYPICAL_RADIUS 0.125
 
+/* Storing, measuring and uploading so many samples is worth a report. */
+enum { SLOW_SAMPLES = 1 << 24, BUILD_STEPS = 3 };
+
 static tuss_terrain *terrain_of(Feature *feature) {
     return (tuss_terrain *)((char *)feature - offsetof(tuss_terrain, feature));
 }
@@ -74,6 +77,11 @@ static tuss_result describe_ground(tuss_terrain *terrain) {
     return TUSS_OK;
 }
 
+static void report(const tuss_terrain *terrain, uint64_t steps) {
+    if (area_size(heights_area(&terrain->heights, 0)) >= SLOW_SAMPLES)
+        host_progress(terrain_host(terrain), "preparing terrain", steps, BUILD_STEPS);
+}
+
 static tuss_result build(tuss_terrain *terrain, const tuss_terrain_desc *desc) {
     heights_describe(desc, &terrain->heights);
     TRY(tree_create(terrain, desc));
@@ -84,15 +92,19 @@ static tuss_result build(tuss_terrain *terrain, const tuss_terrain_desc *desc) {
     if (has_holes)
         TRY(sheets_finish(terrain, FINISH_HOLED));
 
+    report(terrain, 0);
     TRY(heights_create(terrain_host(terrain), &desc->heights, has_holes, &terrain->heights));
     Area all = heights_area(&terrain->heights, 0);
+    report(terrain, 1);
     tree_update(terrain, all);
+    report(terrain, 2);
     TRY(check_range(terrain));
     look_describe(terrain, desc);
     TRY(describe_ground(terrain));
     TRY(pages_describe(terrain));
     TRY(pages_upload(terrain, all));
     TRY(upload_tree(terrain));
+    report(terrain, BUILD_STEPS);
     return renderer_add_feature(terrain->renderer, &terrain->feature);
 }
 
