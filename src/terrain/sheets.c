@@ -64,8 +64,9 @@ static void cut_cover(tuss_terrain *terrain, Cover *cover) {
         (Area){whole_within(cover->first[0] / cells, all.end_x), whole_within(cover->first[1] / cells, all.end_z),
                whole_within(ceil(end_x / cells), all.end_x), whole_within(ceil(end_z / cells), all.end_z)};
     if (area_is_empty(terrain->covered))
-        host_log(terrain_host(terrain), TUSS_LOG_WARNING, "the terrain's picture lies outside it, from x = %g and z = %g",
-                 cover->image->min[0], cover->image->min[1]);
+        host_log(terrain_host(terrain), TUSS_LOG_WARNING,
+                 "the terrain's picture lies outside it, from x = %g and z = %g", cover->image->min[0],
+                 cover->image->min[1]);
     terrain->look.record.cover = cover->is_data ? COVER_SPLAT : COVER_PHOTOGRAPH;
     terrain->look.record.cover_bounds =
         make4((float)cover->first[0], (float)cover->first[1], (float)end_x, (float)end_z);

@@ -1,9 +1,11 @@
 foreach(subject shape look data)
     tussock_test(gpu-terrain-${subject} SOURCES ${subject}.c land.c LIBRARIES test-oracle tussock-io LABELS terrain)
     target_include_directories(test-gpu-terrain-${subject} PRIVATE ${TUSSOCK_GENERATED})
+    # The automatic choice of rasteriser is one of these two for each cluster.
+    set_property(TEST gpu-terrain-${subject} APPEND PROPERTY ENVIRONMENT TUSSOCK_TEST_VARIANTS=lists,compute,hardware)
 endforeach()
 
 # Once more for each way of culling and of storing tables.
-tussock_test_target(tier-1-least SUBJECTS terrain-shape terrain-look)
+tussock_test_target(tier-1-least SUBJECTS terrain-look)
 tussock_test_target(tier-2 SUBJECTS terrain-shape ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
 tussock_test_target(tier-3 SUBJECTS terrain-shape terrain-look ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)

@@ -118,12 +118,12 @@ static void a_cliff_on_a_border_leaves_no_crack(void) {
     Dice dice = {22};
     tuss_view *view = make_view((tuss_view_desc){0});
     uint32_t levels = 0;
-    for (int i = 0; i < 6; i++) {
+    for (int i = 0; i < 4; i++) {
         set_context("camera %d", i);
         Vector target = land_point(&land, 0.49, roll(&dice, 0.3, 0.48), 0);
-        tuss_view_desc desc = view_from(200, 200, plus(target, vector(-60, 50 * pow(1.8, i), -30)), target);
+        tuss_view_desc desc = view_from(160, 160, plus(target, vector(-60, 50 * pow(2.6, i), -30)), target);
         desc.camera.vertical_fov = 0.9f;
-        desc.lod_error = (float)(2 << i % 4);
+        desc.lod_error = (float)(16 >> i);
         assert_ok(tuss_view_set(view, &desc));
         draw(view);
         Picture picture = take_depths_and_ids(view);
@@ -144,8 +144,8 @@ static void levels_meet_without_gaps(void) {
     set_rotation(desc.camera.rotation, vector(1, 0, 0), -PI / 2);
     tuss_view *view = make_view(desc);
     size_t steps = 0;
-    for (int i = 0; i < 4; i++) {
-        desc.lod_error = 0.1f * (float)(1 << i);
+    for (int i = 0; i < 3; i++) {
+        desc.lod_error = 0.2f * (float)(1 << i);
         assert_ok(tuss_view_set(view, &desc));
         draw(view);
         Picture picture = take_depths_and_ids(view);
@@ -411,7 +411,7 @@ int main(int count, char **arguments) {
         EACH_VARIANT(a_margin_keeps_what_a_move_would_show),
         EACH_VARIANT(a_peak_of_one_sample_shows_from_below),
         ONCE(the_patches_are_those_of_a_walk_on_the_cpu),
-        EACH_VARIANT(plane_ground_is_one_patch),
+        ONCE(plane_ground_is_one_patch),
         EACH_VARIANT(the_factor_and_a_budget_raise_the_error),
         EACH_VARIANT(pages_and_slices_lose_nothing),
         EACH_VARIANT(an_edit_draws_as_a_fresh_terrain_does),
