@@ -200,7 +200,8 @@ STRUCT(HeightAnchor) {
 
 FUNCTION int height_nearest_anchor(float metres, float spacing, uint last) {
     float anchors = metres / (to_float(ANCHOR_CELLS) * spacing) + 0.5f;
-    return to_int(smaller(larger(anchors, 0.0f), to_float(to_int(last) / ANCHOR_CELLS)));
+    int most = to_int(last) / ANCHOR_CELLS;
+    return to_int(clamped(anchors, 0.0f, to_float(most)));
 }
 
 /* Offsets from it are small near the eye, and so precise however large the field is and wherever it lies. */

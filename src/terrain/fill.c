@@ -73,7 +73,7 @@ static void push_row(void *context, size_t index) {
 
 static tuss_result fill(const tuss_host *host, Grid grid) {
     uint64_t samples = (uint64_t)grid.width * grid.height;
-    if (samples == 1) {
+    if (samples == 1 && grid.values) {
         grid.values[0] = isnan(grid.values[0]) ? 0 : grid.values[0];
         return TUSS_OK;
     }
