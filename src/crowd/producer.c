@@ -1,6 +1,7 @@
 /* Offers a crowd's cells to culling. Its units are culled by cull_units.comp, or on tier 3 here. */
 #include "crowd/figure.h"
 
+#include "cull/inspect/inspect.h"
 #include "shared/frustum.h"
 
 #define FIGURE const float4 *table,
@@ -138,6 +139,14 @@ static bool cull_unit(const tuss_crowd *crowd, const View *view, const Clipper *
     return true;
 }
 
+static void describe_unit(const tuss_crowd *crowd, Culler *culler, uint32_t index, size_t place) {
+    const float4 *table = crowd->figure->table.records;
+    const FigureHead *figure = figure_head(crowd->figure);
+    Box box = pose_box(table, *figure, unit_pose(table, *figure, crowd_units(crowd)[index], 0));
+    inspect_describe(culler, place, model_with_bounds((Model){0}, box),
+                     (Traits){NO_TINT, crowd_head(crowd)->first_unit + index, 0, crowd_head(crowd)->layers});
+}
+
 static void cull_cell(const tuss_crowd *crowd, Culler *culler, const View *view, uint32_t view_index, size_t number) {
     Cell cell = ((const Cell *)crowd->cells.records)[number];
     const uint32_t *order = (const uint32_t *)crowd->order.records + number * CELL_INSTANCES;
@@ -155,6 +164,8 @@ static void cull_cell(const tuss_crowd *crowd, Culler *culler, const View *view,
         Visible *visible = &visibles[count];
         if (!cull_unit(crowd, view, is_tested ? &clipper : NULL, order[slot], visible))
             continue;
+        if (culler->is_inspected)
+            describe_unit(crowd, culler, order[slot], count);
         visible->view = view_index;
         keys[count] = visible->key;
         allowed_errors[count++] = lod_allowed_error(*view, 0, visible->world_from_model, visible->stretch,
@@ -177,5 +188,5 @@ static void cull_on_cpu(Producer *producer, Culler *culler, uint32_t page, CellR
 }
 
 Producer crowd_producer(void) {
-    return (Producer){plan, record, cull_on_cpu};
+    return (Producer){plan, record, cull_on_cpu, .kind = TUSS_KIND_UNIT};
 }

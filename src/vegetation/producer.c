@@ -3,6 +3,7 @@
 #include "vegetation/generate.h"
 #include "vegetation/vegetation.h"
 
+#include "cull/inspect/inspect.h"
 #include "shared/frustum.h"
 #include "shared/lod.h"
 
@@ -191,5 +192,5 @@ static void cull_on_cpu(Producer *producer, Culler *culler, uint32_t job_page, C
 }
 
 Producer vegetation_producer(void) {
-    return (Producer){plan, record, cull_on_cpu};
+    return (Producer){plan, record, cull_on_cpu, .kind = TUSS_KIND_PLANT};
 }

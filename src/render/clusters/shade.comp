@@ -7,6 +7,7 @@
 #include "render/background.glsl"
 #include "render/clusters/history.glsl"
 #include "render/clusters/images.glsl"
+#include "render/instruments/clusters.glsl"
 #include "render/lighting.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -67,6 +68,8 @@ void main() {
         point.color.rgb *= unpack_tint(drawn.visible.tint);
         Surface surface = surface_of(drawn.visible, view, draw.material, point);
         color = shade(view, material_at(draw.material), surface, point.position, drawn.visible.model_and_flags);
+        if ((VARIANT & INSTRUMENTED) != 0u)
+            color = paint(view, drawn.visible, cluster_piece(drawn, word_and_depth.x), surface, point.position, color);
         data = uvec2(drawn.visible.id, pack_surface_normal(surface));
     } else {
         color = background(lighting_at(0u), view, pixel);
