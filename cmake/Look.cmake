@@ -6,9 +6,9 @@
 
 include(${CMAKE_CURRENT_LIST_DIR}/CompileShader.cmake)
 
-# The files under `root` that one of them includes, directly or not.
-function(tussock_find_includes root file result)
-    set(found ${file})
+# Some files under `root`, and those that they include, directly or not.
+function(tussock_find_includes root files result)
+    set(found ${files})
     set(index 0)
     set(count 1)
     while(index LESS count)
@@ -29,6 +29,9 @@ function(tussock_add_look target look)
     cmake_parse_arguments(PARSE_ARGV 2 given "" "VERTEX;SURFACE;LIGHTING" "")
     if(given_UNPARSED_ARGUMENTS OR NOT (given_VERTEX OR given_SURFACE OR given_LIGHTING))
         message(FATAL_ERROR "tussock_add_look takes TARGET NAME, and one or more of VERTEX, SURFACE and LIGHTING FILE")
+    endif()
+    if(NOT CMAKE_C_COMPILER_LOADED)
+        message(FATAL_ERROR "A look is embedded as C, so add C to the languages of project()")
     endif()
     get_property(path GLOBAL PROPERTY TUSSOCK_SHADER_PATH)
     get_property(shaders GLOBAL PROPERTY TUSSOCK_SHADERS)

@@ -18,10 +18,16 @@ add_custom_target(tussock-records DEPENDS ${TUSSOCK_GENERATED}/record_words.glsl
 # tussock_shader(TARGET NAME FILE [PORTABLE] [DEFINES name...]) gives TARGET the constant `GpuShader shader_NAME`.
 function(tussock_shader target name file)
     set(source ${CMAKE_CURRENT_SOURCE_DIR}/${file})
-    tussock_compile_shader(${target} shader_${name} ${name} ${source} ${ARGN} DEPENDS ${TUSSOCK_GENERATED}/record_words.glsl)
+    file(RELATIVE_PATH relative ${PROJECT_SOURCE_DIR}/src ${source})
+    if(TUSSOCK_SHADERS_FROM AND NOT relative MATCHES "^[.]")
+        file(RELATIVE_PATH folder ${PROJECT_BINARY_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+        target_sources(${target} PRIVATE ${TUSSOCK_SHADERS_FROM}/${folder}/shader_${name}.c)
+    else()
+        tussock_compile_shader(${target} shader_${name} ${name} ${source} ${ARGN}
+                               DEPENDS ${TUSSOCK_GENERATED}/record_words.glsl)
+    endif()
     add_dependencies(${target} tussock-records)
 
-    file(RELATIVE_PATH relative ${PROJECT_SOURCE_DIR}/src ${source})
     if(NOT relative MATCHES "^[.]")
         string(JOIN | entry ${name} ${relative} ${ARGN})
         set_property(GLOBAL APPEND PROPERTY TUSSOCK_SHADERS ${entry})

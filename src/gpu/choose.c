@@ -10,7 +10,11 @@ enum { LEAST_BINDING_LIMIT = 65536, LEAST_TEXTURE_LIMIT = 2048 };
 
 #define TIER_0_NEEDS (TUSS_CAPABILITY_MULTI_DRAW | TUSS_CAPABILITY_FIRST_INSTANCE | TUSS_CAPABILITY_INDIRECT_COUNT)
 
+#ifdef WITHOUT_GLES
+static const GpuBackend *const backends[] = {&vulkan_backend};
+#else
 static const GpuBackend *const backends[] = {&vulkan_backend, &gles_backend};
+#endif
 
 static const struct {
     uint32_t needs, forgoes;

@@ -1,0 +1,21 @@
+# Writes the manual page OUT from TEMPLATE and from HELP, a file with the tool's --help, so that the two cannot differ.
+
+file(READ ${HELP} help)
+string(REPLACE "\\" "\\e" help "${help}")
+string(REPLACE "\n" "\n\\&" help "${help}")
+if(NOT help MATCHES "Usage:(.*)\n..\n(..SCENE .*)\n..\n..Options[^\n]*(.*)\n..\n..'tussock")
+    message(FATAL_ERROR "${HELP} no longer has the sections that the manual page is made from")
+endif()
+set(COMMANDS "${CMAKE_MATCH_1}")
+set(SCENES "${CMAKE_MATCH_2}")
+set(OPTIONS "${CMAKE_MATCH_3}")
+
+string(REGEX REPLACE "\n..  (tussock [a-z]+) +([^ ]+( -o [^ ]+)?) +" "\n.TP\n\\\\fB\\1\\\\fR \\2\n" COMMANDS "${COMMANDS}")
+string(REGEX REPLACE "\n..  (demo:[^ ]+) +" "\n.TP\n\\\\fB\\1\\\\fR\n" SCENES "${SCENES}")
+string(REGEX REPLACE "\n..  ((-., )?--[a-z-]+)( [^ \n]*) *" "\n.TP\n\\\\fB\\1\\\\fI\\3\\\\fR\n\\\\&" OPTIONS "${OPTIONS}")
+foreach(section COMMANDS SCENES OPTIONS)
+    string(REPLACE "\n\\&\n" "\n.PP\n" text "${${section}}")
+    string(STRIP "${text}" text)
+    string(REPLACE "-" "\\-" ${section} "${text}")
+endforeach()
+configure_file(${TEMPLATE} ${OUT} @ONLY)
