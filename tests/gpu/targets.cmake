@@ -14,7 +14,7 @@ function(tussock_test_target target)
     endforeach()
 endfunction()
 
-set(everywhere antialiasing api blend chains coverage culling lod look occlusion-faults oracle picks random scene-faults shading views shadows)
+set(everywhere antialiasing api chains coverage culling lod look occlusion-faults oracle picks random scene-faults shading views shadows)
 
 # Debian's lavapipe is years older than conda-forge's: it reaches tier 0, with little else.
 find_file(TUSSOCK_OLD_DRIVER NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
@@ -29,7 +29,7 @@ endif()
 
 # The slow subjects run once for each way of culling and of storing tables.
 tussock_test_target(tier-1 SUBJECTS ${everywhere})
-tussock_test_target(tier-1-least SUBJECTS ${everywhere} driven edits limits sort)
+tussock_test_target(tier-1-least SUBJECTS ${everywhere} blend driven edits limits sort)
 tussock_test_target(tier-2 SUBJECTS ${everywhere} allocations driven edits sort ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
-tussock_test_target(tier-2-least SUBJECTS ${everywhere} limits ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
-tussock_test_target(tier-3 SUBJECTS ${everywhere} allocations driven edits limits sort ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
+tussock_test_target(tier-2-least SUBJECTS ${everywhere} blend limits ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
+tussock_test_target(tier-3 SUBJECTS ${everywhere} blend allocations driven edits limits sort ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
