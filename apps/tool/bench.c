@@ -6,13 +6,15 @@
 #include <tussock/stats.h>
 
 enum { WARM_UP_FRAMES = 20 };
+#define WARM_UP_SECONDS 1.0 /* a GPU that idled through the load needs this long to raise its clock */
 
 typedef struct Timing {
     tuss_frame_stats sum;
     uint64_t draw_calls, dispatches; /* their sums outgrow the members of `sum` */
     double *gpu_ms;                  /* of each frame */
     uint32_t count;
-    uint32_t worst; /* an index into `gpu_ms` */
+    uint32_t worst;   /* an index into `gpu_ms` */
+    uint32_t untimed; /* frames that warmed up */
 
     tuss_batch *batches[2]; /* they take turns, if there are many views or images to copy */
     double seconds;         /* by the clock, for all frames */
@@ -46,7 +48,7 @@ static void add_frame(Timing *timing, const tuss_frame_stats *frame) {
 static void take_finished_frames(Stage *stage, Timing *timing) {
     tuss_frame_stats frame;
     while (timing->count < stage->flight.frames.count && tuss_renderer_take_stats(stage->renderer, &frame))
-        if (frame.frame >= WARM_UP_FRAMES)
+        if (frame.frame >= timing->untimed)
             add_frame(timing, &frame);
 }
 
@@ -59,18 +61,29 @@ static bool draw(Stage *stage, const Timing *timing, uint32_t frame, uint32_t tu
            (turn == 0 || tuss_batch_wait(timing->batches[(turn + 1) % 2]) == TUSS_OK);
 }
 
+static bool warm_up(Stage *stage, Timing *timing) {
+    double length = tuss_device_get_info(stage->device)->is_software ? 0 : WARM_UP_SECONDS;
+    double end = 0;
+    while (timing->untimed < WARM_UP_FRAMES || seconds_now() < end) {
+        if (!draw(stage, timing, stage->flight.frames.first, timing->untimed++))
+            return false;
+        end = timing->untimed == WARM_UP_FRAMES ? seconds_now() + length : end;
+        take_finished_frames(stage, timing);
+    }
+    return true;
+}
+
 /* Nothing waits for the latest frame, so that the GPU is as busy as in a game. The clock starts while the GPU still has
  * some of the warming up to do, which counts against it. */
 static bool fly(Stage *stage, Timing *timing) {
     Frames frames = stage->flight.frames;
-    uint32_t total = WARM_UP_FRAMES + frames.count;
-    double start = 0;
-    for (uint32_t i = 0; i < total; i++) {
-        start = i == WARM_UP_FRAMES ? seconds_now() : start;
-        if (!draw(stage, timing, frames.first + (i < WARM_UP_FRAMES ? 0 : i - WARM_UP_FRAMES), i))
+    uint32_t total = timing->untimed + frames.count;
+    double start = seconds_now();
+    for (uint32_t i = 0; i < frames.count; i++) {
+        if (!draw(stage, timing, frames.first + i, timing->untimed + i))
             return false;
         take_finished_frames(stage, timing);
-        console_progress(stage->console, "timing", i + 1, total);
+        console_progress(stage->console, "timing", i + 1, frames.count);
     }
     if (tuss_device_wait(stage->device) != TUSS_OK ||
         (timing->batches[0] && tuss_batch_wait(timing->batches[(total - 1) % 2]) != TUSS_OK))
@@ -193,7 +206,8 @@ bool command_bench(Stage *stage) {
     Timing timing = {.gpu_ms = calloc(stage->flight.frames.count, sizeof *timing.gpu_ms)};
     if (!timing.gpu_ms)
         return console_fail(stage->console, "out of memory for the times of %u frames", stage->flight.frames.count);
-    bool done = create_batches(stage, &timing) && fly(stage, &timing) && report_timing(stage, &timing);
+    bool done = create_batches(stage, &timing) && warm_up(stage, &timing) && fly(stage, &timing) &&
+                report_timing(stage, &timing);
     destroy_batches(&timing);
     free(timing.gpu_ms);
     return done;
