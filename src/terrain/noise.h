@@ -57,9 +57,9 @@ FUNCTION GroundNoise ground_noise(uint x, uint z, float blur, float widest_bump)
     float sharpness = 0.5f / blur;
     float width = to_float(NOISE_CELL) / NOISE_STEPS;
     float3 axis = make3(6.0f, 0.0f, 0.0f); /* as long as the easing is steep */
-    for (uint octave = 0u; octave < NOISE_OCTAVES && width > blur; octave++) {
+    for (uint octave = 0u; octave < NOISE_OCTAVES && width > 1.5f * blur; octave++) {
         GroundNoise noise = noise_octave(x, z);
-        float shown = smaller(width * sharpness - 0.5f, 1.0f);
+        float shown = smaller(width * sharpness - 0.75f, 1.0f);
         float fineness = to_float(octave) / to_float(NOISE_OCTAVES);
         float3 weights = mix3(make3(0.7f, 0.6f, 0.15f), make3(0.5f, 0.8f, 1.1f), fineness);
         float3 other_axis = make3(-axis.z, 0.0f, axis.x);

@@ -47,8 +47,8 @@ tuss_result pages_create(tuss_terrain *terrain) {
     for (terrain->page_level = terrain->tree.top_level; !pages_fit(terrain); terrain->page_level--)
         if (terrain->page_level == 0)
             return FAIL(&device->host, TUSS_ERROR_LIMIT,
-                        "patch_cells is %u, but a patch of that size is past the binding limit of %" PRIu64 " bytes",
-                        1u << terrain->tree.patch_shift, device->limits.binding_bytes);
+                        "patch_cells is so large that one patch is past the binding limit of %" PRIu64 " bytes",
+                        device->limits.binding_bytes);
     size_t count = area_size(tree_area(terrain, terrain->page_level));
     TRY(ARRAY_RESERVE(&device->host, terrain->pages, count));
     while (terrain->pages.count < count) {

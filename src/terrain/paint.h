@@ -52,14 +52,15 @@ FUNCTION Paint mix_paints(Paint below, Paint above, float share) {
                       below.bumpiness + (above.bumpiness - below.bumpiness) * share);
 }
 
-/* From the two levels whose cells are about as large as the blur. */
+/* From the level whose cells are about as large as the blur. Only in half of its range does it blend with the next. */
 FUNCTION Lie paint_lie(Painter painter, HeightField field, TerrainLook look, Spot spot) {
     float spacing = sqrtf(field.spacing_x * field.spacing_z);
-    float level = smaller(log2f(larger(spot.blur / spacing, 1.0f)), to_float(HEIGHT_LEVEL_LIMIT));
+    float level = smaller(log2f(larger(1.2f * spot.blur / spacing, 1.0f)), to_float(HEIGHT_LEVEL_LIMIT));
     Lie lie;
     lie.ground = painter_smooth(painter, spot.point, to_uint(level));
-    if (level > 0.0f)
-        lie.ground = mix3(lie.ground, painter_smooth(painter, spot.point, to_uint(level) + 1u), level - floorf(level));
+    float coarser = 2.0f * (level - floorf(level)) - 1.0f;
+    if (coarser > 0.0f)
+        lie.ground = mix3(lie.ground, painter_smooth(painter, spot.point, to_uint(level) + 1u), coarser);
     lie.slope = atanf(length3(make3(lie.ground.x, 0.0f, lie.ground.z)));
     float above = lie.ground.y - painter_smooth(painter, spot.point, look.relief_level).y;
     lie.relief = clamped(6.0f * above / (spacing * to_float(1u << look.relief_level)), -1.0f, 1.0f) *
