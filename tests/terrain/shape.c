@@ -275,31 +275,31 @@ static double share_by_box(const Land *land, const tuss_view_desc *view, Area ce
     return view->lod_error * away * 2 * window_of(view).top / view->height / box[2];
 }
 
-typedef struct Reference {
+typedef struct Choice {
     const Land *land;
     const tuss_terrain *terrain;
     tuss_view_desc view;
     uint32_t keys[2000];
     size_t count;
     bool has_tie;
-} Reference;
+} Choice;
 
 /* From the root down, in doubles. */
-static void choose(Reference *reference, uint32_t level, uint32_t x, uint32_t z) {
+static void choose(Choice *choice, uint32_t level, uint32_t x, uint32_t z) {
     uint32_t side = 32u << level;
-    if (x * side + 1 >= reference->land->width || z * side + 1 >= reference->land->height)
+    if (x * side + 1 >= choice->land->width || z * side + 1 >= choice->land->height)
         return;
-    const PatchNode *node = terrain_node(reference->terrain, (PatchPlace){level, x, z});
+    const PatchNode *node = terrain_node(choice->terrain, (PatchPlace){level, x, z});
     Area cells = {x * side, z * side, (x + 1) * side, (z + 1) * side};
     double share =
-        fmin(share_by_box(reference->land, &reference->view, cells, 0, (float[]){node->low, node->high, node->error}),
-             share_by_box(reference->land, &reference->view, cells, side - 32,
+        fmin(share_by_box(choice->land, &choice->view, cells, 0, (float[]){node->low, node->high, node->error}),
+             share_by_box(choice->land, &choice->view, cells, side - 32,
                           (float[]){node->wide_low, node->wide_high, node->wide_error}));
-    reference->has_tie |= fabs(share - 1) < 1e-3;
+    choice->has_tie |= fabs(share - 1) < 1e-3;
     for (uint32_t child = 0; child < 4 && share < 1; child++)
-        choose(reference, level - 1, 2 * x + child % 2, 2 * z + child / 2);
+        choose(choice, level - 1, 2 * x + child % 2, 2 * z + child / 2);
     if (share >= 1)
-        reference->keys[reference->count++] = (level + 1) << 26 | z << 13 | x;
+        choice->keys[choice->count++] = (level + 1) << 26 | z << 13 | x;
 }
 
 static void the_patches_are_those_of_a_walk_on_the_cpu(void) {
@@ -311,23 +311,22 @@ static void the_patches_are_those_of_a_walk_on_the_cpu(void) {
     for (int i = 0; i < 4; i++) {
         set_context("camera %d", i);
         double across = roll(&dice, 0, 1);
-        Reference reference = {
-            &land, terrain,
-            view_from(96, 64, land_point(&land, across, 1 - across, 200), land_point(&land, 0.5, 0.5, 0))};
-        reference.view.lod_error = 1;
-        reference.view.culling = TUSS_CULLING_NONE;
-        choose(&reference, tuss_terrain_get_info(terrain).levels - 1, 0, 0);
-        if (reference.has_tie)
+        Choice choice = {&land, terrain,
+                         view_from(96, 64, land_point(&land, across, 1 - across, 200), land_point(&land, 0.5, 0.5, 0))};
+        choice.view.lod_error = 1;
+        choice.view.culling = TUSS_CULLING_NONE;
+        choose(&choice, tuss_terrain_get_info(terrain).levels - 1, 0, 0);
+        if (choice.has_tie)
             continue;
         compared++;
-        tuss_view *view = make_view(reference.view);
-        assert_int_equal(draw(view).visible_instances, reference.count);
+        tuss_view *view = make_view(choice.view);
+        assert_int_equal(draw(view).visible_instances, choice.count);
         Picture picture = take_depths_and_ids(view);
         size_t known = count_id(picture, 0);
-        for (size_t key = 0; key < reference.count; key++)
-            known += count_id(picture, reference.keys[key]);
+        for (size_t key = 0; key < choice.count; key++)
+            known += count_id(picture, choice.keys[key]);
         assert_int_equal(known, picture.size);
-        assert_between(reference.count, 20, 400);
+        assert_between(choice.count, 20, 400);
     }
     assert_between(compared, 2, 4);
 }
