@@ -28,7 +28,8 @@ void level_add_mesh(Level *level, const Vertex *vertices, uint32_t vertex_count,
     }
 
     /* Each level aims at half of the one before, and is kept if it comes near that. */
-    for (size_t wanted = index_count; wanted >= SMALLEST_LOD && mesh->lod_count < MAX_LODS; wanted = wanted / 6 * 3) {
+    size_t least = index_count < SMALLEST_LOD ? index_count : SMALLEST_LOD;
+    for (size_t wanted = index_count; wanted >= least && mesh->lod_count < MAX_LODS; wanted = wanted / 6 * 3) {
         level->indices = grow(level->indices, level->index_count + index_count, sizeof *indices);
         Lod lod = {index_count, level->index_count};
         uint32_t *simplified = level->indices + level->index_count;
