@@ -18,7 +18,7 @@ set(everywhere antialiasing api chains coverage culling lod look occlusion-fault
 
 # Debian's lavapipe is years older than conda-forge's: it reaches tier 0, with little else.
 find_file(TUSSOCK_OLD_DRIVER NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
-          PATHS /usr/share/vulkan/icd.d NO_DEFAULT_PATH shadows)
+          PATHS /usr/share/vulkan/icd.d NO_DEFAULT_PATH)
 if(TUSSOCK_OLD_DRIVER)
     # It compiles slowly and keeps no cache, so it runs what depends most on a driver.
     tussock_test_target(tier-0 SUBJECTS coverage occlusion-faults oracle random scene-faults shading
