@@ -3,7 +3,13 @@
  * Throughout the API, units are metres, radians and seconds. +Y is up and cameras look down -Z, as in glTF. Matrices
  * are column-major and quaternions are x, y, z, w. The zero value of every descriptor is the default.
  *
- * A device and all that is made from it may be used by one thread at a time. */
+ * The library has no global state, and keeps no thread between calls. The rules for threads are:
+ *
+ * - A device and all that is made from it may be used by one thread at a time, which may change between calls. On
+ *   OpenGL ES it is the thread whose context is current, which for a device of the library's own is its creator.
+ * - Separate devices may be used at once, and so may separate files, which need no device.
+ * - An open file that calls take as const, such as a tuss_gltf, may be shared by threads. So may a disk cache.
+ * - A callback must not call the library about the object that it is called for. */
 #ifndef TUSSOCK_BASE_H
 #define TUSSOCK_BASE_H
 
@@ -43,7 +49,13 @@ typedef enum tuss_log_level { TUSS_LOG_ERROR, TUSS_LOG_WARNING, TUSS_LOG_NOTICE 
 
 typedef void tuss_job(void *context, size_t index);
 
-/* Every member is optional. Callbacks other than `run_jobs` may be called from jobs, several at a time. */
+typedef struct tuss_file {
+    const void *data;
+    size_t size;
+} tuss_file;
+
+/* Every member is optional. `run_jobs` is called on the thread that called the library. The others may be called from
+ * jobs too, several at a time, and with validation `log` also from a driver's threads. */
 typedef struct tuss_host {
     void *user; /* the first argument of every callback */
 
@@ -59,6 +71,14 @@ typedef struct tuss_host {
     /* Calls `job` for every index below `count`, in any order and on any threads, and returns when all have returned.
      * Jobs never start jobs. Default: one thread a processor, which lives only as long as the call. */
     void (*run_jobs)(void *user, tuss_job *job, void *context, size_t count);
+
+    /* Lends the bytes of a file, or returns false if there is none. With it, every reader of tussock-io reads from
+     * memory and never from the disk. `path` is the one that the reader was given, or that of a file which it refers
+     * to, with slashes and with "." and ".." resolved. A file may be opened several times, also at once. Bytes that are
+     * aligned to 4 are used in place, and must last until `close_file` gets them or, without it, until the reader is
+     * closed. */
+    bool (*open_file)(void *user, const char *path, tuss_file *file);
+    void (*close_file)(void *user, const tuss_file *file);
 } tuss_host;
 
 #endif

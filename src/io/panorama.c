@@ -1,7 +1,12 @@
 /* Radiance pictures through stb_image, and OpenEXR through tinyexr. */
 #include "io/picture.h"
 
+/* A copy of our own, since a host's has global settings, such as to turn every picture over. */
+#define STB_IMAGE_IMPLEMENTATION
+#define STBI_ONLY_HDR
+#define STBI_NO_STDIO
 #include <stb_image.h>
+
 #include <stdlib.h>
 #include <string.h>
 #include <tinyexr.h>

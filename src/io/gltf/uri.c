@@ -8,7 +8,7 @@
 
 tuss_result uri_begin(Reader *reader, const char *asset_root) {
     Problem problem;
-    tuss_result result = assets_begin(reader->gltf->path, asset_root, &reader->assets, &problem);
+    tuss_result result = assets_begin(&reader->quiet, reader->gltf->path, asset_root, &reader->assets, &problem);
     return result == TUSS_OK ? result : READER_FAIL(reader, result, "%s", problem.text);
 }
 

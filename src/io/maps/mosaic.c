@@ -59,7 +59,7 @@ static int compare_paths(const void *one, const void *other) {
 static tuss_result add_file_or_folder(Mosaic *mosaic, const char *path) {
     size_t before = mosaic->rasters.count;
     Listing listing = {.mosaic = mosaic, .folder = path};
-    if (folder_list(path, add_entry, &listing) != 0)
+    if (host_lends_files(mosaic->verdict.host) || folder_list(path, add_entry, &listing) != 0)
         return add_path(mosaic, "", path);
     TRY(listing.result);
     if (mosaic->rasters.count == before)

@@ -64,17 +64,17 @@ tuss_result sidecar_read(Raster *raster) {
         char path[PATH_CAPACITY];
         (void)snprintf(path, sizeof path, "%.*s.%s%s", (int)(dot - raster->path), raster->path, parts[i][0],
                        parts[i][1]);
-        File file;
-        int error = file_open(path, &file);
+        Contents file;
+        int error = file_load(raster->verdict->host, path, &file);
         if (error == ENOENT || error == ENAMETOOLONG)
             continue;
-        char text[SIDECAR_CAPACITY] = "";
-        if (!error) {
-            error = file_read(&file, text, (size_t)MIN(file.size, sizeof text - 1));
-            file_close(&file);
-        }
+        if (error == FILE_ERROR_ALLOCATION)
+            return TUSS_ERROR_HOST_MEMORY;
         if (error)
             return RASTER_FAIL(raster, TUSS_ERROR_FILE, "%s cannot be read: %s", path, file_error_text(error));
+        char text[SIDECAR_CAPACITY] = "";
+        memcpy(text, file.data, MIN(file.size, sizeof text - 1));
+        contents_free(raster->verdict->host, &file);
         return read_numbers(raster, path, text);
     }
     return TUSS_OK;

@@ -14,6 +14,44 @@ static int on_error(TIFF *tiff, void *context, const char *module, const char *f
     return 1;
 }
 
+static tmsize_t on_read(thandle_t handle, void *memory, tmsize_t size) {
+    TiffFile *file = handle;
+    if (file->position >= file->contents.size)
+        return 0;
+    size_t count = (size_t)MIN((uint64_t)size, file->contents.size - file->position);
+    memcpy(memory, file->contents.data + file->position, count);
+    file->position += count;
+    return (tmsize_t)count;
+}
+
+static tmsize_t on_write(thandle_t handle, void *memory, tmsize_t size) {
+    (void)handle;
+    (void)memory;
+    (void)size;
+    return -1;
+}
+
+static toff_t on_size(thandle_t handle) {
+    return ((const TiffFile *)handle)->contents.size;
+}
+
+static toff_t on_seek(thandle_t handle, toff_t offset, int origin) {
+    TiffFile *file = handle;
+    file->position = offset + (origin == SEEK_CUR ? file->position : origin == SEEK_END ? on_size(file) : 0);
+    return file->position;
+}
+
+static int on_close(thandle_t handle) {
+    (void)handle;
+    return 0;
+}
+
+static int on_map(thandle_t handle, void **base, toff_t *size) {
+    *base = ((const TiffFile *)handle)->contents.data;
+    *size = on_size(handle);
+    return 1;
+}
+
 tuss_result tiff_refuse(const TiffFile *file) {
     verdict_fail(file->verdict, file->path, TUSS_ERROR_FORMAT, "the TIFF is damaged or truncated%s%s",
                  *file->problem ? ": " : "", file->problem);
@@ -63,12 +101,14 @@ static bool seek_kind(TiffFile *file, uint32_t kind) {
 
 tuss_result tiff_open(Verdict *verdict, const char *path, TiffFile *file) {
     *file = (TiffFile){.verdict = verdict, .path = path};
+    TRY(verdict_load(verdict, path, &file->contents));
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     if (!options)
         return FAIL(verdict->host, TUSS_ERROR_HOST_MEMORY, "%s: out of memory", path);
     TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, file);
     TIFFOpenOptionsSetWarningHandlerExtR(options, on_error, NULL);
-    file->tiff = TIFFOpenExt(path, "rO", options);
+    file->tiff =
+        TIFFClientOpenExt(path, "rO", file, on_read, on_write, on_seek, on_close, on_size, on_map, NULL, options);
     TIFFOpenOptionsFree(options);
     /* A thumbnail may come first. A file of overviews has nothing else. */
     if (!file->tiff || (!seek_kind(file, 0) && !TIFFSetDirectory(file->tiff, 0)))
@@ -102,8 +142,10 @@ tuss_result tiff_open_mask(const TiffFile *image, TiffFile *mask) {
 void tiff_close(TiffFile *file) {
     if (file->tiff)
         TIFFClose(file->tiff);
-    if (file->buffer)
+    if (file->verdict) {
         host_free(file->verdict->host, file->buffer);
+        contents_free(file->verdict->host, &file->contents);
+    }
     *file = (TiffFile){0};
 }
 

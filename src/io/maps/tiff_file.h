@@ -10,6 +10,8 @@
 typedef struct TiffFile {
     Verdict *verdict;
     const char *path;
+    Contents contents;
+    uint64_t position; /* libtiff's, in those */
     TIFF *tiff;
     char problem[256]; /* the last that libtiff reported */
     uint32_t width, height;

@@ -1,6 +1,5 @@
 #include "io/world/json_file.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -50,28 +49,28 @@ static void blank_comments_and_trailing_commas(char *at) {
     }
 }
 
-static tuss_result read_open_file(JsonFile *file, const File *source, int *error) {
+static tuss_result copy_text(JsonFile *file, const Contents *source) {
     if (source->size > (uint64_t)TEXT_LIMIT_MIB << 20)
-        return FAIL(file->host, TUSS_ERROR_LIMIT, "%s: its %" PRIu64 " bytes are past the limit of %d MiB", file->path,
+        return FAIL(file->host, TUSS_ERROR_LIMIT, "%s: its %zu bytes are past the limit of %d MiB", file->path,
                     source->size, TEXT_LIMIT_MIB);
-    file->size = (size_t)source->size;
+    file->size = source->size;
     file->text = host_allocate_zeroed(file->host, file->size + 1, 1);
     if (!file->text)
         return TUSS_ERROR_HOST_MEMORY;
-    *error = file_read(source, file->text, file->size);
+    memcpy(file->text, source->data, file->size);
     return TUSS_OK;
 }
 
 static tuss_result read_text(JsonFile *file) {
-    File source;
-    int error = file_open(file->path, &source);
-    if (!error) {
-        tuss_result result = read_open_file(file, &source, &error);
-        file_close(&source);
-        TRY(result);
-    }
+    Contents source;
+    int error = file_load(file->host, file->path, &source);
+    if (error == FILE_ERROR_ALLOCATION)
+        return TUSS_ERROR_HOST_MEMORY;
     if (error)
         return FAIL(file->host, TUSS_ERROR_FILE, "%s: cannot be read: %s", file->path, file_error_text(error));
+    tuss_result result = copy_text(file, &source);
+    contents_free(file->host, &source);
+    TRY(result);
     /* With a byte-order mark or without, the first character is ASCII, and so has a zero byte. */
     if (memchr(file->text, 0, MIN(file->size, 4)))
         return FAIL(file->host, TUSS_ERROR_FORMAT, "%s: it is saved as UTF-16, or is not text; save it as UTF-8",

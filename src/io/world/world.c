@@ -58,7 +58,7 @@ static tuss_result read_file(WorldReader *reader) {
     Rule rule = world_rule(members);
     TRY(rules_check(&reader->file, &rule));
     Problem problem;
-    if (assets_begin(path, reader->desc->asset_root, &reader->assets, &problem) != TUSS_OK)
+    if (assets_begin(&world->host, path, reader->desc->asset_root, &reader->assets, &problem) != TUSS_OK)
         return FAIL(&world->host, TUSS_ERROR_FILE, "%s: %s", path, problem.text);
     for (size_t i = 0; i < SECTION_COUNT; i++) {
         json_t *value = json_object_get(reader->file.root, sections[i]->rule.key);
