@@ -360,6 +360,8 @@ static const Option table[] = {
      .help = "the depth pyramid's longest side (half the image's)", .expected = "texels from 1 to 16384"},
     {"--binding-limit", "BYTES", ALL, parse_whole, FIELD(binding_limit), .least = 65536, .most = 0x1p63,
      .help = "act as if shaders could see no larger buffer (the device's)", .expected = "65536 bytes or more"},
+    {"--debug-names", NULL, DRAWING, parse_switch, FIELD(debug_names),
+     .help = "name objects and passes, for a frame debugger"},
     {"--validate", NULL, ALL, parse_switch, FIELD(validate), .help = "run the validation layers; exit 1 on an error"},
     {"--help", NULL, ALL, parse_switch, FIELD(help), .alias = "-h", .help = "print this help"},
     {"--version", NULL, ALL, parse_switch, FIELD(version), .help = "print the version"},

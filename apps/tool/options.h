@@ -74,7 +74,7 @@ typedef struct Options {
     bool plain, late_counts;
 
     CameraChoice freeze;
-    bool bounds;
+    bool bounds, debug_names;
     uint64_t pyramid_level, explained;
     uint64_t self_check; /* UINT64_MAX if not given */
 

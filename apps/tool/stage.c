@@ -18,6 +18,7 @@ tuss_device_desc stage_device_desc(const Stage *stage) {
     return (tuss_device_desc){
         .host = stage->console->host,
         .number = (uint32_t)options->device,
+        .debug_names = options->debug_names,
         .validate = options->validate,
         .forces_tier = options->tier < TUSS_TIER_COUNT,
         .tier = (int)options->tier,

@@ -8,7 +8,7 @@ add_executable(tussock-view
 foreach(shader panels.vert panels.frag)
     add_custom_command(
         OUTPUT ${shader}.inc
-        COMMAND ${TUSSOCK_GLSLC} -Werror -O -mfmt=num -I${PROJECT_SOURCE_DIR}/apps
+        COMMAND ${TUSSOCK_GLSLANG} --quiet -V -x -I${PROJECT_SOURCE_DIR}/apps
                 ${CMAKE_CURRENT_SOURCE_DIR}/vulkan/${shader} -o ${shader}.inc
         DEPENDS vulkan/${shader} vulkan/panels.glsl)
     target_sources(tussock-view PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${shader}.inc)

@@ -56,6 +56,10 @@ typedef struct tuss_device_desc {
     uint32_t number; /* from tuss_device_list; 0 picks the best, and logs a notice if that is a software driver */
     bool validate; /* logs what Vulkan's validation layers, or OpenGL's debug output, find; fails if they are absent */
 
+    /* Names every object and pass, for a frame debugger. `validate` does too, and a debug build does both where it can.
+     * A borrowed Vulkan instance needs VK_EXT_debug_utils for it. */
+    bool debug_names;
+
     bool forces_tier; /* uses `tier` and no other */
     int tier;
     uint32_t disabled; /* capabilities to do without, and with them all that depends on them */

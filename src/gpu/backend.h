@@ -12,6 +12,25 @@ typedef struct GpuSurvey {
     tuss_device_info infos[GPU_MAX_DEVICES];
 } GpuSurvey;
 
+/* Such a build validates where it can, and names everything. */
+#ifdef NDEBUG
+#define GPU_IS_DEBUG_BUILD false
+#else
+#define GPU_IS_DEBUG_BUILD true
+#endif
+
+typedef struct GpuName {
+    char text[96];
+} GpuName;
+
+/* names.c */
+GpuName gpu_spell_name(const char *name);
+void gpu_group_begin_pass(tuss_device *device, const GpuPass *pass);
+
+static inline bool gpu_wants_names(const tuss_device_desc *desc) {
+    return desc->debug_names || desc->validate || GPU_IS_DEBUG_BUILD;
+}
+
 typedef struct GpuBackend {
     int first_tier;    /* of its two */
     uint32_t inherent; /* capabilities that cannot be switched off */
@@ -54,6 +73,11 @@ typedef struct GpuBackend {
     void (*stopwatch_stamp)(tuss_device *device, GpuStopwatch *stopwatch, uint32_t mark);
     /* Gives the time from each mark to the next. */
     bool (*stopwatch_read)(tuss_device *device, GpuStopwatch *stopwatch, double *milliseconds);
+
+    /* Only with `has_names`, which `start` clears if it has no way to give them. */
+    void (*name_object)(tuss_device *device, GpuBuffer *buffer, GpuTexture *texture, const char *name);
+    void (*group_begin)(tuss_device *device, GpuName name);
+    void (*group_end)(tuss_device *device);
 
     tuss_result (*submit)(tuss_device *device);
     /* Advances `finished_frame` toward `frame`: all the way if `wait`, and otherwise as far as the GPU has come. */

@@ -230,6 +230,7 @@ static void lower_limits(const tuss_device_desc *desc, tuss_device *device) {
 }
 
 tuss_result gpu_start(const tuss_device_desc *desc, tuss_device *device, size_t index, tuss_device **started) {
+    device->has_names = gpu_wants_names(desc);
     tuss_result result = device->backend->start(device, index);
     if (result != TUSS_OK) {
         tuss_device_destroy(device);

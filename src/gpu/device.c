@@ -53,6 +53,8 @@ static void stamp(tuss_device *device, uint8_t tag) {
 tuss_result gpu_submit(tuss_device *device) {
     if (device->stopwatch && device->stopwatch->mark_count == GPU_MAX_MARKS - 1)
         stamp(device, device->stopwatch->tags[GPU_MAX_MARKS - 2]);
+    while (device->open_groups > 0)
+        gpu_group_end(device);
     tuss_result failure = device->failure;
     device->failure = TUSS_OK;
     device->stopwatch = NULL;
@@ -103,13 +105,16 @@ void gpu_dispatch(tuss_device *device, const GpuDispatch *dispatch) {
         dispatch = &overlaid;
     }
     device->counters.dispatches++;
+    gpu_group_begin(device, dispatch->shader->name);
     if (device->failure == TUSS_OK)
         device->failure = check_storage(device, dispatch->shader, &dispatch->arguments, false);
     if (device->failure == TUSS_OK)
         device->failure = device->backend->dispatch(device, dispatch);
+    gpu_group_end(device);
 }
 
 void gpu_pass_begin(tuss_device *device, const GpuPass *pass) {
+    gpu_group_begin_pass(device, pass);
     if (device->failure == TUSS_OK)
         device->failure = device->backend->pass_begin(device, pass);
 }
@@ -130,6 +135,7 @@ void gpu_draw(tuss_device *device, const GpuDraw *draw) {
 
 void gpu_pass_end(tuss_device *device) {
     device->backend->pass_end(device);
+    gpu_group_end(device);
 }
 
 void gpu_hand_to_host(tuss_device *device, const GpuBinding *uses, size_t count) {

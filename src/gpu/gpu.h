@@ -69,6 +69,8 @@ struct tuss_device {
     tuss_host host;
     tuss_device_info info;
     GpuLimits limits;
+    bool has_names; /* for a frame debugger */
+    uint32_t open_groups;
     bool is_borrowed;        /* from the host */
     bool cannot_wait;        /* for now, since only the host can submit */
     uint64_t frame;          /* the one being recorded, from 1 */
@@ -85,6 +87,14 @@ static inline bool gpu_can(const tuss_device *device, uint32_t capabilities) {
     return (device->info.capabilities & capabilities) == capabilities;
 }
 
+/* Debug names. The functions that end in `_as` take one, and each has a macro that names the object after the file that
+ * makes it and the place where it is kept. A name lasts as long as its object. */
+#define GPU_PLACE(...) __FILE__ "\n" #__VA_ARGS__
+
+/* Groups of commands nest, outside passes. Submitting ends those that are open. Each dispatch and pass is a group. */
+void gpu_group_begin(tuss_device *device, const char *name);
+void gpu_group_end(tuss_device *device);
+
 /* Buffers */
 
 typedef struct GpuBuffer {
@@ -100,13 +110,16 @@ typedef struct GpuRange {
 
 /* Leaves a buffer of at least `size` bytes in `*buffer`, which may start as NULL. One that must grow gets a share of
  * `headroom` more, and keeps its first `keep` bytes. */
-tuss_result gpu_buffer_reserve(tuss_device *device, GpuBuffer **buffer, GpuAccount account, uint64_t size,
-                               double headroom, uint64_t keep);
+#define gpu_buffer_reserve(device, buffer, ...) gpu_buffer_reserve_as(GPU_PLACE(buffer), device, buffer, __VA_ARGS__)
+tuss_result gpu_buffer_reserve_as(const char *name, tuss_device *device, GpuBuffer **buffer, GpuAccount account,
+                                  uint64_t size, double headroom, uint64_t keep);
 
 /* The same for a table: a buffer that shaders declare with table.glsl. It is written in multiples of 16 bytes, is never
  * cleared or copied, and loses its content when it grows. */
-tuss_result gpu_table_buffer_reserve(tuss_device *device, GpuBuffer **buffer, GpuAccount account, uint64_t size,
-                                     double headroom);
+#define gpu_table_buffer_reserve(device, buffer, ...) \
+    gpu_table_buffer_reserve_as(GPU_PLACE(buffer), device, buffer, __VA_ARGS__)
+tuss_result gpu_table_buffer_reserve_as(const char *name, tuss_device *device, GpuBuffer **buffer, GpuAccount account,
+                                        uint64_t size, double headroom);
 void gpu_buffer_destroy(tuss_device *device, GpuBuffer **buffer);
 
 /* Copies each range of `data` to `offset` plus the same range of the buffer. The ranges do not overlap. */
@@ -167,7 +180,8 @@ typedef struct GpuTexture {
     GpuTextureDesc desc;
     GpuAccount account;
     uint64_t bytes;
-    uint32_t slot; /* of a material's texture, with TUSS_CAPABILITY_INDEXED_TEXTURES */
+    uint32_t slot;    /* of a material's texture, with TUSS_CAPABILITY_INDEXED_TEXTURES */
+    const char *name; /* NULL if it is the host's */
 } GpuTexture;
 
 typedef struct GpuRect {
@@ -175,10 +189,14 @@ typedef struct GpuRect {
 } GpuRect;
 
 uint32_t gpu_format_size(GpuFormat format);
-tuss_result gpu_texture_create(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture);
+#define gpu_texture_create(...) gpu_texture_create_as(GPU_PLACE(__VA_ARGS__), __VA_ARGS__)
+tuss_result gpu_texture_create_as(const char *name, tuss_device *device, const GpuTextureDesc *desc,
+                                  GpuTexture **texture);
 
 /* Keeps `*texture`, which may start as NULL, if it has the size of `desc`, and otherwise replaces it. */
-tuss_result gpu_texture_resize(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture);
+#define gpu_texture_resize(...) gpu_texture_resize_as(GPU_PLACE(__VA_ARGS__), __VA_ARGS__)
+tuss_result gpu_texture_resize_as(const char *name, tuss_device *device, const GpuTextureDesc *desc,
+                                  GpuTexture **texture);
 void gpu_texture_destroy(tuss_device *device, GpuTexture **texture);
 
 /* Replaces all pixels of a texture whose usage is GPU_USAGE_FILTERED. */

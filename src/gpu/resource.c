@@ -18,7 +18,7 @@ static tuss_result check_memory(const tuss_device *device, GpuAccount account, u
                 "out of GPU memory: %" PRIu64 " more bytes would pass the memory_limit of %" PRIu64, bytes, limit);
 }
 
-static tuss_result create_texture(tuss_device *device, const GpuTextureDesc *desc, GpuAccount account,
+static tuss_result create_texture(const char *name, tuss_device *device, const GpuTextureDesc *desc, GpuAccount account,
                                   GpuTexture **texture) {
     if (MAX(desc->width, desc->height) > device->limits.texture_side)
         return FAIL(&device->host, TUSS_ERROR_LIMIT,
@@ -30,18 +30,23 @@ static tuss_result create_texture(tuss_device *device, const GpuTextureDesc *des
     TRY(device->backend->texture_create(device, &complete, texture));
     (*texture)->desc.pixels = NULL;
     (*texture)->account = account;
+    (*texture)->name = name;
+    if (device->has_names)
+        device->backend->name_object(device, NULL, *texture, name);
     device->bytes[account] += (*texture)->bytes;
     return TUSS_OK;
 }
 
-tuss_result gpu_buffer_reserve(tuss_device *device, GpuBuffer **buffer, GpuAccount account, uint64_t size,
-                               double headroom, uint64_t keep) {
+tuss_result gpu_buffer_reserve_as(const char *name, tuss_device *device, GpuBuffer **buffer, GpuAccount account,
+                                  uint64_t size, double headroom, uint64_t keep) {
     if (*buffer && (*buffer)->size >= size)
         return TUSS_OK;
     GpuBuffer *grown;
     TRY(check_memory(device, account, with_headroom(size, headroom)));
     TRY(device->backend->buffer_create(device, account, with_headroom(size, headroom), &grown));
     device->bytes[account] += grown->size;
+    if (device->has_names)
+        device->backend->name_object(device, grown, NULL, name);
     if (*buffer)
         gpu_buffer_copy(device, *buffer, (GpuRange){0, MIN(keep, (*buffer)->size)}, grown, 0);
     gpu_buffer_destroy(device, buffer);
@@ -49,10 +54,10 @@ tuss_result gpu_buffer_reserve(tuss_device *device, GpuBuffer **buffer, GpuAccou
     return TUSS_OK;
 }
 
-tuss_result gpu_table_buffer_reserve(tuss_device *device, GpuBuffer **buffer, GpuAccount account, uint64_t size,
-                                     double headroom) {
+tuss_result gpu_table_buffer_reserve_as(const char *name, tuss_device *device, GpuBuffer **buffer, GpuAccount account,
+                                        uint64_t size, double headroom) {
     if (gpu_can(device, GPU_STORAGE_TABLES) || (*buffer && (*buffer)->size >= size))
-        return gpu_buffer_reserve(device, buffer, account, size, headroom, 0);
+        return gpu_buffer_reserve_as(name, device, buffer, account, size, headroom, 0);
     size = MIN(with_headroom(size, headroom), MAX(size, device->limits.binding_bytes));
     GpuTextureDesc desc = {GPU_USAGE_TABLE, GPU_FORMAT_RGBA32_UINT,
                            (uint32_t)MIN(size, GPU_TABLE_ROW_BYTES) / TEXEL_BYTES,
@@ -61,7 +66,7 @@ tuss_result gpu_table_buffer_reserve(tuss_device *device, GpuBuffer **buffer, Gp
     if (!grown)
         return TUSS_ERROR_HOST_MEMORY;
     *grown = (GpuBuffer){.size = size, .account = account};
-    tuss_result result = create_texture(device, &desc, account, &grown->texels);
+    tuss_result result = create_texture(name, device, &desc, account, &grown->texels);
     if (result != TUSS_OK) {
         host_free(&device->host, grown);
         return result;
@@ -164,16 +169,18 @@ uint64_t gpu_level_offset(const GpuTextureDesc *desc, uint32_t level) {
     return pixels * gpu_format_size(desc->format) * (desc->is_multisampled ? GPU_SAMPLES : 1);
 }
 
-tuss_result gpu_texture_create(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture) {
-    return create_texture(device, desc, desc->usage == GPU_USAGE_MATERIAL ? GPU_ACCOUNT_MATERIALS : GPU_ACCOUNT_IMAGES,
-                          texture);
+tuss_result gpu_texture_create_as(const char *name, tuss_device *device, const GpuTextureDesc *desc,
+                                  GpuTexture **texture) {
+    return create_texture(name, device, desc,
+                          desc->usage == GPU_USAGE_MATERIAL ? GPU_ACCOUNT_MATERIALS : GPU_ACCOUNT_IMAGES, texture);
 }
 
-tuss_result gpu_texture_resize(tuss_device *device, const GpuTextureDesc *desc, GpuTexture **texture) {
+tuss_result gpu_texture_resize_as(const char *name, tuss_device *device, const GpuTextureDesc *desc,
+                                  GpuTexture **texture) {
     if (*texture && (*texture)->desc.width == desc->width && (*texture)->desc.height == desc->height)
         return TUSS_OK;
     GpuTexture *resized;
-    TRY(gpu_texture_create(device, desc, &resized));
+    TRY(gpu_texture_create_as(name, device, desc, &resized));
     gpu_texture_destroy(device, texture);
     *texture = resized;
     return TUSS_OK;

@@ -132,11 +132,12 @@ tuss_result gpu_table_upload(tuss_device *device, GpuTable *table) {
     size_t bytes = table->count * table->record_size;
     double headroom = bytes < 65536 ? 0.5 : 1.0 / 32;
     if (gpu_can(device, GPU_STORAGE_TABLES)) {
-        TRY(gpu_buffer_reserve(device, &table->buffer, table->account, bytes, headroom, bytes));
+        TRY(gpu_buffer_reserve_as(table->name, device, &table->buffer, table->account, bytes, headroom, bytes));
     } else if (!table->buffer || table->buffer->size < bytes) {
         if (table->buffer)
             gpu_table_edit(table, 0, table->count);
-        TRY(gpu_table_buffer_reserve(device, &table->buffer, table->account, bytes, table->buffer ? 0.25 : headroom));
+        TRY(gpu_table_buffer_reserve_as(table->name, device, &table->buffer, table->account, bytes,
+                                        table->buffer ? 0.25 : headroom));
     }
 
     Changes changes = {0};

@@ -1,4 +1,5 @@
 #version 450
+#extension GL_GOOGLE_include_directive : require
 
 #include "viewer/vulkan/panels.glsl"
 

@@ -50,6 +50,9 @@
     VISIT(glCreateProgram, PFNGLCREATEPROGRAMPROC)                                   \
     VISIT(glCreateShader, PFNGLCREATESHADERPROC)                                     \
     VISIT(glCullFace, PFNGLCULLFACEPROC)                                             \
+    VISIT(glObjectLabelKHR, PFNGLOBJECTLABELKHRPROC)                                 \
+    VISIT(glPopDebugGroupKHR, PFNGLPOPDEBUGGROUPKHRPROC)                             \
+    VISIT(glPushDebugGroupKHR, PFNGLPUSHDEBUGGROUPKHRPROC)                           \
     VISIT(glDebugMessageCallbackKHR, PFNGLDEBUGMESSAGECALLBACKKHRPROC)               \
     VISIT(glDeleteBuffers, PFNGLDELETEBUFFERSPROC)                                   \
     VISIT(glDeleteFramebuffers, PFNGLDELETEFRAMEBUFFERSPROC)                         \

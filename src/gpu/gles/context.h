@@ -88,6 +88,7 @@ void gles_pack_tightly(const Gles *gles);
 
 /* display.c */
 void gles_load(GlesApi *api, tuss_gles_function *(*find)(const char *name));
+bool gles_has_extension(const Gles *gles, const char *name);
 void gles_examine(const Gles *gles, tuss_device_info *info);
 void gles_survey(Gles *gles, GpuSurvey *survey);
 tuss_result gles_context_create(Gles *gles);
@@ -137,6 +138,11 @@ tuss_result gles_texture_write(tuss_device *device, GpuTexture *texture, GpuRect
 static inline GLuint gles_texture_name(const GpuTexture *texture) {
     return texture ? ((const GlesTexture *)texture)->name : 0;
 }
+
+/* names.c */
+void gles_name_object(tuss_device *device, GpuBuffer *buffer, GpuTexture *texture, const char *name);
+void gles_group_begin(tuss_device *device, GpuName name);
+void gles_group_end(tuss_device *device);
 
 /* download.c */
 tuss_result gles_depth_flatten(tuss_device *device, GpuTexture *samples, GpuTexture *flat);

@@ -53,6 +53,7 @@ static tuss_result start(tuss_device *device, size_t index) {
     if (!device->is_borrowed)
         TRY(gles_context_create(gles));
     find_limits(gles);
+    device->has_names = device->has_names && gles_has_extension(gles, "GL_KHR_debug");
     api->glGenVertexArrays(1, &gles->vertex_array);
     api->glGenSamplers(1, &gles->comparing_sampler);
     api->glSamplerParameteri(gles->comparing_sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
@@ -111,6 +112,9 @@ const GpuBackend gles_backend = {
     .stopwatch_destroy = gles_stopwatch_destroy,
     .stopwatch_stamp = gles_stopwatch_stamp,
     .stopwatch_read = gles_stopwatch_read,
+    .name_object = gles_name_object,
+    .group_begin = gles_group_begin,
+    .group_end = gles_group_end,
     .submit = gles_submit,
     .retire = gles_retire,
 };

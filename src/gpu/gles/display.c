@@ -21,7 +21,7 @@ static bool load(GlesApi *api) {
     return api->eglInitialize && api->glGetStringi;
 }
 
-static bool has_extension(const Gles *gles, const char *name) {
+bool gles_has_extension(const Gles *gles, const char *name) {
     GLint count = 0;
     gles->api.glGetIntegerv(GL_NUM_EXTENSIONS, &count);
     for (GLint i = 0; i < count; i++)
@@ -33,8 +33,9 @@ static bool has_extension(const Gles *gles, const char *name) {
 /* EGL gives the newest version that is compatible with 3.0. */
 static bool make_context(Gles *gles) {
     const EGLint wanted[] = {EGL_SURFACE_TYPE, 0, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT, EGL_NONE};
-    const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, 3, gles->validates ? EGL_CONTEXT_OPENGL_DEBUG : EGL_NONE,
-                                 EGL_TRUE, EGL_NONE};
+    const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, 3,
+                                 gles->validates || GPU_IS_DEBUG_BUILD ? EGL_CONTEXT_OPENGL_DEBUG : EGL_NONE, EGL_TRUE,
+                                 EGL_NONE};
     const GlesApi *api = &gles->api;
     EGLConfig config;
     EGLint count = 0;
@@ -67,10 +68,11 @@ void gles_examine(const Gles *gles, tuss_device_info *info) {
     api->glGetIntegerv(GL_MINOR_VERSION, &minor);
     const char *renderer = (const char *)api->glGetString(GL_RENDERER);
     *info = (tuss_device_info){
-        .capabilities = (major > 3 || minor > 0 ? TUSS_CAPABILITY_COMPUTE : 0u) |
-                        (has_extension(gles, "GL_EXT_clip_control") ? TUSS_CAPABILITY_CLIP_CONTROL : 0u) |
-                        (has_extension(gles, "GL_EXT_texture_filter_anisotropic") ? TUSS_CAPABILITY_ANISOTROPY : 0u) |
-                        (has_extension(gles, "GL_EXT_disjoint_timer_query") ? TUSS_CAPABILITY_TIMESTAMPS : 0u),
+        .capabilities =
+            (major > 3 || minor > 0 ? TUSS_CAPABILITY_COMPUTE : 0u) |
+            (gles_has_extension(gles, "GL_EXT_clip_control") ? TUSS_CAPABILITY_CLIP_CONTROL : 0u) |
+            (gles_has_extension(gles, "GL_EXT_texture_filter_anisotropic") ? TUSS_CAPABILITY_ANISOTROPY : 0u) |
+            (gles_has_extension(gles, "GL_EXT_disjoint_timer_query") ? TUSS_CAPABILITY_TIMESTAMPS : 0u),
         .is_software = is_software(renderer),
     };
     (void)snprintf(info->name, sizeof info->name, "%s", renderer);
@@ -119,9 +121,9 @@ tuss_result gles_context_create(Gles *gles) {
     const tuss_host *host = &gles->base.host;
     if (!make_context(gles))
         return FAIL(host, TUSS_ERROR_DEVICE_LOST, "EGL cannot make a context on %s", gles->base.info.name);
-    if (!gles->validates)
+    if (!gles->validates && !(GPU_IS_DEBUG_BUILD && gles_has_extension(gles, "GL_KHR_debug")))
         return TUSS_OK;
-    if (!has_extension(gles, "GL_KHR_debug"))
+    if (!gles_has_extension(gles, "GL_KHR_debug"))
         return FAIL(host, TUSS_ERROR_UNSUPPORTED, "validate is set, but %s lacks GL_KHR_debug", gles->base.info.name);
     gles->api.glDebugMessageCallbackKHR(report, host);
     gles->api.glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS_KHR);

@@ -19,9 +19,9 @@ static tuss_result draw_bytes(Gles *gles, GpuTexture *texture, GpuRect rect, Gpu
     const DownloadParameters parameters = {rect.x, rect.y, rect.width, gpu_format_size(texture->desc.format) / 4};
     GpuArguments arguments = {{{GPU_SAMPLE, .texture = texture}}, &parameters, sizeof parameters};
     TRY(gles_pass_begin(&gles->base, &(GpuPass){.colors = {bytes}, .clear = true}));
+    bool is_float = texture->desc.format == GPU_FORMAT_DEPTH32 || texture->desc.format == GPU_FORMAT_R32_FLOAT;
     Program *program;
-    TRY(gles_use_program(gles, &shader_whole_image,
-                         texture->desc.format == GPU_FORMAT_DEPTH32 ? &shader_download_depth : &shader_download_words,
+    TRY(gles_use_program(gles, &shader_whole_image, is_float ? &shader_download_depth : &shader_download_words,
                          &arguments, &program));
     for (GLuint i = 0; i < GPU_MAX_ATTRIBUTES; i++)
         gles->api.glDisableVertexAttribArray(i);

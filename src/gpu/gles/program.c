@@ -42,6 +42,8 @@ static tuss_result link_program(Gles *gles, Program *program) {
                     program->shaders[0]->name, compile_log, link_log);
     }
 
+    if (gles->base.has_names)
+        api->glObjectLabelKHR(GL_PROGRAM_KHR, program->name, -1, program->shaders[program->shaders[1] != NULL]->name);
     api->glUseProgram(program->name);
     gles->program = program->name;
     program->parameter_location = api->glGetUniformLocation(program->name, "pushed.words");

@@ -6,6 +6,9 @@
 #include <vulkan/vulkan_core.h>
 
 #define FOR_EACH_INSTANCE_FUNCTION(VISIT)       \
+    VISIT(vkCmdBeginDebugUtilsLabelEXT)         \
+    VISIT(vkCmdEndDebugUtilsLabelEXT)           \
+    VISIT(vkSetDebugUtilsObjectNameEXT)         \
     VISIT(vkCreateDebugUtilsMessengerEXT)       \
     VISIT(vkCreateDevice)                       \
     VISIT(vkDestroyDebugUtilsMessengerEXT)      \

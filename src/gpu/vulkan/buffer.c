@@ -108,7 +108,7 @@ static tuss_result take_staging_buffer(Vulkan *vulkan) {
         TRY(allocate(vulkan, staging_bytes(vulkan), VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
                      VMA_ALLOCATION_CREATE_HOST_ACCESS_SEQUENTIAL_WRITE_BIT,
                      &frame->staging.data[frame->staging.count]));
-        frame->staging.count++;
+        vulkan_name_object(&vulkan->base, &frame->staging.data[frame->staging.count++]->base, NULL, "staging");
     }
     frame->staging_in_use++;
     frame->staging_taken = 0;

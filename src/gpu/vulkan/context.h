@@ -227,9 +227,15 @@ Vulkan *vulkan_allocate(const tuss_host *host);
 /* instance.c */
 tuss_result vulkan_check(const tuss_host *host, VkResult result, const char *call);
 /* Without a loader or a driver, it succeeds and leaves the handle null. */
-tuss_result vulkan_instance_create(Vulkan *vulkan, bool validate, uint32_t version);
+tuss_result vulkan_instance_create(Vulkan *vulkan, const tuss_device_desc *desc, uint32_t version);
 void vulkan_load_instance(Vulkan *vulkan);
 void vulkan_instance_destroy(Vulkan *vulkan);
+
+/* names.c: `handle` points at one, which may be null. */
+void vulkan_name(Vulkan *vulkan, VkObjectType type, const void *handle, const char *name);
+void vulkan_name_object(tuss_device *device, GpuBuffer *buffer, GpuTexture *texture, const char *name);
+void vulkan_group_begin(tuss_device *device, GpuName name);
+void vulkan_group_end(tuss_device *device);
 
 /* adapter.c */
 void vulkan_examine(const Vulkan *vulkan, VkPhysicalDevice handle, Adapter *adapter, tuss_device_info *info);

@@ -54,6 +54,8 @@ tuss_result vulkan_texture_set_create(Vulkan *vulkan) {
         .pPoolSizes = &(VkDescriptorPoolSize){binding.descriptorType, binding.descriptorCount},
     };
     TRY_VULKAN(host, vulkan->api.vkCreateDescriptorPool(vulkan->device, &pool, NULL, &vulkan->texture_pool));
+    vulkan_name(vulkan, VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, &vulkan->texture_set_layout, "material textures");
+    vulkan_name(vulkan, VK_OBJECT_TYPE_DESCRIPTOR_POOL, &vulkan->texture_pool, "material textures");
     TRY_VULKAN(host, allocate_set(vulkan, vulkan->texture_pool, vulkan->texture_set_layout, &vulkan->texture_set));
     return TUSS_OK;
 }
@@ -101,6 +103,7 @@ static tuss_result add_pool(Vulkan *vulkan, Frame *frame) {
     TRY(ARRAY_RESERVE(host, frame->descriptor_pools, frame->descriptor_pools.count + 1));
     VkDescriptorPool *pool = &frame->descriptor_pools.data[frame->descriptor_pools.count];
     TRY_VULKAN(host, vulkan->api.vkCreateDescriptorPool(vulkan->device, &info, NULL, pool));
+    vulkan_name(vulkan, VK_OBJECT_TYPE_DESCRIPTOR_POOL, pool, "a frame's bindings");
     frame->descriptor_pools.count++;
     return TUSS_OK;
 }

@@ -59,6 +59,7 @@ static tuss_result create_allocator(Vulkan *vulkan) {
 static tuss_result start(tuss_device *device, size_t index) {
     Vulkan *vulkan = (Vulkan *)device;
     vulkan->adapter = vulkan->adapters[index];
+    device->has_names &= vulkan->api.vkSetDebugUtilsObjectNameEXT != NULL;
     device->limits = vulkan->adapter.limits;
     if (!device->is_borrowed)
         TRY(create_logical_device(vulkan));
@@ -108,8 +109,7 @@ static tuss_result open_api(const tuss_device_desc *desc, tuss_device **device, 
         return TUSS_ERROR_HOST_MEMORY;
     /* Asking for 1.1 holds a newer driver, and its validation, to that. */
     bool needs_1_2 = !desc->forces_tier || desc->tier != 1;
-    tuss_result result =
-        vulkan_instance_create(vulkan, desc->validate, needs_1_2 ? VK_API_VERSION_1_2 : VK_API_VERSION_1_1);
+    tuss_result result = vulkan_instance_create(vulkan, desc, needs_1_2 ? VK_API_VERSION_1_2 : VK_API_VERSION_1_1);
     vulkan_survey(vulkan, survey);
     if (result == TUSS_OK)
         *device = &vulkan->base;
@@ -146,6 +146,9 @@ const GpuBackend vulkan_backend = {
     .stopwatch_destroy = vulkan_stopwatch_destroy,
     .stopwatch_stamp = vulkan_stopwatch_stamp,
     .stopwatch_read = vulkan_stopwatch_read,
+    .name_object = vulkan_name_object,
+    .group_begin = vulkan_group_begin,
+    .group_end = vulkan_group_end,
     .submit = vulkan_submit,
     .retire = vulkan_retire,
 };

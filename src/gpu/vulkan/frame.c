@@ -18,6 +18,8 @@ static tuss_result create_commands(Vulkan *vulkan, uint32_t family, VkCommandPoo
     VkCommandBufferAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = *pool, .commandBufferCount = 1};
     TRY_VULKAN(host, vulkan->api.vkAllocateCommandBuffers(vulkan->device, &info, commands));
+    vulkan_name(vulkan, VK_OBJECT_TYPE_COMMAND_POOL, pool, "a frame");
+    vulkan_name(vulkan, VK_OBJECT_TYPE_COMMAND_BUFFER, commands, "a frame");
     return TUSS_OK;
 }
 
@@ -36,6 +38,8 @@ static tuss_result add_frame(Vulkan *vulkan) {
     TRY_VULKAN(host, vulkan->api.vkCreateSemaphore(vulkan->device, &semaphore, NULL, &download->can_start));
     VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     TRY_VULKAN(host, vulkan->api.vkCreateFence(vulkan->device, &fence, NULL, &frame->fence));
+    vulkan_name(vulkan, VK_OBJECT_TYPE_SEMAPHORE, &download->can_start, "a frame's download");
+    vulkan_name(vulkan, VK_OBJECT_TYPE_FENCE, &frame->fence, "a frame");
     return TUSS_OK;
 }
 

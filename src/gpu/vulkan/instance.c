@@ -45,7 +45,7 @@ static VkResult create(Vulkan *vulkan, const VkInstanceCreateInfo *info) {
     return VK_SUCCESS;
 }
 
-static tuss_result create_validated(Vulkan *vulkan, VkInstanceCreateInfo info) {
+static tuss_result create_validated(Vulkan *vulkan, VkInstanceCreateInfo info, bool is_required) {
     tuss_host *host = &vulkan->base.host;
     const char *layer = "VK_LAYER_KHRONOS_validation";
     const char *extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
@@ -61,7 +61,7 @@ static tuss_result create_validated(Vulkan *vulkan, VkInstanceCreateInfo info) {
     info.enabledExtensionCount = COUNT_OF(extensions);
     info.ppEnabledExtensionNames = extensions;
     VkResult result = create(vulkan, &info);
-    if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
+    if (result == VK_ERROR_INCOMPATIBLE_DRIVER || (result != VK_SUCCESS && !is_required))
         return TUSS_OK;
     if (result != VK_SUCCESS)
         return FAIL(host, TUSS_ERROR_UNSUPPORTED, "validate is set, but Vulkan does not start with %s", layer);
@@ -80,7 +80,7 @@ static tuss_result create_validated(Vulkan *vulkan, VkInstanceCreateInfo info) {
     return TUSS_OK;
 }
 
-tuss_result vulkan_instance_create(Vulkan *vulkan, bool validate, uint32_t version) {
+tuss_result vulkan_instance_create(Vulkan *vulkan, const tuss_device_desc *desc, uint32_t version) {
     VulkanApi *api = &vulkan->api;
     vulkan->instance.version = version;
     api->vkGetInstanceProcAddr =
@@ -91,9 +91,13 @@ tuss_result vulkan_instance_create(Vulkan *vulkan, bool validate, uint32_t versi
     VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Tussock", .apiVersion = version};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
-    if (validate)
-        return create_validated(vulkan, info);
-    create(vulkan, &info);
+    if (desc->validate || GPU_IS_DEBUG_BUILD)
+        TRY(create_validated(vulkan, info, desc->validate));
+    VkInstanceCreateInfo naming = info;
+    naming.enabledExtensionCount = 1;
+    naming.ppEnabledExtensionNames = &(const char *){VK_EXT_DEBUG_UTILS_EXTENSION_NAME};
+    if (!vulkan->instance.handle && !(gpu_wants_names(desc) && create(vulkan, &naming) == VK_SUCCESS))
+        create(vulkan, &info);
     return TUSS_OK;
 }
 

@@ -58,6 +58,7 @@ static tuss_result create_render_pass(Vulkan *vulkan, const Attachments *attachm
         .pSubpasses = &subpass,
     };
     TRY_VULKAN(&vulkan->base.host, vulkan->api.vkCreateRenderPass(vulkan->device, &info, NULL, &pass->handle));
+    vulkan_name(vulkan, VK_OBJECT_TYPE_RENDER_PASS, &pass->handle, pass->clears ? "clears and draws" : "draws on");
     return TUSS_OK;
 }
 
@@ -110,6 +111,8 @@ static tuss_result find_framebuffer(Vulkan *vulkan, const Attachments *attachmen
         .layers = 1,
     };
     VkResult result = vulkan->api.vkCreateFramebuffer(vulkan->device, &info, NULL, &made->handles.framebuffer);
+    const char *name = attachments->count > 0 ? attachments->textures[0]->name : "no images";
+    vulkan_name(vulkan, VK_OBJECT_TYPE_FRAMEBUFFER, &made->handles.framebuffer, name ? name : "the host's images");
     begin->framebuffer = made->handles.framebuffer;
     if (result == VK_SUCCESS)
         vulkan->framebuffers = made;

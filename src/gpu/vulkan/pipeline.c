@@ -1,6 +1,7 @@
 /* Makes a pipeline when a command first needs it, and keeps it. */
 #include "gpu/vulkan/context.h"
 
+#include <stdio.h>
 #include <string.h>
 
 PipelineKey vulkan_pipeline_key(const GpuArguments *arguments) {
@@ -148,10 +149,21 @@ static tuss_result compile(Vulkan *vulkan, VkPipelineShaderStageCreateInfo stage
                    vulkan->api.vkCreateShaderModule(vulkan->device, &module, NULL, &stages[i].module));
         stages[i].sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
         stages[i].pName = "main";
+        vulkan_name(vulkan, VK_OBJECT_TYPE_SHADER_MODULE, &stages[i].module, key->shaders[i]->name);
         pipeline->stages |= stages[i].stage;
     }
     TRY(create_layout(vulkan, pipeline));
     return draws ? create_graphics(vulkan, stages, pipeline) : create_compute(vulkan, stages, pipeline);
+}
+
+static void name_pipeline(Vulkan *vulkan, const Pipeline *pipeline) {
+    const PipelineKey *key = &pipeline->key;
+    GpuName name;
+    (void)snprintf(name.text, sizeof name.text, "%s%s%s, variant 0x%x", key->shaders[0]->name,
+                   key->shaders[1] ? " + " : "", key->shaders[1] ? key->shaders[1]->name : "", (unsigned)key->variant);
+    vulkan_name(vulkan, VK_OBJECT_TYPE_PIPELINE, &pipeline->handle, name.text);
+    vulkan_name(vulkan, VK_OBJECT_TYPE_PIPELINE_LAYOUT, &pipeline->layout, name.text);
+    vulkan_name(vulkan, VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, &pipeline->set_layout, name.text);
 }
 
 static void destroy(Vulkan *vulkan, const Pipeline *pipeline) {
@@ -173,6 +185,8 @@ tuss_result vulkan_pipeline(Vulkan *vulkan, const PipelineKey *key, const Pipeli
     VkSpecializationInfo variant = {1, &constant, sizeof key->variant, &key->variant};
     VkPipelineShaderStageCreateInfo stages[2] = {{.pSpecializationInfo = &variant}, {.pSpecializationInfo = &variant}};
     tuss_result result = compile(vulkan, stages, made);
+    if (result == TUSS_OK)
+        name_pipeline(vulkan, made);
     for (int i = 0; i < 2; i++)
         vulkan->api.vkDestroyShaderModule(vulkan->device, stages[i].module, NULL);
     if (result == TUSS_OK)

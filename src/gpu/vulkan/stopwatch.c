@@ -16,6 +16,7 @@ tuss_result vulkan_stopwatch_create(tuss_device *device, GpuStopwatch **stopwatc
                                   .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                   .queryCount = GPU_MAX_MARKS};
     VkResult result = vulkan->api.vkCreateQueryPool(vulkan->device, &info, NULL, &self->handles.queries);
+    vulkan_name(vulkan, VK_OBJECT_TYPE_QUERY_POOL, &self->handles.queries, "stage times");
     if (result == VK_SUCCESS)
         *stopwatch = &self->base;
     else

@@ -22,7 +22,8 @@ static VkImageUsageFlags image_usage(const GpuTextureDesc *desc) {
     if (desc->usage == GPU_USAGE_MATERIAL)
         return VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     if (desc->usage == GPU_USAGE_TABLE || desc->usage == GPU_USAGE_FILTERED)
-        return VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_STORAGE_BIT;
+        return VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+               VK_IMAGE_USAGE_STORAGE_BIT;
     VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     if (desc->usage == GPU_USAGE_STORAGE)
         return usage | VK_IMAGE_USAGE_STORAGE_BIT;
@@ -54,6 +55,7 @@ static tuss_result find_sampler(Vulkan *vulkan, const GpuTextureDesc *desc, VkSa
     };
     if (!*cached)
         TRY_VULKAN(&vulkan->base.host, vulkan->api.vkCreateSampler(vulkan->device, &info, NULL, cached));
+    vulkan_name(vulkan, VK_OBJECT_TYPE_SAMPLER, cached, filters ? "filtering" : "fetching");
     *sampler = *cached;
 
     cached = &vulkan->samplers[SAMPLER_COMPARES];
@@ -62,6 +64,7 @@ static tuss_result find_sampler(Vulkan *vulkan, const GpuTextureDesc *desc, VkSa
     info.compareOp = VK_COMPARE_OP_GREATER_OR_EQUAL;
     if (desc->format == GPU_FORMAT_DEPTH32 && !*cached)
         TRY_VULKAN(&vulkan->base.host, vulkan->api.vkCreateSampler(vulkan->device, &info, NULL, cached));
+    vulkan_name(vulkan, VK_OBJECT_TYPE_SAMPLER, cached, "comparing depths");
     return TUSS_OK;
 }
 

@@ -7,8 +7,14 @@
 
 #define DEFAULT_MAP_METRES 1000.0
 
-/* While it is being painted, a pixel's bytes hold a bit for each verdict of these. */
-enum { PATCHES, PATCH_EDGES, CELLS, CELL_EDGES };
+/* While it is being painted, a pixel's bytes hold a bit for each verdict of patches and of cells, these two flags, and
+ * the fineness of its cells. */
+enum { PATCHES, CELLS, EDGES, FINENESS };
+enum { PATCH_EDGE = 1, CELL_EDGE = 2 };
+
+/* A cell's fineness rises by one as its side shrinks fourfold. Cells of this one are large enough to be a background.
+ */
+enum { COARSEST = 1, FINEST = 3 };
 
 float4 map_placement(const Inquiry *inquiry) {
     const tuss_question *question = &inquiry->question;
@@ -20,20 +26,38 @@ float4 map_placement(const Inquiry *inquiry) {
                  (float)((is_given ? question->map_center[1] - eye[2] : 0) - size / 2), (float)(TUSS_MAP_SIDE / size));
 }
 
+static void mark_cell(uint8_t marks[4], uint8_t bit, uint8_t fineness, bool is_edge) {
+    if (fineness < marks[FINENESS])
+        return;
+    if (fineness > marks[FINENESS]) {
+        marks[CELLS] = 0;
+        marks[EDGES] &= PATCH_EDGE;
+    }
+    marks[FINENESS] = fineness;
+    marks[CELLS] |= bit;
+    marks[EDGES] |= is_edge ? CELL_EDGE : 0;
+}
+
 /* Patches abut, so two of their sides make all edges. Those that are too small to have an inside have none. */
 static void mark(const uint32_t entry[MAP_ENTRY_WORDS], uint8_t (*pixels)[4]) {
     uint32_t left = entry[0] & 255;
     uint32_t top = entry[0] >> 8 & 255;
     uint32_t right = entry[0] >> 16 & 255;
     uint32_t bottom = entry[0] >> 24;
-    bool is_cell = entry[1] >> 8 == KIND_OF_CELLS;
     bool has_edges = right > left + 2 && bottom > top + 2;
     uint8_t bit = (uint8_t)(1u << (entry[1] & 7));
+    uint8_t fineness = FINEST;
+    for (uint32_t side = MAX(right - left, bottom - top) / 32; side > 0 && fineness > COARSEST; side /= 4)
+        fineness--;
     for (uint32_t y = top; y <= bottom; y++)
         for (uint32_t x = left; x <= right; x++) {
-            bool is_edge = has_edges && (x == left || y == top || (is_cell && (x == right || y == bottom)));
-            pixels[y * TUSS_MAP_SIDE + x][is_cell ? CELLS : PATCHES] |= bit;
-            pixels[y * TUSS_MAP_SIDE + x][is_cell ? CELL_EDGES : PATCH_EDGES] |= is_edge ? bit : 0;
+            uint8_t *marks = pixels[y * TUSS_MAP_SIDE + x];
+            if (entry[1] >> 8 == KIND_OF_CELLS) {
+                mark_cell(marks, bit, fineness, has_edges && (x == left || y == top || x == right || y == bottom));
+            } else {
+                marks[PATCHES] |= bit;
+                marks[EDGES] |= has_edges && (x == left || y == top) ? PATCH_EDGE : 0;
+            }
         }
 }
 
@@ -46,11 +70,9 @@ static uint32_t foremost(uint8_t bits) {
 }
 
 static float3 color_of_marks(const uint8_t marks[4]) {
-    float shade = marks[PATCH_EDGES] ? 0.55f : 1;
-    if (marks[CELLS]) {
-        uint32_t verdict = foremost(marks[CELLS]);
-        return scale3(color_of_verdict(verdict), marks[CELL_EDGES] & 1u << verdict ? 0.8f * shade : shade);
-    }
+    float shade = marks[EDGES] & PATCH_EDGE ? 0.55f : marks[EDGES] ? 0.8f : 1;
+    if (marks[FINENESS] > COARSEST || (marks[CELLS] && !marks[PATCHES]))
+        return scale3(color_of_verdict(foremost(marks[CELLS])), marks[FINENESS] > COARSEST ? shade : 0.35f * shade);
     return marks[PATCHES] ? scale3(color_of_verdict(foremost(marks[PATCHES])), 0.6f * shade) : color_of_hex(0x14161au);
 }
 

@@ -108,6 +108,8 @@ static tuss_result draw_outlines(tuss_renderer *renderer, Range notes, OverlayPa
     } else {
         TRY(gpu_buffer_reserve(device, &instruments->outline_commands, GPU_ACCOUNT_LISTS, size, 0, 0));
         draw.commands = instruments->outline_commands;
+        /* Lavapipe would otherwise use the count of an earlier draw. Any word but 0 leaves the one command. */
+        draw.count = gpu_can(device, TUSS_CAPABILITY_INDIRECT_COUNT) ? draw.commands : NULL;
         gpu_buffer_copy(device, memory->buffer, (GpuRange){notes.first * sizeof(uint32_t), size}, draw.commands, 0);
         gpu_copy_to_table(device, draw.commands, size, instruments->outlines);
     }
