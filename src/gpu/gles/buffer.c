@@ -51,6 +51,9 @@ void gles_buffer_copy(tuss_device *device, GpuBuffer *source, GpuRange range, Gp
     gles->api.glBindBuffer(GL_COPY_WRITE_BUFFER, gles_buffer_name(target));
     gles->api.glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)range.offset, (GLintptr)offset,
                                   (GLsizeiptr)range.size);
+    /* NVIDIA's driver lets this copy overwrite what the CPU writes next. Geometry is copied only when it must grow. */
+    if (target->account == GPU_ACCOUNT_MODELS)
+        gles->api.glFinish();
 }
 
 void gles_buffer_clear(tuss_device *device, GpuBuffer *buffer, GpuRange range) {
