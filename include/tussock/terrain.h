@@ -52,7 +52,7 @@ typedef struct tuss_terrain_layer {
     float color[3];       /* linear; all zero means white */
     float mottle[3];      /* a second colour, which shows in patches of all sizes; all zero means none */
     float smoothness;     /* 1 - roughness */
-    float bumpiness;      /* from 0 to 1: the steepness of the bumps that shading adds between the samples */
+    float bumpiness;      /* from 0 to 1: the steepness of the small bumps that shading adds */
     tuss_texture texture; /* optional; it multiplies the colour, and is laid from above */
     float texture_size;   /* metres to a repeat; default 4 */
     tuss_band heights;    /* in metres of world y */

@@ -15,6 +15,9 @@
 #define NOISE_OCTAVES 12u
 #define NOISE_SHRINK 0.316227766f
 
+/* In metres. Wider ones would pass for hills that the heights do not have. */
+#define WIDEST_BUMP 9.0f
+
 STRUCT(GroundNoise) {
     float3 values; /* around 0, and mostly within 1; x and y are stronger in wide octaves, and z in fine ones */
     float3 slopes; /* of the bumps, in x and z; they follow the third channel */
@@ -50,8 +53,8 @@ FUNCTION GroundNoise noise_octave(uint x, uint z) {
     return noise;
 }
 
-/* `blur` is the size of a pixel on the ground, and `widest_bump` that of the largest bumps, in metres. */
-FUNCTION GroundNoise ground_noise(uint x, uint z, float blur, float widest_bump) {
+/* `blur` is the size of a pixel on the ground, in metres. */
+FUNCTION GroundNoise ground_noise(uint x, uint z, float blur) {
     GroundNoise sum;
     sum.values = sum.slopes = make3(0.0f, 0.0f, 0.0f);
     float sharpness = 0.5f / blur;
@@ -64,7 +67,7 @@ FUNCTION GroundNoise ground_noise(uint x, uint z, float blur, float widest_bump)
         float3 weights = mix3(make3(0.7f, 0.6f, 0.15f), make3(0.5f, 0.8f, 1.1f), fineness);
         float3 other_axis = make3(-axis.z, 0.0f, axis.x);
         sum.values = add3(sum.values, scale3(mul3(noise.values, weights), shown));
-        if (width < widest_bump)
+        if (width < WIDEST_BUMP)
             sum.slopes = add3(sum.slopes,
                               add3(scale3(axis, shown * noise.slopes.x), scale3(other_axis, shown * noise.slopes.z)));
 

@@ -118,7 +118,7 @@ FUNCTION Paint paint_layers(Painter painter, uint layer_count, Lie lie, float3 n
 
 FUNCTION Painted paint_spot(Painter painter, HeightField field, TerrainLook look, Spot spot) {
     Lie lie = paint_lie(painter, field, look, spot);
-    GroundNoise noise = ground_noise(spot.noise_x, spot.noise_z, spot.blur, larger(field.spacing_x, 9.0f));
+    GroundNoise noise = ground_noise(spot.noise_x, spot.noise_z, spot.blur);
     float photographed = look.cover == COVER_PHOTOGRAPH ? spot.cover.w : 0.0f;
     Painted painted;
     painted.paint = mix_paints(paint_layers(painter, look.layer_count, lie, noise.values, spot.cover),
