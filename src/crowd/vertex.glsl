@@ -30,18 +30,25 @@ float crowd_frame_share(UnitPose pose, uint index) {
     return share;
 }
 
-void crowd_add_joint(inout Affine sum, uint frame_at, uint influence) {
-    Affine joint = crowd_joint_at(frame_at + 3u * (influence & 0xffffu));
-    EXACT vec4 weight = vec4(float(influence >> 16) * (1.0 / 65535.0));
-    EXACT vec4 x = multiply_add(joint.x, weight, sum.x);
-    EXACT vec4 y = multiply_add(joint.y, weight, sum.y);
-    EXACT vec4 z = multiply_add(joint.z, weight, sum.z);
-    sum = Affine(x, y, z);
+// Two frames, by their first vectors, with their shares of the pose. To read both at once hides one wait for memory.
+struct CrowdFrames {
+    uvec2 at;
+    vec2 shares;
+};
+
+vec4 crowd_add_rows(vec4 sum, uvec2 at, vec2 weights) {
+    EXACT vec4 total = multiply_add(uintBitsToFloat(effect_first(at.x)), weights.xxxx,
+                                    multiply_add(uintBitsToFloat(effect_first(at.y)), weights.yyyy, sum));
+    return total;
 }
 
-void crowd_add_joints(inout Affine sum, uint frame_at, uvec4 influences) {
-    for (; influences.x != 0u; influences = uvec4(influences.yzw, 0u))
-        crowd_add_joint(sum, frame_at, influences.x);
+void crowd_add_joints(inout Affine sum, CrowdFrames frames, uvec4 influences) {
+    for (; influences.x != 0u; influences = uvec4(influences.yzw, 0u)) {
+        uvec2 at = frames.at + 3u * (influences.x & 0xffffu);
+        EXACT vec2 weights = frames.shares * (float(influences.x >> 16) * (1.0 / 65535.0));
+        sum = Affine(crowd_add_rows(sum.x, at, weights), crowd_add_rows(sum.y, at + 1u, weights),
+                     crowd_add_rows(sum.z, at + 2u, weights));
+    }
 }
 
 // `which` is 0 for a position, and 1 for a normal.
@@ -61,21 +68,22 @@ uint crowd_normal_anchor(MeshVertex vertex) {
     return (vertex.note & NOTE_ANCHOR_MASK) != 0u ? (vertex.note & NOTE_ANCHOR_MASK) - 1u : vertex.anchor;
 }
 
-MeshVertex crowd_skin(FigureHead head, uint frame_at, uvec4 influences, MeshVertex vertex) {
+// This and crowd_look_up give the frames' share of the posed vertex. Morph targets need the second share to be 0.
+MeshVertex crowd_skin(FigureHead head, CrowdFrames frames, uvec4 influences, MeshVertex vertex) {
     Affine joint = Affine(vec4(0.0), vec4(0.0), vec4(0.0));
-    crowd_add_joints(joint, frame_at, influences);
+    crowd_add_joints(joint, frames, influences);
     if ((head.flags & FIGURE_HAS_EXTRAS) != 0u) {
         AnchorExtras extras = crowd_extras_at(head.extras_at + vertex.anchor);
         for (uint i = 0u; i < extras.influence_vectors; i++)
-            crowd_add_joints(joint, frame_at, effect_first(extras.first_vector + i));
-        vertex.position = crowd_morph(head, frame_at, extras, 0u, vertex.position);
+            crowd_add_joints(joint, frames, effect_first(extras.first_vector + i));
+        vertex.position = crowd_morph(head, frames.at.x, extras, 0u, vertex.position);
         extras = crowd_extras_at(head.extras_at + crowd_normal_anchor(vertex));
-        vertex.normal = crowd_morph(head, frame_at, extras, 1u, vertex.normal);
+        vertex.normal = crowd_morph(head, frames.at.x, extras, 1u, vertex.normal);
     }
     mat3 rows = mat3(joint.x.xyz, joint.y.xyz, joint.z.xyz);
     mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
     vertex.position = affine_point(joint, vertex.position);
-    vertex.normal = vertex.normal * cofactors;
+    vertex.normal = vertex.normal * cofactors / max(frames.shares.x + frames.shares.y, 1e-6);
     vertex.tangent.xyz = vertex.tangent.xyz * rows;
     return vertex;
 }
@@ -84,16 +92,28 @@ vec3 crowd_turn(vec4 turn, vec3 direction) {
     return direction + 2.0 * cross(turn.xyz, cross(turn.xyz, direction) + turn.w * direction);
 }
 
-MeshVertex crowd_look_up(uint frame_at, MeshVertex vertex) {
+vec3 crowd_stored_position(uint frame_at, uint anchor) {
     vec4 grid = uintBitsToFloat(effect_first(frame_at));
-    uvec2 bits = effect_first(frame_at + 1u + vertex.anchor).xy;
+    uvec2 bits = effect_first(frame_at + 1u + anchor).xy;
     uvec3 point = uvec3(bits.x, bits.x >> 21 | bits.y << 11, bits.y >> 10) & (1u << VERTEX_POSITION_BITS) - 1u;
     EXACT vec3 position = multiply_add(vec3(point), grid.www, grid.xyz);
-    uvec4 halves = effect_first(frame_at + 1u + crowd_normal_anchor(vertex)).zzww >> uvec4(0u, 16u, 0u, 16u) & 0xffffu;
-    vec4 turn = (vec4(halves) - 32768.0) * (1.0 / VERTEX_TURN_STEPS);
+    return position;
+}
+
+vec4 crowd_stored_turn(uint frame_at, uint anchor) {
+    uvec4 halves = effect_first(frame_at + 1u + anchor).zzww >> uvec4(0u, 16u, 0u, 16u) & 0xffffu;
+    return (vec4(halves) - 32768.0) * (1.0 / VERTEX_TURN_STEPS);
+}
+
+MeshVertex crowd_look_up(CrowdFrames frames, MeshVertex vertex) {
+    EXACT vec3 position = multiply_add(crowd_stored_position(frames.at.x, vertex.anchor), frames.shares.xxx,
+                                       crowd_stored_position(frames.at.y, vertex.anchor) * frames.shares.y);
+    vec4 first = crowd_stored_turn(frames.at.x, crowd_normal_anchor(vertex));
+    vec4 second = crowd_stored_turn(frames.at.y, crowd_normal_anchor(vertex));
     vertex.position = position;
-    vertex.normal = crowd_turn(turn, vertex.normal);
-    vertex.tangent.xyz = crowd_turn(turn, vertex.tangent.xyz);
+    vertex.normal = mat2x3(crowd_turn(first, vertex.normal), crowd_turn(second, vertex.normal)) * frames.shares;
+    vertex.tangent.xyz =
+        mat2x3(crowd_turn(first, vertex.tangent.xyz), crowd_turn(second, vertex.tangent.xyz)) * frames.shares;
     return vertex;
 }
 
@@ -106,14 +126,15 @@ MeshVertex crowd_vertex(Visible visible, View view, MeshVertex vertex, float ago
     EXACT vec3 position = vec3(0.0);
     vec3 normal = vec3(0.0);
     vec3 tangent = vec3(0.0);
-    for (uint i = 0u; i < pose_frame_count(pose); i++) {
-        uint frame_at = head.frames_at + pose_frame(pose, i) * head.frame_vectors;
-        MeshVertex posed =
-            by_vertices ? crowd_look_up(frame_at, vertex) : crowd_skin(head, frame_at, influences, vertex);
-        float share = crowd_frame_share(pose, i);
-        position = multiply_add(posed.position, vec3(share), position);
-        normal += share * posed.normal;
-        tangent += share * posed.tangent.xyz;
+    bool in_pairs = (head.flags & FIGURE_HAS_EXTRAS) == 0u;
+    for (uint i = 0u; i < pose_frame_count(pose); i += in_pairs ? 2u : 1u) {
+        CrowdFrames frames =
+            CrowdFrames(head.frames_at + (pose_frame(pose, i) + uvec2(0u, in_pairs)) * head.frame_vectors,
+                        vec2(crowd_frame_share(pose, i), in_pairs ? crowd_frame_share(pose, i + 1u) : 0.0));
+        MeshVertex posed = by_vertices ? crowd_look_up(frames, vertex) : crowd_skin(head, frames, influences, vertex);
+        position += posed.position;
+        normal += posed.normal;
+        tangent += posed.tangent.xyz;
     }
     vertex.position = position;
     vertex.normal = safe_normalize(normal);

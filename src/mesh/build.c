@@ -58,6 +58,10 @@ static double sum_roots(const Space *space, const Surface *surface) {
     return sum;
 }
 
+static uint32_t last_triangles(const Build *build) {
+    return build->model.motion ? FEW_TRIANGLES : LAST_TRIANGLES;
+}
+
 static uint32_t target_of(const Build *build, const Group *group, size_t model_triangles) {
     float share =
         model_triangles > DENSE_TRIANGLES || (build->path == TUSS_PATH_CLUSTERS && build->locks) ? LONG_STEP : STEP;
@@ -66,7 +70,7 @@ static uint32_t target_of(const Build *build, const Group *group, size_t model_t
         uint32_t clusters = (target + CLUSTER_TRIANGLES / 2) / CLUSTER_TRIANGLES;
         target = MAX(clusters, 1) * CLUSTER_TRIANGLES;
     }
-    return MAX(target, LAST_TRIANGLES);
+    return MAX(target, last_triangles(build));
 }
 
 static tuss_result gather_members(const Build *build, const Group *group, Surface *surface) {
@@ -193,7 +197,7 @@ tuss_result build_advance(Build *build, Block **block) {
     const Level *level = build_level(build);
     size_t triangle_count = level->triangle_count;
     size_t before = build->levels.count > 1 ? level[-1].triangle_count : SIZE_MAX;
-    if (triangle_count <= LAST_TRIANGLES || build->levels.count == MAX_LEVELS ||
+    if (triangle_count <= last_triangles(build) || build->levels.count == MAX_LEVELS ||
         (triangle_count == before && level->group_count == 1))
         return assemble(build, block);
     if (triangle_count > before - before / 8) /* the locks were in the way */

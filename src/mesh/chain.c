@@ -68,6 +68,7 @@ tuss_result chain_add_group(const Build *build, Group *group) {
 
 static void add_loss(Loss *sum, const Loss *loss) {
     sum->deviation = MAX(sum->deviation, loss->deviation);
+    sum->drift = MAX(sum->drift, loss->drift);
     sum->distortion += loss->distortion;
     sum->area += loss->area;
     sum->repainted += loss->repainted;
@@ -77,7 +78,6 @@ static void add_loss(Loss *sum, const Loss *loss) {
 
 /* Leaves out each level whose successor has about as small an error, since it would hardly ever be drawn. */
 static size_t choose_links(const Build *build, Link links[MAX_LEVELS]) {
-    const Space *space = &build->model.space;
     size_t count = 1;
     links[0] = (Link){.level = build->levels.data};
     for (size_t index = 1; index < build->levels.count; index++) {
@@ -86,12 +86,12 @@ static size_t choose_links(const Build *build, Link links[MAX_LEVELS]) {
             add_loss(&link.loss, &link.level->groups[i].loss);
         if (link.loss.removed == 0)
             continue;
-        while (count > 1 && loss_error(space, &link.loss, 0) < LEAST_ERROR_STEP * links[count - 1].error) {
+        while (count > 1 && loss_error(&build->model, &link.loss, 0) < LEAST_ERROR_STEP * links[count - 1].error) {
             count--;
             link.loss.distortion += links[count].loss.distortion;
             link.loss.removed += links[count].loss.removed;
         }
-        link.error = loss_error(space, &link.loss, links[count - 1].error);
+        link.error = loss_error(&build->model, &link.loss, links[count - 1].error);
         links[count++] = link;
     }
     return count;
@@ -103,7 +103,7 @@ static size_t thin_links(const Build *build, Link links[MAX_LEVELS], size_t coun
     if (limit == 0 || count <= limit)
         return count;
     double first = (double)links[0].level->triangle_count;
-    double last = MIN(FEW_TRIANGLES, first / 4);
+    double last = MIN((double)FEW_TRIANGLES, first / 4);
     for (size_t kept = 1, next = 1; kept < limit; kept++) {
         double wanted = first * pow(last / first, (double)kept / (double)(limit - 1));
         while (count - next > limit - kept &&

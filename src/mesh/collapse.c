@@ -1,5 +1,5 @@
 /* Collapses edges in the order of their cost. A collapse keeps every edge's twin, so a closed surface stays closed. */
-#include "mesh/metric.h"
+#include "mesh/guard.h"
 
 #include "mesh/tuning.h"
 
@@ -23,6 +23,7 @@ typedef struct PointState {
 typedef struct Collapser {
     Work *work;
     Metric metric;
+    Guard guard;
     Edge *edges;
     HeapEntry *heap;
     PointState *states;
@@ -70,6 +71,7 @@ static bool plan_edge(Collapser *collapser, uint32_t a, uint32_t b, Edge *edge) 
 static tuss_result collapser_create(Work *work, Collapser *collapser) {
     *collapser = (Collapser){.work = work, .face_count = work->face_count};
     TRY(metric_create(work, &collapser->metric));
+    TRY(guard_create(&collapser->metric, &collapser->guard));
     TRY(SCRATCH_NEW(work->scratch, collapser->states, work->point_count));
     TRY(SCRATCH_NEW(work->scratch, collapser->successors, work->face_count));
     uint32_t edge_count = 0;
@@ -144,7 +146,9 @@ static float penalty_of(const Collapser *collapser, const Collapse *collapse) {
                 removed++;
             }
         }
-    return removed == 0 || removed == collapser->face_count ? INFINITY : penalty;
+    if (removed == 0 || removed == collapser->face_count)
+        return INFINITY;
+    return penalty + GUARD_WEIGHT * work->length * work->length * guard_judge(&collapser->guard, collapse);
 }
 
 /* Moves the corners of a ring that are still in use to the front of the ring of `point`. */
@@ -267,6 +271,7 @@ tuss_result work_collapse(Work *work, uint32_t target, float cost_limit, Collaps
         } else if (cost > collapser.heap[0].cost) {
             requeue_cheapest(&collapser, cost);
         } else {
+            guard_follow(&collapser.guard, &edge->collapse);
             float drift = metric_apply(&collapser.metric, &edge->collapse);
             collapsed->drift = MAX(collapsed->drift, drift);
             collapsed->cost = MAX(collapsed->cost, cost);

@@ -67,8 +67,9 @@ static float4 normal_cone(const uint32_t *corners, uint32_t triangle_count, doub
 
 static size_t cluster_word_count(const Model *model, const Cluster *cluster) {
     const MeshPart *part = &model->parts[cluster->counts >> 16];
-    size_t per_vertex = 3 + (part->is_rich ? CLUSTER_EXTRA_WORDS : 0) + (part->is_anchored ? 2 : 0);
-    return ROUND_UP((cluster->counts & 255) * per_vertex + (cluster->counts >> 8 & 255), 2);
+    size_t per_vertex = 3 + (part->is_rich && !part->is_anchored ? CLUSTER_EXTRA_WORDS : 0);
+    size_t per_triangle = 1 + (part->is_anchored ? 3 * CLUSTER_CORNER_WORDS : 0);
+    return ROUND_UP((cluster->counts & 255) * per_vertex + (cluster->counts >> 8 & 255) * per_triangle, 2);
 }
 
 /* One cluster with vertices of its own. */
@@ -79,7 +80,20 @@ typedef struct Unpacked {
     uint32_t vertex_count, triangle_count;
 } Unpacked;
 
-static void write_words(const Unpacked *unpacked, const MeshPart *part, uint32_t *words) {
+static void write_anchored(const Unpacked *unpacked, Stretch stretch, uint32_t *words) {
+    for (uint32_t i = 0; i < unpacked->vertex_count; i++)
+        *words++ = unpacked->vertices[i]->anchorage.anchor;
+    const uint32_t *indices = stretch.surface->indices.data + 3 * (size_t)stretch.first;
+    for (uint32_t corner = 0; corner < 3 * stretch.count; corner++, words += CLUSTER_CORNER_WORDS) {
+        const SurfaceVertex *vertex = &stretch.surface->vertices.data[indices[corner]];
+        VertexExtra extra = vertex_extra(vertex);
+        words[0] = vertex->vertex.normal;
+        memcpy(words + 1, &extra, CLUSTER_EXTRA_WORDS * sizeof *words);
+        words[1 + CLUSTER_EXTRA_WORDS] = extra.note;
+    }
+}
+
+static void write_words(const Unpacked *unpacked, Stretch stretch, const MeshPart *part, uint32_t *words) {
     for (uint32_t i = 0; i < unpacked->vertex_count; i++) {
         uint64_t bits = 0;
         for (uint32_t axis = 0; axis < 3; axis++)
@@ -90,27 +104,27 @@ static void write_words(const Unpacked *unpacked, const MeshPart *part, uint32_t
     for (const uint32_t *three = unpacked->corners; three < unpacked->corners + 3 * unpacked->triangle_count;
          three += 3)
         *words++ = three[0] | three[1] << 8 | three[2] << 16;
+    if (part->is_anchored) {
+        write_anchored(unpacked, stretch, words);
+        return;
+    }
     for (uint32_t i = 0; i < unpacked->vertex_count; i++)
         *words++ = unpacked->vertices[i]->vertex.normal;
     for (uint32_t i = 0; part->is_rich && i < unpacked->vertex_count; i++, words += CLUSTER_EXTRA_WORDS) {
         VertexExtra extra = vertex_extra(unpacked->vertices[i]);
         memcpy(words, &extra, CLUSTER_EXTRA_WORDS * sizeof *words);
     }
-    for (uint32_t i = 0; part->is_anchored && i < unpacked->vertex_count; i++) {
-        *words++ = unpacked->vertices[i]->anchorage.anchor;
-        *words++ = unpacked->vertices[i]->anchorage.note;
-    }
 }
 
 /* `cluster` comes with its errors, and with its LOD spheres unless it is of a generated model's level 0. */
-static tuss_result add_cluster(const Build *build, Stretch stretch, uint32_t *marks, Cluster cluster, Output *output) {
+static tuss_result add_cluster(const Build *build, Stretch stretch, const uint32_t *stand_ins, uint32_t *marks,
+                               Cluster cluster, Output *output) {
     const Model *model = &build->model;
     Unpacked unpacked;
     uint32_t used[CLUSTER_VERTICES];
     float4 positions[CLUSTER_VERTICES];
     unpacked.triangle_count = stretch.count;
-    memcpy(unpacked.corners, stretch.surface->indices.data + 3 * (size_t)stretch.first,
-           3 * sizeof(uint32_t) * stretch.count);
+    stretch_copy_indices(stretch, stand_ins, unpacked.corners);
     unpacked.vertex_count = renumber_vertices(unpacked.corners, 3 * (size_t)stretch.count, marks, used);
     for (uint32_t i = 0; i < unpacked.vertex_count; i++) {
         unpacked.vertices[i] = &stretch.surface->vertices.data[used[i]];
@@ -131,7 +145,7 @@ static tuss_result add_cluster(const Build *build, Stretch stretch, uint32_t *ma
     output->words.count += cluster_word_count(model, &cluster);
     TRY(ARRAY_RESERVE(build->host, output->words, output->words.count));
     output->words.data[output->words.count - 1] = 0;
-    write_words(&unpacked, &model->parts[part], output->words.data + cluster.first_word);
+    write_words(&unpacked, stretch, &model->parts[part], output->words.data + cluster.first_word);
     return ARRAY_PUSH(build->host, output->clusters, cluster);
 }
 
@@ -146,11 +160,31 @@ static tuss_result adopt_members(Scratch *scratch, const Build *build, const Gro
         before = MAX(before, members[i].cluster->error);
     }
     parent->lod_sphere = enclose_inward(xyz(build->model.space.sphere), spheres, group->member_count);
-    parent->error = loss_error(&build->model.space, &group->loss, before);
+    parent->error = loss_error(&build->model, &group->loss, before);
     for (size_t i = 0; i < group->member_count; i++) {
         members[i].cluster->parent_sphere = parent->lod_sphere;
         members[i].cluster->parent_error = parent->error;
     }
+    return TUSS_OK;
+}
+
+/* For each vertex, the last one with the same anchor. */
+static tuss_result find_stand_ins(Scratch *scratch, const Surface *surface, uint32_t **stand_ins) {
+    uint32_t *anchors;
+    uint32_t *lasts;
+    size_t anchor_count = 0;
+    Welder welder;
+    TRY(SCRATCH_NEW(scratch, *stand_ins, surface->vertices.count));
+    TRY(SCRATCH_NEW(scratch, anchors, surface->vertices.count));
+    TRY(SCRATCH_NEW(scratch, lasts, surface->vertices.count));
+    TRY(welder_create(scratch->host, surface->vertices.count, sizeof *anchors, &welder));
+    for (uint32_t i = 0; i < surface->vertices.count; i++) {
+        (*stand_ins)[i] = welder_add(&welder, anchors, &anchor_count, &surface->vertices.data[i].anchorage.anchor);
+        lasts[(*stand_ins)[i]] = i;
+    }
+    host_free(scratch->host, welder.slots);
+    for (uint32_t i = 0; i < surface->vertices.count; i++)
+        (*stand_ins)[i] = lasts[(*stand_ins)[i]];
     return TUSS_OK;
 }
 
@@ -163,11 +197,14 @@ static tuss_result add_clusters(Scratch *scratch, const Build *build, Group *gro
     } else if (build_reduces(build)) {
         TRY(adopt_members(scratch, build, group, &shared));
     }
-    TRY(split_into_clusters(build->host, &build->model.space, &group->surface, &group->ends));
+    uint32_t *stand_ins = NULL;
+    if (build->model.motion)
+        TRY(find_stand_ins(scratch, &group->surface, &stand_ins));
+    TRY(split_into_clusters(build->host, &build->model.space, stand_ins, &group->surface, &group->ends));
     uint32_t *marks;
     TRY(SCRATCH_NEW(scratch, marks, group->surface.vertices.count));
     for (size_t i = 0; i < group->ends.count; i++)
-        TRY(add_cluster(build, stretch_at(&group->surface, &group->ends, i), marks, shared, &group->output));
+        TRY(add_cluster(build, stretch_at(&group->surface, &group->ends, i), stand_ins, marks, shared, &group->output));
     return TUSS_OK;
 }
 

@@ -8,6 +8,12 @@ float3 work_posed_anchor(const Work *work, uint32_t pose, uint32_t anchor) {
     return space_to_unit(&work->model->space, motion->positions[(size_t)pose * motion->anchor_count + anchor]);
 }
 
+float3 work_posed_sample(const Work *work, uint32_t pose, const Sample *sample) {
+    const float weights[3] = {SAMPLE_WEIGHT, (1 - SAMPLE_WEIGHT) / 2, (1 - SAMPLE_WEIGHT) / 2};
+    return blend3(work_posed_anchor(work, pose, sample->anchors[0]), work_posed_anchor(work, pose, sample->anchors[1]),
+                  work_posed_anchor(work, pose, sample->anchors[2]), weights);
+}
+
 /* `shape` is the work itself, or an earlier copy of it. */
 static tuss_result pose_shape(Scratch *scratch, const Work *work, Work shape, uint32_t pose, Work *posed) {
     shape.scratch = scratch;
@@ -20,7 +26,6 @@ static tuss_result pose_shape(Scratch *scratch, const Work *work, Work shape, ui
 
 static tuss_result measure_pose(Scratch *scratch, const Work *work, const Work *before, uint32_t pose,
                                 float *deviation) {
-    const float weights[3] = {SAMPLE_WEIGHT, (1 - SAMPLE_WEIGHT) / 2, (1 - SAMPLE_WEIGHT) / 2};
     Work posed;
     Work posed_before;
     TRY(pose_shape(scratch, work, *work, pose, &posed));
@@ -30,12 +35,8 @@ static tuss_result measure_pose(Scratch *scratch, const Work *work, const Work *
     memcpy(posed.homes, work->homes, work->sample_count * sizeof *work->homes);
     posed.sample_count = work->sample_count;
     posed.successors = work->successors;
-    for (uint32_t i = 0; i < work->sample_count; i++) {
-        const uint32_t *anchors = work->samples[i].anchors;
-        posed.samples[i].position =
-            blend3(work_posed_anchor(work, pose, anchors[0]), work_posed_anchor(work, pose, anchors[1]),
-                   work_posed_anchor(work, pose, anchors[2]), weights);
-    }
+    for (uint32_t i = 0; i < work->sample_count; i++)
+        posed.samples[i].position = work_posed_sample(work, pose, &work->samples[i]);
     return work_find_deviation(&posed, &posed_before, *deviation, deviation);
 }
 

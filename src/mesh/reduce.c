@@ -16,7 +16,7 @@ static tuss_result reduce_work(Work *work, const Reduction *reduction, Surface *
     TRY(work_fit(work, is_dense ? DENSE_FIT_ROUNDS : FIT_ROUNDS));
     /* Steps slide in unrelated directions, so their drifts add like noise. */
     loss->drift = sqrtf(reduction->drift * reduction->drift + collapsed.drift * collapsed.drift);
-    TRY(work_find_deviation(work, &before, loss->drift, &loss->deviation));
+    TRY(work_find_deviation(work, &before, work->model->motion ? 0 : loss->drift, &loss->deviation));
     TRY(work_find_deviation_in_motion(work, &before, &loss->deviation));
     work_measure(work, loss);
     TRY(work_measure_parts(work, loss));
@@ -48,11 +48,13 @@ tuss_result reduce_probe(const tuss_host *host, const Reduction *reduction, cons
 
 /* Distortion on screen grows with the square of the scale, and triangles do not. So a picture has the least of it for
  * its triangles when every step is taken at the same ratio of the two, which the root turns into a length. */
-float loss_error(const Space *space, const Loss *loss, float before) {
+float loss_error(const Model *model, const Loss *loss, float before) {
+    const Space *space = &model->space;
     double shading = SHADING_SCALE * sqrt(MAX(loss->distortion, 0) / (double)MAX(loss->removed, 1));
     double silhouette = loss->area > 0 ? SILHOUETTE_SCALE * loss->distance / loss->area : 0;
     double seen = MAX(shading, silhouette);
-    seen /= sqrt(1 + seen / SMALL_MODEL_ERROR);
+    seen = model->motion ? MAX(seen, DEVIATION_SCALE * loss->drift) : seen;
+    seen /= sqrt(1 + seen / (model->motion ? SMALL_FIGURE_ERROR : SMALL_MODEL_ERROR));
     /* A wrong mean colour shows however small the model is. Squared, the small shares of fine levels count little. */
     double repainted = loss->area > 0 ? loss->repainted / loss->area : 0;
     seen = MAX(seen, REPAINT_SCALE * repainted * repainted);

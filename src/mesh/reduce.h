@@ -16,7 +16,7 @@ typedef struct Reduction {
 } Reduction;
 
 typedef struct Loss {
-    float deviation;   /* the greatest distance from the source; at least `drift` */
+    float deviation;   /* the greatest distance from the source; in a rigid model, at least `drift` */
     float drift;       /* how far outlines, seams and paint have slid along the surface, in all steps so far */
     double distortion; /* what this step added to the integral of the normal's error */
     double area;
@@ -33,6 +33,6 @@ tuss_result reduce_surface(const tuss_host *host, const Reduction *reduction, Su
 tuss_result reduce_probe(const tuss_host *host, const Reduction *reduction, const Surface *fine, float *cost);
 
 /* The error of a step, in the model's units. It is greater than `before`, that of the level which it replaces. */
-float loss_error(const Space *space, const Loss *loss, float before);
+float loss_error(const Model *model, const Loss *loss, float before);
 
 #endif

@@ -65,35 +65,47 @@ static float squared_distance(const Work *work, const Home *home, float3 positio
                                           corner_position(work, first + 2), home->weights)));
 }
 
+bool try_triangle(const Frame *frame, const float3 corners[3], float3 position, float weights[3], float *least) {
+    float height = dot3(sub3(position, frame->origin), frame->normal);
+    if (height * height >= *least)
+        return false;
+    const float before = *least;
+    float inside[3];
+    frame_weights(frame, position, inside);
+    bool is_inside = frame->area > 0;
+    for (uint32_t k = 0; k < 3; k++) {
+        if (frame->area > 0 && inside[(k + 2) % 3] >= 0)
+            continue;
+        is_inside = false;
+        float3 edge = sub3(corners[(k + 1) % 3], corners[k]);
+        float along = dot3(sub3(position, corners[k]), edge) / (squared3(edge) + 1e-30f);
+        along = MIN(MAX(along, 0.0f), 1.0f);
+        float squared = squared3(sub3(position, add_scaled3(corners[k], edge, along)));
+        if (squared < *least) {
+            *least = squared;
+            weights[k] = 1 - along;
+            weights[(k + 1) % 3] = along;
+            weights[(k + 2) % 3] = 0;
+        }
+    }
+    float squared = is_inside ? squared3(sub3(position, blend3(corners[0], corners[1], corners[2], inside))) : INFINITY;
+    if (squared < *least) {
+        *least = squared;
+        memcpy(weights, inside, sizeof inside);
+    }
+    return *least < before;
+}
+
 /* Replaces `home` if this face has a spot nearer than `least`, the squared distance. */
 static void try_face(const Work *work, uint32_t face, float3 position, Home *home, float *least) {
     const Frame *frame = &work->frames[face];
     float height = dot3(sub3(position, frame->origin), frame->normal);
-    if (height * height >= *least)
+    if (height * height >= *least) /* most are ruled out before their corners are fetched */
         return;
-    Home inside = {.face = face};
-    frame_weights(frame, position, inside.weights);
-    bool is_inside = frame->area > 0;
-    for (uint32_t k = 0; k < 3; k++) {
-        if (frame->area > 0 && inside.weights[(k + 2) % 3] >= 0)
-            continue;
-        is_inside = false;
-        float3 start = corner_position(work, 3 * face + k);
-        float3 edge = sub3(corner_position(work, next_corner(3 * face + k)), start);
-        float along = dot3(sub3(position, start), edge) / (squared3(edge) + 1e-30f);
-        along = MIN(MAX(along, 0.0f), 1.0f);
-        float squared = squared3(sub3(position, add_scaled3(start, edge, along)));
-        if (squared < *least) {
-            *least = squared;
-            *home = (Home){.face = face};
-            home->weights[k] = 1 - along;
-            home->weights[(k + 1) % 3] = along;
-        }
-    }
-    if (is_inside && squared_distance(work, &inside, position) < *least) {
-        *least = squared_distance(work, &inside, position);
-        *home = inside;
-    }
+    const float3 corners[3] = {corner_position(work, 3 * face), corner_position(work, 3 * face + 1),
+                               corner_position(work, 3 * face + 2)};
+    if (try_triangle(frame, corners, position, home->weights, least))
+        home->face = face;
 }
 
 /* Crosses edges toward the position until it lies over a face. That keeps a sample on its own side of a thin wall. */

@@ -5,7 +5,6 @@
 #include "shared/cluster.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static int longest_axis(const Spot *spots, size_t count) {
     Box box = EMPTY_BOX;
@@ -114,9 +113,16 @@ tuss_result split_by_part(const tuss_host *host, Surface *surface, Ends *ends) {
     return result;
 }
 
+void stretch_copy_indices(Stretch stretch, const uint32_t *stand_ins, uint32_t *indices) {
+    const uint32_t *own = stretch.surface->indices.data + 3 * (size_t)stretch.first;
+    for (size_t i = 0; i < 3 * (size_t)stretch.count; i++)
+        indices[i] = stand_ins ? stand_ins[own[i]] : own[i];
+}
+
 /* Room for the largest part of a surface. */
 typedef struct Clustering {
     const Space *space;
+    const uint32_t *stand_ins;
     uint32_t *indices, *marks, *vertices;
     float3 *positions;
     uint32_t *first_triangles; /* for each vertex, 1 + a triangle that starts there and is in no cluster yet, or 0 */
@@ -138,7 +144,7 @@ static uint32_t take_triangle(Clustering *clustering, const uint32_t *vertices, 
 
 static tuss_result cluster_part(Scratch *scratch, Clustering *clustering, Stretch part, Ends *ends) {
     size_t index_count = 3 * (size_t)part.count;
-    memcpy(clustering->indices, part.surface->indices.data + 3 * (size_t)part.first, index_count * sizeof(uint32_t));
+    stretch_copy_indices(part, clustering->stand_ins, clustering->indices);
     uint32_t vertex_count =
         renumber_vertices(clustering->indices, index_count, clustering->marks, clustering->vertices);
     if (part.count <= CLUSTER_TRIANGLES && vertex_count <= CLUSTER_VERTICES) {
@@ -170,9 +176,8 @@ static tuss_result cluster_part(Scratch *scratch, Clustering *clustering, Stretc
     return TUSS_OK;
 }
 
-static tuss_result cluster_parts(Scratch *scratch, const Space *space, Surface *surface, Ends *parts, Ends *ends) {
+static tuss_result cluster_parts(Scratch *scratch, Clustering clustering, Surface *surface, Ends *parts, Ends *ends) {
     TRY(sort_by_part(scratch, surface, parts));
-    Clustering clustering = {.space = space};
     TRY(SCRATCH_NEW(scratch, clustering.indices, surface->indices.count));
     TRY(SCRATCH_NEW(scratch, clustering.marks, surface->vertices.count));
     TRY(SCRATCH_NEW(scratch, clustering.vertices, surface->vertices.count));
@@ -185,10 +190,11 @@ static tuss_result cluster_parts(Scratch *scratch, const Space *space, Surface *
     return surface_reorder(scratch->host, surface, clustering.order);
 }
 
-tuss_result split_into_clusters(const tuss_host *host, const Space *space, Surface *surface, Ends *ends) {
+tuss_result split_into_clusters(const tuss_host *host, const Space *space, const uint32_t *stand_ins, Surface *surface,
+                                Ends *ends) {
     Scratch scratch = {.host = host};
     Ends parts = {0};
-    tuss_result result = cluster_parts(&scratch, space, surface, &parts, ends);
+    tuss_result result = cluster_parts(&scratch, (Clustering){space, stand_ins}, surface, &parts, ends);
     ARRAY_FREE(host, parts);
     scratch_free(&scratch);
     return result;

@@ -34,6 +34,10 @@ tuss_result split_evenly(const tuss_host *host, Surface *surface, size_t unit, E
 tuss_result split_by_part(const tuss_host *host, Surface *surface, Ends *ends);
 
 /* Into runs of one part that fit a Cluster. */
-tuss_result split_into_clusters(const tuss_host *host, const Space *space, Surface *surface, Ends *ends);
+tuss_result split_into_clusters(const tuss_host *host, const Space *space, const uint32_t *stand_ins, Surface *surface,
+                                Ends *ends);
+
+/* Copies the stretch's indices. `stand_ins` is NULL, or has for each vertex the one that is to count in its place. */
+void stretch_copy_indices(Stretch stretch, const uint32_t *stand_ins, uint32_t *indices);
 
 #endif

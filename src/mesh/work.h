@@ -112,6 +112,9 @@ tuss_result work_fit(Work *work, int rounds);
 
 /* ---- samples.c ---- */
 
+/* If the triangle has a spot nearer than `least`, a squared distance, it sets that and the spot's weights. */
+bool try_triangle(const Frame *frame, const float3 corners[3], float3 position, float weights[3], float *least);
+
 /* Takes over the surface's samples, or spreads the first ones over it. */
 tuss_result work_open_samples(Work *work);
 
@@ -137,6 +140,7 @@ tuss_result work_close_samples(Work *work, uint32_t per_face, Surface *surface);
 
 /* Where one of the model's poses puts an anchor. */
 float3 work_posed_anchor(const Work *work, uint32_t pose, uint32_t anchor);
+float3 work_posed_sample(const Work *work, uint32_t pose, const Sample *sample);
 
 /* Raises `deviation` to the greatest that work_find_deviation finds in any pose. */
 tuss_result work_find_deviation_in_motion(const Work *work, const Work *before, float *deviation);

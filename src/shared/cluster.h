@@ -23,6 +23,7 @@
 
 /* Words of VertexExtra that a rich cluster keeps for each vertex: the UVs, the tangent and the colour. */
 #define CLUSTER_EXTRA_WORDS 6u
+#define CLUSTER_CORNER_WORDS 8u
 
 /* A cluster's data is a run of 32-bit words that starts on an even one:
  *
@@ -30,7 +31,11 @@
  *     1 a triangle   a | b << 8 | c << 16
  *     1 a vertex     the normal, by pack_direction
  *     6 a vertex     only if the part is rich: the start of a VertexExtra
- *     2 a vertex     only if it also moves: the rest of that
+ *
+ * To pose a vertex costs much, so in a part that moves, triangles share theirs even across seams. After the triangles:
+ *
+ *     1 a vertex     the anchor
+ *     8 a corner     the normal, the start of a VertexExtra, and the note
  */
 RECORD(Cluster) {
     float4 bounds;     /* a sphere around its vertices: the centre, and the radius in w */

@@ -56,28 +56,28 @@ bool is_rich(ClusterDraw draw) {
 }
 
 // In the world, `ago` seconds back. What the caller and the effect make no use of is never loaded.
-MeshVertex load_vertex(Drawn drawn, uint index, uvec2 bits, float ago) {
+// `corner` is 3 * a triangle + 0, 1 or 2; the position does not depend on it.
+MeshVertex load_vertex(Drawn drawn, uint index, uint corner, uvec2 bits, float ago) {
     ClusterDraw draw = drawn.draw;
     uvec3 point = uvec3(bits.x, bits.x >> 21 | bits.y << 11, bits.y >> 10) & (1u << CLUSTER_POSITION_BITS) - 1u;
     vec4 grid = cluster_model_of(drawn.visible).grid;
     precise vec3 position = fma(vec3(point), grid.www, grid.xyz);
     uint normals_at = 2u * vertex_count(draw) + triangle_count(draw);
-    MeshVertex vertex = lean_vertex(position, word_of(draw, normals_at + index));
+    bool is_anchored = HAS_EFFECTS && draw_has(draw, DRAW_ANCHORED);
+    uint extras_at = normals_at + vertex_count(draw);
+    uint at = extras_at + (is_anchored ? CLUSTER_CORNER_WORDS * corner + 1u : CLUSTER_EXTRA_WORDS * index);
+    MeshVertex vertex = lean_vertex(position, word_of(draw, is_anchored ? at - 1u : normals_at + index));
     if (is_rich(draw)) {
-        uint at = normals_at + vertex_count(draw) + CLUSTER_EXTRA_WORDS * index;
         uvec4 uvs = uvec4(word_of(draw, at), word_of(draw, at + 1u), word_of(draw, at + 2u), word_of(draw, at + 3u));
         enrich(vertex, uintBitsToFloat(uvs), word_of(draw, at + 4u), word_of(draw, at + 5u));
-        if (draw_has(draw, DRAW_ANCHORED)) {
-            at = normals_at + (1u + CLUSTER_EXTRA_WORDS) * vertex_count(draw) + 2u * index;
-            vertex.anchor = word_of(draw, at);
-            vertex.note = word_of(draw, at + 1u);
-        }
     }
+    vertex.anchor = word_of(draw, normals_at + index);
+    vertex.note = is_anchored ? word_of(draw, at + CLUSTER_EXTRA_WORDS) : 0u;
     return world_vertex(drawn.visible, drawn.view, vertex, ago);
 }
 
 vec4 clip_position(Drawn drawn, uint vertex, uvec2 bits) {
-    return project(drawn.view.clip_from_world, load_vertex(drawn, vertex, bits, 0.0).position);
+    return project(drawn.view.clip_from_world, load_vertex(drawn, vertex, 0u, bits, 0.0).position);
 }
 
 vec4 clip_position(Drawn drawn, uint vertex) {
@@ -93,8 +93,8 @@ struct Corners {
 };
 
 // A corner joins at the end and pushes the first out, so that a loop needs no index into registers.
-void push_corner(Drawn drawn, uint index, inout Corners corners) {
-    MeshVertex vertex = load_vertex(drawn, index, position_bits(drawn.draw, index), 0.0);
+void push_corner(Drawn drawn, uint index, uint corner, inout Corners corners) {
+    MeshVertex vertex = load_vertex(drawn, index, corner, position_bits(drawn.draw, index), 0.0);
     corners.positions = mat3(corners.positions[1], corners.positions[2], vertex.position);
     corners.clips = mat3(corners.clips[1], corners.clips[2], project(drawn.view.clip_from_world, vertex.position).xyw);
     corners.normals = mat3(corners.normals[1], corners.normals[2], vertex.normal);
@@ -108,10 +108,10 @@ Corners load_corners(Drawn drawn, uint triangle) {
     uint bits = triangle_bits(drawn.draw, triangle);
     Corners corners = Corners(mat3(0.0), mat3(0.0), mat3(0.0), mat3x4(0.0), mat3x4(0.0), mat3x4(0.0));
     if (HAS_EFFECTS) {
-        [[dont_unroll]] for (uint shift = 0u; shift < 24u; shift += 8u)
-            push_corner(drawn, bits >> shift & 0xffu, corners);
+        [[dont_unroll]] for (uint i = 0u; i < 3u; i++)
+            push_corner(drawn, bits >> 8u * i & 0xffu, 3u * triangle + i, corners);
     } else {
-        [[unroll]] for (int i = 0; i < 3; i++) push_corner(drawn, unpack_corners(bits)[i], corners);
+        [[unroll]] for (int i = 0; i < 3; i++) push_corner(drawn, unpack_corners(bits)[i], 0u, corners);
     }
     return corners;
 }

@@ -9,11 +9,13 @@ void main() {
     uint index = first + gl_WorkGroupID.x;
     if (index >= end)
         return;
+    uint triangles = 0u;
     do {
         ClusterDraw draw = draw_pointer(index).value;
-        if (gl_LocalInvocationID.x == 0u)
-            count_drawn(index == first ? end - first : 0u, triangle_count(draw));
+        triangles += triangle_count(draw);
         raster_cluster(draw, index << PIXEL_TRIANGLE_BITS, 0u);
         index += gl_NumWorkGroups.x;
     } while (index < end);
+    if (gl_LocalInvocationID.x == 0u)
+        count_drawn(gl_WorkGroupID.x == 0u ? end - first : 0u, triangles);
 }

@@ -38,7 +38,8 @@ vec3 surface_step(Drawn drawn, uint triangle, Corners corners, ivec2 pixel) {
     uvec3 vertices = corners_of(drawn.draw, triangle);
     mat3 before = mat3(0.0);
     [[dont_unroll]] for (uint i = 0u; i < 3u; i++, vertices = vertices.yzx) {
-        MeshVertex vertex = load_vertex(drawn, vertices.x, position_bits(drawn.draw, vertices.x), drawn.view.time_step);
+        MeshVertex vertex =
+            load_vertex(drawn, vertices.x, 0u, position_bits(drawn.draw, vertices.x), drawn.view.time_step);
         before = mat3(before[1], before[2], vertex.position);
     }
     return (corners.positions - before) * weigh(drawn.view, corners.clips, pixel).at;
