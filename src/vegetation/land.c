@@ -43,7 +43,7 @@ static Land describe_land(const tuss_vegetation *vegetation, double ground_heigh
     return (Land){level, lay_map(vegetation, ground_height), .has_colors = color[0] + color[1] + color[2] > 0};
 }
 
-tuss_result land_create(tuss_vegetation *vegetation, double ground_height) {
+tuss_result land_lay_out(tuss_vegetation *vegetation, double ground_height) {
     tuss_device *device = vegetation->renderer->device;
     const Ground *ground = vegetation->terrain ? ground_of(vegetation->terrain) : NULL;
     Land land = describe_land(vegetation, ground_height);

@@ -170,7 +170,7 @@ static tuss_result start(tuss_vegetation *vegetation, const tuss_vegetation_desc
     TRY(find_extent(vegetation->host, desc, &vegetation->extent));
     TRY(gpu_table_reserve(vegetation->renderer->device, &vegetation->table, WIND_VECTORS));
     gpu_table_append(&vegetation->table, WIND_VECTORS);
-    TRY(land_create(vegetation, desc->ground_height));
+    TRY(land_lay_out(vegetation, desc->ground_height));
     return renderer_add_feature(vegetation->renderer, &vegetation->feature);
 }
 

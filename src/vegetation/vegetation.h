@@ -125,7 +125,7 @@ tuss_result layer_check_number(const tuss_vegetation *vegetation, uint32_t layer
 
 /* land.c */
 
-tuss_result land_create(tuss_vegetation *vegetation, double ground_height);
+tuss_result land_lay_out(tuss_vegetation *vegetation, double ground_height);
 Soil land_soil(const tuss_vegetation *vegetation, const Layer *layer);
 double land_zero(const tuss_vegetation *vegetation); /* the world's y where the field's height is 0 */
 bool land_find_ground(const tuss_vegetation *vegetation, double x, double z, double *height);

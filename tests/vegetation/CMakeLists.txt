@@ -1,0 +1,12 @@
+foreach(subject layers look foliage)
+    tussock_test(gpu-vegetation-${subject} SOURCES ${subject}.c garden.c ../terrain/land.c
+                 LIBRARIES test-oracle tussock-io LABELS vegetation)
+endforeach()
+
+# Once more for each way of culling and of storing tables.
+tussock_test_target(tier-2-least SUBJECTS vegetation-layers ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
+tussock_test_target(tier-3 SUBJECTS vegetation-layers vegetation-look ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
+
+# The rasterisers give the same bits, and each would compile every effect again.
+set_property(TEST gpu-vegetation-layers gpu-vegetation-look gpu-vegetation-foliage
+             APPEND PROPERTY ENVIRONMENT TUSSOCK_TEST_VARIANTS=lists,compute)
