@@ -8,6 +8,9 @@
 
 #define GOLDEN_SHARE 0.6180339887498949
 
+/* The least mean cosine between the normals and the triangles of leaves that are shaded as they are shaped. */
+#define FLAT_AGREEMENT 0.7f
+
 /* Triangles that are joined by their edges. Petals that meet in one point are several. */
 typedef struct Island {
     uint32_t parent; /* a triangle */
@@ -197,6 +200,17 @@ void leaves_recolor(Leaves *leaves) {
     }
 }
 
+bool leaves_have_round_normals(const Leaves *leaves) {
+    float agreement = 0;
+    for (size_t i = 0; i < leaves->list.count; i++) {
+        const Leaf *leaf = &leaves->list.data[i];
+        const FigureVertex *first = corner_of(leaves, leaf, 0);
+        float3 facing = triangle_cross(first->position, corner_of(leaves, leaf, 1)->position, corner_of(leaves, leaf, 2)->position);
+        agreement += dot3(first->normal, unit3(facing));
+    }
+    return agreement < FLAT_AGREEMENT * (float)leaves->list.count;
+}
+
 void leaves_free(const tuss_host *host, Leaves *leaves) {
     ARRAY_FREE(host, leaves->list);
     ARRAY_FREE(host, leaves->indices);
@@ -246,29 +260,44 @@ static float ribbon_taper(float along) {
     return 1 - along * along;
 }
 
+/* Where a leaf's centre is, from 0 at its base to 1 at its tip. */
+static float center_along(const Leaves *leaves, const Leaf *leaf) {
+    float3 base = vertex_of(leaves, leaf, leaf->base)->position;
+    return dot3(sub3(leaf->center, base), unit3(sub3(vertex_of(leaves, leaf, leaf->tip)->position, base))) / leaf->length;
+}
+
+/* A ribbon's area lies toward its base, around `middle`. So many are turned end for end that on average it lies where
+ * the leaves' does, since blades are dark at the root and bright at the tip. */
+static bool ribbon_is_reversed(const Leaves *leaves, const Leaf *leaf, float middle) {
+    float luck = fmodf(leaf->rank * 97, 1);
+    return luck * (1 - 2 * middle) < center_along(leaves, leaf) - middle;
+}
+
 /* It is as long as the leaf, unless its width would then pass its length. */
 static void add_ribbon(const Leaves *leaves, const Leaf *leaf, float area, uint32_t segments, FigurePart *part) {
-    const FigureVertex *base = vertex_of(leaves, leaf, leaf->base);
-    const FigureVertex *tip = vertex_of(leaves, leaf, leaf->tip);
     float step = 1 / (float)segments;
     float fullness = (4 - step * step) / 6; /* the mean of the taper */
     float middle = segments == 1 ? 1.0f / 3 : 0.375f;
+    bool is_reversed = ribbon_is_reversed(leaves, leaf, middle);
+    const FigureVertex *base = vertex_of(leaves, leaf, is_reversed ? leaf->tip : leaf->base);
+    const FigureVertex *tip = vertex_of(leaves, leaf, is_reversed ? leaf->base : leaf->tip);
     float length = MAX(leaf->length, sqrtf(2 * LEAF_ASPECT * area));
     float3 chord = scale3(sub3(tip->position, base->position), length / leaf->length);
     bool is_rooted = length == leaf->length && length * length > 8 * leaf->area;
     float3 start = is_rooted ? base->position : add_scaled3(leaf->center, chord, -middle);
+    float center = is_reversed ? 1 - center_along(leaves, leaf) : center_along(leaves, leaf);
 
     uint32_t first = (uint32_t)part->vertices.count;
     for (uint32_t i = 0; i <= 2 * segments; i++) {
         uint32_t rung = i / 2;
         float along = (float)rung * step;
-        float side = (i % 2 ? 0.5f : -0.5f) * ribbon_taper(along) * area / (fullness * length);
+        float side = (i % 2 != is_reversed ? 0.5f : -0.5f) * ribbon_taper(along) * area / (fullness * length);
         FigureVertex vertex = *base;
         vertex.position = add_scaled3(add_scaled3(start, chord, along), leaf->bulge, 4 * along * (1 - along));
         vertex.position = add_scaled3(vertex.position, leaf->across, side);
         vertex.normal = leaf->normal;
         vertex.uvs = add4(base->uvs, scale4(sub4(tip->uvs, base->uvs), along));
-        vertex.color = add4(leaf->color, scale4(sub4(tip->color, base->color), is_rooted ? along - middle : 0));
+        vertex.color = add4(leaf->color, scale4(sub4(tip->color, base->color), is_rooted ? along - center : 0));
         part->vertices.data[part->vertices.count++] = vertex;
     }
     for (uint32_t i = 0; i + 1 < 2 * segments; i++) {
@@ -287,7 +316,8 @@ tuss_result leaves_add(const tuss_host *host, const Leaves *leaves, float gain, 
         FigurePart *part = &level->parts[leaf->part];
         TRY(ARRAY_RESERVE(host, part->vertices, part->vertices.count + 3 * (size_t)fate.triangles));
         TRY(ARRAY_RESERVE(host, part->indices, part->indices.count + 3 * (size_t)fate.triangles));
-        float area = gain * leaf->area / MAX(fate.share, 1 / (float)leaves->list.count);
+        bool is_whole = fate.segments == 0 && leaves->figure->swatches[leaf->part].cutoff == 0;
+        float area = (is_whole ? 1 : gain) * leaf->area / MAX(fate.share, 1 / (float)leaves->list.count);
         if (fate.segments > 0)
             add_ribbon(leaves, leaf, area, fate.segments, part);
         else

@@ -32,6 +32,9 @@ void leaves_free(const tuss_host *host, Leaves *leaves);
 /* After the colours of the figure's vertices have changed. */
 void leaves_recolor(Leaves *leaves);
 
+/* Whether their normals are mostly not those of their triangles, as artists bend them to make a crown look round. */
+bool leaves_have_round_normals(const Leaves *leaves);
+
 size_t leaves_count_triangles(const Leaves *leaves, float error);
 
 /* Adds those that a level keeps at its error, with `gain` times the area of all that they stand for. */

@@ -120,17 +120,16 @@ FigureVertex portrait_sample(const Portrait *portrait, const Figure *figure, siz
     float4 own = blend(a->color, b->color, c->color, at);
     float4 painted = color_at(figure, at);
     float3 normal = unit3(xyz(blend(extend(a->normal, 0), extend(b->normal, 0), extend(c->normal, 0), at)));
-    bool is_front = dot3(triangle_cross(a->position, b->position, c->position), portrait->framing.bearing.toward) > 0;
     return (FigureVertex){
         .position = xyz(blend(extend(a->position, 0), extend(b->position, 0), extend(c->position, 0), at)),
-        .normal = scale3(normal, is_front ? 1 : -1),
+        .normal = normal,
         .color = {own.x * painted.x, own.y * painted.y, own.z * painted.z, own.w},
     };
 }
 
-float portrait_cutoff_keeping(const uint32_t alphas[256], double texels) {
-    int cutoff = 255;
-    for (double kept = alphas[cutoff]; cutoff > 1 && kept + alphas[cutoff - 1] / 2.0 < texels;)
-        kept += alphas[--cutoff];
-    return ((float)cutoff - 0.5f) / 255;
+bool portrait_shows_front(const Portrait *portrait, const Figure *figure, size_t pixel) {
+    PortraitPixel at = portrait->pixels[pixel];
+    float3 facing = triangle_cross(corner_of(figure, at, 0)->position, corner_of(figure, at, 1)->position,
+                                   corner_of(figure, at, 2)->position);
+    return dot3(facing, portrait->framing.bearing.toward) > 0;
 }

@@ -39,11 +39,8 @@ size_t portrait_draw(const Portrait *portrait, const Figure *figure);
 /* A position's column, row and nearness. */
 float3 portrait_project(const Portrait *portrait, float3 position);
 
-/* The surface at a covered pixel, with its material's colour in its own, and its normal on the side that is seen. Its
- * alpha is the vertices' alone. */
+/* The surface at a covered pixel, with its material's colour in its own. Its alpha is the vertices' alone. */
 FigureVertex portrait_sample(const Portrait *portrait, const Figure *figure, size_t pixel);
-
-/* The cutoff, from 0 to 1, that keeps so many texels, given how many have each alpha. */
-float portrait_cutoff_keeping(const uint32_t alphas[256], double texels);
+bool portrait_shows_front(const Portrait *portrait, const Figure *figure, size_t pixel);
 
 #endif

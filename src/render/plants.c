@@ -1,6 +1,5 @@
 #include "render/plants.h"
 
-#include "mesh/portrait.h"
 #include "mesh/scratch.h"
 #include "render/renderer.h"
 
@@ -21,7 +20,10 @@ static float thumbnail_cutoff(const Material *material, const Texture *texture) 
     uint32_t alphas[256] = {0};
     for (size_t i = 0; i < count; i++)
         alphas[texture->thumbnail.texels[i] >> 24]++;
-    return material->color.w * portrait_cutoff_keeping(alphas, (double)share * (double)count);
+    int cutoff = 255;
+    for (double kept = alphas[cutoff]; cutoff > 1 && kept + alphas[cutoff - 1] / 2.0 < share * (double)count;)
+        kept += alphas[--cutoff];
+    return material->color.w * ((float)cutoff - 0.5f) / 255;
 }
 
 static Swatch swatch_of(const tuss_renderer *renderer, tuss_material id, uint32_t part) {

@@ -6,7 +6,7 @@
 #include "shared/packing.h"
 
 #define WIND_VECTORS 3u
-#define SPECIES_VECTORS 6u
+#define SPECIES_VECTORS 7u
 
 /* Gusts repeat after this many metres, and swaying after this many seconds, so that floats keep their precision. */
 #define WIND_PERIOD 1024.0f
@@ -33,6 +33,7 @@ RECORD(Wind) {
 /* An impostor has a frame for each of 16 headings, in a row for each of four elevations, with these sines. */
 #define IMPOSTOR_HEADINGS 16u
 #define IMPOSTOR_RINGS 4u
+#define IMPOSTOR_WIDENING 1.15f /* the most that a card is widened or narrowed, between two rings */
 #define IMPOSTOR_SINES make4(0.05f, 0.42f, 0.74f, 0.95f)
 
 /* Lengths are in the model's units. */
@@ -50,10 +51,11 @@ RECORD(Species) {
     float4 center; /* of its box; w is the greatest depth in its impostor */
     float radius;  /* around the vertical through that */
     float half_height;
-    uint unused_0;
-    uint unused_1;
+    uint has_round_normals; /* its leaves' normals follow the crown, and are the same on both faces */
+    uint impostor_material; /* all ones if it has none */
     float4 bottoms; /* of each ring's frames, from the centre */
     float4 tops;
+    float4 fills; /* the share of them that is covered */
 };
 
 /* How far a vertex can move. Leaning also lowers it, by at most a third as much. */

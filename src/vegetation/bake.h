@@ -21,7 +21,6 @@ typedef struct Impostor {
     uint32_t frame_width, frame_height;
     uint8_t *pixels; /* of all maps */
     tuss_texture_desc maps[IMPOSTOR_MAPS];
-    float cutoff; /* of alpha, that keeps the coverage */
 
     float3 low, high; /* around its card, however that turns */
     float positions[4][3], colors[4][4], uvs[4][2];
@@ -31,7 +30,7 @@ typedef struct Impostor {
 void impostor_plan(const Foliage *foliage, Species *species, Impostor *impostor);
 
 /* Once the foliage has been thinned, and before its alphas are encoded. `pixels` is the caller's to free. */
-tuss_result impostor_bake(const tuss_host *host, const Foliage *foliage, const Species *species, Impostor *impostor);
+tuss_result impostor_bake(const tuss_host *host, const Foliage *foliage, Species *species, Impostor *impostor);
 
 tuss_mesh_desc impostor_describe(const Impostor *impostor, tuss_material material);
 

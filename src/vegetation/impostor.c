@@ -8,7 +8,6 @@
 #include "vegetation/bake.h"
 
 #include "mesh/portrait.h"
-#include "shared/lod.h"
 
 #include <stdatomic.h>
 
@@ -65,7 +64,7 @@ static float3 card_reach(const Species *species) {
         float cosine = sqrtf(larger(1 - sine * sine, 0));
         float up = larger(between_rings(species->tops, sine), -between_rings(species->bottoms, sine));
         float nearer = up * impostor_tilt(*species, sine, cosine);
-        reach.x = larger(reach.x, hypotf(species->radius, nearer * cosine - up * sine));
+        reach.x = larger(reach.x, hypotf(IMPOSTOR_WIDENING * species->radius, nearer * cosine - up * sine));
         reach.y = larger(reach.y, fabsf(up * cosine + nearer * sine));
     }
     return scale3(reach, 1.05f);
@@ -107,6 +106,7 @@ typedef struct Baking {
     const Figure *figure;
     const Species *species;
     Impostor *impostor;
+    float fills[FRAMES];
     atomic_bool has_failed;
 } Baking;
 
@@ -121,6 +121,8 @@ static void add_sample(const Baking *baking, const Portrait *portrait, size_t pi
     FigureVertex sample = portrait_sample(portrait, baking->figure, pixel);
     float3 offset = sub3(sample.position, xyz(baking->species->center));
     bool is_leaf = foliage_part_is_leafy(baking->foliage, portrait->pixels[pixel].part);
+    bool turns = !portrait_shows_front(portrait, baking->figure, pixel) && !(is_leaf && baking->species->has_round_normals);
+    sample.normal = scale3(sample.normal, turns ? -1 : 1);
     float tilt = impostor_tilt(*baking->species, bearing->toward.y, bearing->up.y);
     texel->color = add3(texel->color, xyz(sample.color));
     texel->normal = add3(texel->normal,
@@ -150,11 +152,8 @@ static uint8_t *texel_in(const Impostor *impostor, size_t map, size_t column, si
 static void store_texel(const Impostor *impostor, uint32_t column, uint32_t row, Texel texel) {
     const float share = 1.0f / (SAMPLES * SAMPLES);
     float3 color = scale3(texel.color, 1 / larger(texel.coverage, 1));
-
-    /* A few samples give few alphas, and no cutoff between those would match the coverage. */
-    float alpha = texel.coverage > 0 ? share * (texel.coverage - 0.5f + fade_dither(column, row)) : 0;
     const uint8_t bytes[IMPOSTOR_MAPS][4] = {
-        {srgb_byte_of(color.x), srgb_byte_of(color.y), srgb_byte_of(color.z), byte_of(alpha)},
+        {srgb_byte_of(color.x), srgb_byte_of(color.y), srgb_byte_of(color.z), byte_of(share * texel.coverage)},
         {signed_byte_of(share * texel.normal.x), signed_byte_of(share * texel.normal.y),
          signed_byte_of(share * texel.normal.z), signed_byte_of(share * texel.depth)},
         {byte_of(share * texel.openness), byte_of(share * texel.leaves), byte_of(share * texel.coverage), 255},
@@ -184,7 +183,7 @@ static void bake_frame(void *context, size_t frame) {
         baking->has_failed = true;
         return;
     }
-    portrait_draw(&portrait, baking->figure);
+    baking->fills[frame] = (float)portrait_draw(&portrait, baking->figure) / (float)(portrait.width * portrait.height);
     for (uint32_t row = 0; row < height; row++)
         for (uint32_t column = 0; column < width; column++) {
             Texel texel = {0};
@@ -199,19 +198,7 @@ static void bake_frame(void *context, size_t frame) {
     host_free(baking->host, portrait.pixels);
 }
 
-/* The alpha that as many texels reach as the tree covers. */
-static float find_cutoff(const Impostor *impostor) {
-    size_t count = (size_t)impostor->maps[0].width * impostor->maps[0].height;
-    uint32_t alphas[256] = {0};
-    double covered = 0;
-    for (size_t i = 0; i < count; i++) {
-        alphas[texel_in(impostor, IMPOSTOR_COLOR, i, 0)[3]]++;
-        covered += texel_in(impostor, IMPOSTOR_WEIGHTS, i, 0)[2] / 255.0;
-    }
-    return portrait_cutoff_keeping(alphas, covered);
-}
-
-tuss_result impostor_bake(const tuss_host *host, const Foliage *foliage, const Species *species, Impostor *impostor) {
+tuss_result impostor_bake(const tuss_host *host, const Foliage *foliage, Species *species, Impostor *impostor) {
     uint32_t width = IMPOSTOR_HEADINGS * impostor->frame_width;
     uint32_t height = IMPOSTOR_RINGS * impostor->frame_height;
     size_t map_bytes = 4 * (size_t)width * height;
@@ -229,8 +216,7 @@ tuss_result impostor_bake(const tuss_host *host, const Foliage *foliage, const S
         if (foliage->levels.data[i].error < impostor->error / (2 * SAMPLES))
             baking.figure = &foliage->levels.data[i];
     host_run_jobs(host, bake_frame, &baking, FRAMES);
-    if (baking.has_failed)
-        return TUSS_ERROR_HOST_MEMORY;
-    impostor->cutoff = find_cutoff(impostor);
-    return TUSS_OK;
+    for (uint32_t frame = 0; frame < FRAMES; frame++)
+        *ring_of(&species->fills, frame / IMPOSTOR_HEADINGS) += baking.fills[frame] / IMPOSTOR_HEADINGS;
+    return baking.has_failed ? TUSS_ERROR_HOST_MEMORY : TUSS_OK;
 }

@@ -15,9 +15,6 @@ static const struct {
     float sway, flutter, translucency;
 } habits[] = {[TUSS_HABIT_TREE] = {0.07f, 0.022f, 0.6f}, [TUSS_HABIT_GRASS] = {0.6f, 0.12f, 0.6f}};
 
-/* An impostor's mask stops at the mip whose frames have this many texels across. */
-#define LEAST_MASK_TEXELS 4
-
 /* One species on its way. */
 typedef struct Cutting {
     const tuss_host *host;
@@ -56,6 +53,8 @@ static Species describe(const tuss_species_desc *desc, const Foliage *foliage) {
         .translucency = habits[desc->habit].translucency * (1 - desc->opacity),
         .center = extend(add3(foliage->low, half), 0),
         .radius = 0.01f * height,
+        .impostor_material = UINT32_MAX,
+        .has_round_normals = leaves_have_round_normals(&foliage->leaves),
         .half_height = MAX(half.y, 0.01f * height),
     };
 }
@@ -149,7 +148,6 @@ static tuss_result add_impostor(tuss_vegetation *vegetation, Cutting *cutting) {
         .metallic = like->metallic,
         .smoothness = 1 - like->roughness,
         .alpha = TUSS_ALPHA_MASK,
-        .alpha_cutoff = impostor->cutoff,
         .two_sided = true,
         .maps = {[TUSS_MAP_COLOR] = {maps[IMPOSTOR_COLOR]},
                  [TUSS_MAP_NORMAL] = {maps[IMPOSTOR_SHAPE]},
@@ -158,8 +156,7 @@ static tuss_result add_impostor(tuss_vegetation *vegetation, Cutting *cutting) {
     tuss_material material;
     TRY(tuss_material_create(renderer, &desc, &material));
     vegetation->materials.data[vegetation->materials.count++] = material;
-    Material *record = gpu_table_edit(&renderer->materials.records, material.index, 1);
-    record->last_mask_level = log2f((float)MIN(impostor->frame_width, impostor->frame_height) / LEAST_MASK_TEXELS);
+    cutting->record.impostor_material = material.index;
     cutting->card = impostor_describe(impostor, material);
     return TUSS_OK;
 }

@@ -2,6 +2,10 @@
 #ifndef VEGETATION_SURFACE_GLSL
 #define VEGETATION_SURFACE_GLSL
 
+#include "shared/lod.h"
+
+const float IMPOSTOR_LAST_LEVEL = 4.0;
+
 // Deep in a crown or a tuft, even the sun's light has mostly been past other leaves.
 Surface plant_occlude(Surface surface, float openness, float leaf_share) {
     surface.occlusion *= openness;
@@ -65,11 +69,12 @@ Surface grass_surface(Visible visible, Species species, SurfacePoint point, Surf
 
 Surface vegetation_surface(Visible visible, View view, uint material, SurfacePoint point) {
     Species species = species_of(visible);
-    if (is_impostor(point.color))
+    if (material == species.impostor_material)
         return impostor_surface(visible, view, species, material, point);
     bool is_leaf = point.color.a > 0.5 * (WOOD_ALPHA + OPENNESS_ALPHA + LEAF_ALPHA);
     float openness = clamp((point.color.a - (is_leaf ? LEAF_ALPHA : WOOD_ALPHA)) / OPENNESS_ALPHA, 0.0, 1.0);
     point.color.a = 1.0;
+    point.is_front = point.is_front || (is_leaf && species.has_round_normals != 0u);
     Surface surface = evaluate_surface(material_at(material), material, point);
     if (species.is_grass != 0u)
         return grass_surface(visible, species, point, surface, openness);
@@ -82,9 +87,23 @@ Surface vegetation_surface(Visible visible, View view, uint material, SurfacePoi
     return plant_occlude(surface, openness, float(is_leaf));
 }
 
+// One cutoff would drop a thin trunk and close up a sparse crown. So each texel of the mip has a cutoff of its own, and
+// is there about as often as it is covered.
+float impostor_mask(uint material, SurfacePoint point) {
+    MaterialMap map = map_at(material * MAP_COUNT + MAP_COLOR);
+    MapPoint at = MapPoint(MAP_COLOR, map.texture_slot, vec2(map.width, map.height), point.uvs.xy, point.uvs_dx.xy,
+                           point.uvs_dy.xy);
+    vec2 steps = texel_steps(at);
+    EXACT float level = clamp(0.25 * log2(steps.x * steps.y) - 0.5, 0.0, IMPOSTOR_LAST_LEVEL);
+    EXACT vec2 place = at.uv * at.texture_size;
+    uvec2 texel = uvec2(max(place, 0.0)) >> uint(level);
+    EXACT float margin = read_color_alpha(at, level) - (0.04 + 0.92 * fade_dither(texel.x, texel.y));
+    return margin;
+}
+
 float vegetation_mask(Visible visible, View view, uint material, SurfacePoint point) {
     point.color.a = 1.0;
-    return mask_margin(material_at(material), material, point);
+    return material == species_of(visible).impostor_material ? impostor_mask(material, point) : mask_margin(material_at(material), material, point);
 }
 
 #endif

@@ -12,10 +12,6 @@ Species species_of(Visible visible) {
     return species_from(WIND_VECTORS + visible.user_value * SPECIES_VECTORS);
 }
 
-bool is_impostor(vec4 color) {
-    return color.a < 0.5 * WOOD_ALPHA;
-}
-
 // Close to the cosine of so many turns.
 vec4 plant_waves(vec4 turns) {
     EXACT vec4 folded = abs(2.0 * fract(turns) - 1.0);
@@ -77,6 +73,15 @@ uint impostor_heading(vec2 toward) {
     return (toward.x < 0.0 ? IMPOSTOR_HEADINGS - heading : heading) % IMPOSTOR_HEADINGS;
 }
 
+// It makes the nearest ring's frame cover what the tree does at this elevation. `past` has a 1 for each ring below it.
+float impostor_widening(Species species, float sine, vec3 past) {
+    EXACT vec4 spans = species.tops - species.bottoms;
+    EXACT vec4 areas = species.fills * spans;
+    EXACT float shown = (species.fills.x + dot3(species.fills.yzw - species.fills.xyz, past)) * between_rings(spans, sine);
+    EXACT float widening = between_rings(areas, sine) / max(shown, 1e-20);
+    return clamp(widening, 1.0 / IMPOSTOR_WIDENING, IMPOSTOR_WIDENING);
+}
+
 // Seen from below, it shows the frames that were taken from above.
 MeshVertex impostor_corner(Visible visible, View view, Species species, MeshVertex vertex) {
     const vec4 SINES = IMPOSTOR_SINES;
@@ -87,14 +92,14 @@ MeshVertex impostor_corner(Visible visible, View view, Species species, MeshVert
     vec2 corner = vec2(greaterThan(vertex.position.xy, species.center.xy));
 
     float sine = abs(slant.y);
-    EXACT float across = species.radius * (2.0 * corner.x - 1.0);
+    vec3 past = vec3(greaterThan(vec3(sine), 0.5 * (SINES.xyz + SINES.yzw)));
+    EXACT float across = species.radius * impostor_widening(species, sine, past) * (2.0 * corner.x - 1.0);
     EXACT float up = between_rings(corner.y > 0.0 ? species.tops : species.bottoms, sine);
     EXACT float nearer = up * impostor_tilt(species, slant.y, slant.x);
     EXACT vec2 aside = vec2(level.y, -level.x) * across + level * (nearer * slant.x - up * slant.y);
     EXACT vec3 position = species.center.xyz + vec3(aside.x, up * slant.x + nearer * slant.y, aside.y);
 
-    vec3 rings = vec3(greaterThan(vec3(sine), 0.5 * (SINES.xyz + SINES.yzw)));
-    EXACT vec2 uv = vec2(float(impostor_heading(level)) + corner.x, rings.x + rings.y + rings.z + 1.0 - corner.y) *
+    EXACT vec2 uv = vec2(float(impostor_heading(level)) + corner.x, past.x + past.y + past.z + 1.0 - corner.y) *
                     vec2(1.0 / float(IMPOSTOR_HEADINGS), 1.0 / float(IMPOSTOR_RINGS));
     vertex.position = position;
     vertex.uvs = vec4(uv, 0.0, 0.0);
@@ -103,7 +108,7 @@ MeshVertex impostor_corner(Visible visible, View view, Species species, MeshVert
 
 MeshVertex vegetation_vertex(Visible visible, View view, MeshVertex vertex, float ago) {
     Species species = species_of(visible);
-    bool is_card = is_impostor(vertex.color);
+    bool is_card = vertex.color.a < 0.5 * WOOD_ALPHA;
     if (is_card)
         vertex = impostor_corner(visible, view, species, vertex);
     EXACT vec3 position = vertex.position + plant_sway(visible, view, species, vertex.position, !is_card, ago);

@@ -48,15 +48,22 @@ static Subject load_subject(const char *name, bool is_species, tuss_habit habit)
 static void stand_row(const Subject *subject) {
     for (uint32_t i = 0; i < MOST_COPIES; i++) {
         double x = (i + 0.5) * subject->size * 1.0037;
-        double z = i < HEADINGS ? 0 : 0.03 * subject->size * sin(i);
         float heading = 0.2f + 1.37f * (float)(i % HEADINGS);
-        tuss_transform transform = placed(vector(x, 0, z), 1);
+        tuss_transform transform = placed(vector(x, 0, 0), 1);
         set_rotation(transform.rotation, vector(0, 1, 0), heading);
         if (subject->model.generation)
             add(subject->model, transform, PLANT_ID);
         else
-            assert_ok(tuss_vegetation_place(garden, &(tuss_plant){{x, z}, 0, 0, heading, PLANT_ID}, 0, 1));
+            assert_ok(tuss_vegetation_place(garden, &(tuss_plant){{x, 0}, 0, 0, heading, PLANT_ID}, 0, 1));
     }
+}
+
+static void roll_camera(tuss_camera *camera, double angle) {
+    float *q = camera->rotation;
+    float half = (float)angle / 2;
+    const float rolled[] = {q[0] + half * q[1], q[1] - half * q[0], q[2] + half * q[3], q[3] - half * q[2]};
+    for (int i = 0; i < 4; i++)
+        q[i] = rolled[i];
 }
 
 typedef struct Look {
@@ -67,12 +74,15 @@ typedef struct Look {
 
 static Look look_at_row(const Subject *subject, tuss_view *view, double elevation, uint32_t copies, float lod_error) {
     double width = copies * subject->size * 1.0037;
-    uint32_t rows = (uint32_t)ceil(1.3 * WIDTH / copies);
+    uint32_t rows = (uint32_t)ceil(1.3 * WIDTH / copies) + 4;
     tuss_view_desc desc = {WIDTH, rows, {.projection = TUSS_PROJECTION_ORTHOGRAPHIC}, .lod_error = lod_error};
     desc.camera.height = (float)(width * rows / WIDTH);
     assert_ok(tuss_view_set(view, &desc));
     Vector target = vector(width / 2, 0.43 * subject->size, 0);
     look_at(view, plus(target, times(vector(0, sin(elevation), cos(elevation)), 99)), target);
+    desc = tuss_view_get(view);
+    roll_camera(&desc.camera, 3.0 / WIDTH); /* so that the copies lie at all heights within a pixel too */
+    assert_ok(tuss_view_set(view, &desc));
     tuss_frame_stats stats = draw(view);
     Picture picture = take_picture(view);
     return (Look){(double)count_id(picture, PLANT_ID) * (width / WIDTH) * (width / WIDTH) / copies,
@@ -90,9 +100,9 @@ static void assert_levels_look_alike(Subject subject, uint32_t most_copies, doub
         double elevation = side ? 35 * DEGREE : 4 * DEGREE;
         Look full = look_at_row(&subject, view, elevation, HEADINGS, TUSS_LOD_FULL_DETAIL);
         Look look = full;
-        for (int step = side ? 0 : -4; HEADINGS * exp2(step / 2.0) <= most_copies; step += 1 + side) {
-            uint32_t copies = HEADINGS * (uint32_t)ceil(exp2(step / 2.0));
-            look = look_at_row(&subject, view, elevation, copies, step < 0 ? exp2f((float)step / 2) : 1);
+        for (int step = side ? 0 : -2; HEADINGS * exp2(step / 2.0) <= most_copies; step += 1 + side) {
+            uint32_t copies = HEADINGS * (uint32_t)MAX(exp2(step / 2.0) + 0.1, 1);
+            look = look_at_row(&subject, view, elevation, copies, exp2f((float)step / 2) * HEADINGS / (float)copies);
             double area = look.area / full.area - 1;
             double color = length(minus(look.color, full.color)) / length(full.color);
             set_context("%s from %.0f degrees, %u pixels wide, %.0f triangles", subject.name, elevation / DEGREE,

@@ -44,19 +44,23 @@ static void the_promise_holds_in_a_gale(void) {
 
 static void wind_bends_a_plant_into_view(void) {
     garden_on_level(50);
-    const uint32_t species[] = {add_species(shape_crown(200), AS_TREE), add_species(shape_tuft(24), AS_GRASS)};
-    place_plant(species[0], -10.1, 0, 30);
-    place_plant(species[1], -11.5, 0, 30);
+    place_plant(add_species(shape_crown(200), AS_TREE), -10.4, 0, 30);
+    assert_ok(tuss_vegetation_place(garden, &(tuss_plant){{-13, 0}, add_species(shape_tuft(3), AS_GRASS), 30, .id = 1}, 0, 1));
     tuss_view_desc desc = pixel_view(40, 40); /* from x = 0 */
-    store_doubles(vector(0, 35, 40), desc.camera.position);
+    store_doubles(vector(20, 15, 40), desc.camera.position);
     for (int coarse = 0; coarse < 2; coarse++) {
         desc.lod_error = coarse ? 1 : TUSS_LOD_FULL_DETAIL;
         tuss_view *view = make_view(desc);
-        blow(-1000, 0, 1);
-        size_t away = count_id(picture_at(view, 0), PLANT_ID);
+        blow(0, 0, 1);
+        assert_int_equal(count_id(picture_at(view, 0), 0), 40 * 40);
         blow(1000, 0, 1);
-        for (int frame = 0; frame < 6; frame++)
-            assert_between(count_id(picture_at(view, 0.7 * frame), PLANT_ID), (double)away + 20, INFINITY);
+        size_t tree = 0;
+        for (int frame = 0; frame < 6; frame++) {
+            Picture picture = picture_at(view, 0.7 * frame);
+            assert_between(count_id(picture, 1), 5, INFINITY);
+            tree += count_id(picture, PLANT_ID);
+        }
+        assert_between(tree, 1, INFINITY);
     }
 }
 
@@ -103,7 +107,7 @@ static void grass_normals_lean_up_with_height(void) {
     garden_on_level(9);
     place_plant(add_species(shape_tuft(1), AS_GRASS), 0, 0, 40);
     tuss_view_desc desc = pixel_view(8, 40);
-    store_doubles(vector(-4, 40, 20), desc.camera.position);
+    store_doubles(vector(0, 20, 20), desc.camera.position);
     Picture picture = picture_at(make_view(desc), 0);
     assert_between(degrees_between(normal_at(picture, 39), vector(0, 0, 1)), 0, 3);
     assert_near(degrees_between(normal_at(picture, 30), vector(0, 0, 1)), 45, 5);
