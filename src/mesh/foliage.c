@@ -4,8 +4,6 @@
 #include "mesh/portrait.h"
 #include "mesh/scratch.h"
 #include "mesh/tuning.h"
-#include <stdio.h>
-#include <stdlib.h>
 
 enum { COVERAGE_VIEWS = 8, COVERAGE_SIDE = 144, GAIN_ROUNDS = 5 };
 
@@ -162,7 +160,6 @@ static tuss_result make_levels(const Thinning *thinning) {
         TRY(ARRAY_PUSH(thinning->host, foliage->levels, level));
         TRY(match_coverage(thinning, coverage, &foliage->levels.data[foliage->levels.count - 1]));
         before = triangles;
-        if (getenv("LEVELS")) fprintf(stderr, "e %.4f tris %zu leaves %zu of %zu\n", error, triangles, leaves_count_triangles(&foliage->leaves, error), foliage->leaves.list.count);
     }
     return TUSS_OK;
 }

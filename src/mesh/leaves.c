@@ -205,7 +205,8 @@ bool leaves_have_round_normals(const Leaves *leaves) {
     for (size_t i = 0; i < leaves->list.count; i++) {
         const Leaf *leaf = &leaves->list.data[i];
         const FigureVertex *first = corner_of(leaves, leaf, 0);
-        float3 facing = triangle_cross(first->position, corner_of(leaves, leaf, 1)->position, corner_of(leaves, leaf, 2)->position);
+        float3 facing =
+            triangle_cross(first->position, corner_of(leaves, leaf, 1)->position, corner_of(leaves, leaf, 2)->position);
         agreement += dot3(first->normal, unit3(facing));
     }
     return agreement < FLAT_AGREEMENT * (float)leaves->list.count;
@@ -263,7 +264,8 @@ static float ribbon_taper(float along) {
 /* Where a leaf's centre is, from 0 at its base to 1 at its tip. */
 static float center_along(const Leaves *leaves, const Leaf *leaf) {
     float3 base = vertex_of(leaves, leaf, leaf->base)->position;
-    return dot3(sub3(leaf->center, base), unit3(sub3(vertex_of(leaves, leaf, leaf->tip)->position, base))) / leaf->length;
+    return dot3(sub3(leaf->center, base), unit3(sub3(vertex_of(leaves, leaf, leaf->tip)->position, base))) /
+           leaf->length;
 }
 
 /* A ribbon's area lies toward its base, around `middle`. So many are turned end for end that on average it lies where
@@ -271,6 +273,18 @@ static float center_along(const Leaves *leaves, const Leaf *leaf) {
 static bool ribbon_is_reversed(const Leaves *leaves, const Leaf *leaf, float middle) {
     float luck = fmodf(leaf->rank * 97, 1);
     return luck * (1 - 2 * middle) < center_along(leaves, leaf) - middle;
+}
+
+static float slope_within(float mean, float slope, float center) {
+    float before = MAX(center, 1e-3f);
+    float after = MAX(1 - center, 1e-3f);
+    return clamped(slope, -MIN((1 - mean) / before, mean / after), MIN(mean / before, (1 - mean) / after));
+}
+
+/* A change of colour from end to end, that is cut down until neither end leaves the range of a colour. */
+static float4 shading_within(float4 mean, float4 change, float center) {
+    return make4(slope_within(mean.x, change.x, center), slope_within(mean.y, change.y, center),
+                 slope_within(mean.z, change.z, center), slope_within(mean.w, change.w, center));
 }
 
 /* It is as long as the leaf, unless its width would then pass its length. */
@@ -286,6 +300,7 @@ static void add_ribbon(const Leaves *leaves, const Leaf *leaf, float area, uint3
     bool is_rooted = length == leaf->length && length * length > 8 * leaf->area;
     float3 start = is_rooted ? base->position : add_scaled3(leaf->center, chord, -middle);
     float center = is_reversed ? 1 - center_along(leaves, leaf) : center_along(leaves, leaf);
+    float4 shading = is_rooted ? shading_within(leaf->color, sub4(tip->color, base->color), center) : (float4){0};
 
     uint32_t first = (uint32_t)part->vertices.count;
     for (uint32_t i = 0; i <= 2 * segments; i++) {
@@ -297,7 +312,7 @@ static void add_ribbon(const Leaves *leaves, const Leaf *leaf, float area, uint3
         vertex.position = add_scaled3(vertex.position, leaf->across, side);
         vertex.normal = leaf->normal;
         vertex.uvs = add4(base->uvs, scale4(sub4(tip->uvs, base->uvs), along));
-        vertex.color = add4(leaf->color, scale4(sub4(tip->color, base->color), is_rooted ? along - center : 0));
+        vertex.color = add4(leaf->color, scale4(shading, along - center));
         part->vertices.data[part->vertices.count++] = vertex;
     }
     for (uint32_t i = 0; i + 1 < 2 * segments; i++) {

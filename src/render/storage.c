@@ -111,6 +111,7 @@ static tuss_result add(tuss_renderer *renderer, const PreparedMesh *meshes, cons
         ModelEffect effect = effects ? effects[i] : (ModelEffect){0};
         layouts[i].storage.effect = take_effect_slot(renderer, effect.effect);
         layouts[i].record = model_record(&meshes[i], &effect.bounds);
+        layouts[i].record.flags |= effect.effect && effect.effect->is_foliage ? MODEL_IS_FOLIAGE : 0;
         widen(&layouts[i].record, effect.effect ? 0 : look_reach(renderer));
         layouts[i].record.part_count += blend_needs(&meshes[count + i]).parts;
         models[i] = renderer->half->add_model(renderer, &meshes[i], &layouts[i], materials);

@@ -23,12 +23,18 @@
 /* An entry is the frame that wrote it, a key, the progress of a fade, and two poses. */
 #define LOD_ENTRY_WORDS 11u
 
+/* Foliage keeps its coverage at any level, and a shadow is filtered over four texels, so there it may be this much
+ * coarser. */
+#define FOLIAGE_SHADOW_ERROR 2.5f
+
 /* A pose is what an instance's levels are chosen by. In xyz it holds where the instance was when it was last judged,
  * less where it is, and in w the error that it was allowed for a pixel of size `zoom`. */
 FUNCTION float4 lod_present_pose(View view, uint model_flags, float stretch) {
     float by_distance = view.lod_error > 0.0f ? 1.0f : 0.0f;
+    bool is_dappled = (model_flags & MODEL_IS_FOLIAGE) != 0u && view_has(view, VIEW_IS_SHADOW);
+    float pixels = is_dappled ? FOLIAGE_SHADOW_ERROR * view.lod_error : view.lod_error;
     return make4(0.0f, 0.0f, 0.0f,
-                 (model_flags & MODEL_BY_DISTANCE) != 0u ? by_distance : view.lod_error * view.zoom / stretch);
+                 (model_flags & MODEL_BY_DISTANCE) != 0u ? by_distance : pixels * view.zoom / stretch);
 }
 
 /* The largest error, in the model's units, that is allowed anywhere in a sphere of the model. */

@@ -6,9 +6,10 @@
 
 #define MODEL_BY_DISTANCE 1u /* its errors are distances from the eye to its centre, in metres */
 #define MODEL_HAS_PIECES 2u  /* its parts or clusters choose their levels apart */
-#define MODEL_IS_CONTINUOUS                                                                   \
-    4u /* it is a generated hierarchy, which changes a few clusters at a time and never fades \
-        */
+
+/* It is a generated hierarchy, which changes a few clusters at a time and never fades. */
+#define MODEL_IS_CONTINUOUS 4u
+#define MODEL_IS_FOLIAGE 8u /* its shadows are coarser */
 
 /* The flags' upper bits count its blended parts, which come last. */
 #define MODEL_BLENDED_SHIFT 8u

@@ -53,7 +53,7 @@ RECORD(Species) {
     float half_height;
     uint has_round_normals; /* its leaves' normals follow the crown, and are the same on both faces */
     uint impostor_material; /* all ones if it has none */
-    float4 bottoms; /* of each ring's frames, from the centre */
+    float4 bottoms;         /* of each ring's frames, from the centre */
     float4 tops;
     float4 fills; /* the share of them that is covered */
 };

@@ -121,7 +121,8 @@ static void add_sample(const Baking *baking, const Portrait *portrait, size_t pi
     FigureVertex sample = portrait_sample(portrait, baking->figure, pixel);
     float3 offset = sub3(sample.position, xyz(baking->species->center));
     bool is_leaf = foliage_part_is_leafy(baking->foliage, portrait->pixels[pixel].part);
-    bool turns = !portrait_shows_front(portrait, baking->figure, pixel) && !(is_leaf && baking->species->has_round_normals);
+    bool turns =
+        !portrait_shows_front(portrait, baking->figure, pixel) && !(is_leaf && baking->species->has_round_normals);
     sample.normal = scale3(sample.normal, turns ? -1 : 1);
     float tilt = impostor_tilt(*baking->species, bearing->toward.y, bearing->up.y);
     texel->color = add3(texel->color, xyz(sample.color));

@@ -117,7 +117,7 @@ static tuss_result plan(Producer *producer, Culler *culler, uint32_t first_view,
         size_t before = culler->runs.count;
         for (survey.view_index = first_view; survey.view_index < first_view + view_count; survey.view_index++)
             TRY(survey_view(&survey, area));
-        while ((culler->runs.count - before) % RUN_PADDING != 0)
+        while (pages == 1 && (culler->runs.count - before) % RUN_PADDING != 0)
             TRY(culler_offer(culler, producer, job_page, (CellRun){first_view}, 0));
     }
     return TUSS_OK;

@@ -25,6 +25,10 @@ vec3 crown_ambient_normal(vec3 outward) {
 // Its maps are weighted by coverage, so that their mips are means of what is there.
 Surface impostor_surface(Visible visible, View view, Species species, uint index, SurfacePoint point) {
     Material material = material_at(index);
+
+    // A finer mip keeps trunks apart from leaves, whose mix would be lit and tone mapped as neither is.
+    point.uvs_dx *= 0.5;
+    point.uvs_dy *= 0.5;
     vec3 weighted = read_map(material, index, MAP_OCCLUSION, point).rgb;
     float weight = 1.0 / max(weighted.b, 0.02);
     vec4 shape = (2.0 * read_map(material, index, MAP_NORMAL, point) - 256.0 / 255.0) * weight;
@@ -103,7 +107,8 @@ float impostor_mask(uint material, SurfacePoint point) {
 
 float vegetation_mask(Visible visible, View view, uint material, SurfacePoint point) {
     point.color.a = 1.0;
-    return material == species_of(visible).impostor_material ? impostor_mask(material, point) : mask_margin(material_at(material), material, point);
+    return material == species_of(visible).impostor_material ? impostor_mask(material, point)
+                                                             : mask_margin(material_at(material), material, point);
 }
 
 #endif

@@ -77,7 +77,8 @@ uint impostor_heading(vec2 toward) {
 float impostor_widening(Species species, float sine, vec3 past) {
     EXACT vec4 spans = species.tops - species.bottoms;
     EXACT vec4 areas = species.fills * spans;
-    EXACT float shown = (species.fills.x + dot3(species.fills.yzw - species.fills.xyz, past)) * between_rings(spans, sine);
+    EXACT float shown =
+        (species.fills.x + dot3(species.fills.yzw - species.fills.xyz, past)) * between_rings(spans, sine);
     EXACT float widening = between_rings(areas, sine) / max(shown, 1e-20);
     return clamp(widening, 1.0 / IMPOSTOR_WIDENING, IMPOSTOR_WIDENING);
 }

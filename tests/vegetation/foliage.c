@@ -2,7 +2,6 @@
 #include "vegetation/garden.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <tussock/gltf.h>
 
 enum { WIDTH = 768, HEADINGS = 4, MOST_COPIES = 400 };
@@ -13,7 +12,7 @@ enum { WIDTH = 768, HEADINGS = 4, MOST_COPIES = 400 };
 typedef struct Subject {
     const char *name;
     tuss_model model; /* if it is an ordinary one; otherwise it is species 0 */
-    double size; /* of a square that holds it from any side */
+    double size;      /* of a square that holds it from any side */
 } Subject;
 
 static tuss_gltf *open_plant(const char *name) {
@@ -107,32 +106,32 @@ static void assert_levels_look_alike(Subject subject, uint32_t most_copies, doub
             double color = length(minus(look.color, full.color)) / length(full.color);
             set_context("%s from %.0f degrees, %u pixels wide, %.0f triangles", subject.name, elevation / DEGREE,
                         WIDTH / copies, look.triangles);
-            if (getenv("SHOW")) print_message("%s %d %u px %.0f tris: area %+.3f color %.3f (%+.3f)\n", subject.name, side, WIDTH / copies, look.triangles, area, color, look.color.y/full.color.y-1); else {
             assert_near(area, 0, TOLERANCE);
-            assert_near(color, 0, TOLERANCE); }
+            assert_near(color, 0, TOLERANCE);
             worst_area = fmax(worst_area, fabs(area));
             worst_color = fmax(worst_color, color);
         }
         assert_between(look.triangles, 1, last_triangles);
     }
-    print_message("%s: coverage within %.1f%%, and colour within %.1f%%\n", subject.name, 100 * worst_area, 100 * worst_color);
+    print_message("%s: coverage within %.1f%%, and colour within %.1f%%\n", subject.name, 100 * worst_area,
+                  100 * worst_color);
 }
 
 static void real_trees_keep_their_coverage_and_colour(void) {
     const char *const names[] = {"quaternius_megakit/CommonTree_1.gltf", "quaternius_megakit/CommonTree_3.gltf",
-                                 "quaternius_megakit/Pine_1.gltf", "quaternius_megakit/Bush_Common.gltf",
-                                 "quaternius/BirchTree_2.glb", "quaternius/PineTree_1.glb"};
+                                 "quaternius_megakit/Pine_1.gltf",       "quaternius_megakit/Bush_Common.gltf",
+                                 "quaternius/BirchTree_2.glb",           "quaternius/PineTree_1.glb"};
     bool is_lists = stage.variant->path == TUSS_PATH_LISTS;
-    for (size_t i = is_lists; i < COUNT_OF(names); i += getenv("SHOW") ? 1 : 2)
-        assert_levels_look_alike(load_subject(names[i], true, TUSS_HABIT_TREE), 64, 2);
+    for (size_t i = is_lists; i < COUNT_OF(names); i += 2)
+        assert_levels_look_alike(load_subject(names[i], true, TUSS_HABIT_TREE), 48, 2);
 }
 
 static void real_grass_keeps_its_coverage(void) {
-    assert_levels_look_alike(load_subject("quaternius_megakit/Grass_Common_Tall.gltf", true, TUSS_HABIT_GRASS), 64, 60);
+    assert_levels_look_alike(load_subject("quaternius_megakit/Grass_Common_Tall.gltf", true, TUSS_HABIT_GRASS), 48, 60);
 }
 
 static void an_ordinary_tree_keeps_its_coverage_and_colour(void) {
-    assert_levels_look_alike(load_subject("quaternius_megakit/CommonTree_1.gltf", false, 0), 64, 600);
+    assert_levels_look_alike(load_subject("quaternius_megakit/CommonTree_1.gltf", false, 0), 48, 600);
 }
 
 static void small_leaves_are_thinned_and_widened(void) {

@@ -3,7 +3,8 @@
 tuss_vegetation *garden;
 
 void garden_on_level(double half) {
-    assert_ok(tuss_vegetation_create(stage.renderer, &(tuss_vegetation_desc){NULL, {-half, -half}, {half, half}}, &garden));
+    assert_ok(
+        tuss_vegetation_create(stage.renderer, &(tuss_vegetation_desc){NULL, {-half, -half}, {half, half}}, &garden));
 }
 
 void garden_on(const tuss_terrain *terrain) {
@@ -50,7 +51,8 @@ Shape shape_tuft(uint32_t blades) {
     Dice dice = {2};
     for (uint32_t i = 0; i < blades; i++) {
         Vector spot = blades > 1 ? roll_point(&dice, 0.35) : vector(0, 0, 0);
-        add_quad(&shape, vector(spot.x, 0.5, spot.z), times(vector(cos(i), 0, sin(i)), 0.3 / blades), vector(0, 0.5, 0));
+        add_quad(&shape, vector(spot.x, 0.5, spot.z), times(vector(cos(i), 0, sin(i)), 0.3 / blades),
+                 vector(0, 0.5, 0));
     }
     return shape;
 }
@@ -102,7 +104,8 @@ Vector mean_color(Picture picture, uint32_t id) {
     Vector sum = {0};
     for (size_t i = 0; i < picture.size; i++)
         if (picture.ids[i] == id)
-            sum = plus(sum, vector(linear[picture.colors[i][0]], linear[picture.colors[i][1]], linear[picture.colors[i][2]]));
+            sum = plus(
+                sum, vector(linear[picture.colors[i][0]], linear[picture.colors[i][1]], linear[picture.colors[i][2]]));
     assert_between(count_id(picture, id), 1, INFINITY);
     return times(sum, 1 / (double)count_id(picture, id));
 }

@@ -29,7 +29,8 @@ static void density_spacing_weights_and_scale_are_kept(void) {
     /* The same seed in another layer gives other places. */
     assert_true(find_plants(add_layer(0, desc), square_at(0, 0, 999)).list->position[0] != plants.list->position[0]);
     uint64_t stored = tuss_vegetation_get_info(garden).stored_plants;
-    assert_near(find_plants(add_layer(species[0], (tuss_layer_desc){.density = 0.7f}), square_at(0, 0, 100)).count, 7000, 140);
+    assert_near(find_plants(add_layer(species[0], (tuss_layer_desc){.density = 0.7f}), square_at(0, 0, 100)).count,
+                7000, 140);
     assert_int_equal(tuss_scene_get_info(stage.scene).instances, stored);
     assert_near(tuss_vegetation_get_info(garden).generated_plants, 28000, 500);
 }
@@ -50,7 +51,8 @@ static void maps_patches_and_bands_choose_among_the_plants(void) {
     assert_int_equal(find_plants(level, square_at(16, 16, 3.9)).count, 0); /* the hole */
     uint32_t high = add_layer(cap, (tuss_layer_desc){.density = 2, .heights = {8, 16}});
     assert_near(find_plants(high, (tuss_region){{88, 64}, {16.1, 128}}).count, 2 * 16 * 128, 150);
-    assert_int_equal(find_plants(high, (tuss_region){{88, 64}, {16.1, 128}}).count, find_plants(high, square_at(0, 0, 999)).count);
+    assert_int_equal(find_plants(high, (tuss_region){{88, 64}, {16.1, 128}}).count,
+                     find_plants(high, square_at(0, 0, 999)).count);
 
     static const uint8_t values[][2] = {{255, 1}, {255, 2}, {0, 3}, {0, 4}, {51, 5}, {51, 6}, {51, 7}, {51, 8}};
     uint32_t mapped = add_layer(cap, (tuss_layer_desc){.density = 2, .map = {*values, 4, 2, 2}});
@@ -157,19 +159,21 @@ static void plants_follow_the_terrains_edits(void) {
     assert_between(count_id(picture, PLANT_ID + 1), 500, 3000);
 }
 
-#define assert_bad_layer(result, fragment, ...)                                                                       \
+#define assert_bad_layer(result, fragment, ...)                                                                      \
     assert_refused(tuss_vegetation_add_layer(garden, &(tuss_layer_desc){&tree, NULL, 1, __VA_ARGS__}, NULL), result, \
                    fragment)
 
 static void bad_input_is_refused(void) {
     tuss_vegetation *other;
-    assert_refused(tuss_vegetation_create(stage.renderer, &(tuss_vegetation_desc){0}, &other), TUSS_ERROR_ARGUMENT, "min[0]");
+    assert_refused(tuss_vegetation_create(stage.renderer, &(tuss_vegetation_desc){0}, &other), TUSS_ERROR_ARGUMENT,
+                   "min[0]");
     assert_refused(tuss_vegetation_create(stage.renderer, &(tuss_vegetation_desc){.max = {2e6, 1}}, &other),
                    TUSS_ERROR_LIMIT, "across");
     garden_on_level(4e5);
     assert_refused(tuss_vegetation_create(stage.renderer, &(tuss_vegetation_desc){.max = {1, 1}}, &other),
                    TUSS_ERROR_IN_USE, "already");
-    tuss_mesh_desc buried = shape_describe(shape_moved(shape_cap(), vector(0, -2, 0), vector(1, 1, 1)), DEFAULT_MATERIAL);
+    tuss_mesh_desc buried =
+        shape_describe(shape_moved(shape_cap(), vector(0, -2, 0), vector(1, 1, 1)), DEFAULT_MATERIAL);
     assert_refused(tuss_vegetation_add_species(garden, &(tuss_species_desc){&buried, 1}, 1, NULL), TUSS_ERROR_ARGUMENT,
                    "no triangle above");
     uint32_t tree = add_species(shape_crown(8), AS_TREE);
@@ -181,24 +185,25 @@ static void bad_input_is_refused(void) {
     const tuss_plant plants[] = {{.species = tree}, {.species = tree + 1}};
     assert_refused(tuss_vegetation_place(garden, plants, 0, 2), TUSS_ERROR_ARGUMENT, "plants[1].species");
     assert_refused(tuss_vegetation_clear(garden, &(tuss_region){0}), TUSS_ERROR_ARGUMENT, "size[0]");
-    assert_refused(tuss_vegetation_paint(garden, 0, &(tuss_region){.size = {1, 1}}, 1), TUSS_ERROR_ARGUMENT, "0 layers");
+    assert_refused(tuss_vegetation_paint(garden, 0, &(tuss_region){.size = {1, 1}}, 1), TUSS_ERROR_ARGUMENT,
+                   "0 layers");
     assert_refused(tuss_vegetation_set_wind(garden, &(tuss_wind){{INFINITY}}), TUSS_ERROR_ARGUMENT, "velocity");
     assert_int_equal(tuss_vegetation_get_info(garden).layers + tuss_scene_get_info(stage.scene).instances, 0);
 }
 
 /* Fails allocations ever further into the call, until it gets through. */
-#define FAIL_IN_TURN(call)                                                       \
-    for (long turn = 1;; turn += 1 + turn / 6) {                                 \
-        tuss_vegetation_info before = tuss_vegetation_get_info(garden);          \
-        watch.failing_allocation = watch.allocations + turn;                     \
-        tuss_result result = call;                                               \
-        watch.failing_allocation = 0;                                            \
-        if (result == TUSS_OK)                                                   \
-            break;                                                               \
-        assert_refused(result, TUSS_ERROR_HOST_MEMORY, "out of memory");         \
-        tuss_vegetation_info after = tuss_vegetation_get_info(garden);           \
-        assert_memory_equal(&before, &after, sizeof before);                     \
-        failures++;                                                              \
+#define FAIL_IN_TURN(call)                                               \
+    for (long turn = 1;; turn += 1 + turn / 6) {                         \
+        tuss_vegetation_info before = tuss_vegetation_get_info(garden);  \
+        watch.failing_allocation = watch.allocations + turn;             \
+        tuss_result result = call;                                       \
+        watch.failing_allocation = 0;                                    \
+        if (result == TUSS_OK)                                           \
+            break;                                                       \
+        assert_refused(result, TUSS_ERROR_HOST_MEMORY, "out of memory"); \
+        tuss_vegetation_info after = tuss_vegetation_get_info(garden);   \
+        assert_memory_equal(&before, &after, sizeof before);             \
+        failures++;                                                      \
     }
 
 static void a_call_without_memory_changes_nothing(void) {

@@ -29,7 +29,8 @@ static void the_promise_holds_in_a_gale(void) {
     add_layer(add_species(shape_tuft(24), AS_GRASS), (tuss_layer_desc){.density = 0.5f, .draw_distance = 40});
     add_wall(make_quad(), stretched(vector(-9, 0, -9), vector(18, 30, 1)));
     blow(300, -200, 0);
-    tuss_view *view = make_view((tuss_view_desc){.width = 120, .height = 70, .shadows = {.cascades = 2, .distance = 30}});
+    tuss_view *view =
+        make_view((tuss_view_desc){.width = 120, .height = 70, .shadows = {.cascades = 2, .distance = 30}});
     for (int frame = 0; frame < 8; frame++) {
         set_context("frame %d", frame);
         assert_ok(tuss_scene_set_time(stage.scene, 0.11 * frame));
@@ -45,7 +46,8 @@ static void the_promise_holds_in_a_gale(void) {
 static void wind_bends_a_plant_into_view(void) {
     garden_on_level(50);
     place_plant(add_species(shape_crown(200), AS_TREE), -10.4, 0, 30);
-    assert_ok(tuss_vegetation_place(garden, &(tuss_plant){{-13, 0}, add_species(shape_tuft(3), AS_GRASS), 30, .id = 1}, 0, 1));
+    assert_ok(tuss_vegetation_place(garden, &(tuss_plant){{-13, 0}, add_species(shape_tuft(3), AS_GRASS), 30, .id = 1},
+                                    0, 1));
     tuss_view_desc desc = pixel_view(40, 40); /* from x = 0 */
     store_doubles(vector(20, 15, 40), desc.camera.position);
     for (int coarse = 0; coarse < 2; coarse++) {
@@ -177,7 +179,8 @@ static void far_grass_thins_away_and_takes_the_grounds_colour(void) {
     tuss_vegetation_desc land = {NULL, {-200, -200}, {200, 200}, .ground_color = {0.5f, 0.3f, 0.2f}};
     assert_ok(tuss_vegetation_create(stage.renderer, &land, &garden));
     add_ground(0.5f, 0.3f, 0.2f);
-    add_layer(add_species(shape_tuft(6), AS_GRASS), (tuss_layer_desc){.density = 0.2f, .draw_distance = 100, .id = PLANT_ID});
+    add_layer(add_species(shape_tuft(6), AS_GRASS),
+              (tuss_layer_desc){.density = 0.2f, .draw_distance = 100, .id = PLANT_ID});
     tuss_view *view = make_view((tuss_view_desc){0});
     double shares[STEPS + 1];
     double misses[STEPS + 1] = {0};

@@ -130,9 +130,20 @@ static bool may_fade(const View *view) {
     return (view->flags & VIEW_FADES) && (view->flags & VIEW_RECALLS_LOD);
 }
 
+/* With samples, masked foliage is drawn twice: unlit for the depths of the samples that it covers, and then lit where
+ * it is the nearest, writing no depth. So only one of its many layers is shaded, and its holes hide nothing. */
+typedef enum Coat { COAT_DEPTH, COAT_COLOR } Coat;
+
 static void draw_bucket(tuss_renderer *renderer, const Culler *culler, Target target, uint32_t pass, uint32_t bucket,
-                        uint32_t list) {
-    GpuDraw draw = draw_for_bucket(renderer, culler, target, ((const Lists *)renderer->half)->buckets.data[bucket]);
+                        uint32_t list, Coat coat) {
+    ListBucket own = ((const Lists *)renderer->half)->buckets.data[bucket];
+    const Effect *effect = renderer->effects.data[own.effect].effect;
+    bool has_undercoat = target == TARGET_SAMPLES && (own.kind & KIND_MASKED) && effect && effect->is_foliage;
+    if (coat == COAT_DEPTH && !has_undercoat)
+        return;
+    GpuDraw draw = draw_for_bucket(renderer, culler, target, own);
+    draw.arguments.variant |= coat == COAT_DEPTH ? LIST_IS_UNLIT : 0;
+    draw.depth = coat == COAT_COLOR && has_undercoat ? GPU_DEPTH_TEST : draw.depth;
     ListParameters parameters = {0};
     draw.arguments.variant |= list & LIST_FADING ? LIST_DISSOLVES : 0;
     draw.arguments.parameters = &parameters;
@@ -245,10 +256,11 @@ static void draw_into(tuss_renderer *renderer, const Canvas *canvas, Target targ
         if (kind == KIND_MASKED && pass == 0 && target != TARGET_SHADOW && target < TARGET_DATA &&
             light_shows_sky(renderer))
             draw_background(renderer, &canvas->culler, target);
-        for (uint32_t list = 0; list < canvas->culler.view_lists && !(kind & skipped_kinds); list += list_step)
-            for (uint32_t bucket = 0; bucket < catalog->buckets.count; bucket++)
-                if (lists->buckets.data[bucket].kind == kind && catalog->buckets.data[bucket].batch_count > 0)
-                    draw_bucket(renderer, &canvas->culler, target, pass, bucket, list);
+        for (Coat coat = COAT_DEPTH; coat <= COAT_COLOR && !(kind & skipped_kinds); coat++)
+            for (uint32_t list = 0; list < canvas->culler.view_lists; list += list_step)
+                for (uint32_t bucket = 0; bucket < catalog->buckets.count; bucket++)
+                    if (lists->buckets.data[bucket].kind == kind && catalog->buckets.data[bucket].batch_count > 0)
+                        draw_bucket(renderer, &canvas->culler, target, pass, bucket, list, coat);
     }
     gpu_pass_end(renderer->device);
 }
