@@ -174,7 +174,7 @@ static void panes_at_one_depth_go_by_id(void) {
         for (uint32_t step = 0; step < 30; step++) {
             uint32_t i = run == 0 ? step : 29 - step;
             add(panes[i % 3], i < 3 ? over_pixels(0, 0, 4, 4, 9) : over_pixels(4 + i / 4.0, 0, 4, 4, 9),
-                i < 3 ? 1 << 30 >> 9 * i : 7);
+                i < 3 ? 1u << 30 >> 9 * i : 7);
         }
         pictures[run] = portray(make_view(pixel_view(SIDE, 4)));
         assert_shows(pictures[run], 1, 1, over(red, over(green, over(blue, background()))));
@@ -226,7 +226,7 @@ static tuss_texture make_noise(uint32_t kind, tuss_texture_desc desc) {
     uint8_t *pixels = SCRATCH(uint8_t, size);
     Dice dice = {kind};
     for (size_t i = 0; i < size; i++)
-        pixels[i] = i % 4 == 3 || (kind == TUSS_MAP_NORMAL && i % 4 == 2) ? 255 : (uint8_t)roll(&dice, 80, 180);
+        pixels[i] = (uint8_t)(i % 4 == 3 || (kind == TUSS_MAP_NORMAL && i % 4 == 2) ? 255 : roll(&dice, 80, 180));
     desc.pixels = pixels;
     desc.is_data = kind != TUSS_MAP_COLOR && kind != TUSS_MAP_EMISSIVE;
     return make_texture(desc);
