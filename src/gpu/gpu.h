@@ -36,7 +36,8 @@ enum {
 typedef struct GpuLimits {
     uint64_t binding_bytes;
     uint32_t texture_side;
-    uint64_t memory_bytes; /* 0 for none */
+    uint32_t greatest_index; /* of a vertex, counted from a command's first */
+    uint64_t memory_bytes;   /* 0 for none */
 } GpuLimits;
 
 /* What memory is counted under; see tuss_memory_stats. */

@@ -88,7 +88,7 @@ vec3 add_clouds(Lighting lighting, vec3 light, vec3 clear_sky, vec3 direction, f
     float slope = 0.0;
     float weight = 0.5;
     for (int i = 0; i < 6 && footprint < 1.0; i++) {
-        vec3 noise = (smooth_noise(point) - vec3(0.5, 0.0, 0.0)) * weight * smoothstep(1.0, 0.4, footprint);
+        vec3 noise = (smooth_noise(point) - vec3(0.5, 0.0, 0.0)) * weight * smooth_step(1.0, 0.4, footprint);
         density += noise.x;
         slope += dot(noise.yz, toward_light) * weight;
         point = OCTAVE * point + 17.3;

@@ -103,6 +103,22 @@ static MeshSource group_into_parts(const Materials *materials, const tuss_model_
                         .parts_apart = desc->parts_apart};
 }
 
+/* Some devices count only 2^24 vertices in a draw. Only a chain that has more in all needs a closer look. */
+static tuss_result check_indices(const tuss_device *device, const PreparedMesh *meshes, size_t count) {
+    uint64_t limit = (uint64_t)device->limits.greatest_index + 1;
+    for (size_t i = 0; i < count; i++) {
+        const MeshChain *chain = &meshes[i].chain;
+        if (MAX(chain->lean_vertex_count, chain->rich_vertex_count) <= limit)
+            continue;
+        for (size_t level = 0; level < chain->level_count; level++)
+            if (mesh_level_vertices(chain, &chain->levels[level]) > limit)
+                return FAIL(&device->host, TUSS_ERROR_LIMIT,
+                            "model %zu has a part with more vertices than the device's limit of %.0f", i,
+                            (double)limit);
+    }
+    return TUSS_OK;
+}
+
 static tuss_result create(tuss_renderer *renderer, const tuss_model_desc *descs, size_t count, ModelWork *work,
                           tuss_model *models) {
     const tuss_host *host = &renderer->device->host;
@@ -123,8 +139,9 @@ static tuss_result create(tuss_renderer *renderer, const tuss_model_desc *descs,
 
     TRY(mesh_prepare_divided(host, &renderer->desc.cache, renderer->desc.path, work->sources, count, work->prepared,
                              work->prepared + count));
-    tuss_result result =
-        storage_add_models(renderer, work->prepared, work->part_materials, work->effects, count, models);
+    tuss_result result = check_indices(renderer->device, work->prepared, count);
+    if (result == TUSS_OK)
+        result = storage_add_models(renderer, work->prepared, work->part_materials, work->effects, count, models);
     for (size_t i = 0; i < 2 * count; i++)
         mesh_free(host, &work->prepared[i]);
     return result;

@@ -99,6 +99,7 @@
     VISIT(glGetProgramInfoLog, PFNGLGETPROGRAMINFOLOGPROC)                           \
     VISIT(glGetProgramiv, PFNGLGETPROGRAMIVPROC)                                     \
     VISIT(glGetQueryObjectui64vEXT, PFNGLGETQUERYOBJECTUI64VEXTPROC)                 \
+    VISIT(glGetQueryivEXT, PFNGLGETQUERYIVEXTPROC)                                   \
     VISIT(glGetShaderInfoLog, PFNGLGETSHADERINFOLOGPROC)                             \
     VISIT(glGetString, PFNGLGETSTRINGPROC)                                           \
     VISIT(glGetStringi, PFNGLGETSTRINGIPROC)                                         \

@@ -15,7 +15,8 @@ tuss_result gles_dispatch(tuss_device *device, const GpuDispatch *dispatch) {
     Program *program;
     gles_begin_command(gles, false);
     TRY(gles_use_program(gles, dispatch->shader, NULL, &dispatch->arguments, &program));
-    gles_barrier(gles, SHADER_ACCESS);
+    /* Even with no write to wait for: its own writes may otherwise overtake the reads of earlier draws and copies. */
+    gles->api.glMemoryBarrier(SHADER_ACCESS);
     if (dispatch->indirect) {
         gles->api.glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, gles_buffer_name(dispatch->indirect));
         gles->api.glDispatchComputeIndirect((GLintptr)dispatch->indirect_offset);

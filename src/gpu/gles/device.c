@@ -23,17 +23,21 @@ static tuss_result open_api(const tuss_device_desc *desc, tuss_device **device, 
 static void find_limits(Gles *gles) {
     const GlesApi *api = &gles->api;
     GLint texture_side = 0;
+    GLint renderbuffer_side = 0;
     GLint viewport[2] = {0};
+    GLint64 greatest_index = 0;
     GLint64 binding_bytes = INT32_MAX;
     api->glGetIntegerv(GL_MAX_TEXTURE_SIZE, &texture_side);
+    api->glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderbuffer_side);
     api->glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport);
+    api->glGetInteger64v(GL_MAX_ELEMENT_INDEX, &greatest_index);
     if (gpu_can(&gles->base, TUSS_CAPABILITY_COMPUTE))
         api->glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &binding_bytes);
     if (gpu_can(&gles->base, TUSS_CAPABILITY_ANISOTROPY))
         api->glGetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT, &gles->anisotropy);
     gles->anisotropy = MIN(gles->anisotropy, (float)GPU_ANISOTROPY);
-    gles->base.limits =
-        (GpuLimits){(uint64_t)binding_bytes, (uint32_t)MIN(texture_side, MIN(viewport[0], viewport[1]))};
+    GLint side = MIN(MIN(texture_side, renderbuffer_side), MIN(viewport[0], viewport[1]));
+    gles->base.limits = (GpuLimits){(uint64_t)binding_bytes, (uint32_t)side, (uint32_t)MIN(greatest_index, UINT32_MAX)};
 }
 
 /* OpenGL ES cannot clear a buffer, only copy into it. */

@@ -60,6 +60,23 @@ static bool is_software(const char *renderer) {
     return strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe") || strstr(renderer, "SwiftShader");
 }
 
+/* Shaders that compute read the samples of depth images, but ES 3.1 lets textures have only one. */
+static bool has_sampled_textures(const GlesApi *api) {
+    GLint colors = 0;
+    GLint depths = 0;
+    api->glGetIntegerv(GL_MAX_COLOR_TEXTURE_SAMPLES, &colors);
+    api->glGetIntegerv(GL_MAX_DEPTH_TEXTURE_SAMPLES, &depths);
+    return MIN(colors, depths) >= GPU_SAMPLES;
+}
+
+/* The extension may come with a counter of no bits. */
+static bool has_timestamps(const Gles *gles) {
+    GLint bits = 0;
+    if (gles_has_extension(gles, "GL_EXT_disjoint_timer_query"))
+        gles->api.glGetQueryivEXT(GL_TIMESTAMP_EXT, GL_QUERY_COUNTER_BITS_EXT, &bits);
+    return bits > 0;
+}
+
 void gles_examine(const Gles *gles, tuss_device_info *info) {
     const GlesApi *api = &gles->api;
     GLint major = 0;
@@ -69,10 +86,10 @@ void gles_examine(const Gles *gles, tuss_device_info *info) {
     const char *renderer = (const char *)api->glGetString(GL_RENDERER);
     *info = (tuss_device_info){
         .capabilities =
-            (major > 3 || minor > 0 ? TUSS_CAPABILITY_COMPUTE : 0u) |
+            ((major > 3 || minor > 0) && has_sampled_textures(api) ? TUSS_CAPABILITY_COMPUTE : 0u) |
             (gles_has_extension(gles, "GL_EXT_clip_control") ? TUSS_CAPABILITY_CLIP_CONTROL : 0u) |
             (gles_has_extension(gles, "GL_EXT_texture_filter_anisotropic") ? TUSS_CAPABILITY_ANISOTROPY : 0u) |
-            (gles_has_extension(gles, "GL_EXT_disjoint_timer_query") ? TUSS_CAPABILITY_TIMESTAMPS : 0u),
+            (has_timestamps(gles) ? TUSS_CAPABILITY_TIMESTAMPS : 0u),
         .is_software = is_software(renderer),
     };
     (void)snprintf(info->name, sizeof info->name, "%s", renderer);

@@ -6,6 +6,13 @@
 
 enum { MAX_QUEUE_FAMILIES = 16, MAX_EXTENSIONS = 512 };
 
+/* What capabilities need of a device's limits, beyond the least that Vulkan allows. */
+enum {
+    COUNTED_DRAWS = 1 << 27, /* more commands than any slice has room for; a counted draw cannot be split */
+    FRAGMENT_OUTPUTS = 16,   /* storage buffers count among them, even if they are only read */
+    CLUSTER_IMAGES = 6,      /* storage images of one shader */
+};
+
 typedef struct Offer {
     bool has_1_1, has_1_2, has_mesh_shaders;
     VkPhysicalDeviceProperties2 properties;
@@ -58,15 +65,15 @@ static void query(const VulkanApi *api, VkPhysicalDevice handle, uint32_t instan
     api->vkGetPhysicalDeviceFeatures2(handle, &offer->features);
 }
 
-static bool find_queue(const VulkanApi *api, Adapter *adapter) {
+static bool find_queue(const VulkanApi *api, uint32_t first_family, Adapter *adapter) {
     VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
     uint32_t count = MAX_QUEUE_FAMILIES;
     api->vkGetPhysicalDeviceQueueFamilyProperties(adapter->handle, &count, families);
     VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
-    uint32_t drawing = 0;
+    uint32_t drawing = first_family;
     while (drawing < count && (families[drawing].queueFlags & needed) != needed)
         drawing++;
-    if (drawing == count)
+    if (drawing >= count)
         return false;
     adapter->queue_family = adapter->download_family = drawing;
     adapter->timestamp_bits = families[drawing].timestampValidBits;
@@ -74,6 +81,13 @@ static bool find_queue(const VulkanApi *api, Adapter *adapter) {
         if ((families[i].queueFlags & ~(VkQueueFlags)VK_QUEUE_SPARSE_BINDING_BIT) == VK_QUEUE_TRANSFER_BIT)
             adapter->download_family = i;
     return true;
+}
+
+/* Vulkan lets a device have only 24 bits. */
+static bool has_float_depth(const VulkanApi *api, VkPhysicalDevice handle) {
+    VkFormatProperties format;
+    api->vkGetPhysicalDeviceFormatProperties(handle, VK_FORMAT_D32_SFLOAT, &format);
+    return format.optimalTilingFeatures & VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT;
 }
 
 static uint64_t local_memory(const VulkanApi *api, VkPhysicalDevice handle) {
@@ -88,18 +102,29 @@ static uint64_t local_memory(const VulkanApi *api, VkPhysicalDevice handle) {
 
 static bool can_index_textures(const Offer *offer) {
     const VkPhysicalDeviceVulkan12Features *features = &offer->features_1_2;
-    uint32_t slots = MIN(offer->indexing.maxPerStageDescriptorUpdateAfterBindSampledImages,
-                         offer->indexing.maxPerStageDescriptorUpdateAfterBindSamplers);
-    return features->runtimeDescriptorArray && features->shaderSampledImageArrayNonUniformIndexing &&
-           features->descriptorBindingPartiallyBound && features->descriptorBindingSampledImageUpdateAfterBind &&
-           features->descriptorBindingUpdateUnusedWhilePending && slots >= GPU_MAX_INDEXED_TEXTURES + GPU_MAX_BINDINGS;
+    const VkPhysicalDeviceDescriptorIndexingProperties *limits = &offer->indexing;
+    const uint32_t rooms[] = {limits->maxPerStageDescriptorUpdateAfterBindSampledImages,
+                              limits->maxPerStageDescriptorUpdateAfterBindSamplers,
+                              limits->maxPerStageUpdateAfterBindResources,
+                              limits->maxDescriptorSetUpdateAfterBindSampledImages,
+                              limits->maxDescriptorSetUpdateAfterBindSamplers,
+                              limits->maxUpdateAfterBindDescriptorsInAllPools};
+    for (size_t i = 0; i < COUNT_OF(rooms); i++)
+        if (rooms[i] < GPU_MAX_INDEXED_TEXTURES + GPU_MAX_BINDINGS + GPU_MAX_COLORS)
+            return false;
+    return offer->features.features.shaderSampledImageArrayDynamicIndexing && features->runtimeDescriptorArray &&
+           features->shaderSampledImageArrayNonUniformIndexing && features->descriptorBindingPartiallyBound &&
+           features->descriptorBindingSampledImageUpdateAfterBind &&
+           features->descriptorBindingUpdateUnusedWhilePending;
 }
 
 static bool has_wide_atomics(const Offer *offer) {
     VkSubgroupFeatureFlags operations =
         VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
     return offer->features.features.shaderInt64 && offer->features_1_2.shaderBufferInt64Atomics &&
-           offer->features_1_2.bufferDeviceAddress && (offer->subgroups.supportedOperations & operations) == operations;
+           offer->features_1_2.bufferDeviceAddress &&
+           (offer->subgroups.supportedOperations & operations) == operations &&
+           offer->properties.properties.limits.maxPerStageDescriptorStorageImages >= CLUSTER_IMAGES;
 }
 
 /* The hardware must take snapped vertices as they are, and its fragments write the visibility buffer. */
@@ -112,15 +137,17 @@ static bool can_raster_clusters(const Offer *offer) {
 
 static uint32_t find_capabilities(const Offer *offer, const Adapter *adapter) {
     const VkPhysicalDeviceFeatures *features = &offer->features.features;
+    const VkPhysicalDeviceLimits *limits = &offer->properties.properties.limits;
     const struct {
         tuss_capability capability;
         bool is_present;
     } tests[] = {
         {TUSS_CAPABILITY_MULTI_DRAW, features->multiDrawIndirect},
         {TUSS_CAPABILITY_FIRST_INSTANCE, features->drawIndirectFirstInstance},
-        {TUSS_CAPABILITY_INDIRECT_COUNT, offer->features_1_2.drawIndirectCount},
-        {TUSS_CAPABILITY_MANY_BUFFERS,
-         offer->properties.properties.limits.maxPerStageDescriptorStorageBuffers >= GPU_OWN_BINDINGS},
+        {TUSS_CAPABILITY_INDIRECT_COUNT,
+         offer->features_1_2.drawIndirectCount && limits->maxDrawIndirectCount >= COUNTED_DRAWS},
+        {TUSS_CAPABILITY_MANY_BUFFERS, limits->maxPerStageDescriptorStorageBuffers >= GPU_OWN_BINDINGS &&
+                                           limits->maxFragmentCombinedOutputResources >= FRAGMENT_OUTPUTS},
         {TUSS_CAPABILITY_INDEXED_TEXTURES, can_index_textures(offer)},
         {TUSS_CAPABILITY_WIDE_ATOMICS, has_wide_atomics(offer)},
         {TUSS_CAPABILITY_MESH_SHADERS, can_raster_clusters(offer)},
@@ -133,7 +160,8 @@ static uint32_t find_capabilities(const Offer *offer, const Adapter *adapter) {
     return capabilities;
 }
 
-void vulkan_examine(const Vulkan *vulkan, VkPhysicalDevice handle, Adapter *adapter, tuss_device_info *info) {
+void vulkan_examine(const Vulkan *vulkan, VkPhysicalDevice handle, uint32_t first_family, Adapter *adapter,
+                    tuss_device_info *info) {
     const VulkanApi *api = &vulkan->api;
     Offer offer;
     query(api, handle, vulkan->instance.version, &offer);
@@ -142,14 +170,17 @@ void vulkan_examine(const Vulkan *vulkan, VkPhysicalDevice handle, Adapter *adap
     *adapter = (Adapter){
         .handle = handle,
         .limits = {MIN(limits->maxStorageBufferRange, offer.allocation.maxMemoryAllocationSize / 2),
-                   MIN(limits->maxImageDimension2D, MIN(limits->maxFramebufferWidth, limits->maxFramebufferHeight))},
+                   MIN(limits->maxImageDimension2D, MIN(limits->maxFramebufferWidth, limits->maxFramebufferHeight)),
+                   limits->maxDrawIndexedIndexValue},
+        .stage_samplers = MIN(limits->maxPerStageDescriptorSamplers, limits->maxPerStageDescriptorSampledImages),
         .timestamp_period = limits->timestampPeriod,
         .anisotropy = MIN(limits->maxSamplerAnisotropy, (float)GPU_ANISOTROPY),
         .full_indices = offer.features.features.fullDrawIndexUint32,
     };
-    const char *missing = !offer.has_1_1              ? "Vulkan 1.1"
-                          : !find_queue(api, adapter) ? "a queue for graphics and compute"
-                                                      : "";
+    const char *missing = !offer.has_1_1                            ? "Vulkan 1.1"
+                          : !find_queue(api, first_family, adapter) ? "a queue for graphics and compute"
+                          : !has_float_depth(api, handle)           ? "a depth buffer of 32-bit floats"
+                                                                    : "";
     *info = (tuss_device_info){
         .capabilities = find_capabilities(&offer, adapter),
         .is_software = properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
@@ -170,7 +201,7 @@ void vulkan_survey(Vulkan *vulkan, GpuSurvey *survey) {
         vulkan->api.vkEnumeratePhysicalDevices(vulkan->instance.handle, &count, handles) < VK_SUCCESS)
         count = 0;
     for (uint32_t i = 0; i < count; i++)
-        vulkan_examine(vulkan, handles[i], &vulkan->adapters[i], &survey->infos[i]);
+        vulkan_examine(vulkan, handles[i], 0, &vulkan->adapters[i], &survey->infos[i]);
     survey->count = count;
 }
 
@@ -186,6 +217,7 @@ void vulkan_choose_features(const Vulkan *vulkan, Features *features) {
                               .drawIndirectFirstInstance = gpu_can(device, TUSS_CAPABILITY_FIRST_INSTANCE),
                               .samplerAnisotropy = gpu_can(device, TUSS_CAPABILITY_ANISOTROPY),
                               .fragmentStoresAndAtomics = has_meshes,
+                              .shaderSampledImageArrayDynamicIndexing = indexes,
                               .shaderInt64 = is_wide}},
         .core_1_2 = {.drawIndirectCount = VK_TRUE,
                      .shaderBufferInt64Atomics = is_wide,

@@ -17,6 +17,7 @@
     VISIT(vkEnumeratePhysicalDevices)           \
     VISIT(vkGetDeviceProcAddr)                  \
     VISIT(vkGetPhysicalDeviceFeatures2)         \
+    VISIT(vkGetPhysicalDeviceFormatProperties)  \
     VISIT(vkGetPhysicalDeviceMemoryProperties)  \
     VISIT(vkGetPhysicalDeviceProperties)        \
     VISIT(vkGetPhysicalDeviceProperties2)       \

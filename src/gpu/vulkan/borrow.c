@@ -23,7 +23,7 @@ static tuss_result examine(const tuss_vulkan_desc *desc, uint32_t capabilities, 
     vulkan->api.vkGetInstanceProcAddr = handles->get_instance_proc_addr;
     vulkan->instance = (Instance){handles->instance, MAX(desc->api_version, VK_API_VERSION_1_1)};
     vulkan_load_instance(vulkan);
-    vulkan_examine(vulkan, handles->physical_device, &vulkan->adapters[0], &vulkan->base.info);
+    vulkan_examine(vulkan, handles->physical_device, handles->queue_family, &vulkan->adapters[0], &vulkan->base.info);
     vulkan->adapter = vulkan->adapters[0];
     return gpu_settle_tier(&wanted, &vulkan->base);
 }
@@ -67,7 +67,12 @@ tuss_result tuss_vulkan_borrow(const tuss_vulkan_desc *desc, tuss_device **devic
         return FAIL(desc ? &desc->device.host : NULL, TUSS_ERROR_ARGUMENT, "device or handles.device is null");
     Vulkan *vulkan;
     TRY(open_lent(desc, desc->capabilities | FREE_CAPABILITIES, &vulkan));
-    vulkan->adapters[0].queue_family = vulkan->adapters[0].download_family = desc->handles.queue_family;
+    if (vulkan->adapter.queue_family != desc->handles.queue_family) {
+        tuss_device_destroy(&vulkan->base);
+        return FAIL(&desc->device.host, TUSS_ERROR_ARGUMENT,
+                    "handles.queue_family is %" PRIu32 ", which lacks graphics or compute", desc->handles.queue_family);
+    }
+    vulkan->adapters[0].download_family = desc->handles.queue_family;
     vulkan->device = desc->handles.device;
     vulkan->queue = desc->handles.queue;
     vulkan->base.cannot_wait = !vulkan->queue;

@@ -8,6 +8,7 @@ enum {
     BORROWED_STAGING_BYTES = 1 << 20, /* such a device has more frames in flight */
     STAGING_BUFFERS = 8, /* a frame that fills these is submitted, so that a large upload needs little memory */
     STAGING_ALIGNMENT = 16,
+    ADDRESS_ALIGNMENT = 16, /* which shaders' pointers count on, and a driver need not give */
     COPIES_PER_COMMAND = 256,
 };
 
@@ -52,8 +53,8 @@ static tuss_result allocate(Vulkan *vulkan, uint64_t size, VkBufferUsageFlags us
                                            .usage = VMA_MEMORY_USAGE_AUTO_PREFER_HOST,
                                            .requiredFlags = VK_MEMORY_PROPERTY_HOST_COHERENT_BIT};
     VmaAllocationInfo placed;
-    VkResult result =
-        vmaCreateBuffer(vulkan->allocator, &info, &memory, &self->handles.buffer, &self->handles.allocation, &placed);
+    VkResult result = vmaCreateBufferWithAlignment(vulkan->allocator, &info, &memory, ADDRESS_ALIGNMENT,
+                                                   &self->handles.buffer, &self->handles.allocation, &placed);
     if (result != VK_SUCCESS) {
         host_free(host, self);
         return FAIL(host, TUSS_ERROR_GPU_MEMORY, "out of GPU memory for a buffer of %.0f bytes", (double)size);

@@ -152,6 +152,7 @@ typedef struct Adapter {
     GpuLimits limits;
     uint32_t queue_family;
     uint32_t download_family; /* one that only copies, or else `queue_family` */
+    uint32_t stage_samplers;
     uint32_t timestamp_bits;
     float timestamp_period; /* nanoseconds */
     float anisotropy;
@@ -238,7 +239,9 @@ void vulkan_group_begin(tuss_device *device, GpuName name);
 void vulkan_group_end(tuss_device *device);
 
 /* adapter.c */
-void vulkan_examine(const Vulkan *vulkan, VkPhysicalDevice handle, Adapter *adapter, tuss_device_info *info);
+/* It takes the first family of queues that can draw and compute, from `first_family` on. */
+void vulkan_examine(const Vulkan *vulkan, VkPhysicalDevice handle, uint32_t first_family, Adapter *adapter,
+                    tuss_device_info *info);
 void vulkan_survey(Vulkan *vulkan, GpuSurvey *survey);
 void vulkan_choose_features(const Vulkan *vulkan, Features *features);
 

@@ -1,6 +1,7 @@
 /* Makes a pipeline when a command first needs it, and keeps it. */
 #include "gpu/vulkan/context.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -11,18 +12,54 @@ PipelineKey vulkan_pipeline_key(const GpuArguments *arguments) {
     return key;
 }
 
+static tuss_spirv code_of(const Vulkan *vulkan, const GpuShader *shader) {
+    return gpu_can(&vulkan->base, GPU_STORAGE_TABLES) ? shader->spirv : shader->portable_spirv;
+}
+
+/* A bit for each binding that a module declares. */
+static uint32_t declared_bindings(tuss_spirv code) {
+    enum { HEADER_WORDS = 5, DECORATE_WITH_ONE_VALUE = 4 << 16 | 71, DECORATION_BINDING = 33 };
+    const uint32_t *end = code.words + code.bytes / sizeof *code.words;
+    uint32_t bindings = 0;
+    for (const uint32_t *word = code.words + HEADER_WORDS; word < end; word += word[0] >> 16)
+        if (word[0] == DECORATE_WITH_ONE_VALUE && word[2] == DECORATION_BINDING && word[3] < GPU_MAX_BINDINGS)
+            bindings |= 1u << word[3];
+    return bindings;
+}
+
+/* A binding counts against the limits of every stage that may see it, and a stage may have as few as 16 samplers. So
+ * each gets only those that it declares. */
+static tuss_result find_fragment_bindings(const Vulkan *vulkan, const PipelineKey *key, uint32_t *bindings) {
+    *bindings = key->shaders[1] ? declared_bindings(code_of(vulkan, key->shaders[1])) : 0;
+    uint32_t samplers = 0;
+    for (uint32_t i = 0; i < GPU_MAX_BINDINGS; i++)
+        samplers += (*bindings & 1u << i) && (key->accesses[i] == GPU_SAMPLE || key->accesses[i] == GPU_COMPARE);
+    if (samplers > vulkan->adapter.stage_samplers)
+        return FAIL(&vulkan->base.host, TUSS_ERROR_UNSUPPORTED,
+                    "the shader %s has %" PRIu32 " samplers, past the device's limit of %" PRIu32,
+                    key->shaders[1]->name, samplers, vulkan->adapter.stage_samplers);
+    return TUSS_OK;
+}
+
 static tuss_result create_layout(Vulkan *vulkan, Pipeline *pipeline) {
     const tuss_host *host = &vulkan->base.host;
+    uint32_t for_fragments;
+    TRY(find_fragment_bindings(vulkan, &pipeline->key, &for_fragments));
+    uint32_t for_first = declared_bindings(code_of(vulkan, pipeline->key.shaders[0]));
+    VkShaderStageFlags first_stage = pipeline->stages & ~(VkShaderStageFlags)VK_SHADER_STAGE_FRAGMENT_BIT;
     VkDescriptorSetLayoutBinding bindings[GPU_MAX_BINDINGS];
     uint32_t count = 0;
-    for (uint32_t i = 0; i < GPU_MAX_BINDINGS; i++)
+    for (uint32_t i = 0; i < GPU_MAX_BINDINGS; i++) {
+        VkShaderStageFlags stages =
+            (for_first & 1u << i ? first_stage : 0) | (for_fragments & 1u << i ? VK_SHADER_STAGE_FRAGMENT_BIT : 0u);
         if (pipeline->key.accesses[i] != GPU_UNBOUND)
             bindings[count++] = (VkDescriptorSetLayoutBinding){
                 .binding = i,
                 .descriptorType = vulkan_descriptor_type(pipeline->key.accesses[i]),
                 .descriptorCount = 1,
-                .stageFlags = pipeline->stages,
+                .stageFlags = stages ? stages : VK_SHADER_STAGE_COMPUTE_BIT, /* where it is in no draw's way */
             };
+    }
     VkDescriptorSetLayoutCreateInfo set = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = count, .pBindings = bindings};
     TRY_VULKAN(host, vulkan->api.vkCreateDescriptorSetLayout(vulkan->device, &set, NULL, &pipeline->set_layout));
@@ -141,8 +178,7 @@ static tuss_result compile(Vulkan *vulkan, VkPipelineShaderStageCreateInfo stage
     stages[0].stage = draws ? geometry : VK_SHADER_STAGE_COMPUTE_BIT;
     stages[1].stage = VK_SHADER_STAGE_FRAGMENT_BIT;
     for (int i = 0; i < 1 + draws; i++) {
-        tuss_spirv code =
-            gpu_can(&vulkan->base, GPU_STORAGE_TABLES) ? key->shaders[i]->spirv : key->shaders[i]->portable_spirv;
+        tuss_spirv code = code_of(vulkan, key->shaders[i]);
         VkShaderModuleCreateInfo module = {
             .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = code.bytes, .pCode = code.words};
         TRY_VULKAN(&vulkan->base.host,

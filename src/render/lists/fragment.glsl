@@ -26,7 +26,7 @@ SurfacePoint interpolated_point(bool is_front) {
 
 float fragment_depth(View view) {
     vec4 clip = project(view.clip_from_world, world_position);
-    float depth = (VARIANT & LIST_REFINES_DEPTH) != 0u ? clip.z / clip.w : gl_FragCoord.z;
+    float depth = (VARIANT & LIST_REFINES_DEPTH) != 0u ? clamp(clip.z / clip.w, 0.0, 1.0) : gl_FragCoord.z;
     return (VARIANT & LIST_BOUNDS_DEPTH) != 0u ? min(depth, shares_and_nearest.z) : depth;
 }
 
