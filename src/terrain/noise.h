@@ -15,8 +15,8 @@
 #define NOISE_OCTAVES 12u
 #define NOISE_SHRINK 0.316227766f
 
-/* In metres. Wider ones would pass for hills that the heights do not have. */
-#define WIDEST_BUMP 9.0f
+/* Bumps grow over four octaves from here, which is 82 m. Wide ones would pass for hills that the heights lack. */
+#define FIRST_BUMP_OCTAVE 4u
 
 STRUCT(GroundNoise) {
     float3 values; /* around 0, and mostly within 1; x and y are stronger in wide octaves, and z in fine ones */
@@ -67,9 +67,11 @@ FUNCTION GroundNoise ground_noise(uint x, uint z, float blur) {
         float3 weights = mix3(make3(0.7f, 0.6f, 0.15f), make3(0.5f, 0.8f, 1.1f), fineness);
         float3 other_axis = make3(-axis.z, 0.0f, axis.x);
         sum.values = add3(sum.values, scale3(mul3(noise.values, weights), shown));
-        if (width < WIDEST_BUMP)
-            sum.slopes = add3(sum.slopes,
-                              add3(scale3(axis, shown * noise.slopes.x), scale3(other_axis, shown * noise.slopes.z)));
+        if (octave >= FIRST_BUMP_OCTAVE) {
+            float grown = smaller(0.25f * to_float(octave - FIRST_BUMP_OCTAVE + 1u), 1.0f);
+            float3 slopes = add3(scale3(axis, noise.slopes.x), scale3(other_axis, noise.slopes.z));
+            sum.slopes = add3(sum.slopes, scale3(slopes, shown * grown * grown));
+        }
 
         uint turned_x = 3u * x + z + 0x68e31da4u;
         z = 3u * z - x + 0x2545f491u;
