@@ -55,8 +55,8 @@ typedef struct tuss_sky_time {
     double hours, hours_a_second;
 } tuss_sky_time;
 
-/* The ambient light eases after the time. It snaps in a frame of stills, and when the sun jumps by more than an hour,
- * or the scene's time by more than a second. */
+/* The ambient light eases after the time. It snaps in a frame of stills, when the sun jumps by more than an hour,
+ * and when the scene's time stands still, goes back, or jumps by more than a second. */
 TUSS_API tuss_result tuss_sky_set_time(tuss_sky *sky, tuss_sky_time time);
 TUSS_API tuss_sky_time tuss_sky_get_time(const tuss_sky *sky);
 

@@ -75,6 +75,8 @@ vec4 lod_for_clusters(View view, LodSubject subject, Lod lod) {
 void draw_candidate(View view, uint view_index, Candidate candidate, uint id, uint key) {
     LodSubject subject = LodSubject(candidate.world_from_model, candidate.stretch, key,
                                     model_at(candidate.model_and_flags & INSTANCE_MODEL_MASK));
+    if (view_has(view, VIEW_SKIPS_FOLIAGE) && (subject.model.flags & MODEL_IS_FOLIAGE) != 0u)
+        return;
     Lod lod = (VARIANT & CULL_USES_LOD_MEMORY) != 0u ? lod_recall(view, subject) : lod_fresh(view, subject);
     bool is_deferred = (VARIANT & CULL_DEFERS_NEAR) != 0u && is_near(view, subject, lod);
     if (is_counting() && !is_deferred) {

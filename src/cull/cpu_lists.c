@@ -34,6 +34,8 @@ void cpu_lists_add(Culler *culler, size_t count, const float *allowed_errors, co
         uint32_t number = (uint32_t)(lists->visibles.count + i);
         const Visible *visible = &lists->visibles.data[number];
         const Model *model = scene_model(culler->scene, visible->model_and_flags);
+        if ((model->flags & MODEL_IS_FOLIAGE) && view_has(*culler_view(culler, visible->view), VIEW_SKIPS_FOLIAGE))
+            continue;
         uint32_t list = list_of(visible->view - lists->slice->first_view, culler->view_lists, visible->model_and_flags);
         if (culler->uses_lod_memory || culler->is_inspected || model->flags != 0 ||
             (visible->model_and_flags & INSTANCE_HAS_BOUNDS))

@@ -305,7 +305,8 @@ View view_make_record(const tuss_view *view) {
     View record = {
         .flags = (desc->culling != TUSS_CULLING_NONE ? VIEW_FRUSTUM : 0) |
                  (desc->culling == TUSS_CULLING_FULL ? VIEW_OCCLUSION : 0) |
-                 (desc->casters_only ? VIEW_CASTERS_ONLY : 0) | (view->is_flipped ? VIEW_FLIPPED : 0),
+                 (desc->casters_only ? VIEW_CASTERS_ONLY : 0) | (view->is_flipped ? VIEW_FLIPPED : 0) |
+                 (view->skips_foliage ? VIEW_SKIPS_FOLIAGE : 0),
         .lod_error =
             desc->lod_error == 0 ? 1 : MAX(desc->lod_error, desc->triangle_budget > 0 ? LEAST_BUDGETED_ERROR : 0),
         .depth_rounding = gpu_can(view->scene->device, TUSS_CAPABILITY_CLIP_CONTROL) ? 0 : HALVED_DEPTH_ROUNDING,

@@ -24,6 +24,7 @@ struct tuss_view {
     double clip_from_view[16]; /* into the GPU layer's clip space, where y points down */
     double view_from_clip[16];
     bool is_flipped;
+    bool skips_foliage;
     bool is_fresh;  /* it has not been drawn since it was made or reset */
     bool is_listed; /* set briefly, to find a view that is given twice */
 

@@ -46,18 +46,14 @@ static tuss_result draw_with_instruments(tuss_renderer *renderer, const Recordin
                            result == TUSS_OK ? draw_cameras(renderer, recording) : result);
 }
 
-static tuss_result upload_edits(tuss_renderer *renderer, tuss_frame_stats *stats) {
-    tuss_device *device = renderer->device;
-    uint64_t uploaded_before = device->counters.uploaded_bytes;
+tuss_result renderer_begin_frame(tuss_renderer *renderer) {
     for (size_t i = 0; i < renderer->features.count; i++)
         if (renderer->features.data[i]->begin_frame)
             TRY(renderer->features.data[i]->begin_frame(renderer->features.data[i], renderer));
     TRY(blend_begin_frame(renderer));
-    TRY(materials_upload(device, &renderer->materials));
+    TRY(materials_upload(renderer->device, &renderer->materials));
     TRY(scene_begin_frame(renderer->scene));
-    TRY(look_begin_frame(renderer));
-    stats->uploaded_bytes = device->counters.uploaded_bytes - uploaded_before;
-    return TUSS_OK;
+    return look_begin_frame(renderer);
 }
 
 static tuss_result record(tuss_renderer *renderer, tuss_view *const *views, size_t count, const Recording *recording) {
@@ -67,7 +63,9 @@ static tuss_result record(tuss_renderer *renderer, tuss_view *const *views, size
         TRY(gpu_stopwatch_create(renderer->device, &pending->stopwatch));
     gpu_stopwatch_start(renderer->device, pending->stopwatch);
 
-    TRY(upload_edits(renderer, &pending->stats));
+    uint64_t uploaded_before = renderer->device->counters.uploaded_bytes;
+    TRY(renderer_begin_frame(renderer));
+    pending->stats.uploaded_bytes = renderer->device->counters.uploaded_bytes - uploaded_before;
     if (renderer->cameras.count > 0)
         TRY(draw_with_instruments(renderer, recording));
     cameras_remember(renderer, views, count);

@@ -11,6 +11,9 @@ static const tuss_lighting afternoon = {
     .background = {0.42f, 0.56f, 0.76f},
 };
 
+/* Under this a picture shows the base colours, and that of plain earth where there is nothing. */
+static const tuss_lighting white = {.sky = {1, 1, 1}, .ground = {1, 1, 1}, .background = {0.17f, 0.17f, 0.13f}};
+
 void light_create(tuss_renderer *renderer) {
     Light *light = &renderer->light;
     *light = (Light){afternoon, .table = GPU_TABLE_OF(float4, "cascades", GPU_ACCOUNT_LISTS)};
@@ -46,6 +49,17 @@ tuss_result tuss_renderer_set_lighting(tuss_renderer *renderer, const tuss_light
     return TUSS_OK;
 }
 
+const tuss_lighting *light_in_force(const Light *light) {
+    return light->shows_colors ? &white : light->sky ? &light->sky->lighting : &light->given;
+}
+
+void store_harmonics(Harmonics from, float *to, size_t stride) {
+    const float values[] = {from.low.w,  from.low.x,  from.low.y,  from.low.z, from.high.x,
+                            from.high.y, from.high.z, from.high.w, from.last};
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        to[i * stride] = values[i];
+}
+
 float3 light_toward_sun(const Light *light) {
     float length = length3(load_float3(light_in_force(light)->toward_sun));
     return length > 0 ? scale3(load_float3(light_in_force(light)->toward_sun), 1 / length) : make3(0, 1, 0);
@@ -60,7 +74,15 @@ tuss_result light_begin(tuss_renderer *renderer) {
 }
 
 bool light_shows_sky(const tuss_renderer *renderer) {
-    return renderer->light.sky && !renderer->desc.plain;
+    return renderer->light.sky && !renderer->desc.plain && !renderer->light.shows_colors;
+}
+
+static bool has_probes(const tuss_renderer *renderer) {
+    return renderer->light.probes && !renderer->desc.plain && !renderer->light.shows_colors;
+}
+
+static GpuBinding probe_binding(const tuss_renderer *renderer) {
+    return gpu_table_binding(has_probes(renderer) ? renderer->light.probes : &renderer->materials.records);
 }
 
 tuss_result light_upload(tuss_renderer *renderer) {
@@ -82,9 +104,11 @@ tuss_result light_upload(tuss_renderer *renderer) {
     };
     if (renderer->desc.plain)
         lighting->sky = lighting->ground = scale4(add4(lighting->sky, lighting->ground), 0.5f);
-    if (light->sky) {
+    if (light_shows_sky(renderer)) {
         lighting->ambient = light->sky->ambient;
         lighting->scenery = light->sky->scenery;
+    } else {
+        lighting->ambient.upper = colors_constant(xyz(lighting->sky));
     }
 
     /* Shaders need their images, even if they never read them. */
@@ -111,9 +135,12 @@ void light_bind(const tuss_renderer *renderer, GpuArguments *arguments) {
         arguments->bindings[BINDING_SHADOWS] = (GpuBinding){GPU_COMPARE, .texture = light->shadows.depth.texture};
     arguments->variant |= renderer->instruments.variant;
     arguments->bindings[BINDING_CANOPY] = gpu_read_table(light->canopy ? light->canopy : light->table.buffer);
-    arguments->variant |= (light->has_shadows ? LIGHT_HAS_SHADOWS : 0) | (light->canopy ? LIGHT_HAS_CANOPY : 0);
+    arguments->variant |=
+        (light->has_shadows ? LIGHT_HAS_SHADOWS : 0) | (light->canopy && !light->shows_colors ? LIGHT_HAS_CANOPY : 0);
     arguments->bindings[BINDING_SKY] = sky_binding(renderer);
-    arguments->variant |= light_shows_sky(renderer) ? LIGHT_HAS_SKY : 0;
+    arguments->bindings[BINDING_PROBES] = probe_binding(renderer);
+    arguments->variant |=
+        (light_shows_sky(renderer) ? LIGHT_HAS_SKY : 0) | (has_probes(renderer) ? LIGHT_HAS_PROBES : 0);
 }
 
 void light_bind_background(const tuss_renderer *renderer, GpuArguments *arguments) {
@@ -130,6 +157,7 @@ size_t light_list_uses(const tuss_renderer *renderer, GpuBinding uses[MAX_LIGHT_
     if (renderer->light.canopy)
         uses[count++] = gpu_read_table(renderer->light.canopy);
     uses[count++] = sky_binding(renderer);
+    uses[count++] = probe_binding(renderer);
     if (shadows->texture)
         uses[count++] = (GpuBinding){GPU_COMPARE, .texture = shadows->texture};
     else if (shadows->buffer)

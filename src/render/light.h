@@ -8,12 +8,12 @@
 #include "shared/light.h"
 
 /* The same in every shader that lights a surface. */
-enum { BINDING_LIGHT = 13, BINDING_SHADOWS, BINDING_SKY, BINDING_CANOPY = 17 };
+enum { BINDING_LIGHT = 13, BINDING_SHADOWS, BINDING_SKY, BINDING_PROBES, BINDING_CANOPY };
 
 /* In those that draw the background. */
 enum { BINDING_PANORAMA = 8 };
 
-enum { MAX_LIGHT_USES = 4 };
+enum { MAX_LIGHT_USES = 5 };
 
 /* A sky fills this in as each frame begins. */
 typedef struct SkyLight {
@@ -27,8 +27,10 @@ typedef struct SkyLight {
 
 typedef struct Light {
     tuss_lighting given;
-    SkyLight *sky;  /* or NULL */
-    GpuTable table; /* of float4 */
+    SkyLight *sky;     /* or NULL */
+    GpuTable *probes;  /* as shared/probes.h lays it out; or NULL */
+    bool shows_colors; /* for a bake: there is only white light from all sides */
+    GpuTable table;    /* of float4 */
     Canvas shadows;
     GpuTexture *blank; /* stands in for the sky's images */
     bool has_shadows;  /* in this frame */
@@ -39,19 +41,24 @@ static inline float3 load_float3(const float values[3]) {
     return make3(values[0], values[1], values[2]);
 }
 
-static inline const tuss_lighting *light_in_force(const Light *light) {
-    return light->sky ? &light->sky->lighting : &light->given;
+static inline void store_float3(float3 from, float to[3]) {
+    to[0] = from.x;
+    to[1] = from.y;
+    to[2] = from.z;
 }
 
 /* light.c */
 void light_create(tuss_renderer *renderer);
 void light_destroy(tuss_renderer *renderer);
+const tuss_lighting *light_in_force(const Light *light);
 float3 light_toward_sun(const Light *light);
 /* Starts the table afresh, and once the cascades have been added and drawn, uploads it. */
 tuss_result light_begin(tuss_renderer *renderer);
 tuss_result light_upload(tuss_renderer *renderer);
 /* Whether the background is more than one colour. */
 bool light_shows_sky(const tuss_renderer *renderer);
+/* In the order of tuss_sky_light.ambient, `stride` floats apart. */
+void store_harmonics(Harmonics from, float *to, size_t stride);
 /* Fills in the bindings above. */
 void light_bind(const tuss_renderer *renderer, GpuArguments *arguments);
 void light_bind_background(const tuss_renderer *renderer, GpuArguments *arguments);

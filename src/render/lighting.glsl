@@ -2,6 +2,7 @@
 #ifndef RENDER_LIGHTING_GLSL
 #define RENDER_LIGHTING_GLSL
 
+#include "render/ambient.glsl"
 #include "render/canopy.glsl"
 #include "render/leaf.glsl"
 #include "render/look_surface.glsl"
@@ -34,28 +35,16 @@ vec3 sunlight(Surface surface, vec3 diffuse, vec3 specular, vec3 toward_eye, vec
     return lit * (diffuse * (1.0 - fresnel) + fresnel * (spread * spread * visibility));
 }
 
-// What a white, matte surface gets, and what a mirror shows.
-struct AmbientLight {
-    vec3 matte, mirrored;
-};
-
-// Without a sky, the horizon is as sharp in a reflection as the surface is smooth.
-AmbientLight open_light(Lighting lighting, vec3 normal, vec3 mirrored, float roughness) {
-    if (has_sky())
-        return AmbientLight(max(colors_dot(lighting.ambient.all, harmonics_matte(normal)), 0.0),
-                            sky_reflection(lighting, safe_normalize(mirrored), roughness));
-    float reflected_sky = clamp(0.5 + 0.5 * mirrored.y / max(roughness * roughness, 0.03), 0.0, 1.0);
-    return AmbientLight(mix(lighting.ground.rgb, lighting.sky.rgb, 0.5 + 0.5 * normal.y),
-                        mix(lighting.ground.rgb, lighting.sky.rgb, reflected_sky));
-}
-
 // Foliage is taken as seen head on, so that both faces of a leaf get the same.
-vec3 ambient_light(Lighting lighting, Surface surface, vec3 diffuse, vec3 specular, vec3 toward_eye) {
+vec3 ambient_light(Lighting lighting, View view, Surface surface, vec3 position, vec3 diffuse, vec3 specular,
+                   vec3 toward_eye) {
     vec3 normal = ambient_normal_of(surface);
-    toward_eye = surface.ambient_normal == vec3(0.0) ? toward_eye : normal;
+    bool is_foliage = surface.ambient_normal != vec3(0.0);
+    toward_eye = is_foliage ? normal : toward_eye;
     float seen = clamp(dot(normal, toward_eye), 0.0, 1.0);
     vec3 mirrored = mix(2.0 * seen * normal - toward_eye, normal, surface.roughness * surface.roughness);
-    AmbientLight light = open_light(lighting, normal, mirrored, surface.roughness);
+    AmbientLight light = under_probes(open_light(lighting, normal, mirrored, surface.roughness), lighting, view,
+                                      position, is_foliage ? normal : surface.bare_normal, normal);
     vec3 fresnel = mix(specular, max(specular, 1.0 - surface.roughness), fifth_power(1.0 - seen));
     return diffuse * (1.0 - fresnel) * light.matte + fresnel * light.mirrored;
 }
@@ -81,7 +70,7 @@ vec3 shade(View view, Material material, Surface surface, vec3 position, uint in
                        ? sun_seen(lighting, view, position, surface.bare_normal)
                        : 1.0;
     surface.occlusion *= canopy_openness(view, position);
-    vec3 ambient = surface.occlusion * ambient_light(lighting, surface, diffuse, specular, toward_eye);
+    vec3 ambient = surface.occlusion * ambient_light(lighting, view, surface, position, diffuse, specular, toward_eye);
     vec3 light = sun * shadow + ambient + surface.emissive;
 #ifdef LOOK_LIGHTING
     light = max(look_light(seen_instance, seen_point, surface_for_look(surface),

@@ -185,7 +185,10 @@ tuss_result cameras_find_drawn(const tuss_renderer *renderer, const tuss_view *v
 tuss_result picks_record(tuss_renderer *renderer);
 void picks_free(tuss_renderer *renderer);
 
-/* frame.c: both record and submit a frame. Only the second counts it among the renderer's. */
+/* frame.c: uploads all edits, after which canvases can be drawn. */
+tuss_result renderer_begin_frame(tuss_renderer *renderer);
+
+/* Both record and submit a frame. Only the second counts it among the renderer's. */
 tuss_result renderer_submit(tuss_renderer *renderer, tuss_view *const *views, size_t count, const Recording *recording);
 tuss_result renderer_draw(tuss_renderer *renderer, tuss_view *const *views, size_t count, Evidence *evidence);
 

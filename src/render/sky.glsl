@@ -48,7 +48,7 @@ vec3 sky_reflection(Lighting lighting, vec3 direction, float roughness) {
 
 // The eye sees more in a bright sky than a display can show, so it is dimmed as by a graduated filter.
 vec3 sky_as_shown(Scenery scenery, vec3 color) {
-    color *= scenery.shown_gain;
+    color = max(mix(vec3(luminance_of(color)), color, scenery.shown_saturation), 0.0) * scenery.shown_gain.rgb;
     return color / (1.0 + scenery.shown_compression * (0.5 * luminance_of(color) + 0.5 * max(color.r, color.b)));
 }
 
@@ -64,8 +64,8 @@ vec3 add_air(Lighting lighting, View view, vec3 light, vec3 position) {
     vec3 through = exp(-lighting.scenery.haze.rgb * (away * density));
 
     vec3 direction = position / max(away, 1e-6);
-    vec3 near = 1.1 * colors_mean(lighting.ambient.upper) +
-                lighting.sun.rgb * (0.13 + 0.5 * dust_phase(dot(direction, lighting.toward_sun.xyz)));
+    vec3 near = colors_mean(lighting.ambient.upper) +
+                lighting.sun.rgb * (vec3(0.07, 0.1, 0.15) + 0.5 * dust_phase(dot(direction, lighting.toward_sun.xyz)));
     vec3 far = sharp_sky(sky_across(direction), sky_up(max(direction.y, 0.0) + 0.1 * sqrt(through.g)));
     float farness = (1.0 - through.g) * (1.0 - direction.y * direction.y); // straight down there is no azimuth
     return mix(mix(sky_as_shown(lighting.scenery, near), sky_as_shown(lighting.scenery, far), farness), light, through);

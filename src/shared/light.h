@@ -8,6 +8,8 @@
 /* Bits of the variant of every shader that lights a surface. */
 #define LIGHT_HAS_SHADOWS 0x8000u
 #define LIGHT_HAS_SKY 0x2000u
+#define LIGHT_HAS_PROBES 0x1000u
+#define LIGHT_PROBES_AT_VERTICES 0x400u
 
 RECORD(Lighting) {
     Ambient ambient; /* first, since the GPU may write it */

@@ -9,7 +9,7 @@
 
 /* It is a generated hierarchy, which changes a few clusters at a time and never fades. */
 #define MODEL_IS_CONTINUOUS 4u
-#define MODEL_IS_FOLIAGE 8u /* its shadows are coarser */
+#define MODEL_IS_FOLIAGE 8u /* its shadows are coarser, and light probes see through it */
 
 /* The flags' upper bits count its blended parts, which come last. */
 #define MODEL_BLENDED_SHIFT 8u

@@ -53,9 +53,12 @@ RECORD(Scenery) {
     float cloud_drift;     /* in repeats of their pattern */
     float panorama_turns;  /* about +Y */
     float panorama_texels; /* to a radian; 0 if there is no panorama */
-    float shown_gain;
-    float shown_compression;
     uint unused_0;
+
+    /* These change the picture of the sky, and not its light. */
+    float4 shown_gain;
+    float shown_compression;
+    float shown_saturation;
     uint unused_1;
     uint unused_2;
 };

@@ -14,7 +14,8 @@
 #define VIEW_RECALLS_LOD 128u
 #define VIEW_KEEPS_LOD 256u
 #define VIEW_FADES 512u
-#define VIEW_IS_SHADOW 1024u       /* triangles count from both sides, and unlit parts not at all */
+#define VIEW_IS_SHADOW 1024u /* triangles count from both sides, and unlit parts not at all */
+#define VIEW_SKIPS_FOLIAGE 2048u
 #define VIEW_TAKES_ALL 0x40000000u /* instruments want even what flags, layers and draw distances leave out */
 
 /* The rows of a 4 x 4 matrix. */

@@ -239,6 +239,7 @@ static void tabulate_row(void *context, size_t row) {
     }
 }
 
+/* Three bands of harmonics weigh the sky thus, and give the horizon more than a cosine does. */
 static float3 integrate_level_light(const Atmosphere *atmosphere, size_t sun) {
     const int azimuths = 16;
     float3 sum = grey(1e-20f);
@@ -246,6 +247,8 @@ static float3 integrate_level_light(const Atmosphere *atmosphere, size_t sun) {
         float low = sky_row_edge(SLICE_ROWS + row);
         float high = sky_row_edge(SLICE_ROWS + row + 1);
         float y = sky_row_y(SLICE_ROWS + row);
+        float weight = harmonics_dot(harmonics_matte(make3(0, 1, 0)), harmonics_basis(sky_direction(0, y))) *
+                       (high - low) * SKY_TURN;
         for (int i = 0; i < azimuths; i++) {
             float azimuth_cosine = cosf(SKY_TURN / 2 * ((float)i + 0.5f) / (float)azimuths);
             float cosine = cosine_between(y, table_sun(sun), azimuth_cosine);
@@ -255,21 +258,38 @@ static float3 integrate_level_light(const Atmosphere *atmosphere, size_t sun) {
                 [TERM_AIR] = air_phase(cosine), [TERM_MULTIPLE] = 1, [TERM_DUST] = dust_phase(cosine)};
             for (int term = 0; term < OWN_TERMS; term++)
                 sum = add3(sum, scale3(mix3(pair[0][term], pair[1][term], column.share),
-                                       phases[term] * (high * high - low * low) / (float)azimuths));
+                                       phases[term] * weight / (float)azimuths));
         }
     }
     return sum;
 }
 
+static void scale_point(float3 terms[OWN_TERMS], float factor) {
+    for (int term = 0; term < OWN_TERMS; term++)
+        terms[term] = scale3(terms[term], factor);
+}
+
+/* The arc of twilight is hundreds of times as bright as the rest of the sky, and would light all from one side. */
+static void soften_slice(Atmosphere *atmosphere, size_t sun) {
+    const float greatest_contrast = 1.5f;
+    float limit = greatest_contrast * luminance_of(integrate_level_light(atmosphere, sun));
+    float strength = smooth_step(0.02f, -0.08f, table_sun(sun));
+    for (uint32_t point = 0; point < SLICE_POINTS; point++) {
+        float3 *terms = atmosphere->slices[sun][point];
+        float3 light = add3(scale3(add3(terms[TERM_AIR], terms[TERM_DUST]), air_phase(1)), terms[TERM_MULTIPLE]);
+        scale_point(terms, 1 / (1 + strength * luminance_of(light) / limit));
+    }
+}
+
 static void normalize_slice(void *context, size_t sun) {
     Atmosphere *atmosphere = context;
+    soften_slice(atmosphere, sun);
     float3 level_light = integrate_level_light(atmosphere, sun);
     float luminance = luminance_of(level_light);
     atmosphere->log_luminances[sun] = logf(luminance);
     atmosphere->level_lights[sun] = scale3(level_light, 1 / luminance);
     for (uint32_t point = 0; point < SLICE_POINTS; point++)
-        for (int term = 0; term < OWN_TERMS; term++)
-            atmosphere->slices[sun][point][term] = scale3(atmosphere->slices[sun][point][term], 1 / luminance);
+        scale_point(atmosphere->slices[sun][point], 1 / luminance);
 }
 
 Atmosphere *atmosphere_create(const tuss_host *host, float dust) {

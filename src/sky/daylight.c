@@ -39,8 +39,8 @@ static float3 find_sun(const tuss_sky_desc *desc, double hours) {
 static float level_brightness(float degrees) {
     static const struct {
         float degrees, brightness;
-    } curve[] = {{-90, 0.13f}, {-16, 0.13f}, {-9, 0.16f}, {-4, 0.24f}, {0, 0.33f},
-                 {6, 0.5f},    {15, 0.8f},   {30, 1.22f}, {60, 1.7f},  {90, 1.8f}};
+    } curve[] = {{-90, 0.13f}, {-13, 0.13f}, {-9, 0.15f}, {-5, 0.255f}, {0, 0.31f}, {6, 0.39f},
+                 {15, 0.63f},  {30, 1.02f},  {45, 1.34f}, {60, 1.56f},  {90, 1.72f}};
     size_t i = 1;
     while (i + 1 < COUNT_OF(curve) && curve[i].degrees < degrees)
         i++;
@@ -52,11 +52,39 @@ static float level_brightness(float degrees) {
  * of a warm or cool one, and they leave the night blue. */
 static float3 expose(float3 level_light, float degrees, float stops) {
     const float night_coolness = 0.75f;
-    float coolness = smaller(0.7f * logf(level_light.z / level_light.x), 1);
+    float coolness = smaller(0.7f * logf(level_light.z / level_light.x) + 0.25f * smooth_step(3, -2, degrees), 1);
     coolness += (night_coolness - coolness) * smooth_step(-7, -12, degrees);
     float3 wanted = make3(expf(-coolness / 2), 0.96f, expf(coolness / 2));
     wanted = scale3(wanted, level_brightness(degrees) * exp2f(stops) / luminance_of(wanted));
     return make3(wanted.x / level_light.x, wanted.y / level_light.y, wanted.z / level_light.z);
+}
+
+/* `moon` is its direct light, and `gain` the exposure. */
+static Scenery describe_scenery(const tuss_sky *sky, float3 toward_sun, float3 moon, float3 gain) {
+    const Atmosphere *air = sky->atmosphere;
+    const tuss_sky_desc *desc = &sky->desc;
+    float y = clamped(toward_sun.y, -1, 1);
+    float degrees = asinf(y) * DEGREES_A_RADIAN;
+    float night = smooth_step(-5, -13, degrees) * exp2f(desc->exposure);
+    float twilight = smooth_step(4, -2, degrees) * smooth_step(-14, -7, degrees);
+    /* As the sun goes, the sky must give all the light, and would look brighter than by day. */
+    float sunset_glare = larger(luminance_of(load_float3(sky->light.lighting.sky)) / exp2f(desc->exposure) / 0.25f, 1);
+    float3 moonlight = mul3(atmosphere_direct_light(air, 0, larger(-y, 0.1f)), gain);
+    float3 on_clouds =
+        add3(scale3(atmosphere_direct_light(air, CLOUD_HEIGHT, y), 0.3f + 0.7f * smooth_step(0, 15, degrees)),
+             scale3(moon, 0.2f));
+    return (Scenery){
+        .toward_sun = extend(toward_sun, 0),
+        .sun_disc = scale4(extend(mul3(atmosphere_direct_light(air, 0, larger(y, 0.005f)), gain), 0),
+                           smooth_step(-1.5f, 0, degrees)),
+        .moon_disc = extend(scale3(moonlight, (0.3f + 0.9f * night) / luminance_of(moonlight)), night),
+        .pole = extend(from_compass(desc, cos((double)desc->latitude), 0, sin((double)desc->latitude)), 0),
+        .cloud_light = extend(mul3(on_clouds, gain), desc->clouds),
+        .shown_gain = scale4(make4(1 + 0.1f * twilight, 1 - 0.1f * twilight, 1, 0),
+                             (1.45f - 0.3f * smooth_step(25, 2, degrees) - 0.17f * twilight) / sunset_glare),
+        .shown_compression = 0.75f - 0.4f * twilight,
+        .shown_saturation = 1 + 0.4f * twilight,
+    };
 }
 
 void daylight_describe(tuss_sky *sky) {
@@ -68,8 +96,11 @@ void daylight_describe(tuss_sky *sky) {
 
     /* Both are dark where one hands the shadows to the other. */
     bool is_day = y > 0;
-    float3 direct = scale3(atmosphere_direct_light(air, 0, fabsf(y)),
-                           is_day ? smooth_step(0, 1.5f, degrees) : MOON_SHARE * smooth_step(0, -30, degrees));
+    float3 direct = atmosphere_direct_light(air, 0, fabsf(y));
+    if (is_day)
+        direct = scale3(direct, smooth_step(0, 1.5f, degrees));
+    else /* a low moon's red would look like a second sunset */
+        direct = scale3(make3(0.9f, 1, 1.2f), luminance_of(direct) * MOON_SHARE * smooth_step(-5, -35, degrees));
     float3 scattered = add3(scale3(atmosphere_level_light(air, y), SUN_SCATTER),
                             scale3(atmosphere_level_light(air, -y), MOON_SCATTER * MOON_SHARE));
     float3 level_light = add3(scale3(direct, fabsf(y)), scattered);
@@ -88,19 +119,5 @@ void daylight_describe(tuss_sky *sky) {
     store_float3(mul3(direct, gain), lighting->sun);
     store_float3(mul3(scattered, gain), lighting->sky);
     store_float3(ground, lighting->ground);
-
-    float night = smooth_step(-5, -13, degrees) * exp2f(desc->exposure);
-    float3 moonlight = mul3(atmosphere_direct_light(air, 0, larger(-y, 0.1f)), gain);
-    float3 on_clouds =
-        add3(scale3(atmosphere_direct_light(air, CLOUD_HEIGHT, y), 0.3f + 0.7f * smooth_step(0, 15, degrees)),
-             scale3(direct, is_day ? 0 : 0.2f));
-    sky->light.scenery = (Scenery){
-        .toward_sun = extend(toward_sun, 0),
-        .sun_disc = extend(mul3(atmosphere_direct_light(air, 0, larger(y, 0.005f)), gain), 0),
-        .moon_disc = extend(scale3(moonlight, (0.3f + 0.9f * night) / luminance_of(moonlight)), night),
-        .pole = extend(from_compass(desc, cos((double)desc->latitude), 0, sin((double)desc->latitude)), 0),
-        .cloud_light = extend(mul3(on_clouds, gain), desc->clouds),
-        .shown_gain = 1.35f - 0.45f * smooth_step(25, 2, degrees) + 0.2f * smooth_step(-5, -16, degrees),
-        .shown_compression = 0.75f,
-    };
+    sky->light.scenery = describe_scenery(sky, toward_sun, scale3(direct, is_day ? 0 : 1), gain);
 }

@@ -225,5 +225,6 @@ void panorama_describe(tuss_sky *sky) {
     store_float3(level_light(panorama, false), lighting->ground);
     sky->light.scenery = (Scenery){.panorama_turns = sky->desc.heading / SKY_TURN,
                                    .panorama_texels = (float)panorama->texture->desc.width / SKY_TURN,
-                                   .shown_gain = 1};
+                                   .shown_gain = make4(1, 1, 1, 0),
+                                   .shown_saturation = 1};
 }

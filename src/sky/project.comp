@@ -19,7 +19,7 @@ layout(binding = 1, std430) restrict buffer Eased {
 layout(local_size_x = SKY_CELL_COLUMNS) in;
 
 shared ColorHarmonics sums[SKY_CELL_COLUMNS];
-shared float strengths[SKY_CELL_COLUMNS];
+shared Flaws flaws[SKY_CELL_COLUMNS];
 
 void main() {
     uint column = gl_LocalInvocationID.x;
@@ -32,14 +32,14 @@ void main() {
     }
     barrier();
     ColorHarmonics light = sums[0];
-    strengths[column] = sky_strength_for_sign(0u, light, column);
+    flaws[column] = sky_find_flaws(0u, light, column, part == 1u);
     barrier();
     if (column > 0u)
         return;
 
-    float strength = 0.0;
-    for (uint i = 0u; i < SKY_CELL_COLUMNS; i++)
-        strength = max(strength, strengths[i]);
-    ColorHarmonics settled = sky_settle(light, strength, part == 0u && parameters.limits_band_2 != 0u);
+    Flaws all_flaws = flaws[0];
+    for (uint i = 1u; i < SKY_CELL_COLUMNS; i++)
+        all_flaws = flaws_add(all_flaws, flaws[i]);
+    ColorHarmonics settled = sky_settle(light, all_flaws, part == 0u && parameters.limits_band_2 != 0u);
     eased[part] = sky_ease(eased[part], settled, parameters.seconds);
 }

@@ -175,12 +175,9 @@ tuss_result tuss_sky_get_light(tuss_sky *sky, tuss_sky_light *light) {
     light->hours = sky->hours;
     memcpy(light->toward_sun, sky->light.lighting.toward_sun, sizeof light->toward_sun);
     memcpy(light->sun, sky->light.lighting.sun, sizeof light->sun);
-    const Harmonics channels[] = {ambient.red, ambient.green, ambient.blue};
-    for (int channel = 0; channel < 3; channel++) {
-        Harmonics h = channels[channel];
-        const float values[] = {h.low.w, h.low.x, h.low.y, h.low.z, h.high.x, h.high.y, h.high.z, h.high.w, h.last};
-        for (size_t i = 0; i < COUNT_OF(values); i++)
-            light->ambient[i][channel] = values[i];
-    }
+    float *first = (float *)light->ambient;
+    store_harmonics(ambient.red, first, 3);
+    store_harmonics(ambient.green, first + 1, 3);
+    store_harmonics(ambient.blue, first + 2, 3);
     return TUSS_OK;
 }

@@ -43,12 +43,6 @@ struct tuss_sky {
     SkyTexel texels[SKY_IMAGE_ROWS][SKY_COLUMNS];
 };
 
-static inline void store_float3(float3 from, float to[3]) {
-    to[0] = from.x;
-    to[1] = from.y;
-    to[2] = from.z;
-}
-
 /* daylight.c: fills the slice, the parameters and the light, for `sky->hours`. */
 void daylight_describe(tuss_sky *sky);
 

@@ -114,13 +114,20 @@ FUNCTION float3 sky_blur(MEMORY vectors, uint cell) {
 /* Projecting and windowing, a column of cells at a time */
 
 /* Blurring would spread the land into the upper half, so that is taken from the samples. */
+FUNCTION float3 cell_color(MEMORY vectors, uint column, uint row, bool is_upper) {
+    uint from = is_upper && row < SKY_CELL_ROWS / 2u ? SKY_CELL_ROWS - 1u - row : row;
+    return xyz(VECTOR(vectors, (is_upper ? SAMPLES_AT : BLURRED_AT) + from * SKY_CELL_COLUMNS + column));
+}
+
+/* Over a cell, the mean of yy is a little more than it is at the centre. */
 FUNCTION ColorHarmonics sky_project(MEMORY vectors, uint column, bool is_upper) {
     ColorHarmonics sum = colors_constant(make3(0.0f, 0.0f, 0.0f));
     for (uint row = 0u; row < SKY_CELL_ROWS; row++) {
         float4 cell = VECTOR(vectors, CELLS_AT + row * SKY_CELL_COLUMNS + column);
-        uint from = is_upper && row < SKY_CELL_ROWS / 2u ? SKY_CELL_ROWS - 1u - row : row;
-        float4 color = VECTOR(vectors, (is_upper ? SAMPLES_AT : BLURRED_AT) + from * SKY_CELL_COLUMNS + column);
-        sum = colors_add_shape(sum, harmonics_basis(xyz(cell)), scale3(xyz(color), cell.w));
+        float depth = cell.w * to_float(SKY_CELL_COLUMNS) / SKY_TURN;
+        Harmonics basis = harmonics_basis(xyz(cell));
+        basis.high.w += HARMONIC_ZONAL * depth * depth / 4.0f;
+        sum = colors_add_shape(sum, basis, scale3(cell_color(vectors, column, row, is_upper), cell.w));
     }
     return sum;
 }
@@ -134,37 +141,52 @@ FUNCTION float strength_to_reach_zero(float bare, float windowed) {
     return bare < 0.0f ? bare / smaller(bare - windowed, bare) : 0.0f;
 }
 
-/* The least strength that leaves no negative irradiance in a column. It aims a little higher, for what lies between. */
-FUNCTION float sky_strength_for_sign(MEMORY vectors, ColorHarmonics light, uint column) {
+/* The way that a surface faces whose back is to the brightest light. */
+FUNCTION float3 far_side(Harmonics grey) {
+    return scale3(xyz(grey.low), -1.0f / larger(length3(xyz(grey.low)), 1e-12f));
+}
+
+/* What the window must mend. */
+STRUCT(Flaws) {
+    float strength;  /* the least that leaves no negative irradiance */
+    float far_light; /* what the far side truly gets; the harmonics give it more if they have a halo */
+};
+
+FUNCTION Flaws flaws_add(Flaws a, Flaws b) {
+    a.strength = larger(a.strength, b.strength);
+    a.far_light += b.far_light;
+    return a;
+}
+
+/* It aims a little above 0, for the directions between the cells. */
+FUNCTION Flaws sky_find_flaws(MEMORY vectors, ColorHarmonics light, uint column, bool is_upper) {
     float3 margin = scale3(colors_mean(light), 0.01f);
-    float strength = 0.0f;
+    float3 far = far_side(colors_luminance(light));
+    Flaws flaws;
+    flaws.strength = flaws.far_light = 0.0f;
     for (uint row = 0u; row < SKY_CELL_ROWS; row++) {
-        Harmonics matte = harmonics_matte(xyz(VECTOR(vectors, CELLS_AT + row * SKY_CELL_COLUMNS + column)));
+        float4 cell = VECTOR(vectors, CELLS_AT + row * SKY_CELL_COLUMNS + column);
+        Harmonics matte = harmonics_matte(xyz(cell));
         float3 bare = sub3(colors_dot(light, matte), margin);
         float3 windowed = sub3(colors_dot(light, harmonics_banded(matte, sky_window(1.0f))), margin);
-        strength =
-            larger(larger(strength, strength_to_reach_zero(bare.x, windowed.x)),
+        flaws.strength =
+            larger(larger(flaws.strength, strength_to_reach_zero(bare.x, windowed.x)),
                    larger(strength_to_reach_zero(bare.y, windowed.y), strength_to_reach_zero(bare.z, windowed.z)));
+        flaws.far_light += luminance_of(cell_color(vectors, column, row, is_upper)) *
+                           larger(dot3(xyz(cell), far), 0.0f) * cell.w * (2.0f / SKY_TURN);
     }
-    return strength;
+    return flaws;
 }
 
-/* A halo is light that rises again on the side away from the brightest. One lobe can make band 2 curve 1.9 times as
- * much as band 1 slopes; much more than that is true light from both sides, and stays. */
-FUNCTION float sky_strength_for_halo(ColorHarmonics light) {
+/* The window costs accuracy, so it is only as strong as the flaws need. A halo of 2% cannot be seen. */
+FUNCTION ColorHarmonics sky_settle(ColorHarmonics light, Flaws flaws, bool limits_band_2) {
     Harmonics grey = colors_luminance(light);
-    float slope = length3(xyz(grey.low));
-    if (!(slope > 1e-4f * grey.low.w))
-        return 0.0f;
-    Harmonics matte = harmonics_matte(scale3(xyz(grey.low), 1.0f / slope));
-    float ratio = 3.0f * harmonics_dot(grey, harmonics_banded(matte, make3(0.0f, 0.0f, 1.0f))) /
-                  harmonics_dot(grey, harmonics_banded(matte, make3(0.0f, 1.0f, 0.0f)));
-    return ratio > 1.0f ? smaller((ratio - 1.0f) / (0.6f * ratio - 0.25f), 1.0f) * smooth_step(3.5f, 2.2f, ratio)
-                        : 0.0f;
-}
-
-FUNCTION ColorHarmonics sky_settle(ColorHarmonics light, float strength_for_sign, bool limits_band_2) {
-    light = colors_banded(light, sky_window(larger(strength_for_sign, sky_strength_for_halo(light))));
+    Harmonics far = harmonics_matte(far_side(grey));
+    float bare = harmonics_dot(grey, far);
+    float drop = bare - harmonics_dot(grey, harmonics_banded(far, sky_window(1.0f)));
+    float halo = bare - 1.02f * flaws.far_light;
+    float strength = smaller(halo, drop) > 0.0f ? halo / larger(drop, 0.1f * HARMONIC_CONSTANT * grey.low.w) : 0.0f;
+    light = colors_banded(light, sky_window(clamped(strength, flaws.strength, 1.0f)));
     float3 sizes = harmonics_sizes(colors_luminance(light));
     bool is_over = limits_band_2 && sizes.z > 0.4f * sizes.y;
     return colors_banded(light, make3(1.0f, 1.0f, is_over ? 0.4f * sizes.y / sizes.z : 1.0f));

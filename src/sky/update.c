@@ -50,11 +50,11 @@ static void project_on_cpu(const tuss_sky *sky, bool is_upper, ColorHarmonics *e
     ColorHarmonics light = {0};
     for (uint32_t column = 0; column < SKY_CELL_COLUMNS; column++)
         light = colors_add(light, sky_project(sky->vectors, column, is_upper), 1);
-    float strength = 0;
+    Flaws flaws = {0};
     for (uint32_t column = 0; column < SKY_CELL_COLUMNS; column++)
-        strength = larger(strength, sky_strength_for_sign(sky->vectors, light, column));
-    *eased = sky_ease(*eased, sky_settle(light, strength, !is_upper && sky->parameters.limits_band_2),
-                      sky->parameters.seconds);
+        flaws = flaws_add(flaws, sky_find_flaws(sky->vectors, light, column, is_upper));
+    *eased =
+        sky_ease(*eased, sky_settle(light, flaws, !is_upper && sky->parameters.limits_band_2), sky->parameters.seconds);
 }
 
 static tuss_result upload_vectors(tuss_sky *sky, size_t first, size_t end) {
@@ -112,9 +112,10 @@ tuss_result sky_update(tuss_sky *sky, bool is_still) {
     double days = (sky->time.hours + sky->time.hours_a_second * seconds) / 24;
     double hours = isfinite(days) ? 24 * fraction_of(days) : 0;
     double step = seconds - sky->seconds;
-    bool snaps = is_still || !sky->has_light || step < 0 || step > LONGEST_STEP_SECONDS ||
-                 (sky->atmosphere && fabs(remainder(hours - sky->hours, 24)) > LONGEST_STEP_HOURS);
     bool has_changed = sky->is_stale || (sky->atmosphere && hours != sky->hours);
+    bool is_paused = has_changed && step == 0; /* so easing would never end */
+    bool snaps = is_paused || is_still || !sky->has_light || step < 0 || step > LONGEST_STEP_SECONDS ||
+                 (sky->atmosphere && fabs(remainder(hours - sky->hours, 24)) > LONGEST_STEP_HOURS);
     sky->seconds = seconds;
     sky->hours = hours;
     if (has_changed) {

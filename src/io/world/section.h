@@ -10,7 +10,8 @@
 #include <tussock/world.h>
 
 /* In the order in which they are read and imported. */
-#define WORLD_SECTIONS(EACH) EACH(terrain) EACH(vegetation) EACH(models) EACH(cameras) EACH(light) EACH(sky)
+#define WORLD_SECTIONS(EACH) \
+    EACH(terrain) EACH(vegetation) EACH(models) EACH(cameras) EACH(light) EACH(sky) EACH(probes)
 
 enum { WORLD_VERSION = 1 };
 

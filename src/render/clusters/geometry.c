@@ -92,7 +92,8 @@ tuss_model clusters_add_model(tuss_renderer *renderer, const PreparedMesh *mesh,
     Catalog *catalog = &renderer->scene->catalog;
     const MeshHierarchy *hierarchy = &mesh->hierarchy;
     Model record = layout->record;
-    record.flags = mesh->has_own_levels ? record.flags : MODEL_HAS_PIECES | MODEL_IS_CONTINUOUS;
+    record.flags = mesh->has_own_levels ? record.flags
+                                        : (record.flags & MODEL_IS_FOLIAGE) | MODEL_HAS_PIECES | MODEL_IS_CONTINUOUS;
     clusters->variant |= mesh->has_own_levels && !renderer->desc.plain ? VARIANT_FADES : 0;
     tuss_model model = catalog_add_model(catalog, record, layout->level_count);
 

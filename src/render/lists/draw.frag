@@ -15,6 +15,7 @@
 
 #ifndef SHADOW
 #include "render/instruments/paint.glsl"
+#include "render/lists/probe_varyings.glsl"
 
 layout(location = 0) out vec4 color;
 #endif
@@ -92,6 +93,9 @@ void main() {
         discard;
 
 #ifndef SHADOW
+    if ((VARIANT & LIGHT_PROBES_AT_VERTICES) != 0u)
+        vertex_probes = ProbeLight(make_harmonics(probe_sky_low, probe_sky_high, probe_color_and_last.w),
+                                   probe_color_and_last.rgb, probe_share);
     color = vec4(0.0, 0.0, 0.0, coverage);
     if ((VARIANT & LIST_IS_UNLIT) == 0u)
         color.rgb = shade(view, material_at(material_id_tint.x), surface, world_position, visible_and_flags.y);

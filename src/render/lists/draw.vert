@@ -1,9 +1,15 @@
+// SHADOW is for the fragment shaders of that name, which read no probes.
 #version 450
 
 #define VARYING out
 #include "render/lists/varyings.glsl"
 
 #include "render/lists/emit.glsl"
+
+#ifndef SHADOW
+#include "render/lists/probe_varyings.glsl"
+#include "render/probes.glsl"
+#endif
 
 TABLE(4, Item, item_at)
 TABLE(5, ItemRange, range_at)
@@ -35,4 +41,13 @@ void main() {
     vertex.note = anchor_and_note.y;
 #endif
     emit_vertex(visible_at(item.visible), item, vertex);
+#ifndef SHADOW
+    if ((VARIANT & LIGHT_PROBES_AT_VERTICES) != 0u) {
+        ProbeLight probes = blend_probes(view_at(parameters.view), world_position, safe_normalize(world_normal), true);
+        probe_sky_low = probes.sky.low;
+        probe_sky_high = probes.sky.high;
+        probe_color_and_last = vec4(probes.ground_color, probes.sky.last);
+        probe_share = probes.share;
+    }
+#endif
 }

@@ -10,6 +10,7 @@
 
 extern const GpuShader shader_lean_vertex, shader_rich_vertex, FRAGMENTS(color), FRAGMENTS(data), FRAGMENTS(depth),
     FRAGMENTS(data_depth), FRAGMENTS(shadow), FRAGMENTS(shadow_depth);
+extern const GpuShader shader_lean_shadow_vertex, shader_rich_shadow_vertex;
 extern const GpuShader shader_background_vertex, shader_background_color, shader_background_data;
 
 enum {
@@ -89,6 +90,8 @@ static uint32_t target_variant(const Culler *culler, Target target) {
 }
 
 static GpuDraw draw_for_bucket(const tuss_renderer *renderer, const Culler *culler, Target target, ListBucket bucket) {
+    static const GpuShader *const vertices[2][2] = {{&shader_lean_vertex, &shader_rich_vertex},
+                                                    {&shader_lean_shadow_vertex, &shader_rich_shadow_vertex}};
     static const GpuShader *const fragments[3][2][3] = {{FRAGMENT_ROW(color), FRAGMENT_ROW(depth)},
                                                         {FRAGMENT_ROW(data), FRAGMENT_ROW(data_depth)},
                                                         {FRAGMENT_ROW(shadow), FRAGMENT_ROW(shadow_depth)}};
@@ -101,7 +104,7 @@ static GpuDraw draw_for_bucket(const tuss_renderer *renderer, const Culler *cull
                        (covers ? LIST_COVERS : 0) | (effect ? EFFECT_VARIANT(effect->kind) : 0);
     bool writes_depth = variant & (LIST_BOUNDS_DEPTH | LIST_REFINES_DEPTH);
     GpuDraw draw = {
-        .vertex = is_rich ? &shader_rich_vertex : &shader_lean_vertex,
+        .vertex = vertices[target == TARGET_SHADOW][is_rich],
         .fragment = fragments[target == TARGET_SHADOW ? 2 : has_data(target)][writes_depth][is_rich + binds],
         .layout = is_rich ? &rich_layout : &lean_layout,
         .two_sided = (bucket.kind & KIND_TWO_SIDED) || culler->desc.draws_shadows,
@@ -121,6 +124,8 @@ static GpuDraw draw_for_bucket(const tuss_renderer *renderer, const Culler *cull
         draw.arguments.bindings[BINDING_EFFECT + table] = effect_table_binding(renderer, effect, table);
     if (target != TARGET_SHADOW)
         light_bind(renderer, &draw.arguments);
+    if (effect && effect->is_fine && (draw.arguments.variant & LIGHT_HAS_PROBES))
+        draw.arguments.variant |= LIGHT_PROBES_AT_VERTICES;
     if (target == TARGET_OVERDRAW)
         overdraw_redirect_draw(&draw);
     return draw;

@@ -1,0 +1,77 @@
+// The light that is not the sun's: the open sky's, or as much of it as probes see, and the ground's bounce.
+#ifndef RENDER_AMBIENT_GLSL
+#define RENDER_AMBIENT_GLSL
+
+#include "render/probes.glsl"
+#include "render/sky.glsl"
+
+// With LIGHT_PROBES_AT_VERTICES, the fragment shader sets this before it shades.
+ProbeLight vertex_probes;
+
+// What a white, matte surface gets, and what a mirror shows.
+struct AmbientLight {
+    vec3 matte, mirrored;
+};
+
+// Without a sky, the horizon is as sharp in a reflection as the surface is smooth.
+AmbientLight open_light(Lighting lighting, vec3 normal, vec3 mirrored, float roughness) {
+    if (has_sky())
+        return AmbientLight(max(colors_dot(lighting.ambient.all, harmonics_matte(normal)), 0.0),
+                            sky_reflection(lighting, safe_normalize(mirrored), roughness));
+    float reflected_sky = clamp(0.5 + 0.5 * mirrored.y / max(roughness * roughness, 0.03), 0.0, 1.0);
+    return AmbientLight(mix(lighting.ground.rgb, lighting.sky.rgb, 0.5 + 0.5 * normal.y),
+                        mix(lighting.ground.rgb, lighting.sky.rgb, reflected_sky));
+}
+
+// Band 2 is the quadratic form of this matrix, whose trace is 0.
+mat3 band_2_matrix(Harmonics a) {
+    vec3 mixed = 0.5 * HARMONIC_MIXED * a.high.xyz;
+    float zonal = HARMONIC_ZONAL * a.high.w;
+    float sectoral = HARMONIC_SECTORAL * a.last;
+    return mat3(sectoral - zonal, mixed.z, mixed.y, mixed.z, 2.0 * zonal, mixed.x, mixed.y, mixed.x, -sectoral - zonal);
+}
+
+// The first three bands of a product, by multiplying the two as polynomials.
+Harmonics harmonics_product(Harmonics a, Harmonics b) {
+    float a0 = HARMONIC_CONSTANT * a.low.w;
+    float b0 = HARMONIC_CONSTANT * b.low.w;
+    vec3 a1 = HARMONIC_LINEAR * a.low.xyz;
+    vec3 b1 = HARMONIC_LINEAR * b.low.xyz;
+    mat3 a2 = band_2_matrix(a);
+    mat3 b2 = band_2_matrix(b);
+    vec3 linear = a0 * b1 + b0 * a1 + 0.4 * (a2 * b1 + b2 * a1);
+    mat3 m = outerProduct(a1, b1) + (4.0 / 7.0) * (a2 * b2);
+    vec4 high = vec4(vec3(m[1][2] + m[2][1], m[0][2] + m[2][0], m[0][1] + m[1][0]) / HARMONIC_MIXED,
+                     (2.0 * m[1][1] - m[0][0] - m[2][2]) / (6.0 * HARMONIC_ZONAL));
+    float last = (m[0][0] - m[2][2]) / (2.0 * HARMONIC_SECTORAL);
+    return make_harmonics(vec4(linear / HARMONIC_LINEAR, HARMONIC_CONSTANT * harmonics_dot(a, b)),
+                          high + a0 * b.high + b0 * a.high, last + a0 * b.last + b0 * a.last);
+}
+
+// The light that probes let through, weighed by a kernel such as harmonics_matte. Wherever they see no sky they see
+// ground, as open to the sky as they are. Half of it shares their sun or shade, and half is farther off.
+vec3 probe_response(Lighting lighting, ProbeLight probes, Harmonics kernel) {
+    Harmonics level = harmonics_matte(vec3(0.0, 1.0, 0.0));
+    float sun_y = max(lighting.toward_sun.y, 0.0);
+    float sunlit = harmonics_dot(probes.sky, harmonics_basis(lighting.toward_sun.xyz)) / (0.5 + 0.75 * sun_y);
+    float open = clamp(harmonics_dot(probes.sky, level), 0.0, 1.0);
+    vec3 on_ground = lighting.sun.rgb * (sun_y * mix(open, clamp(sunlit, 0.0, 1.0), 0.5)) +
+                     colors_dot(lighting.ambient.upper, level) * open;
+    float hidden = kernel.low.w / HARMONIC_CONSTANT - harmonics_dot(probes.sky, kernel);
+    return colors_dot(lighting.ambient.upper, harmonics_product(probes.sky, kernel)) +
+           probes.ground_color * on_ground * hidden;
+}
+
+// Reflections are dimmed as the matte light is.
+AmbientLight under_probes(AmbientLight open, Lighting lighting, View view, vec3 position, vec3 facing, vec3 normal) {
+    if ((VARIANT & LIGHT_HAS_PROBES) == 0u)
+        return open;
+    ProbeLight probes =
+        (VARIANT & LIGHT_PROBES_AT_VERTICES) != 0u ? vertex_probes : blend_probes(view, position, facing, true);
+    if (probes.share <= 0.0)
+        return open;
+    vec3 matte = mix(open.matte, max(probe_response(lighting, probes, harmonics_matte(normal)), 0.0), probes.share);
+    return AmbientLight(matte, open.mirrored * min(luminance_of(matte) / max(luminance_of(open.matte), 1e-6), 1.0));
+}
+
+#endif

@@ -1,0 +1,196 @@
+/* Blends light probes, in the common subset of C and GLSL. A shader declares `probe_at` and `probe_range_at` first. */
+#ifndef RENDER_PROBE_BLEND_H
+#define RENDER_PROBE_BLEND_H
+
+#include "shared/probes.h"
+
+#ifdef VULKAN
+#define PROBE_TABLE uint
+#define READ_PROBE(unused, vector) probe_at(vector)
+#define READ_RANGE(unused, vector) probe_range_at(vector)
+#else
+#define PROBE_TABLE const float4 *
+#define READ_PROBE(table, vector) (*(const Probe *)((table) + (vector)))
+#define READ_RANGE(table, vector) (*(const ProbeRange *)((table) + (vector)))
+#endif
+
+/* A probe whose weight times its visibility is less than this is dropped. */
+#define LEAST_PROBE_WEIGHT 0.02f
+
+/* Where the probes that are left weigh less than this together, a point is out of sight of them all. */
+#define SURE_PROBE_WEIGHT 0.03f
+
+/* Probes take over from the open sky as their kernels add up to about 1. One that may stand alone counts this much. */
+#define LONE_REACH 4.0f
+
+/* A point of a surface, and the probes that may count there. */
+STRUCT(ProbeSearch) {
+    float3 point, normal;
+    float lit_y;  /* a floor is lit as at the lighting height */
+    float x, z;   /* in spacings from the first column */
+    uint in_grid; /* two layers of three by three columns, or one, or none */
+    uint count;   /* of those and the placed */
+    uint entries_at;
+};
+
+STRUCT(ProbeWeight) {
+    uint index;
+    float kernel; /* from 1 at the probe, smoothly to 0 at its radius */
+};
+
+/* What probes know of a point. */
+STRUCT(ProbeLight) {
+    Harmonics sky;
+    float3 ground_color;
+    float share; /* as in tuss_probe_sample */
+};
+
+FUNCTION ProbeSearch probe_search(PROBE_TABLE table, ProbeField field, float3 point, float3 normal) {
+    ProbeSearch search;
+    search.point = point;
+    search.normal = normal;
+    search.lit_y = point.y + field.height * larger(normal.y, 0.0f);
+    search.x = (point.x - field.first_x) / field.spacing;
+    search.z = (point.z - field.first_z) / field.spacing;
+    bool is_near = smaller(search.x, search.z) > -PROBE_RADIUS && search.x < to_float(field.columns) + 0.5f &&
+                   search.z < to_float(field.rows) + 0.5f && field.layers > 0u;
+    search.count = search.in_grid = is_near ? (field.layers > 1u ? 18u : 9u) : 0u;
+    search.entries_at = 0u;
+
+    float column = (point.x - field.bins_x) / field.bin_side;
+    float row = (point.z - field.bins_z) / field.bin_side;
+    if (smaller(column, row) >= 0.0f && column < to_float(field.bin_columns) && row < to_float(field.bin_rows)) {
+        ProbeRange bin = READ_RANGE(table, field.bins_at + to_uint(row) * field.bin_columns + to_uint(column));
+        search.entries_at = bin.first;
+        search.count += bin.count;
+    }
+    return search;
+}
+
+FUNCTION float probe_kernel(float squared_radii) {
+    float rest = larger(1.0f - squared_radii, 0.0f);
+    return rest * rest;
+}
+
+/* Each column is asked at the point's height above its own ground, so that weights do not follow a slope's contours.
+ * One that ends far below the point or starts far above it, as across a cliff, fades out. */
+FUNCTION ProbeWeight grid_candidate(PROBE_TABLE table, ProbeField field, ProbeSearch search, uint number) {
+    float column = floorf(search.x + 0.5f) + to_float(number % 3u) - 1.0f;
+    float row = floorf(search.z + 0.5f) + to_float(number / 3u % 3u) - 1.0f;
+    float squared = (column - search.x) * (column - search.x) + (row - search.z) * (row - search.z);
+    ProbeWeight weight;
+    weight.index = 0u;
+    weight.kernel = 0.0f;
+    if (squared >= PROBE_RADIUS * PROBE_RADIUS || smaller(column, row) < 0.0f || column >= to_float(field.columns) ||
+        row >= to_float(field.rows))
+        return weight;
+
+    uint first = (to_uint(row) * field.columns + to_uint(column)) * field.layers;
+    float ground = READ_PROBE(table, PROBES_AT + first * PROBE_VECTORS).ground;
+    float level = (search.lit_y - ground - field.height) / field.spacing;
+    float within = clamped(level, 0.0f, to_float(field.layers - 1u));
+    float layer = floorf(within) + to_float(number / 9u);
+    weight.index = first + to_uint(layer);
+    weight.kernel = probe_kernel(squared / (PROBE_RADIUS * PROBE_RADIUS)) *
+                    smooth_step(1.0f, 0.0f, fabsf(within - layer)) * smooth_step(2.5f, 0.75f, fabsf(level - within));
+    return weight;
+}
+
+/* `number` is below the search's count. With a kernel of 0, the index means nothing. */
+FUNCTION ProbeWeight probe_candidate(PROBE_TABLE table, ProbeField field, ProbeSearch search, uint number) {
+    if (number < search.in_grid)
+        return grid_candidate(table, field, search, number);
+    ProbeWeight weight;
+    weight.index = READ_RANGE(table, search.entries_at + number - search.in_grid).first;
+    float4 place = READ_PROBE(table, PROBES_AT + weight.index * PROBE_VECTORS).place;
+    float3 away = scale3(sub3(make3(search.point.x, search.lit_y, search.point.z), xyz(place)), 1.0f / place.w);
+    weight.kernel = probe_kernel(dot3(away, away));
+    return weight;
+}
+
+/* The point is lifted off its surface, so that the two faces of a thin wall lie far apart. */
+FUNCTION float3 seen_point(Probe probe, ProbeSearch search) {
+    const float lift = 0.05f;
+    return add3(scale3(sub3(search.point, xyz(probe.place)), 1.0f / probe.place.w), scale3(search.normal, lift));
+}
+
+FUNCTION float visibility_at(float clearance) {
+    return smooth_step(-0.025f, 0.02f, clearance);
+}
+
+FUNCTION float probe_visibility(Probe probe, ProbeSearch search) {
+    float3 point = seen_point(probe, search);
+    return visibility_at(
+        smaller(smaller(plane_clearance(probe.plane_0, point), plane_clearance(probe.plane_1, point)),
+                smaller(plane_clearance(probe.plane_2, point), plane_clearance(probe.plane_3, point))));
+}
+
+/* Whether the point is sealed in with the probe, or behind the surface that it was pushed out through. */
+FUNCTION float probe_seal(Probe probe, ProbeSearch search, float visibility) {
+    if ((probe.flags & PROBE_IS_SEALED) != 0u)
+        return visibility;
+    if ((probe.flags & PROBE_WAS_SEALED) == 0u)
+        return 0.0f;
+    return 1.0f - visibility_at(plane_clearance(probe.plane_0, seen_point(probe, search)));
+}
+
+/* Before the weights are normalised. A probe is dropped without a step. */
+FUNCTION float probe_weight(Probe probe, float kernel, float visibility) {
+    return (probe.flags & PROBE_IS_SEALED) != 0u ? 0.0f : larger(kernel * visibility - LEAST_PROBE_WEIGHT, 0.0f);
+}
+
+/* Sums over a point's probes. */
+STRUCT(ProbeSum) {
+    Harmonics sky;
+    float3 ground_color;
+    float weight;
+    float reach;  /* of the kernels of those that are not sealed */
+    float sealed; /* and of those that say the point is sealed in */
+};
+
+FUNCTION ProbeSum probes_sum(PROBE_TABLE table, ProbeField field, ProbeSearch search, bool tests_visibility) {
+    ProbeSum sum;
+    sum.sky = harmonics_constant(0.0f);
+    sum.ground_color = make3(0.0f, 0.0f, 0.0f);
+    sum.weight = sum.reach = sum.sealed = 0.0f;
+    for (uint number = 0u; number < search.count; number++) {
+        ProbeWeight candidate = probe_candidate(table, field, search, number);
+        if (candidate.kernel <= 0.0f)
+            continue;
+        Probe probe = READ_PROBE(table, PROBES_AT + candidate.index * PROBE_VECTORS);
+        float visibility = tests_visibility ? probe_visibility(probe, search) : 1.0f;
+        float weight = probe_weight(probe, candidate.kernel, visibility);
+        bool is_sealed = (probe.flags & PROBE_IS_SEALED) != 0u;
+        sum.sky = harmonics_add(sum.sky, probe_sky(probe), weight);
+        sum.ground_color = add3(sum.ground_color, scale3(xyz(unpack_color(probe.ground_color)), weight));
+        sum.weight += weight;
+        sum.reach += is_sealed ? 0.0f : candidate.kernel * (number < search.in_grid ? 1.0f : LONE_REACH);
+        sum.sealed += candidate.kernel * probe_seal(probe, search, visibility);
+    }
+    return sum;
+}
+
+/* What the weights of the probes that see a point, those of all near probes, and darkness are multiplied by. A point
+ * that no probe sees is dark if it is sealed in, and otherwise takes the near ones as they are. */
+FUNCTION float3 probe_factors(ProbeSum seeing, float near_weight) {
+    float sure = smooth_step(0.0f, SURE_PROBE_WEIGHT, seeing.weight);
+    float dark = (1.0f - sure) * smooth_step(0.0f, 0.05f, seeing.sealed);
+    float near = near_weight > 0.0f ? 1.0f - sure - dark : 0.0f;
+    float total = larger(sure + near + dark, 1e-20f);
+    return scale3(make3(sure / larger(seeing.weight, 1e-20f), near / larger(near_weight, 1e-20f), dark), 1.0f / total);
+}
+
+FUNCTION ProbeLight probes_blend(PROBE_TABLE table, ProbeField field, ProbeSearch search, bool tests_visibility) {
+    ProbeSum seeing = probes_sum(table, field, search, tests_visibility);
+    ProbeSum near = seeing;
+    if (seeing.weight < SURE_PROBE_WEIGHT && seeing.reach > 0.0f)
+        near = probes_sum(table, field, search, false);
+    float3 factors = probe_factors(seeing, near.weight);
+    ProbeLight light;
+    light.sky = harmonics_add(harmonics_add(harmonics_constant(0.0f), seeing.sky, factors.x), near.sky, factors.y);
+    light.ground_color = add3(scale3(seeing.ground_color, factors.x), scale3(near.ground_color, factors.y));
+    light.share = smooth_step(0.05f, 1.2f, seeing.reach + LONE_REACH * seeing.sealed);
+    return light;
+}
+
+#endif

@@ -1,0 +1,118 @@
+/* The table of light probes, which is read in vectors of 16 bytes: a ProbeField, the probes, and the bins in which
+ * those that were placed by hand are found. Positions are in metres from the field's origin. */
+#ifndef SHARED_PROBES_H
+#define SHARED_PROBES_H
+
+#include "shared/harmonics.h"
+#include "shared/instance.h"
+
+#define PROBES_AT 4u
+#define PROBE_VECTORS 4u
+
+/* A probe of the grid counts within this many spacings, which are the three nearest columns and rows. */
+#define PROBE_RADIUS 1.5f
+
+/* A probe knows the surfaces within this many of its radii. */
+#define PROBE_REACH 1.2f
+
+RECORD(ProbeField) {
+    int grid_x; /* the origin */
+    int grid_y;
+    int grid_z;
+    float height; /* the lighting height */
+
+    float first_x; /* of the first column */
+    float first_z;
+    float spacing;
+    uint layers;
+
+    uint columns;
+    uint rows;
+    uint bin_columns;
+    uint bin_rows;
+
+    float bins_x; /* the corner of the first bin */
+    float bins_z;
+    float bin_side;
+    uint bins_at;
+};
+
+/* A bin is a range of the vectors after the bins. Each of those is an entry, whose `first` is a probe's index. */
+RECORD(ProbeRange) {
+    uint first;
+    uint count;
+    uint unused_0;
+    uint unused_1;
+};
+
+#define PROBE_EXISTS 1u
+#define PROBE_IS_SEALED 2u
+#define PROBE_WAS_SEALED 4u /* where it stood before it was pushed */
+
+/* The largest coefficient of a function between 0 and 1 on the upper half of the sphere is 1.78. */
+#define PROBE_SKY_STEP (2.0f / 32767.0f)
+
+/* No surface: a normal of zero, and the greatest distance. */
+#define NO_PLANE 0xff808080u
+
+RECORD(Probe) {
+    float4 place; /* in w, its radius */
+
+    float ground; /* the y under its column */
+    uint flags;
+    uint ground_color; /* pack_color */
+    float sky_last;
+
+    uint sky_0; /* the other eight coefficients, in 16 bits each */
+    uint sky_1;
+    uint sky_2;
+    uint sky_3;
+
+    /* The nearest surfaces, behind which it sees nothing: three bytes of a normal that faces it, and a distance. */
+    uint plane_0;
+    uint plane_1;
+    uint plane_2;
+    uint plane_3;
+};
+
+FUNCTION float4 unpack_sky_words(uint first, uint second) {
+    return scale4(make4(to_float(first & 0xffffu) - 32768.0f, to_float(first >> 16) - 32768.0f,
+                        to_float(second & 0xffffu) - 32768.0f, to_float(second >> 16) - 32768.0f),
+                  PROBE_SKY_STEP);
+}
+
+FUNCTION Harmonics probe_sky(Probe probe) {
+    return make_harmonics(unpack_sky_words(probe.sky_0, probe.sky_1), unpack_sky_words(probe.sky_2, probe.sky_3),
+                          probe.sky_last);
+}
+
+/* How far a point is in front of a plane. Both count the probe's radii from it. */
+FUNCTION float plane_clearance(uint plane, float3 point) {
+    float3 normal = make3(to_float(plane & 255u) - 128.0f, to_float(plane >> 8 & 255u) - 128.0f,
+                          to_float(plane >> 16 & 255u) - 128.0f);
+    return dot3(normal, point) * (1.0f / 127.0f) + to_float(plane >> 24) * (PROBE_REACH / 255.0f);
+}
+
+/* A parallel view from one direction of the sky, in the image of a bake. Its world has the tile's centre at 0. */
+RECORD(SkyMap) {
+    float4 across; /* unit vectors along its columns and its rows; in w, the texel that the centre falls on */
+    float4 down;
+    float4 toward_sky; /* in w, how far along that a depth of 0 lies */
+    float metres_a_depth;
+    uint number; /* among the bake's directions */
+    uint unused_0;
+    uint unused_1;
+};
+
+RECORD(BakeParameters) {
+    uint point_count;
+    uint map_count;
+    uint taps;  /* for surfaces, in each map */
+    uint pitch; /* of the depths */
+    float texel;
+    uint unused_0;
+    uint unused_1;
+    uint unused_2;
+};
+
+#endif

@@ -1,0 +1,473 @@
+/* Light probes against Embree's rays and closed forms, and in the scenes that trouble them. */
+#include "light/meter.h"
+#include "support/oracle.h"
+
+#include <string.h>
+#include <tussock/vegetation.h>
+
+enum { FEW_DIRECTIONS = 96, RAYS = 2000, LINE = 240 };
+
+static const Vector up = {0, 1, 0};
+static const float up_floats[3] = {0, 1, 0};
+
+static tuss_probes *make_probes(tuss_probes_desc desc) {
+    tuss_probes *probes;
+    desc.directions = desc.directions ? desc.directions : FEW_DIRECTIONS;
+    assert_ok(tuss_probes_create(stage.renderer, &desc, &probes));
+    return probes;
+}
+
+static tuss_world_box square_around(double half_side) {
+    return (tuss_world_box){{-half_side, 0, -half_side}, {half_side, 0, half_side}};
+}
+
+static void add_white_sky(void) {
+    make_sky((tuss_sky_desc){paint_panorama(8, white_everywhere), .haze_distance = INFINITY});
+}
+
+/* Grey boxes, which the oracle knows too. */
+typedef struct Yard {
+    Oracle *oracle;
+    Shape shape;
+    tuss_model model;
+    float turn[4]; /* of what is added, about the origin */
+} Yard;
+
+static void add_box(Yard *yard, Vector low, Vector high) {
+    tuss_transform transform = stretched(rotate(yard->turn, times(plus(low, high), 0.5)), times(minus(high, low), 0.5));
+    for (int i = 0; i < 4; i++)
+        transform.rotation[i] = yard->turn[i];
+    add_pieces(yard->oracle, yard->model, &yard->shape, 1, false, transform);
+}
+
+/* With level ground at y = 0. */
+static Yard make_yard(double degrees) {
+    Yard yard = {SCRATCH(Oracle, 1), shape_box(1)};
+    yard.model = make_model(yard.shape, grey_material());
+    set_rotation(yard.turn, up, degrees * DEGREE);
+    add_box(&yard, vector(-200, -0.01, -200), vector(200, 0, 200));
+    return yard;
+}
+
+static tuss_probe probe_at(const tuss_probes *probes, uint32_t index) {
+    tuss_probe probe;
+    assert_ok(tuss_probes_get(probes, index, &probe));
+    return probe;
+}
+
+static tuss_probe_sample sample_at(const tuss_probes *probes, Vector point) {
+    double position[3];
+    store_doubles(point, position);
+    return tuss_probes_sample(probes, position, up_floats);
+}
+
+/* The light from the part of the upper sky that a point sees. */
+static double trace_light(const Oracle *oracle, Vector point, Vector normal, double (*radiance)(Vector)) {
+    double sum = 0;
+    for (size_t i = 0; i < RAYS / 2; i++) {
+        Vector direction = spread_direction(i, RAYS);
+        if (dot(direction, normal) > 0 && !is_blocked(oracle, point, direction))
+            sum += radiance(direction) * dot(direction, normal) * 4 / RAYS;
+    }
+    return sum;
+}
+
+static void visibility_agrees_with_embree(void) {
+    Yard yard = make_yard(20);
+    add_box(&yard, vector(-9, 0, -12), vector(-3, 9, 3));
+    add_box(&yard, vector(3, 0, -7), vector(11, 5, -2));
+    add_box(&yard, vector(1, 4, 3), vector(9, 4.3, 9));     /* a roof with no walls */
+    add_box(&yard, vector(60, 0, -90), vector(70, 60, 90)); /* far outside the grid */
+    build_scene(yard.oracle);
+    tuss_probes *probes = make_probes((tuss_probes_desc){square_around(12), .layers = 2, .directions = 192});
+    double sum = 0;
+    double worst = 0;
+    uint32_t count = tuss_probes_get_info(probes).count;
+    assert_int_equal(count, 7 * 7 * 2);
+    for (uint32_t i = 0; i < 5 * count; i++) {
+        const Vector normals[] = {up, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}};
+        tuss_probe probe = probe_at(probes, i / 5);
+        double error = fabs(matte_light(probe.sky, 1, normals[i % 5]) -
+                            trace_light(yard.oracle, VECTOR_OF(probe.position), normals[i % 5], white_everywhere));
+        sum += error;
+        worst = fmax(worst, error);
+    }
+    rtcReleaseScene(yard.oracle->scene);
+    print_message("error in the share of the sky: %.4f in the mean, %.4f at worst\n", sum / 5 / count, worst);
+    assert_between(sum / 5 / count, 0, 0.02);
+    assert_between(worst, 0, 0.07);
+}
+
+static void open_ground_gives_the_sky_and_its_bounce(void) {
+    Yard yard = make_yard(0);
+    add_white_sky();
+    make_probes((tuss_probes_desc){square_around(8)});
+    add_box(&yard, vector(0, 1, 0), vector(0.2, 1.2, 0.2)); /* after the bake */
+    assert_near(light_at(vector(0.1, 1.2, 0.1), up), 1, 0.02);
+    assert_near(light_at(vector(0.2, 1.1, 0.1), vector(1, 0, 0)), (1 + 0.96 * GREY) / 2, 0.02);
+    assert_near(light_at(vector(0.1, 1, 0.1), vector(0, -1, 0)), 0.96 * GREY, 0.02);
+    assert_near(light_at(vector(50, 0, 0), up), 1, 0.01);
+}
+
+static double brighter_in_the_east(Vector direction) {
+    return 1 + 0.8 * direction.x + 0.5 * direction.x * direction.z;
+}
+
+/* The walls are black, so that there is no bounce. */
+static void one_bake_serves_any_sky(void) {
+    Yard yard = {SCRATCH(Oracle, 1), shape_box(1), .turn = {0, 0, 0, 1}};
+    yard.model = make_model(yard.shape, make_material((tuss_material_desc){.color = {0, 0, 0, 1}}));
+    add_box(&yard, vector(-99, -1, -99), vector(99, 0, 99));
+    add_box(&yard, vector(7, 0, -30), vector(8, 14, 5));
+    build_scene(yard.oracle);
+    const tuss_placed_probe probe = {{0, 2, 0}};
+    make_probes((tuss_probes_desc){.no_grid = true, .placed = &probe, .placed_count = 1, .directions = 256});
+    add(make_model(yard.shape, grey_material()), placed(vector(0, 2, 0), 0.1), 99);
+    tuss_sky *sky = make_sky((tuss_sky_desc){0});
+    for (int i = 0; i < 8; i++) {
+        const Vector normals[] = {up, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}};
+        double (*radiance)(Vector) = i < 4 ? white_everywhere : brighter_in_the_east;
+        set_context("case %d", i);
+        assert_ok(tuss_sky_set(sky, &(tuss_sky_desc){paint_panorama(32, radiance)}));
+        assert_near(light_at(plus(vector(0, 2, 0), times(normals[i % 4], 0.1)), normals[i % 4]),
+                    trace_light(yard.oracle, vector(0, 2, 0), normals[i % 4], radiance), 0.06);
+    }
+    rtcReleaseScene(yard.oracle->scene);
+}
+
+/* The room is 8 m a side within, and its walls are 0.3 m thick. At 0 degrees, a plane of probes lies in one. */
+static void check_sealed_room(double degrees) {
+    stage_restart((StageDesc){0});
+    Yard yard = make_yard(degrees);
+    add_box(&yard, vector(-0.15, 0, -4.3), vector(0.15, 4, 4.3));
+    add_box(&yard, vector(-8.45, 0, -4.3), vector(-8.15, 4, 4.3));
+    add_box(&yard, vector(-8.45, 0, -4.3), vector(0.15, 4, -4));
+    add_box(&yard, vector(-8.45, 0, 4), vector(0.15, 4, 4.3));
+    add_box(&yard, vector(-8.45, 4, -4.3), vector(0.15, 4.3, 4.3));
+    add_white_sky();
+    make_probes((tuss_probes_desc){square_around(16), .directions = 128});
+    const struct {
+        Vector point, normal;
+        double least, most;
+    } lines[] = {
+        {{0.15, 2, 0}, {1, 0, 0}, 0.62, 0.8}, {{0.4, 0, 0}, up, 0.72, 1},          {{-4, 4.3, 0}, up, 0.9, 1.02},
+        {{-0.15, 2, 0}, {-1, 0, 0}, 0, 0.02}, {{-0.4, 0, 0}, up, 0, 0.02},         {{-4, 0, 0}, up, 0, 0.02},
+        {{-4, 4, 0}, {0, -1, 0}, 0, 0.02},    {{-8.15, 3, 0}, {1, 0, 0}, 0, 0.02},
+    };
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        for (int step = -2; step <= 2; step++) {
+            set_context("%g degrees, line %zu, step %d", degrees, i, step);
+            Vector point = plus(lines[i].point, vector(0, 0, 1.85 * step));
+            assert_between(light_at(rotate(yard.turn, point), rotate(yard.turn, lines[i].normal)), lines[i].least,
+                           lines[i].most);
+        }
+}
+
+static void a_sealed_room_is_dark_and_its_yard_is_not(void) {
+    check_sealed_room(0);
+    check_sealed_room(33);
+}
+
+static void probes_are_pushed_out_of_solids(void) {
+    Yard yard = make_yard(0);
+    add_box(&yard, vector(-10, 0, -10), vector(0, 10, 10));
+    const tuss_placed_probe homes[] = {{{-1, 3, 0}}, {{0.1, 3, 0}}, {{5, 3, 0}}, {{-5, 3, 0}}};
+    tuss_probes *probes = make_probes((tuss_probes_desc){.no_grid = true, .placed = homes, .placed_count = 4});
+    const double ends[] = {0.75, 0.75, 5, -5};
+    for (uint32_t i = 0; i < COUNT_OF(homes); i++) {
+        tuss_probe probe = probe_at(probes, i);
+        assert_near(length(minus(VECTOR_OF(probe.position), vector(ends[i], 3, 0))), 0, 0.1);
+        assert_int_equal(probe.is_sealed, i == 3);
+    }
+}
+
+/* Returns the greatest difference between neighbours on a line of the ground along +X. */
+static double draw_line(Vector middle, double pixel, double values[LINE]) {
+    tuss_view *view = make_view(meter_view(middle, up, LINE, pixel));
+    draw(view);
+    Picture picture = take_picture(view);
+    double greatest = 0;
+    for (size_t i = 0; i < LINE; i++) {
+        assert_true(picture.ids[i] != 0);
+        values[i] = metered_light(picture, i);
+        greatest = fmax(greatest, i > 0 ? fabs(values[i] - values[i - 1]) : 0);
+    }
+    return greatest;
+}
+
+/* It runs from beside a wall, across the cells, and out of the grid. One step of the picture is 0.012. */
+static void a_line_across_cells_has_no_step(void) {
+    Yard yard = make_yard(0);
+    add_box(&yard, vector(-15, 0, -40), vector(-13, 25, 40));
+    add_white_sky();
+    const tuss_placed_probe extra = {{-3, 1, 2}, 5};
+    tuss_probes *probes =
+        make_probes((tuss_probes_desc){{{-12, 0, -8}, {8, 0, 8}}, .layers = 2, .placed = &extra, .placed_count = 1});
+    double values[LINE];
+    assert_between(draw_line(vector(3, 0, 1), 0.125, values), 0, 0.014);
+    assert_between(values[0], 0.6, 0.8);
+    assert_near(values[LINE - 1], 1, 0.01);
+
+    double last = NAN;
+    for (int centimetres = -1200; centimetres < 800; centimetres++) {
+        tuss_probe_sample sample = sample_at(probes, vector(centimetres / 100.0, 0, 1));
+        double sum = sample.darkness;
+        for (uint32_t i = 0; i < sample.count; i++)
+            sum += sample.weights[i];
+        assert_near(sum, 1, 1e-5);
+        assert_near(sample.share, 1, 0);
+        assert_false(fabs(matte_light(sample.sky, 1, up) - last) > 4e-4);
+        last = matte_light(sample.sky, 1, up);
+    }
+}
+
+/* 128 m a side, around the origin. */
+static tuss_terrain *make_terrain(double (*height)(double x, double z)) {
+    enum { SAMPLES = 129 };
+    float *values = SCRATCH(float, (size_t)SAMPLES *SAMPLES);
+    for (int row = 0; row < SAMPLES; row++)
+        for (int column = 0; column < SAMPLES; column++)
+            values[row * SAMPLES + column] = (float)height(column - 64, row - 64);
+    const tuss_terrain_layer grey = {.color = {GREY, GREY, GREY}};
+    const tuss_terrain_desc desc = {
+        {values, TUSS_HEIGHT_FLOAT, SAMPLES, SAMPLES}, {-64, 0, -64}, .layers = &grey, .layer_count = 1};
+    tuss_terrain *terrain;
+    assert_ok(tuss_terrain_create(stage.renderer, &desc, &terrain));
+    return terrain;
+}
+
+static double slope(double x, double z) {
+    return tan(30 * DEGREE) * (0.8 * x + 0.6 * z);
+}
+
+static void a_slope_has_no_bands(void) {
+    tuss_terrain *terrain = make_terrain(slope);
+    add_white_sky();
+    for (uint32_t layers = 1; layers <= 3; layers += 2) {
+        tuss_probes *probes = make_probes((tuss_probes_desc){square_around(16), .terrain = terrain, .layers = layers});
+        tuss_probe first = probe_at(probes, 0);
+        assert_near(first.position[1], slope(first.position[0], first.position[2]) + 1.2, 0.01);
+        double values[LINE];
+        draw_line(vector(0, 8, 1), 0.1, values);
+        for (size_t i = 0; i < LINE; i++) {
+            double x = 0.1 * (double)i - 12;
+            assert_near(values[i], values[0], 0.013);
+            assert_near(matte_light(sample_at(probes, vector(x, slope(x, 1), 1)).sky, 1, up),
+                        (1 + cos(30 * DEGREE)) / 2, 0.015);
+        }
+        tuss_probes_destroy(probes);
+    }
+    tuss_terrain_destroy(terrain);
+}
+
+static double cliff(double x, double z) {
+    (void)z;
+    return x > 1 ? 0 : 20;
+}
+
+static void a_cliff_edge_has_no_jump(void) {
+    tuss_terrain *terrain = make_terrain(cliff);
+    add_white_sky();
+    tuss_probes *probes = make_probes((tuss_probes_desc){{{-16, 0, -8}, {16, 0, 8}}, .terrain = terrain});
+    double values[LINE];
+    assert_between(draw_line(vector(-6.5, 20, 1), 0.05, values), 0, 0.014);
+    assert_near(values[LINE - 1], 1, 0.03);
+    assert_between(draw_line(vector(9.5, 0, 1), 0.05, values), 0, 0.014);
+    assert_between(matte_light(sample_at(probes, vector(3.5, 0, 1)).sky, 1, up), 0.5, 0.7);
+
+    /* From the top, over the edge and down the face, a centimetre at a time. */
+    double last = 1;
+    for (int step = -300; step < 2000; step++) {
+        set_context("step %d", step);
+        double fallen = fmax(step, 0) / 100.0;
+        tuss_probe_sample sample =
+            sample_at(probes, vector(step < 0 ? 1 + step / 100.0 : 1 + fallen / 20, 20 - fallen, 1));
+        double light = 1 + sample.share * (matte_light(sample.sky, 1, up) - 1);
+        assert_near(light, last, 0.01);
+        last = light;
+        assert_between(last, 0.4, 1.02);
+    }
+    tuss_probes_destroy(probes);
+    tuss_terrain_destroy(terrain);
+}
+
+/* A crown of leaves 10 m wide, from 3 to 9 m up. */
+static void plant_tree(void) {
+    enum { LEAVES = 900 };
+    Shape crown = shape_triangles(LEAVES);
+    Dice dice = {5};
+    for (size_t leaf = 0; leaf < LEAVES; leaf++) {
+        Vector middle = times(spread_direction(leaf, LEAVES), cbrt(roll(&dice, 0, 1)));
+        for (size_t corner = 0; corner < 3; corner++)
+            store_floats(plus(vector(5 * middle.x, 6 + 3 * middle.y, 5 * middle.z), roll_point(&dice, 0.7)),
+                         crown.positions[3 * leaf + corner]);
+    }
+    tuss_material leaves = make_material((tuss_material_desc){.color = {GREY, GREY, GREY, 1}, .two_sided = true});
+    const tuss_mesh_desc mesh = shape_describe(crown, leaves);
+    tuss_vegetation *vegetation;
+    assert_ok(tuss_vegetation_create(stage.renderer, &(tuss_vegetation_desc){.min = {-30, -30}, .max = {30, 30}},
+                                     &vegetation));
+    assert_ok(tuss_vegetation_add_species(vegetation, &(tuss_species_desc){&mesh, 1}, 1, NULL));
+    assert_ok(tuss_vegetation_place(vegetation, &(tuss_plant){.id = 500}, 0, 1));
+}
+
+static Picture look_at_crown(void) {
+    tuss_view *view = make_view((tuss_view_desc){32, 32});
+    look_at(view, vector(0, 9, 12), vector(0, 6, 0));
+    verify(view);
+    return take_picture(view);
+}
+
+static void a_tree_shades_a_shrub_and_leaves_no_blotch(void) {
+    Yard yard = make_yard(0);
+    add_white_sky();
+    plant_tree();
+    Picture before = look_at_crown();
+    tuss_probes *probes = make_probes((tuss_probes_desc){square_around(16), .layers = 3});
+    for (uint32_t i = 0; i < tuss_probes_get_info(probes).count; i++)
+        assert_near(matte_light(probe_at(probes, i).sky, 1, up), 1, 0.001);
+
+    /* The ground's bounce is darker than the white below the horizon, and that is all that changes. */
+    Picture after = look_at_crown();
+    assert_between(count_id(after, 500), 150, 900);
+    size_t darker = 0;
+    for (size_t i = 0; i < after.size; i++)
+        if (after.ids[i] == 500) {
+            assert_between(metered_light(after, i) / metered_light(before, i), 0.45, 1.03);
+            darker += after.colors[i][1] < before.colors[i][1];
+        }
+    assert_between(darker, 100, INFINITY);
+
+    add_box(&yard, vector(-0.3, 0, -0.3), vector(0.3, 0.6, 0.3));
+    add_box(&yard, vector(13.7, 0, -0.3), vector(14.3, 0.6, 0.3));
+    assert_between(light_at(vector(0, 0.6, 0), up) / light_at(vector(14, 0.6, 0), up), 0.2, 0.85);
+}
+
+static void other_layers_are_not_seen(void) {
+    Yard yard = make_yard(0);
+    tuss_instance crown = add(yard.model, placed(vector(0, 4, 0), 3.5), 9);
+    assert_ok(tuss_instance_set_traits(stage.scene, &crown, &(tuss_traits){.layers = 2}, 0, 1));
+    tuss_probes *probes = make_probes((tuss_probes_desc){square_around(4), .layer_mask = 1});
+    assert_int_equal(tuss_probes_get_info(probes).layers, 1);
+    assert_near(matte_light(sample_at(probes, vector(0, 0, 0)).sky, 1, up), 1, 0.001);
+}
+
+static void a_region_is_baked_again_alone(void) {
+    Yard yard = make_yard(0);
+    add_white_sky();
+    tuss_probes *probes = make_probes((tuss_probes_desc){square_around(12)});
+    assert_near(light_at(vector(-8, 0, 0), up), 1, 0.02);
+    add_box(&yard, vector(-30, 3, -30), vector(30, 3.2, 30));
+    assert_ok(tuss_probes_bake(probes, &(tuss_world_box){{-13, 0, -13}, {-1, 0, 13}}));
+    assert_between(light_at(vector(-8, 0, 0), up), 0, 0.15);
+    assert_near(light_at(vector(8, 0, 0), up), 1, 0.02);
+}
+
+typedef struct Bar {
+    uint64_t reports, done, total;
+} Bar;
+
+static void note_progress(void *user, const char *task, uint64_t done, uint64_t total) {
+    Bar *bar = user;
+    if (strcmp(task, "baking probes") == 0) {
+        assert_true(done >= bar->done && done <= total);
+        *bar = (Bar){bar->reports + 1, done, total};
+    }
+}
+
+static void a_bake_reports_progress(void) {
+    static Bar bar;
+    tuss_device_desc desc = test_device_desc();
+    desc.host.user = &bar;
+    desc.host.progress = note_progress;
+    tuss_device *device;
+    assert_ok(tuss_device_create(&desc, &device));
+    stage_restart((StageDesc){.device = device});
+    add_flagged(make_model(shape_box(1), grey_material()), stretched(vector(0, 0, 0), vector(3, 0.01, 3)), 1,
+                TUSS_INSTANCE_NO_CAST_SHADOW);
+    assert_true(probe_at(make_probes((tuss_probes_desc){0}), 0).exists);
+    stage_restart((StageDesc){0});
+    tuss_device_destroy(device);
+    assert_true(bar.reports > 3 && bar.done == bar.total);
+}
+
+/* With small bindings, the grid is cut into tiles. */
+static void tiles_and_distance_change_nothing(void) {
+    double lights[2];
+    for (int i = 0; i < 2; i++) {
+        stage_restart((StageDesc){.has_small_bindings = i == 1});
+        Vector far = vector(i * 1e7, i * 1e3, 0);
+        tuss_model box = make_model(shape_box(1), grey_material());
+        add(box, stretched(far, vector(34, 0.1, 34)), 1);
+        add(box, stretched(plus(far, vector(-5, 0, 0)), vector(2, 9, 20)), 2);
+        tuss_probes *probes = make_probes((tuss_probes_desc){.layers = 1, .directions = 32});
+        assert_int_equal(tuss_probes_get_info(probes).count, 18 * 18);
+        lights[i] = light_at(plus(far, vector(0, 0.1, 0)), up);
+    }
+    assert_near(lights[1], lights[0], 0.02);
+}
+
+static void bad_settings_are_refused(void) {
+    const tuss_placed_probe lost = {{NAN}};
+    const struct {
+        tuss_probes_desc desc;
+        const char *complaint;
+    } cases[] = {{{{{1, 0, 0}}}, "box.min[0]"},
+                 {{.spacing = -1}, "spacing"},
+                 {{.height = NAN}, "height"},
+                 {{.layers = 999}, "layers"},
+                 {{.directions = 3}, "directions"},
+                 {{.placed_count = 1}, "placed"},
+                 {{.placed = &lost, .placed_count = 1}, "position"}};
+    tuss_probes *probes;
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_refused(tuss_probes_create(stage.renderer, &cases[i].desc, &probes), TUSS_ERROR_ARGUMENT,
+                       cases[i].complaint);
+    assert_refused(tuss_probes_create(stage.renderer, &(tuss_probes_desc){square_around(1e6)}, &probes),
+                   TUSS_ERROR_LIMIT, "limit");
+    assert_ok(tuss_probes_create(stage.renderer, NULL, &probes)); /* an empty scene */
+    assert_false(probe_at(probes, 0).exists);
+    assert_refused(tuss_probes_get(probes, 1, &(tuss_probe){0}), TUSS_ERROR_ARGUMENT, "index");
+    assert_refused(tuss_probes_create(stage.renderer, NULL, &probes), TUSS_ERROR_IN_USE, "already");
+}
+
+static void allocations_may_fail(void) {
+    make_yard(0);
+    const tuss_placed_probe extra = {{0, 1, 0}};
+    const tuss_probes_desc desc = {square_around(1), .placed = &extra, .placed_count = 1, .directions = 16};
+    tuss_probes_destroy(make_probes(desc));
+    tuss_probes *probes = NULL;
+    long turn = 1;
+    for (; !probes; turn += 1 + turn / 12) {
+        watch.failing_allocation = watch.allocations + turn;
+        tuss_result result = tuss_probes_create(stage.renderer, &desc, &probes);
+        watch.failing_allocation = 0;
+        if (result != TUSS_OK)
+            assert_refused(result, TUSS_ERROR_HOST_MEMORY, "out of memory");
+        assert_ptr_equal(tuss_renderer_get_probes(stage.renderer), probes);
+    }
+    assert_between(turn, 50, INFINITY);
+    assert_near(matte_light(probe_at(probes, 1).sky, 1, up), 1, 0.01);
+}
+
+int main(int count, char **arguments) {
+    (void)count;
+    const GpuTest tests[] = {
+        EACH_VARIANT(visibility_agrees_with_embree),
+        EACH_VARIANT(open_ground_gives_the_sky_and_its_bounce),
+        ONCE(one_bake_serves_any_sky),
+        EACH_VARIANT(a_sealed_room_is_dark_and_its_yard_is_not),
+        ONCE(probes_are_pushed_out_of_solids),
+        ONCE(a_line_across_cells_has_no_step),
+        ONCE(a_slope_has_no_bands),
+        ONCE(a_cliff_edge_has_no_jump),
+        EACH_VARIANT(a_tree_shades_a_shrub_and_leaves_no_blotch),
+        ONCE(other_layers_are_not_seen),
+        ONCE(a_region_is_baked_again_alone),
+        ONCE(a_bake_reports_progress),
+        ONCE(tiles_and_distance_change_nothing),
+        ONCE(bad_settings_are_refused),
+        ONCE(allocations_may_fail),
+    };
+    return run_gpu_tests(tests, COUNT_OF(tests), arguments);
+}
