@@ -7,16 +7,16 @@
 #include <GLFW/glfw3.h>
 #include <stdlib.h>
 
-#define FOR_EACH_FUNCTION(VISIT)                                                                                   \
-    VISIT(glAttachShader)                                                                                          \
-    VISIT(glBindBuffer)                                                                                            \
-    VISIT(glBindFramebuffer) VISIT(glBindTexture) VISIT(glBindVertexArray) VISIT(glBlendFuncSeparate)              \
-        VISIT(glBufferData) VISIT(glClear) VISIT(glClearColor) VISIT(glCompileShader) VISIT(glCreateProgram)       \
-            VISIT(glCreateShader) VISIT(glDisable) VISIT(glDrawArrays) VISIT(glEnable)                             \
-                VISIT(glEnableVertexAttribArray) VISIT(glGenBuffers) VISIT(glGenTextures) VISIT(glGenVertexArrays) \
-                    VISIT(glGetUniformLocation) VISIT(glLinkProgram) VISIT(glScissor) VISIT(glShaderSource)        \
-                        VISIT(glTexImage2D) VISIT(glTexParameteri) VISIT(glUniform2f) VISIT(glUseProgram)          \
-                            VISIT(glVertexAttribPointer) VISIT(glViewport)
+#define FOR_EACH_FUNCTION(VISIT)                                                                                 \
+    VISIT(glAttachShader)                                                                                        \
+    VISIT(glBindBuffer)                                                                                          \
+    VISIT(glBindFramebuffer)                                                                                     \
+    VISIT(glBindTexture) VISIT(glBindVertexArray) VISIT(glBlendFuncSeparate) VISIT(glBufferData) VISIT(glClear)  \
+        VISIT(glClearColor) VISIT(glCompileShader) VISIT(glCreateProgram) VISIT(glCreateShader) VISIT(glDisable) \
+            VISIT(glDrawArrays) VISIT(glEnable) VISIT(glEnableVertexAttribArray) VISIT(glGenBuffers)             \
+                VISIT(glGenTextures) VISIT(glGenVertexArrays) VISIT(glGetUniformLocation) VISIT(glLinkProgram)   \
+                    VISIT(glScissor) VISIT(glShaderSource) VISIT(glTexImage2D) VISIT(glTexParameteri)            \
+                        VISIT(glUniform2f) VISIT(glUseProgram) VISIT(glVertexAttribPointer) VISIT(glViewport)
 
 /* Its objects go with the window's context. */
 typedef struct GlesScreen {
@@ -173,7 +173,8 @@ Screen *screen_open_gles(Console *console, GLFWwindow *window, const tuss_device
 #define LOAD(name) self->name = (__typeof__(&(name)))glfwGetProcAddress(#name);
     FOR_EACH_FUNCTION(LOAD)
 #undef LOAD
-    if ((desc->validate && !validate(self)) ||
+    bool validates = desc->validate || (IS_DEBUG_BUILD && glfwExtensionSupported("GL_KHR_debug"));
+    if ((validates && !validate(self)) ||
         tuss_gles_borrow(&(tuss_gles_desc){*desc, glfwGetProcAddress}, &self->screen.device) != TUSS_OK) {
         free(self);
         return NULL;

@@ -5,6 +5,13 @@
 
 #include "viewer/window.h"
 
+/* Such a build validates where it can. */
+#ifdef NDEBUG
+#define IS_DEBUG_BUILD false
+#else
+#define IS_DEBUG_BUILD true
+#endif
+
 typedef struct ScreenFrame {
     uint32_t width, height;
     tuss_renderer *renderer; /* NULL for the panels alone, which then makes no call to the library */

@@ -39,7 +39,7 @@ void set_style(float scale) {
     style.WindowPadding = {10, 9};
     style.FramePadding = {6, 3};
     style.ItemSpacing = {7, 5};
-    style.CellPadding = {3, 1};
+    style.CellPadding = {5, 1};
     style.WindowRounding = 7;
     style.FrameRounding = style.GrabRounding = style.PopupRounding = 4;
     style.WindowBorderSize = 0;
@@ -51,7 +51,7 @@ void set_style(float scale) {
     colors[ImGuiCol_WindowBg] = {0.07f, 0.08f, 0.085f, 0.9f};
     colors[ImGuiCol_PopupBg] = {0.11f, 0.12f, 0.125f, 1};
     colors[ImGuiCol_ScrollbarBg] = {};
-    colors[ImGuiCol_FrameBg] = colors[ImGuiCol_Button] = {1, 1, 1, 0.1f};
+    colors[ImGuiCol_FrameBg] = colors[ImGuiCol_Button] = {1, 1, 1, 0.14f};
     colors[ImGuiCol_Header] = {accent.x, accent.y, accent.z, 0.17f};
     for (ImGuiCol each : {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered})
         colors[each] = {accent.x, accent.y, accent.z, 0.28f};

@@ -1,5 +1,7 @@
 #include "viewer/window.h"
 
+#include "viewer/screen.h"
+
 #include <GLFW/glfw3.h>
 #include <math.h>
 #include <stdlib.h>
@@ -108,7 +110,7 @@ static GLFWwindow *create(const Options *options, bool for_gles) {
     glfwWindowHint(GLFW_CLIENT_API, for_gles ? GLFW_OPENGL_ES_API : GLFW_NO_API);
     glfwWindowHint(GLFW_CONTEXT_CREATION_API, GLFW_EGL_CONTEXT_API);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, options->validate);
+    glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, options->validate || IS_DEBUG_BUILD);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_ALPHA_BITS, 0);

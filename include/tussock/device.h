@@ -57,7 +57,7 @@ typedef struct tuss_device_desc {
     bool validate; /* logs what Vulkan's validation layers, or OpenGL's debug output, find; fails if they are absent */
 
     /* Names every object and pass, for a frame debugger. `validate` does too, and a debug build does both where it can.
-     * A borrowed Vulkan instance needs VK_EXT_debug_utils for it. */
+     * A borrowed Vulkan instance needs the debug utilities extension. */
     bool debug_names;
 
     bool forces_tier; /* uses `tier` and no other */

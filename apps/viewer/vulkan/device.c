@@ -29,7 +29,7 @@ static bool create_instance(VulkanScreen *self, const tuss_device_desc *desc) {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pApplicationInfo = &(VkApplicationInfo){VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "Tussock",
                                                  .apiVersion = VK_API_VERSION_1_2},
-        .enabledLayerCount = desc->validate,
+        .enabledLayerCount = desc->validate || IS_DEBUG_BUILD,
         .ppEnabledLayerNames = &(const char *){"VK_LAYER_KHRONOS_validation"},
         .enabledExtensionCount = count + 1, /* the loader itself has the first */
         .ppEnabledExtensionNames = extensions,
@@ -38,7 +38,12 @@ static bool create_instance(VulkanScreen *self, const tuss_device_desc *desc) {
     handles->get_instance_proc_addr =
         (PFN_vkGetInstanceProcAddr)glfwGetInstanceProcAddress(NULL, "vkGetInstanceProcAddr");
     PFN_vkCreateInstance create = (PFN_vkCreateInstance)glfwGetInstanceProcAddress(NULL, "vkCreateInstance");
-    if (!vulkan_succeeded(self, create(&info, NULL, &handles->instance), "vkCreateInstance"))
+    VkResult result = create(&info, NULL, &handles->instance);
+    if (result == VK_ERROR_LAYER_NOT_PRESENT && !desc->validate) {
+        info.enabledLayerCount = 0;
+        result = create(&info, NULL, &handles->instance);
+    }
+    if (!vulkan_succeeded(self, result, "vkCreateInstance"))
         return false;
 #define LOAD(name) self->name = (PFN_##name)handles->get_instance_proc_addr(handles->instance, #name);
     FOR_EACH_FUNCTION(LOAD)
@@ -51,7 +56,7 @@ static bool create_instance(VulkanScreen *self, const tuss_device_desc *desc) {
         .pfnUserCallback = report,
         .pUserData = self->screen.console,
     };
-    return (!desc->validate ||
+    return (info.enabledLayerCount == 0 ||
             CALL(self, vkCreateDebugUtilsMessengerEXT, handles->instance, &messenger, NULL, &self->messenger)) &&
            vulkan_succeeded(self, glfwCreateWindowSurface(handles->instance, self->screen.window, NULL, &self->surface),
                             "glfwCreateWindowSurface");
