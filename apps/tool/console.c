@@ -3,7 +3,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { BAR_WIDTH = 25 };
 
@@ -20,7 +19,7 @@ static void erase_bar(Console *console) {
 
 static void on_log(void *user, tuss_log_level level, const char *message) {
     Console *console = user;
-    pthread_mutex_lock(&console->lock);
+    mtx_lock(&console->lock);
     erase_bar(console);
     bool is_error = level == TUSS_LOG_ERROR;
     FILE *stream = console->held && !is_error ? console->held : stderr;
@@ -34,7 +33,7 @@ static void on_log(void *user, tuss_log_level level, const char *message) {
     console->errors += is_error;
     if (console->listener.log)
         console->listener.log(console->listener.user, level, message);
-    pthread_mutex_unlock(&console->lock);
+    mtx_unlock(&console->lock);
 }
 
 static void on_progress(void *user, const char *task, uint64_t done, uint64_t total) {
@@ -45,15 +44,15 @@ void console_open(Console *console) {
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     *console = (Console){
         .host = {.user = console, .log = on_log, .progress = on_progress},
-        .is_terminal = isatty(STDERR_FILENO),
+        .is_terminal = stderr_is_terminal(),
         .percent = -1,
     };
-    pthread_mutex_init(&console->lock, NULL);
+    mtx_init(&console->lock, mtx_plain);
 }
 
 void console_close(Console *console) {
     console_release(console);
-    pthread_mutex_destroy(&console->lock);
+    mtx_destroy(&console->lock);
 }
 
 bool console_fail(Console *console, const char *format, ...) {
@@ -71,7 +70,7 @@ void console_progress(Console *console, const char *task, uint64_t done, uint64_
         console->listener.progress(console->listener.user, task, done, total);
     if (!console->is_terminal)
         return;
-    pthread_mutex_lock(&console->lock);
+    mtx_lock(&console->lock);
     int percent = done < total ? (int)(100 * (double)done / (double)total) : -1;
     if (percent != console->percent) {
         erase_bar(console);
@@ -84,11 +83,11 @@ void console_progress(Console *console, const char *task, uint64_t done, uint64_
         fflush(stderr);
         console->percent = percent;
     }
-    pthread_mutex_unlock(&console->lock);
+    mtx_unlock(&console->lock);
 }
 
 void console_hold(Console *console) {
-    console->held = open_memstream(&console->held_text, &console->held_size);
+    console->held = text_stream_open(&console->held_text, &console->held_size);
 }
 
 void console_release(Console *console) {

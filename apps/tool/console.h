@@ -2,13 +2,14 @@
 #ifndef TOOL_CONSOLE_H
 #define TOOL_CONSOLE_H
 
-#include <pthread.h>
-#include <stdio.h>
+#include "platform.h"
+
+#include <threads.h>
 #include <tussock/base.h>
 
 typedef struct Console {
     tuss_host host; /* leads the library's log and progress here */
-    pthread_mutex_t lock;
+    mtx_t lock;
     bool is_terminal;
     int percent; /* of the bar on the screen, or -1 */
     unsigned errors;

@@ -129,7 +129,7 @@ static bool dump_frame(const Shot *shot, uint32_t frame, FILE *stream) {
 static bool write_lists(const Shot *shot) {
     char *text = NULL;
     size_t size;
-    FILE *stream = open_memstream(&text, &size);
+    FILE *stream = text_stream_open(&text, &size);
     if (!stream)
         return console_fail(shot->stage->console, "out of memory for %s", shot->path);
     bool is_dumped = draw(shot, shot->stage->options->temporal) && dump_frame(shot, shot->frame, stream) &&

@@ -86,7 +86,7 @@ static json_t *describe_camera(const tuss_view *view, const char *name, uint32_t
 char *label_camera(const tuss_view *view, const char *name, uint32_t frame) {
     char *text;
     size_t size;
-    FILE *stream = open_memstream(&text, &size);
+    FILE *stream = text_stream_open(&text, &size);
     return stream ? close_text(stream, &text, write_line(stream, "", describe_camera(view, name, frame)), "\n") : NULL;
 }
 
@@ -94,7 +94,7 @@ char *label_camera(const tuss_view *view, const char *name, uint32_t frame) {
 char *label_ids(const Source *source) {
     char *text;
     size_t size;
-    FILE *stream = open_memstream(&text, &size);
+    FILE *stream = text_stream_open(&text, &size);
     if (!stream)
         return NULL;
     bool is_written = fputs("[", stream) >= 0;

@@ -2,12 +2,8 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <libgen.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 #include <tussock/instruments.h>
-#include <unistd.h>
 
 const char *output_name(unsigned show) {
     static const char *const names[] = {"color", "depth", "normal",  "id",        "camera", "names",
@@ -42,24 +38,24 @@ static size_t match_number(const char *text, int *digits) {
     return 4;
 }
 
-/* Returns the length of the path, which was cut short if that is PATH_MAX or more. */
-static size_t expand(const char *pattern, Naming naming, char path[PATH_MAX], Placeholders *found) {
+/* Returns the length of the path, which was cut short if that is PATH_CAPACITY or more. */
+static size_t expand(const char *pattern, Naming naming, char path[PATH_CAPACITY], Placeholders *found) {
     size_t length = 0;
     *found = (Placeholders){0};
     *path = '\0';
-    while (*pattern && length < PATH_MAX) {
+    while (*pattern && length < PATH_CAPACITY) {
         int digits;
         size_t matched = match_number(pattern, &digits);
         if (matched) {
-            length += (size_t)snprintf(path + length, PATH_MAX - length, "%0*u", digits, naming.number);
+            length += (size_t)snprintf(path + length, PATH_CAPACITY - length, "%0*u", digits, naming.number);
             pattern += matched;
             found->has_number = true;
         } else if (naming.camera && strncmp(pattern, "%s", 2) == 0) {
-            length += (size_t)snprintf(path + length, PATH_MAX - length, "%s", naming.camera);
+            length += (size_t)snprintf(path + length, PATH_CAPACITY - length, "%s", naming.camera);
             pattern += 2;
             found->has_camera = true;
         } else {
-            length += (size_t)snprintf(path + length, PATH_MAX - length, "%c", *pattern);
+            length += (size_t)snprintf(path + length, PATH_CAPACITY - length, "%c", *pattern);
             pattern += strncmp(pattern, "%%", 2) == 0 ? 2 : 1;
         }
     }
@@ -67,20 +63,24 @@ static size_t expand(const char *pattern, Naming naming, char path[PATH_MAX], Pl
 }
 
 Placeholders output_placeholders(const Output *output) {
-    char path[PATH_MAX];
+    char path[PATH_CAPACITY];
     Placeholders found;
     expand(output->pattern, (Naming){.camera = ""}, path, &found);
     return found;
 }
 
-bool output_path(Console *console, const Output *output, Naming naming, char path[PATH_MAX]) {
-    return expand(output->pattern, naming, path, &(Placeholders){0}) < PATH_MAX ||
+bool output_path(Console *console, const Output *output, Naming naming, char path[PATH_CAPACITY]) {
+    return expand(output->pattern, naming, path, &(Placeholders){0}) < PATH_CAPACITY ||
            console_fail(console, "-o '%.60s...': %s", output->pattern, strerror(ENAMETOOLONG));
 }
 
-static bool has_extension(const char *path, const char *extension) {
+bool has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
+    if (!dot || strlen(dot) != strlen(extension))
+        return false;
+    while (*dot && tolower((unsigned char)*dot) == *extension++)
+        dot++;
+    return !*dot;
 }
 
 /* With a --show for every file they pair in order. With fewer, each goes to the file after it, or else to the last. */
@@ -148,25 +148,12 @@ uint32_t outputs_image_bits(const Outputs *outputs) {
     return bits & (TUSS_OUTPUT_BIT(SHOW_CAMERA) - 1);
 }
 
-/* Returns 0, or the errno value that writing the file would meet. */
-static int foresee_error(const char path[PATH_MAX]) {
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && S_ISDIR(status.st_mode))
-        return EISDIR;
-    if (!exists && errno != ENOENT)
-        return errno;
-    char folder[PATH_MAX];
-    memcpy(folder, path, strlen(path) + 1);
-    return access(dirname(folder), W_OK | X_OK) == 0 ? 0 : errno;
-}
-
 bool outputs_check_folders(Console *console, const Outputs *outputs, Naming naming) {
     for (size_t i = 0; i < outputs->count; i++) {
-        char path[PATH_MAX];
+        char path[PATH_CAPACITY];
         if (!output_path(console, &outputs->files[i], naming, path))
             return false;
-        int error = foresee_error(path);
+        int error = path_foresee_error(path);
         if (error)
             return console_fail(console, "cannot write %s: %s", path, strerror(error));
     }

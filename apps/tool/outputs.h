@@ -4,7 +4,6 @@
 
 #include "tool/console.h"
 
-#include <limits.h>
 #include <tussock/batch.h>
 
 #define OUTPUT_LIMIT 16
@@ -58,6 +57,9 @@ typedef struct Placeholders {
 Placeholders output_placeholders(const Output *output);
 
 /* %d and %0Nd become the number, %s the camera if there is one, and %% a per cent sign; all else stands for itself. */
-bool output_path(Console *console, const Output *output, Naming naming, char path[PATH_MAX]);
+bool output_path(Console *console, const Output *output, Naming naming, char path[PATH_CAPACITY]);
+
+/* In either case. `extension` is in lower case, with its dot. */
+bool has_extension(const char *path, const char *extension);
 
 #endif

@@ -4,6 +4,7 @@
 #include "tool/labels.h"
 #include "tool/writer.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -96,7 +97,7 @@ static bool write_file(const Shoot *shoot, const Shot *shot, size_t index, const
     size_t number = shot->first_view + index;
     const tuss_view *view = stage->rig.views[number];
     char digits[NUMBER_CAPACITY];
-    char path[PATH_MAX];
+    char path[PATH_CAPACITY];
     if (!output_path(stage->console, output, naming_of(stage, shot->frame, number, digits), path))
         return false;
     if (output->show >= SHOW_LISTS)

@@ -35,7 +35,7 @@ void append(json_t **array, json_t *value) {
 
 /* The length of the UTF-8 character that starts `text`, as jansson judges it, or 0. */
 static size_t character_length(const char *text) {
-    for (size_t length = 1; length <= strnlen(text, 4); length++) {
+    for (size_t length = 1; length <= 4 && text[length - 1]; length++) {
         json_t *character = json_stringn(text, length);
         json_decref(character);
         if (character)

@@ -43,7 +43,7 @@ bool rig_load(Console *console, const Options *options, const tuss_gltf_info *in
         return console_fail(console, "out of memory for %zu views", rig->count);
     tuss_result result = TUSS_OK;
     for (size_t i = 0; rig->is_own && i < rig->count && result == TUSS_OK; i++) {
-        char place[PATH_MAX];
+        char place[PATH_CAPACITY];
         snprintf(place, sizeof place, "%s: cameras[%zu]", rig->cameras ? options->cameras : "--views", i);
         console->subject = place;
         tuss_view_desc desc = describe(options, info, tuss_view_get(*model), rig->cameras ? &rig->cameras[i] : NULL);

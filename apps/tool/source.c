@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define DEMO_PREFIX "demo:"
 
@@ -66,8 +65,7 @@ static bool open_gltf(Console *console, const Options *options, Source *source) 
 static bool open_any(Console *console, const Options *options, Source *source) {
     if (strncmp(options->source, DEMO_PREFIX, strlen(DEMO_PREFIX)) == 0)
         return open_demo(console, options, source);
-    const char *ending = strrchr(options->source, '.');
-    bool is_world = ending && strcasecmp(ending, ".json") == 0;
+    bool is_world = has_extension(options->source, ".json");
     if (!is_world && !options->heightmap.paths)
         return open_gltf(console, options, source);
     if (options->scene)

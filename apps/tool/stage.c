@@ -4,14 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
 #include <tussock/instruments.h>
-
-double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 tuss_device_desc stage_device_desc(const Stage *stage) {
     const Options *options = stage->options;

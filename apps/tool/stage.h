@@ -21,9 +21,6 @@ typedef struct Stage {
     double load_seconds; /* from opening the file until the GPU had it all */
 } Stage;
 
-/* On a clock that never goes back. */
-double seconds_now(void);
-
 tuss_device_desc stage_device_desc(const Stage *stage);
 
 /* Opens the scene and loads it, onto the stage's device if it has one. `data_outputs` is the renderer's. */

@@ -1,9 +1,9 @@
 #include "tool/writer.h"
 
+#include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* An image that is larger than the limit is written alone. Encoding takes about twice as much again. */
 enum { THREAD_LIMIT = 32, UNWRITTEN_BYTE_LIMIT = 256 << 20 };
@@ -20,11 +20,11 @@ struct Writer {
     Console *console;
     tuss_host host;
     atomic_bool has_failed;
-    pthread_t threads[THREAD_LIMIT];
+    Thread *threads[THREAD_LIMIT];
     size_t thread_count, thread_limit;
 
-    pthread_mutex_t lock; /* for all below */
-    pthread_cond_t has_work, has_room;
+    mtx_t lock; /* for all below */
+    cnd_t has_work, has_room;
     File *first, **last;
     size_t unwritten_bytes;
     bool is_closing;
@@ -46,17 +46,17 @@ static void save(Writer *writer, const File *file) {
 
 /* Gives back the room of the file that was written, and returns the next, or NULL at the end. */
 static File *take_next(Writer *writer, size_t written_bytes) {
-    pthread_mutex_lock(&writer->lock);
+    mtx_lock(&writer->lock);
     writer->unwritten_bytes -= written_bytes;
-    pthread_cond_signal(&writer->has_room);
+    cnd_signal(&writer->has_room);
     while (!writer->first && !writer->is_closing)
-        pthread_cond_wait(&writer->has_work, &writer->lock);
+        cnd_wait(&writer->has_work, &writer->lock);
     File *file = writer->first;
     if (file)
         writer->first = file->next;
     if (!writer->first)
         writer->last = &writer->first;
-    pthread_mutex_unlock(&writer->lock);
+    mtx_unlock(&writer->lock);
     return file;
 }
 
@@ -77,18 +77,15 @@ Writer *writer_open(Console *console) {
         console_fail(console, "out of memory");
         return NULL;
     }
-    long processors = sysconf(_SC_NPROCESSORS_ONLN);
     *writer = (Writer){
         .console = console,
         .host = {.user = writer, .log = log_first_error},
-        .thread_limit = processors < 1              ? 1
-                        : processors > THREAD_LIMIT ? THREAD_LIMIT
-                                                    : (size_t)processors,
+        .thread_limit = processor_count() < THREAD_LIMIT ? processor_count() : THREAD_LIMIT,
         .last = &writer->first,
     };
-    pthread_mutex_init(&writer->lock, NULL);
-    pthread_cond_init(&writer->has_work, NULL);
-    pthread_cond_init(&writer->has_room, NULL);
+    mtx_init(&writer->lock, mtx_plain);
+    cnd_init(&writer->has_work);
+    cnd_init(&writer->has_room);
     return writer;
 }
 
@@ -96,16 +93,16 @@ Writer *writer_open(Console *console) {
 static bool add_thread(Writer *writer) {
     if (writer->thread_count == writer->thread_limit)
         return true;
-    int error = pthread_create(&writer->threads[writer->thread_count], NULL, work, writer);
-    writer->thread_count += error == 0;
-    return writer->thread_count > 0 || console_fail(writer->console, "cannot start a thread: %s", strerror(error));
+    writer->threads[writer->thread_count] = thread_start(work, writer);
+    writer->thread_count += writer->threads[writer->thread_count] != NULL;
+    return writer->thread_count > 0 || console_fail(writer->console, "cannot start a thread: %s", strerror(errno));
 }
 
 static void wait_for_room(Writer *writer, size_t size) {
-    pthread_mutex_lock(&writer->lock);
+    mtx_lock(&writer->lock);
     while (writer->unwritten_bytes > 0 && writer->unwritten_bytes + size > UNWRITTEN_BYTE_LIMIT)
-        pthread_cond_wait(&writer->has_room, &writer->lock);
-    pthread_mutex_unlock(&writer->lock);
+        cnd_wait(&writer->has_room, &writer->lock);
+    mtx_unlock(&writer->lock);
 }
 
 static bool add(Writer *writer, tuss_image image, const void *content, size_t size, const char *path) {
@@ -120,12 +117,12 @@ static bool add(Writer *writer, tuss_image image, const void *content, size_t si
     file->path = memcpy(file->content + size, path, strlen(path) + 1);
     file->image.pixels = image.pixels ? file->content : NULL;
 
-    pthread_mutex_lock(&writer->lock);
+    mtx_lock(&writer->lock);
     writer->unwritten_bytes += size;
     *writer->last = file;
     writer->last = &file->next;
-    pthread_cond_signal(&writer->has_work);
-    pthread_mutex_unlock(&writer->lock);
+    cnd_signal(&writer->has_work);
+    mtx_unlock(&writer->lock);
     return true;
 }
 
@@ -139,16 +136,16 @@ bool writer_add_text(Writer *writer, const char *text, const char *path) {
 }
 
 bool writer_close(Writer *writer) {
-    pthread_mutex_lock(&writer->lock);
+    mtx_lock(&writer->lock);
     writer->is_closing = true;
-    pthread_cond_broadcast(&writer->has_work);
-    pthread_mutex_unlock(&writer->lock);
+    cnd_broadcast(&writer->has_work);
+    mtx_unlock(&writer->lock);
     for (size_t i = 0; i < writer->thread_count; i++)
-        pthread_join(writer->threads[i], NULL);
+        thread_join(writer->threads[i]);
     bool is_written = !writer->has_failed;
-    pthread_cond_destroy(&writer->has_room);
-    pthread_cond_destroy(&writer->has_work);
-    pthread_mutex_destroy(&writer->lock);
+    cnd_destroy(&writer->has_room);
+    cnd_destroy(&writer->has_work);
+    mtx_destroy(&writer->lock);
     free(writer);
     return is_written;
 }

@@ -34,8 +34,7 @@ static void show_progress(Viewer *viewer, const char *task, float share) {
 /* Jobs report from any thread, and the loading one is among them. */
 void exhibit_show_progress(void *user, const char *task, uint64_t done, uint64_t total) {
     Viewer *viewer = user;
-    if (pthread_equal(pthread_self(), viewer->thread) && viewer->loading &&
-        seconds_now() >= viewer->next_progress_seconds)
+    if (thrd_equal(thrd_current(), viewer->thread) && viewer->loading && seconds_now() >= viewer->next_progress_seconds)
         show_progress(viewer, task, total > 0 ? (float)done / (float)total : 0);
 }
 

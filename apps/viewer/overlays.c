@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define NOTICE_SECONDS 4
@@ -12,11 +13,11 @@ void notice_post(Viewer *viewer, bool is_alarm, const char *format, ...) {
     Notice *notice = &viewer->notice;
     va_list arguments;
     va_start(arguments, format);
-    pthread_mutex_lock(&notice->lock);
+    mtx_lock(&notice->lock);
     vsnprintf(notice->text, sizeof notice->text, format, arguments);
     notice->is_alarm = is_alarm;
     notice->seconds_left = is_alarm ? ALARM_SECONDS : NOTICE_SECONDS;
-    pthread_mutex_unlock(&notice->lock);
+    mtx_unlock(&notice->lock);
     va_end(arguments);
 }
 
@@ -25,8 +26,9 @@ static void show_row(const char *key, json_t *value) {
     snprintf(label, sizeof label, "%s", key);
     for (char *mark = label; (mark = strchr(mark, '_'));)
         *mark = ' ';
-    char text[256] = "";
-    FILE *stream = fmemopen(text, sizeof text - 1, "w");
+    char *text = NULL;
+    size_t size;
+    FILE *stream = text_stream_open(&text, &size);
     if (stream) {
         print_value(stream, value);
         fclose(stream);
@@ -34,7 +36,8 @@ static void show_row(const char *key, json_t *value) {
     ui_cell();
     ui_text(UI_DIM, "%s", label);
     ui_cell();
-    ui_text(UI_PLAIN, "%s", text);
+    ui_text(UI_PLAIN, "%.255s", text ? text : "");
+    free(text);
 }
 
 /* Each object among the members can be folded away. */
@@ -139,7 +142,7 @@ static void show_legends(const Viewer *viewer) {
 
 static void show_foot(Viewer *viewer) {
     Notice *notice = &viewer->notice;
-    pthread_mutex_lock(&notice->lock);
+    mtx_lock(&notice->lock);
     notice->seconds_left -= fmin(viewer->window.input.seconds, 0.5);
     if (notice->seconds_left > 0 || viewer->instruments.coloring != TUSS_COLORING_NONE ||
         viewer->instruments.is_frozen) {
@@ -149,7 +152,7 @@ static void show_foot(Viewer *viewer) {
         show_legends(viewer);
         ui_end_panel();
     }
-    pthread_mutex_unlock(&notice->lock);
+    mtx_unlock(&notice->lock);
 }
 
 static void show_help(void) {

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <tussock/image.h>
-#include <unistd.h>
 
 enum { NAME_CAPACITY = 32, DUMPED_FRAMES = 2 };
 
@@ -33,7 +32,7 @@ static void find_name(const char *ending, char name[NAME_CAPACITY]) {
     unsigned number = 1;
     do
         snprintf(name, NAME_CAPACITY, "tussock-%04u.%s", number++, ending);
-    while (access(name, F_OK) == 0);
+    while (path_exists(name));
 }
 
 /* A file that cannot be written is no failure of the run. */
@@ -53,7 +52,7 @@ void screenshot_save(Viewer *viewer) {
 
 void readings_start_dump(Viewer *viewer) {
     Readings *readings = &viewer->readings;
-    if (!readings->dump && (readings->dump = open_memstream(&readings->dump_text, &readings->dump_size)))
+    if (!readings->dump && (readings->dump = text_stream_open(&readings->dump_text, &readings->dump_size)))
         readings->dumps_to_ask = readings->dumps_to_take = DUMPED_FRAMES;
 }
 

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <cstdio>
 #include <cstring>
+#include <fstream>
 #include <imgui.h>
-#include <unistd.h>
 
 struct Ui {
     float scale = 0;
@@ -83,7 +83,7 @@ void set_scale(Ui *ui, float scale) {
     config.SizePixels = std::round(14 * scale);
     config.RasterizerMultiply = 1.2f;
     fonts->Clear();
-    if (access(TUSSOCK_VIEWER_FONT, R_OK) == 0)
+    if (std::ifstream(TUSSOCK_VIEWER_FONT))
         fonts->AddFontFromFileTTF(TUSSOCK_VIEWER_FONT, config.SizePixels, &config, latin_greek_and_cyrillic);
     else
         fonts->AddFontDefault(&config);

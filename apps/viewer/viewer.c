@@ -159,13 +159,9 @@ bool command_view(Stage *stage) {
     Viewer *viewer = malloc(sizeof *viewer);
     if (!viewer)
         return console_fail(stage->console, "out of memory for the viewer");
-    *viewer = (Viewer){stage->console,
-                       .thread = pthread_self(),
-                       .is_playing = true,
-                       .shows_panels = true,
-                       .navigator.speed_factor = 1,
-                       .readings.map_zoom = 1,
-                       .notice.lock = PTHREAD_MUTEX_INITIALIZER};
+    *viewer = (Viewer){stage->console,       .thread = thrd_current(),    .is_playing = true,
+                       .shows_panels = true, .navigator.speed_factor = 1, .readings.map_zoom = 1};
+    mtx_init(&viewer->notice.lock, mtx_plain);
     stage->console->listener = (tuss_host){viewer, .log = on_log, .progress = exhibit_show_progress};
     viewer->ui = ui_create();
     bool is_done = window_system_start(stage->console) && open_screen(viewer, stage) &&
@@ -178,6 +174,7 @@ bool command_view(Stage *stage) {
     window_system_stop();
     ui_destroy(viewer->ui);
     paths_free(&viewer->paths);
+    mtx_destroy(&viewer->notice.lock);
     free(viewer);
     return is_done;
 }

@@ -68,7 +68,7 @@ typedef struct Readings {
 
 /* One line at the window's foot, for a few seconds. Any thread may post one. */
 typedef struct Notice {
-    pthread_mutex_t lock;
+    mtx_t lock;
     char text[NOTICE_CAPACITY];
     bool is_alarm;
     double seconds_left;
@@ -84,7 +84,7 @@ typedef struct Viewer {
 
     /* While a scene loads. */
     const char *loading;
-    pthread_t thread;
+    thrd_t thread;
     double next_progress_seconds;
 
     /* Settings, which each frame hands to the library. */

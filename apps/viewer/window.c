@@ -3,6 +3,7 @@
 #include "viewer/screen.h"
 
 #include <GLFW/glfw3.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,11 +86,14 @@ static void on_drop(GLFWwindow *handle, int count, const char **names) {
     Paths *paths = &((Window *)glfwGetWindowUserPointer(handle))->dropped;
     paths_free(paths);
     paths->names = calloc((size_t)count, sizeof *paths->names);
-    while (paths->names && paths->count < (size_t)count)
-        if (!(paths->names[paths->count] = strdup(names[paths->count])))
-            paths_free(paths);
+    for (size_t i = 0; paths->names && i < (size_t)count; i++) {
+        size_t size = strlen(names[i]) + 1;
+        char *name = malloc(size);
+        if (name)
+            paths->names[paths->count++] = memcpy(name, names[i], size);
         else
-            paths->count++;
+            paths_free(paths);
+    }
 }
 
 static GLFWwindow *create(const Options *options, bool for_gles) {

@@ -55,13 +55,13 @@ TUSS_API tuss_result tuss_culler_add_models(tuss_culler *culler, const tuss_rang
 TUSS_API tuss_result tuss_culler_remove_models(tuss_culler *culler, const tuss_model *models, size_t count);
 
 /* An instance whose vertices the host deforms itself. */
-typedef struct tuss_pose {
+typedef struct tuss_instance_pose {
     tuss_box bounds;        /* as for tuss_instance_set_bounds */
     uint32_t vertex_offset; /* which tuss_vertex_index() adds in the host's shader */
-} tuss_pose;
+} tuss_instance_pose;
 
-TUSS_API tuss_result tuss_instance_set_poses(tuss_scene *scene, const tuss_instance *instances, const tuss_pose *poses,
-                                             size_t stride, size_t count);
+TUSS_API tuss_result tuss_instance_set_poses(tuss_scene *scene, const tuss_instance *instances,
+                                             const tuss_instance_pose *poses, size_t stride, size_t count);
 
 typedef struct tuss_culler_view {
     tuss_view *view;

@@ -38,7 +38,8 @@ uint tuss_material() {
     return tuss_items[gl_InstanceIndex].y;
 }
 
-// For vertices that the shader fetches itself: gl_VertexIndex, and the vertex offset of the instance's tuss_pose.
+// For vertices that the shader fetches itself: gl_VertexIndex, and the vertex offset of the instance's
+// tuss_instance_pose.
 uint tuss_vertex_index() {
     return uint(gl_VertexIndex) + tuss_instance_vector(6u).y;
 }

@@ -3,7 +3,9 @@
 #define TUSSOCK_H
 
 #include <tussock/batch.h>
+#include <tussock/crowd.h>
 #include <tussock/instruments.h>
+#include <tussock/look.h>
 #include <tussock/model.h>
 #include <tussock/pick.h>
 #include <tussock/sky.h>

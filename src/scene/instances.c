@@ -88,7 +88,7 @@ static void apply_bounds(const void *value, SlotContent *content) {
 }
 
 static tuss_result check_pose(const tuss_scene *scene, const void *value, size_t index) {
-    const tuss_pose *pose = value;
+    const tuss_instance_pose *pose = value;
     if (pose->vertex_offset >= TUSS_VERTEX_OFFSET_LIMIT)
         return FAIL(&scene->device->host, TUSS_ERROR_LIMIT, "poses[%zu].vertex_offset is %.0f, but must be below %d",
                     index, (double)pose->vertex_offset, TUSS_VERTEX_OFFSET_LIMIT);
@@ -98,12 +98,12 @@ static tuss_result check_pose(const tuss_scene *scene, const void *value, size_t
 }
 
 static void apply_pose(const void *value, SlotContent *content) {
-    const tuss_pose *pose = value;
+    const tuss_instance_pose *pose = value;
     apply_bounds(&pose->bounds, content);
     content->bounds.center.w = (float)pose->vertex_offset;
 }
 
-tuss_result tuss_instance_set_poses(tuss_scene *scene, const tuss_instance *instances, const tuss_pose *poses,
+tuss_result tuss_instance_set_poses(tuss_scene *scene, const tuss_instance *instances, const tuss_instance_pose *poses,
                                     size_t stride, size_t count) {
     return edit(scene, instances, poses, stride, count,
                 (Edit){"poses", sizeof *poses, COLUMN_BOUNDS, check_pose, apply_pose});

@@ -151,7 +151,8 @@ static void shaders_see_the_instance_and_its_pose(void **state) {
     Lens lens = host_lens(vector(0, 0, 0), false);
     assert_int_equal(show(views[0], &lens, TUSS_CULLING_FULL, pixels).visible_instances, 0);
 
-    assert_ok(tuss_instance_set_poses(host.scene, &instance, &(tuss_pose){{{39, -1, -1}, {41, 1, 1}}, 40}, 0, 1));
+    assert_ok(
+        tuss_instance_set_poses(host.scene, &instance, &(tuss_instance_pose){{{39, -1, -1}, {41, 1, 1}}, 40}, 0, 1));
     assert_int_equal(show(views[0], &lens, TUSS_CULLING_FULL, pixels).visible_instances, 1);
     assert_memory_equal(pixels[HEIGHT / 2][WIDTH / 2], ((uint8_t[]){9, 77, 50}), 3);
 }
@@ -225,7 +226,7 @@ static void misuse_is_refused(void **state) {
     assert_refused(tuss_culler_add_models(culler, &desc, 1, &model), TUSS_ERROR_LIMIT, "bucket");
     model = add_model(&(tuss_range_part){&whole_box, 1}, 1);
     tuss_instance instance = add(model, placed(vector(0, 0, 0), 1), 1);
-    assert_refused(tuss_instance_set_poses(host.scene, &instance, &(tuss_pose){.vertex_offset = 1}, 0, 1),
+    assert_refused(tuss_instance_set_poses(host.scene, &instance, &(tuss_instance_pose){.vertex_offset = 1}, 0, 1),
                    TUSS_ERROR_ARGUMENT, "no bounds");
     assert_refused(tuss_culler_remove_models(culler, &model, 1), TUSS_ERROR_IN_USE, "models");
     assert_ok(tuss_instance_remove(host.scene, &instance, 1));

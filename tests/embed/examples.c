@@ -52,8 +52,14 @@ static void the_toon_look_has_flat_bands(void **state) {
     assert_true(red > 100 && fogged > 100);
 }
 
+static void the_code_of_the_manual_does_what_it_says(void **state) {
+    (void)state;
+    assert_status(shell(EXAMPLES "manual"), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TOOL_TEST(the_code_of_the_manual_does_what_it_says),
         TOOL_TEST(the_engines_picture_is_the_same_with_gpu_culling),
         TOOL_TEST(the_engine_links_neither_the_renderer_nor_a_file_format),
         TOOL_TEST(the_overlay_draws_among_the_scene),

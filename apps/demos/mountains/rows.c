@@ -1,8 +1,8 @@
 #include "demos/mountains/relief.h"
 
-#include <pthread.h>
+#include "platform.h"
+
 #include <stdatomic.h>
-#include <unistd.h>
 
 enum { THREAD_LIMIT = 16, ROWS_A_TURN = 16, ROWS_A_THREAD = 256 };
 
@@ -23,13 +23,13 @@ static void *take_turns(void *argument) {
 
 void for_each_row(uint32_t rows, RowWork *work, const void *context) {
     Rows shared = {work, context, rows};
-    long helpers = sysconf(_SC_NPROCESSORS_ONLN) - 1;
-    pthread_t threads[THREAD_LIMIT];
-    long started = 0;
+    size_t helpers = processor_count() - 1;
+    Thread *threads[THREAD_LIMIT];
+    size_t started = 0;
     while (started < helpers && started < THREAD_LIMIT && (started + 1) * ROWS_A_THREAD < rows &&
-           pthread_create(&threads[started], NULL, take_turns, &shared) == 0)
+           (threads[started] = thread_start(take_turns, &shared)))
         started++;
     take_turns(&shared);
     while (started > 0)
-        pthread_join(threads[--started], NULL);
+        thread_join(threads[--started]);
 }
