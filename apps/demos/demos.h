@@ -29,6 +29,7 @@ typedef struct Demo {
     const DemoCamera *cameras; /* the first is the flight; a demo with a terrain may leave them to the tool */
     uint32_t camera_count;
     void (*build)(Workshop *workshop, uint32_t count);
+    tuss_result (*move)(void *state, double seconds); /* NULL if the scene's time alone moves everything */
 } Demo;
 
 /* What a user may choose of a demo's terrain; 0 is the default. */
@@ -39,7 +40,9 @@ typedef struct DemoSettings {
 
 typedef struct DemoTally {
     tuss_terrain *terrain; /* may be NULL; for the caller to destroy, after a failure too */
+    void *state;           /* for the demo's `move`; may be NULL, and is likewise the caller's to free */
     uint32_t materials, textures;
+    uint64_t units;              /* of crowds */
     uint64_t model_triangles;    /* each model counted once */
     uint64_t instance_triangles; /* each instance counted */
 } DemoTally;
@@ -47,7 +50,8 @@ typedef struct DemoTally {
 /* Frames 0 to 239, at 60 a second. */
 #define DEMO_FLIGHT_SECONDS (239 / 60.0)
 
-extern const Demo demo_town, demo_debris, demo_metropolis, demo_crags, demo_mountains, demo_meadow;
+extern const Demo demo_town, demo_debris, demo_metropolis, demo_crags, demo_mountains, demo_meadow, demo_battle,
+    demo_valley;
 
 /* All of them, and then NULL. */
 extern const Demo *const demos[];

@@ -15,7 +15,7 @@ typedef struct Part {
     Model model;
     tuss_material material;
     bool has_colors;
-    List vertices, indices;
+    List vertices, joints, indices;
 } Part;
 
 typedef struct ModelEntry {
@@ -23,7 +23,7 @@ typedef struct ModelEntry {
     uint64_t triangles;
 } ModelEntry;
 
-static const Pen fresh_pen = {.color = {{1, 1, 1}}, .tile = 1, .model_from_pen = {GLM_MAT4_IDENTITY_INIT}};
+static const Pen fresh_pen = {.color = {{1, 1, 1}}, .tile = 1, .alpha = 1, .model_from_pen = {GLM_MAT4_IDENTITY_INIT}};
 
 static bool has_failed(const Workshop *workshop) {
     return workshop->result != TUSS_OK;
@@ -132,14 +132,16 @@ static Part *current_part(Workshop *workshop) {
 uint32_t workshop_vertex(Workshop *workshop, Vertex vertex) {
     Part *part = current_part(workshop);
     StoredVertex *stored = part ? push(workshop, &part->vertices, sizeof *stored) : NULL;
-    if (!stored)
+    uint16_t *joint = stored ? push(workshop, &part->joints, sizeof *joint) : NULL;
+    if (!joint)
         return 0;
     const Pen *pen = &workshop->pen;
     vec3s position = glms_mat4_mulv3(pen->model_from_pen, vertex.position, 1);
     vec3s normal = glms_mat4_mulv3(pen->model_from_pen, vertex.normal, 0);
     vec3s color = times(glms_vec3_mul(vertex.color, pen->color), 1 - pen->ground_shade * ease(7, -1, position.y));
-    *stored = (StoredVertex){position, normal, vertex.uv, {color.x, color.y, color.z, 1}};
-    part->has_colors |= !glms_vec3_eq(color, 1);
+    *stored = (StoredVertex){position, normal, vertex.uv, {color.x, color.y, color.z, pen->alpha}};
+    *joint = pen->joint;
+    part->has_colors |= !glms_vec3_eq(color, 1) || pen->alpha < 1;
     return (uint32_t)part->vertices.count - 1;
 }
 
@@ -180,6 +182,7 @@ static void free_parts(Workshop *workshop) {
     Part *parts = workshop->parts.data;
     for (size_t i = 0; i < workshop->parts.count; i++) {
         free(parts[i].vertices.data);
+        free(parts[i].joints.data);
         free(parts[i].indices.data);
     }
     workshop->parts.count = 0;
@@ -230,6 +233,44 @@ tuss_vegetation *workshop_vegetation(Workshop *workshop, const tuss_vegetation_d
         workshop->result = tuss_vegetation_create(workshop->renderer, desc, &vegetation);
     create_models(workshop, species);
     return has_failed(workshop) ? NULL : vegetation;
+}
+
+static tuss_figure *create_figure(Workshop *workshop, tuss_figure_desc desc, tuss_team_paint team) {
+    const Part *parts = workshop->parts.data;
+    size_t most_vertices = 1;
+    for (size_t i = 0; i < workshop->parts.count; i++)
+        most_vertices = parts[i].vertices.count > most_vertices ? parts[i].vertices.count : most_vertices;
+    tuss_figure_mesh *meshes = workshop_allocate(workshop, workshop->parts.count, sizeof *meshes);
+    float *weights = workshop_allocate(workshop, most_vertices, sizeof *weights);
+    tuss_figure *figure = NULL;
+    if (meshes && weights) {
+        for (size_t i = 0; i < most_vertices; i++)
+            weights[i] = 1;
+        for (size_t i = 0; i < workshop->parts.count; i++)
+            meshes[i] = (tuss_figure_mesh){describe_part(&parts[i]), parts[i].joints.data, weights, 1, .team = team};
+        desc.meshes = meshes;
+        desc.mesh_count = workshop->parts.count;
+        workshop->result = tuss_figure_create(workshop->renderer, &desc, &figure);
+    }
+    free(meshes);
+    free(weights);
+    return figure;
+}
+
+tuss_crowd *workshop_crowd(Workshop *workshop, tuss_figure_desc desc, tuss_team_paint team, size_t count) {
+    tuss_figure *figure = create_figure(workshop, desc, team);
+    tuss_crowd *crowd = NULL;
+    if (!has_failed(workshop))
+        workshop->result = tuss_crowd_create(&(tuss_crowd_desc){figure, count}, &crowd);
+    const Part *parts = workshop->parts.data;
+    for (size_t i = 0; i < workshop->parts.count; i++) {
+        workshop->tally.model_triangles += parts[i].indices.count;
+        workshop->tally.instance_triangles += count * parts[i].indices.count;
+    }
+    workshop->tally.units += count;
+    free_parts(workshop);
+    workshop->pen = fresh_pen;
+    return crowd;
 }
 
 static void add_instances(Workshop *workshop) {

@@ -6,7 +6,7 @@
 #include "demos/demos.h"
 #include "demos/maths.h"
 
-#include <tussock/model.h>
+#include <tussock/crowd.h>
 #include <tussock/sky.h>
 #include <tussock/vegetation.h>
 
@@ -25,6 +25,8 @@ typedef struct Pen {
     vec3s color;        /* multiplies the vertices' */
     float tile;         /* metres that a texture covers, on shapes that make their own UVs */
     float ground_shade; /* how much darker it is at the model's y = 0, from 0 to 1; it fades over a few metres */
+    float alpha;        /* of the vertices */
+    uint16_t joint;     /* that they follow, in a figure */
     mat4s model_from_pen;
 } Pen;
 
@@ -82,6 +84,10 @@ Model workshop_finish_model(Workshop *workshop);
 /* Makes the models that have not been placed into its species, for each of which `species` has all but the meshes.
  * Returns NULL after a failure. */
 tuss_vegetation *workshop_vegetation(Workshop *workshop, const tuss_vegetation_desc *desc, tuss_species_desc *species);
+
+/* Ends the current model as a figure, for which `desc` has all but the meshes. No other model may be waiting to be
+ * placed. Returns a crowd of it, or NULL after a failure. */
+tuss_crowd *workshop_crowd(Workshop *workshop, tuss_figure_desc desc, tuss_team_paint team, size_t count);
 
 void workshop_place(Workshop *workshop, Model model, const tuss_transform *transform);
 void workshop_place_upright(Workshop *workshop, Model model, vec3s position, float yaw, vec3s scale);

@@ -39,7 +39,11 @@ TUSS_API const tuss_heightmap *tuss_world_get_heightmap(const tuss_world *world)
  * destroyed. */
 TUSS_API tuss_result tuss_world_import(tuss_world *world, tuss_renderer *renderer);
 
-/* Destroys the terrain and the vegetation. Models and their instances are the renderer's, and stay. */
+/* Moves its crowds to where they are `seconds` after the import. Their clips run by tuss_scene_set_time. Units have the
+ * ids after the models', crowd by crowd, and a unit's origin has its index as `node`. */
+TUSS_API tuss_result tuss_world_pose(tuss_world *world, double seconds);
+
+/* Destroys the terrain, the vegetation and the crowds. Models and their instances are the renderer's, and stay. */
 TUSS_API void tuss_world_unload(tuss_world *world);
 
 /* Vegetation changes those ids: its surveys keep their own, the terrain gets the next, and each of its layers one more.

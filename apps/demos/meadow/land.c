@@ -32,11 +32,12 @@ static float spot(float x, float z, float center_x, float center_z, float radius
     return ease(1.3f * radius, 0.5f * radius, hypotf(x - center_x, z - center_z));
 }
 
-static float drift(float x, float z, float size, uint32_t seed, float from) {
+float meadow_drift(float x, float z, float size, uint32_t seed, float from) {
     return ease(from, from + 0.12f, fractal(x / size + 0.4f * z / size, z / size - 0.4f * x / size, seed, 0, 2));
 }
 
-static void find_covers(float x, float z, float covers[COVER_COUNT]) {
+static void find_covers(const Meadow *meadow, float x, float z, float covers[COVER_COUNT]) {
+    (void)meadow;
     float away = hypotf(x, z);
     float growth =
         fractal(x / 120 + 7.7f, z / 120 + 3.1f, 5, 0, 4) + 0.13f * ease(300, 460, away) * ease(900, 600, away);
@@ -50,15 +51,15 @@ static void find_covers(float x, float z, float covers[COVER_COUNT]) {
 
     /* Near the first camera, drifts are laid out to be seen. */
     float wild = open * ease(8, 30, away);
-    covers[COVER_DAISIES] = fmaxf(wild * drift(x, z, 17, 6, 0.56f), spot(x, z, -0.6f, -4.2f, 3.4f));
-    covers[COVER_BUTTERCUPS] = fmaxf(wild * drift(x, z, 33, 7, 0.53f), spot(x, z, -3, -14, 6));
+    covers[COVER_DAISIES] = fmaxf(wild * meadow_drift(x, z, 17, 6, 0.56f), spot(x, z, -0.6f, -4.2f, 3.4f));
+    covers[COVER_BUTTERCUPS] = fmaxf(wild * meadow_drift(x, z, 33, 7, 0.53f), spot(x, z, -3, -14, 6));
     covers[COVER_LUPINS] =
-        fmaxf(wild * drift(x, z, 21, 8, 0.66f), fmaxf(spot(x, z, 3.9f, -6.2f, 2.6f), spot(x, z, 7, -19, 4.5f)));
-    covers[COVER_FIREWEED] = fmaxf(3 * wood * open * drift(x, z, 26, 9, 0.52f), spot(x, z, -6.5f, -8.5f, 2));
+        fmaxf(wild * meadow_drift(x, z, 21, 8, 0.66f), fmaxf(spot(x, z, 3.9f, -6.2f, 2.6f), spot(x, z, 7, -19, 4.5f)));
+    covers[COVER_FIREWEED] = fmaxf(3 * wood * open * meadow_drift(x, z, 26, 9, 0.52f), spot(x, z, -6.5f, -8.5f, 2));
 }
 
-/* In sRGB. From afar, this stands for the grass and the flowers too. */
-static vec3s ground_color(float x, float z, const float covers[COVER_COUNT]) {
+vec3s meadow_color_at(const Meadow *meadow, float x, float z, const float covers[COVER_COUNT]) {
+    (void)meadow;
     float dryness = fractal(x / 55 + 0.3f * z / 55, z / 55, 10, 0, 4);
     vec3s color = mix(srgb(0x4f7a26), srgb(0x7a9434), ease(0.25f, 0.55f, dryness));
     color = mix(color, srgb(0xa0a050), ease(0.55f, 0.8f, dryness));
@@ -69,6 +70,10 @@ static vec3s ground_color(float x, float z, const float covers[COVER_COUNT]) {
     return times(color, 0.86f + 0.14f * noise(x / 2.3f, z / 2.3f, 11, 0));
 }
 
+Landscape meadow_landscape(float detail) {
+    return (Landscape){height_at, find_covers, meadow_color_at, .surround = FELLS_WIDTH * detail * detail};
+}
+
 static void paint_maps(Meadow *meadow, uint8_t (*photograph)[4]) {
     uint32_t side = meadow->map_side;
     double sums[COVER_COUNT] = {0};
@@ -77,12 +82,12 @@ static void paint_maps(Meadow *meadow, uint8_t (*photograph)[4]) {
         float x = (((float)(i % side) + 0.5f) / (float)side - 0.5f) * meadow->side;
         float z = (((float)row + 0.5f) / (float)side - 0.5f) * meadow->side;
         float covers[COVER_COUNT];
-        find_covers(x, z, covers);
+        meadow->landscape.find_covers(meadow, x, z, covers);
         for (int cover = 0; cover < COVER_COUNT; cover++) {
             meadow->maps[i][cover] = (uint8_t)(255 * glm_clamp_zo(covers[cover]) + 0.5f);
             sums[cover] += meadow->maps[i][cover];
         }
-        vec3s color = ground_color(x, z, covers);
+        vec3s color = meadow->landscape.color_at(meadow, x, z, covers);
         for (int channel = 0; channel < 3; channel++)
             photograph[i][channel] = (uint8_t)(255 * color.raw[channel]);
         photograph[i][3] = (uint8_t)(225 * ease(0.5f, 0.48f, fmaxf(fabsf(x), fabsf(z)) / meadow->side));
@@ -101,7 +106,7 @@ void meadow_make_land(Meadow *meadow) {
     };
     Workshop *workshop = meadow->workshop;
     double half = meadow->side / 2;
-    uint32_t middle = (uint32_t)ceil((half + FELLS_WIDTH * meadow->detail * meadow->detail) / SPACING);
+    uint32_t middle = (uint32_t)ceil((half + meadow->landscape.surround) / SPACING);
     uint32_t samples = 2 * middle + 1;
     meadow->map_side = (uint32_t)fminf(ceilf(meadow->side), MOST_MAP_SIDE);
     size_t texels = (size_t)meadow->map_side * meadow->map_side;
@@ -112,8 +117,8 @@ void meadow_make_land(Meadow *meadow) {
         paint_maps(meadow, photograph);
         for (uint32_t row = 0; row < samples; row++)
             for (uint32_t column = 0; column < samples; column++)
-                heights[(size_t)row * samples + column] = height_at(meadow, ((float)column - (float)middle) * SPACING,
-                                                                    ((float)row - (float)middle) * SPACING);
+                heights[(size_t)row * samples + column] = meadow->landscape.height_at(
+                    meadow, ((float)column - (float)middle) * SPACING, ((float)row - (float)middle) * SPACING);
         workshop_terrain(
             workshop, (tuss_terrain_desc){
                           .heights = {heights, TUSS_HEIGHT_FLOAT, samples, samples},
@@ -122,6 +127,7 @@ void meadow_make_land(Meadow *meadow) {
                           .layers = layers,
                           .layer_count = COUNT_OF(layers),
                           .photograph = {*photograph, meadow->map_side, meadow->map_side, {-half, -half}, {half, half}},
+                          .flags = meadow->landscape.flags,
                       });
     }
     free(photograph);

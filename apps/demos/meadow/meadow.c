@@ -92,27 +92,34 @@ static const tuss_plant foreground[] = {
     {{-9.6, -28.5}, JUNIPER, 2.3f, 2},
 };
 
-static void build(Workshop *workshop, uint32_t count) {
-    Meadow meadow = {workshop, fmaxf(1000 * sqrtf((float)count / USUAL_COUNT), LEAST_SIDE),
-                     glm_clamp((float)count / SMALL_COUNT, LEAST_DETAIL, 1)};
-    light(workshop);
-    make_materials(&meadow);
-    meadow_make_land(&meadow);
-    meadow_make_birches(&meadow);
-    meadow_make_shrubs(&meadow);
-    meadow_make_herbs(&meadow);
+tuss_vegetation *meadow_plant(Meadow *meadow, uint32_t birches) {
+    Workshop *workshop = meadow->workshop;
+    make_materials(meadow);
+    meadow_make_birches(meadow);
+    meadow_make_shrubs(meadow);
+    meadow_make_herbs(meadow);
 
     tuss_species_desc species[KIND_COUNT] = {
         [HAZEL].opacity = 0.2f, [HAWTHORN].opacity = 0.3f, [JUNIPER] = {.stiffness = 0.5f, .opacity = 0.8f}};
     for (Kind kind = LUSH_GRASS; kind < KIND_COUNT; kind++)
         species[kind] = (tuss_species_desc){.habit = TUSS_HABIT_GRASS, .stiffness = kind >= DAISY ? 0.45f : 0};
-    double half = meadow.side / 2;
+    double half = meadow->side / 2;
     tuss_vegetation_desc desc = {workshop->tally.terrain, {-half, -half}, {half, half}, .wind = {{3.6f, -1.6f}}};
     tuss_vegetation *vegetation = workshop_vegetation(workshop, &desc, species);
+    if (vegetation)
+        sow_layers(meadow, vegetation, birches);
+    return workshop->result == TUSS_OK ? vegetation : NULL;
+}
+
+static void build(Workshop *workshop, uint32_t count) {
+    float detail = glm_clamp((float)count / SMALL_COUNT, LEAST_DETAIL, 1);
+    Meadow meadow = {workshop, meadow_landscape(detail), fmaxf(1000 * sqrtf((float)count / USUAL_COUNT), LEAST_SIDE),
+                     detail};
+    light(workshop);
+    meadow_make_land(&meadow);
+    tuss_vegetation *vegetation = meadow_plant(&meadow, count);
     if (vegetation) {
-        sow_layers(&meadow, vegetation, count);
-        if (workshop->result == TUSS_OK)
-            workshop->result = tuss_vegetation_place(vegetation, foreground, 0, COUNT_OF(foreground));
+        workshop->result = tuss_vegetation_place(vegetation, foreground, 0, COUNT_OF(foreground));
         workshop->tally.instance_triangles = tuss_vegetation_get_info(vegetation).plant_triangles;
     }
     free(meadow.maps);

@@ -35,8 +35,20 @@ typedef enum Cover {
     COVER_COUNT
 } Cover;
 
-typedef struct Meadow {
+typedef struct Meadow Meadow;
+
+typedef struct Landscape {
+    float (*height_at)(const Meadow *meadow, float x, float z);
+    void (*find_covers)(const Meadow *meadow, float x, float z, float covers[COVER_COUNT]);
+    vec3s (*color_at)(const Meadow *meadow, float x, float z, const float covers[COVER_COUNT]); /* in sRGB */
+    const void *context;
+    float surround; /* metres of ground around the planted square */
+    uint32_t flags; /* of the terrain */
+} Landscape;
+
+struct Meadow {
     Workshop *workshop;
+    Landscape landscape;
     float side;   /* of the planted square, around the origin */
     float detail; /* from 0 to 1: a small meadow has coarser plants, for a quick look */
     tuss_material bark, twig, leaf, blade;
@@ -44,10 +56,20 @@ typedef struct Meadow {
     uint32_t map_side;
     uint8_t (*maps)[COVER_COUNT];
     float mean_covers[COVER_COUNT]; /* from 0 to 1 */
-} Meadow;
+};
 
 /* land.c: makes the terrain and the maps, which are the caller's to free. */
 void meadow_make_land(Meadow *meadow);
+Landscape meadow_landscape(float detail);
+
+/* From afar, this stands for the grass and the flowers too. */
+vec3s meadow_color_at(const Meadow *meadow, float x, float z, const float covers[COVER_COUNT]);
+
+/* From 0 to 1, in patches about `size` across, which are rarer as `from` rises. */
+float meadow_drift(float x, float z, float size, uint32_t seed, float from);
+
+/* meadow.c: makes every kind, and sows it by the maps. Returns NULL after a failure. */
+tuss_vegetation *meadow_plant(Meadow *meadow, uint32_t birches);
 
 /* Each of these finishes the models of its kinds. */
 void meadow_make_birches(Meadow *meadow);

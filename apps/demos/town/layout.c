@@ -197,7 +197,9 @@ void lay_out_town(Town *town) {
     for (int i = 0; i < count; i++)
         pave_street(town, &streets[i]);
     lay_out_roads(town);
+    town->workshop->instance_flags = town->wall_flags;
     lay_out_wall(town);
+    town->workshop->instance_flags = 0;
     lay_out_square(town);
     for (int i = 0; i < count; i++) {
         line_with_houses(town, &streets[i], 1);

@@ -18,19 +18,23 @@ static void light(Workshop *workshop) {
     workshop_sky(workshop, &sky, (tuss_sky_time){14.6});
 }
 
+void raise_town(Town *town, float country_half_width) {
+    float half_width = 1.09f * town->radius;
+    int side = (int)(2 * half_width * CELLS_A_METRE);
+    town->streets = plot_create(town->workshop, half_width, side);
+    town->country = plot_create(town->workshop, country_half_width, side);
+    make_materials(town);
+    make_houses(town);
+    make_landmarks(town);
+    make_furniture(town);
+    make_trees(town);
+    lay_out_town(town);
+}
+
 static void build(Workshop *workshop, uint32_t count) {
     Town town = {.workshop = workshop, .radius = town_radius(count)};
-    float half_width = 1.09f * town.radius;
-    int side = (int)(2 * half_width * CELLS_A_METRE);
-    town.streets = plot_create(workshop, half_width, side);
-    town.country = plot_create(workshop, 1.09f * (town.radius + COUNTRY_WIDTH + 200), side);
     light(workshop);
-    make_materials(&town);
-    make_houses(&town);
-    make_landmarks(&town);
-    make_furniture(&town);
-    make_trees(&town);
-    lay_out_town(&town);
+    raise_town(&town, 1.09f * (town.radius + COUNTRY_WIDTH + 200));
     lay_out_country(&town);
     place_ground(&town);
     place_ranges(&town);

@@ -27,7 +27,8 @@ typedef struct Building {
 typedef struct Town {
     Workshop *workshop;
     Materials materials;
-    float radius; /* of the wall, on the plan */
+    float radius;        /* of the wall, on the plan */
+    uint32_t wall_flags; /* tuss_instance_flags */
     Plot streets, country;
     Building houses[HOUSE_COUNT], church, wall, tower, windmill, trees[TREE_COUNT], grove;
     Building fountain, stalls[STALL_COUNT], lamp, planter;
@@ -66,6 +67,9 @@ void erect(Town *town, const Building *building, Site site, float scale);
 
 /* The radius of a town with about that many houses. */
 float town_radius(uint32_t houses);
+
+/* Makes the plots, which are the caller's to destroy, and all the models, and lays out the town and its roads. */
+void raise_town(Town *town, float country_half_width);
 
 void lay_out_town(Town *town);
 void lay_out_country(Town *town);

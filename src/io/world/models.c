@@ -86,22 +86,30 @@ static tuss_result read_placement(const WorldReader *reader, json_t *model, json
     return read_turn_and_scale(&reader->file, model, placement, &copy->transform);
 }
 
-static tuss_result count_model(const WorldReader *reader, json_t *object, PlacedModel *model) {
-    tuss_gltf_info own = tuss_gltf_get_info(model->gltf);
+tuss_result world_count_copies(const WorldReader *reader, json_t *object, const tuss_gltf *gltf, uint64_t ids,
+                               uint64_t triangles, uint64_t copies) {
+    tuss_gltf_info own = tuss_gltf_get_info(gltf);
     tuss_gltf_info *all = &reader->world->info;
-    model->first_id = world_first_model_id(reader->world) + (uint32_t)all->instances;
-    model->ids_each = (uint32_t)own.instances;
-    all->instances += own.instances * model->count;
+    all->instances += ids;
     if (all->instances > INSTANCE_LIMIT) {
         json_file_complain(&reader->file, PLACE_OF(object), "takes the world past the limit of 2^31 instances");
         return TUSS_ERROR_LIMIT;
     }
-    all->instance_triangles += own.instance_triangles * model->count;
+    all->instance_triangles += triangles * copies;
     all->model_triangles += own.model_triangles;
     all->nodes += own.nodes;
     all->models += own.models;
     all->materials += own.materials;
     all->textures += own.textures;
+    return TUSS_OK;
+}
+
+static tuss_result count_model(const WorldReader *reader, json_t *object, PlacedModel *model) {
+    tuss_gltf_info own = tuss_gltf_get_info(model->gltf);
+    model->first_id = world_first_model_id(reader->world) + (uint32_t)reader->world->info.instances;
+    model->ids_each = (uint32_t)own.instances;
+    TRY(world_count_copies(reader, object, model->gltf, own.instances * model->count, own.instance_triangles,
+                           model->count));
     Box box = {{own.bounds_min[0], own.bounds_min[1], own.bounds_min[2]},
                {own.bounds_max[0], own.bounds_max[1], own.bounds_max[2]}};
     for (size_t i = 0; i < model->count && own.instances > 0; i++)
@@ -173,6 +181,9 @@ tuss_gltf_origin tuss_world_find_origin(const tuss_world *world, uint32_t id) {
         return world_find_plant(world, id);
     if (id < world_first_model_id(world))
         return (tuss_gltf_origin){.first_id = id, .count = 1, .name = "terrain", .group = ""};
+    tuss_gltf_origin unit = world_find_unit(world, id);
+    if (unit.count > 0)
+        return unit;
     const Models *models = world->states[models_number];
     const PlacedModel *model = models->data;
     for (size_t count = models->count; count > 1; count -= count / 2)

@@ -11,7 +11,7 @@
 
 /* In the order in which they are read and imported. */
 #define WORLD_SECTIONS(EACH) \
-    EACH(terrain) EACH(vegetation) EACH(models) EACH(cameras) EACH(light) EACH(sky) EACH(probes)
+    EACH(terrain) EACH(vegetation) EACH(models) EACH(crowds) EACH(cameras) EACH(light) EACH(sky) EACH(probes)
 
 enum { WORLD_VERSION = 1 };
 
@@ -80,6 +80,13 @@ static inline uint32_t world_first_layer_id(const tuss_world *world) {
 static inline uint32_t world_first_model_id(const tuss_world *world) {
     return world_first_layer_id(world) + world->layer_ids;
 }
+
+/* Adds `copies` of a file, which take `ids` in all and have `triangles` each, to the world's info. */
+tuss_result world_count_copies(const WorldReader *reader, json_t *object, const tuss_gltf *gltf, uint64_t ids,
+                               uint64_t triangles, uint64_t copies);
+
+/* Units' ids follow the models'. All is zero for an id before them. */
+tuss_gltf_origin world_find_unit(const tuss_world *world, uint32_t id);
 
 /* For an id of the surveys or the layers. */
 tuss_gltf_origin world_find_plant(const tuss_world *world, uint32_t id);
