@@ -5,7 +5,7 @@
 #include <string.h>
 
 const Demo *const demos[] = {&demo_town,   &demo_debris, &demo_metropolis, &demo_crags, &demo_mountains,
-                             &demo_meadow, NULL};
+                             &demo_meadow, &demo_battle, &demo_valley,     NULL};
 
 const Demo *demo_find(const char *name, size_t length) {
     for (const Demo *const *demo = demos; *demo; demo++)

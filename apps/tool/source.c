@@ -94,6 +94,8 @@ void source_unload(Source *source) {
     tuss_terrain_destroy(source->terrain);
     source->terrain = NULL;
     source->tour.terrain = NULL;
+    free(source->demo_state);
+    source->demo_state = NULL;
 }
 
 void source_close(Source *source) {
@@ -117,12 +119,13 @@ static bool import_demo(Console *console, const Options *options, Source *source
     DemoTally tally;
     tuss_result result = demo_build(source->demo, source->demo_count, settings, &console->host, renderer, &tally);
     source->terrain = tally.terrain;
+    source->demo_state = tally.state;
     if (result != TUSS_OK)
         return false;
     tuss_scene_info scene = tuss_scene_get_info(tuss_renderer_get_scene(renderer));
     tuss_gltf_info *info = &source->info;
     info->models = scene.models;
-    info->instances = scene.instances;
+    info->instances = scene.instances + tally.units;
     info->materials = tally.materials;
     info->textures = tally.textures;
     info->model_triangles = tally.model_triangles;
@@ -170,6 +173,12 @@ const tuss_heightmap *source_heightmap(const Source *source) {
 
 tuss_gltf_origin source_find_origin(const Source *source, uint32_t id) {
     return source->world ? tuss_world_find_origin(source->world, id) : tuss_gltf_find_origin(source->gltf, id);
+}
+
+bool source_march(Source *source, double seconds) {
+    if (source->world)
+        return tuss_world_pose(source->world, seconds) == TUSS_OK;
+    return !source->demo_state || source->demo->move(source->demo_state, seconds) == TUSS_OK;
 }
 
 bool source_pose(Source *source, double seconds) {

@@ -17,6 +17,7 @@ typedef struct Source {
     Land land;
     const Demo *demo;
     uint32_t demo_count;
+    void *demo_state;      /* of the last import */
     tuss_gltf_info info;   /* before a demo is imported, only its cameras and duration are known */
     tuss_terrain *terrain; /* of the last import, unless a world owns it */
     bool has_tour;         /* the cameras are the tool's */
@@ -38,7 +39,8 @@ const tuss_heightmap *source_heightmap(const Source *source);
 /* Where an id came from; all is zero past the last one. Demos and heightmaps have no names. */
 tuss_gltf_origin source_find_origin(const Source *source, uint32_t id);
 
-/* Moves all that moves to where it is at that time. */
+/* The first moves crowds, which keep to the scene's time, and the second all else that moves. */
+bool source_march(Source *source, double seconds);
 bool source_pose(Source *source, double seconds);
 
 const char *source_camera_name(const Source *source, uint32_t index);

@@ -130,7 +130,8 @@ bool stage_set_lod_error(Stage *stage, double lod_error) {
 }
 
 bool stage_pose(Stage *stage, double seconds, double pose_seconds) {
-    return tuss_scene_set_time(stage->scene, seconds) == TUSS_OK && source_pose(&stage->source, pose_seconds) &&
+    return tuss_scene_set_time(stage->scene, seconds) == TUSS_OK && source_march(&stage->source, seconds) &&
+           source_pose(&stage->source, pose_seconds) &&
            light_place_sun(stage->options, &stage->source, pose_seconds, stage->renderer);
 }
 
