@@ -73,7 +73,7 @@ vec3 shade(View view, Material material, Surface surface, vec3 position, uint in
     vec3 ambient = surface.occlusion * ambient_light(lighting, view, surface, position, diffuse, specular, toward_eye);
     vec3 light = sun * shadow + ambient + surface.emissive;
 #ifdef LOOK_LIGHTING
-    light = max(look_light(instance_for_look, point_for_look, surface_for_look(surface),
+    light = max(look_light(seen_instance, point_for_look, surface_for_look(surface),
                            tuss_light(toward_eye, lighting.toward_sun.xyz, lighting.sun.rgb, shadow, ambient, light)),
                 0.0);
 #endif

@@ -16,7 +16,7 @@ vec4 tuss_texture(uint index, vec2 uv, float level) {
 #include "look_surface_files.glsl"
 
 // Of the surface that was evaluated last, which is the one that is lit.
-tuss_instance instance_for_look;
+tuss_instance seen_instance;
 tuss_point point_for_look;
 
 tuss_surface surface_for_look(Surface surface) {
@@ -25,12 +25,12 @@ tuss_surface surface_for_look(Surface surface) {
 }
 
 Surface colored_by_look(Visible visible, View view, SurfacePoint point, Surface surface) {
-    instance_for_look = instance_for_look(visible, view);
+    seen_instance = instance_for_look(visible, view);
     point_for_look =
         tuss_point(point.position + eye_of(view), point.position, point.position_dx, point.position_dy, point.uvs);
 #ifdef LOOK_SURFACE
     tuss_surface own = surface_for_look(surface);
-    look_surface(instance_for_look, point_for_look, own);
+    look_surface(seen_instance, point_for_look, own);
     surface.color = own.color;
     surface.normal = safe_normalize(own.normal);
     surface.emissive = own.emissive;
