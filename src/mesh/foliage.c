@@ -5,7 +5,9 @@
 #include "mesh/scratch.h"
 #include "mesh/tuning.h"
 
-enum { COVERAGE_VIEWS = 8, COVERAGE_SIDE = 144, GAIN_ROUNDS = 5 };
+enum { COVERAGE_VIEWS = 8, COVERAGE_SIDE = 144, GAIN_ROUNDS = 5, BRIGHTNESS_ROUNDS = 3, BRIGHTNESS_STRIDE = 5 };
+
+#define BRIGHTNESS_MISS 0.025f
 
 static float longest_side(const Foliage *foliage) {
     float3 size = sub3(foliage->high, foliage->low);
@@ -107,18 +109,31 @@ static size_t count_triangles(const Thinning *thinning, float error) {
     return count;
 }
 
+typedef struct Impression {
+    float coverage;
+    float brightness; /* the mean of the colours that show */
+} Impression;
+
 /* Plants are mostly seen from the side, or from a little above. */
-static float measure_coverage(const Thinning *thinning, const Figure *figure) {
+static Impression look_at(const Thinning *thinning, const Figure *figure) {
     const Foliage *foliage = thinning->foliage;
     float3 margin = scale3(sub3(foliage->high, foliage->low), 0.1f);
     float covered = 1e-30f;
+    float brightness = 1e-3f;
+    float samples = 1;
     for (uint32_t view = 0; view < COVERAGE_VIEWS; view++) {
         Bearing bearing = bearing_from(0.3f + 0.39f * (float)view, view % 2 ? 0.5f : 0.08f);
         Framing framing = framing_around(bearing, sub3(foliage->low, margin), add3(foliage->high, margin));
-        size_t pixels = portrait_draw(&(Portrait){COVERAGE_SIDE, COVERAGE_SIDE, thinning->pixels, framing}, figure);
+        Portrait portrait = {COVERAGE_SIDE, COVERAGE_SIDE, thinning->pixels, framing};
+        size_t pixels = portrait_draw(&portrait, figure);
         covered += (float)pixels * (framing.right - framing.left) * (framing.top - framing.bottom);
+        for (size_t i = 0; i < (size_t)COVERAGE_SIDE * COVERAGE_SIDE; i += BRIGHTNESS_STRIDE)
+            if (portrait.pixels[i].nearness > -INFINITY) {
+                brightness += dot3(xyz(portrait_sample(&portrait, figure, i).color), make3(1, 1, 1));
+                samples++;
+            }
     }
-    return covered;
+    return (Impression){covered, brightness / samples};
 }
 
 static tuss_result fill_level(const Thinning *thinning, float gain, Figure *level) {
@@ -137,7 +152,7 @@ static tuss_result match_coverage(const Thinning *thinning, float coverage, Figu
         TRY(fill_level(thinning, expf(gain), level));
         if (round == GAIN_ROUNDS || thinning->foliage->leaves.list.count == 0)
             return TUSS_OK;
-        float miss = logf(measure_coverage(thinning, level) / coverage);
+        float miss = logf(look_at(thinning, level).coverage / coverage);
         if (!(fabsf(miss) > COVERAGE_MISS))
             return TUSS_OK;
         float slope = gain != last_gain ? (miss - last_miss) / (gain - last_gain) : 0.5f;
@@ -147,10 +162,25 @@ static tuss_result match_coverage(const Thinning *thinning, float coverage, Figu
     }
 }
 
+/* What shows of a plant is its outer leaves and their tips, which are often brighter than the mean that a level has. */
+static void match_brightness(const Thinning *thinning, float brightness, Figure *level) {
+    for (int round = 0; round < BRIGHTNESS_ROUNDS; round++) {
+        float gain = brightness / look_at(thinning, level).brightness;
+        if (!(fabsf(gain - 1) > BRIGHTNESS_MISS))
+            return;
+        for (uint32_t part = 0; part < level->part_count; part++)
+            for (size_t i = 0; foliage_part_is_leafy(thinning->foliage, part) && i < level->parts[part].vertices.count;
+                 i++) {
+                float4 *color = &level->parts[part].vertices.data[i].color;
+                *color = extend(smaller3(scale3(xyz(*color), gain), make3(1, 1, 1)), color->w);
+            }
+    }
+}
+
 static tuss_result make_levels(const Thinning *thinning) {
     Foliage *foliage = thinning->foliage;
     size_t before = figure_triangle_count(&foliage->source);
-    float coverage = measure_coverage(thinning, &foliage->source);
+    Impression full = look_at(thinning, &foliage->source);
     for (int step = FOLIAGE_ERROR_STEPS; step > 0 && foliage->levels.count < FOLIAGE_LEVEL_LIMIT; step--) {
         float error = foliage->last_error * exp2f((float)-step / 4);
         size_t triangles = count_triangles(thinning, error);
@@ -158,7 +188,9 @@ static tuss_result make_levels(const Thinning *thinning) {
             continue;
         Figure level = {.swatches = foliage->source.swatches, .part_count = foliage->source.part_count, .error = error};
         TRY(ARRAY_PUSH(thinning->host, foliage->levels, level));
-        TRY(match_coverage(thinning, coverage, &foliage->levels.data[foliage->levels.count - 1]));
+        Figure *added = &foliage->levels.data[foliage->levels.count - 1];
+        TRY(match_coverage(thinning, full.coverage, added));
+        match_brightness(thinning, full.brightness, added);
         before = triangles;
     }
     return TUSS_OK;

@@ -17,7 +17,11 @@ typedef struct Effect {
     uint32_t kind;
     GpuBuffer *tables[EFFECT_TABLES]; /* from gpu_table_buffer_reserve, or NULL */
     bool is_fine;                     /* its triangles are small, so draw lists blend light probes once a vertex */
-    bool is_foliage;                  /* light probes see through its models */
+    bool is_still;                    /* its vertices do not move with time */
+
+    /* Light probes see through its models, and shadows take them coarser. Their masks have a depth pre-pass on draw
+     * lists, and each of their triangles is taken to move as a whole. */
+    bool is_foliage;
 } Effect;
 
 /* What an effect adds to the descriptor of a model. */

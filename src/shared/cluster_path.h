@@ -162,5 +162,6 @@ RECORD(ClusterParameters) {
 #define VARIANT_DEPTH_ONLY 128u /* a pixel is 32 bits of depth */
 #define VARIANT_LINEAR 256u     /* shading leaves its colours to be resolved */
 #define VARIANT_MOTION 512u     /* it also finds where each pixel was */
+#define VARIANT_ONE_KIND 1024u  /* it takes only masked clusters, or without VARIANT_MASKS, only the others */
 
 #endif

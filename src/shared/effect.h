@@ -21,9 +21,9 @@ RECORD(EffectMemory) {
     uint second_low;
     uint second_high;
     uint kind;
+    uint moving_corners; /* of a triangle, that are followed to find a pixel's motion: none, the nearest, or all 3 */
     uint unused_0;
     uint unused_1;
-    uint unused_2;
 };
 
 #endif

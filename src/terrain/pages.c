@@ -53,7 +53,7 @@ tuss_result pages_create(tuss_terrain *terrain) {
     TRY(ARRAY_RESERVE(&device->host, terrain->pages, count));
     while (terrain->pages.count < count) {
         HeightPage *page = &terrain->pages.data[terrain->pages.count];
-        *page = (HeightPage){.effect.kind = EFFECT_TERRAIN};
+        *page = (HeightPage){.effect = {.kind = EFFECT_TERRAIN, .is_still = true}};
         uint64_t bytes = lay_out(terrain, terrain->pages.count++, page);
         GpuBuffer **tables = page->effect.tables;
         TRY(gpu_table_buffer_reserve(device, &tables[TABLE_TILES], GPU_ACCOUNT_MODELS, bytes, 0));

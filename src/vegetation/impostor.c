@@ -2,9 +2,10 @@
  *
  *     colour    sRGB, and the coverage
  *     shape     the mean normal in the model's space, and the depth in front of the card; each around a half
- *     weights   the openness, the share that is leaves, and the coverage
+ *     weights   the openness, the share that is leaves, and the weight
  *
- * The last two are multiplied by the coverage. */
+ * The last two are multiplied by the weight. That is the coverage times the brightness, so that a white trunk among
+ * dark leaves has its say in how their mix is lit. */
 #include "vegetation/bake.h"
 
 #include "mesh/portrait.h"
@@ -20,6 +21,7 @@ enum { FRAMES = IMPOSTOR_HEADINGS * IMPOSTOR_RINGS, SAMPLES = 2, LEAST_FRAME = 1
 #define MOST_PIXELS 112.0f
 
 #define FRAME_MARGIN 1.04f /* keeps the frames apart in the mips */
+#define LEAST_WEIGHT 0.3f
 #define TURN 6.2831853f
 
 static float *ring_of(float4 *values, uint32_t ring) {
@@ -113,7 +115,7 @@ typedef struct Baking {
 /* Sums over a texel's samples. */
 typedef struct Texel {
     float3 color, normal;
-    float depth, openness, leaves, coverage;
+    float depth, openness, leaves, weight, coverage;
 } Texel;
 
 static void add_sample(const Baking *baking, const Portrait *portrait, size_t pixel, Texel *texel) {
@@ -126,11 +128,14 @@ static void add_sample(const Baking *baking, const Portrait *portrait, size_t pi
     sample.normal = scale3(sample.normal, turns ? -1 : 1);
     float tilt = impostor_tilt(*baking->species, bearing->toward.y, bearing->up.y);
     texel->color = add3(texel->color, xyz(sample.color));
-    texel->normal = add3(texel->normal,
-                         is_leaf ? leaf_normal(sample.normal, crown_outward(*baking->species, offset)) : sample.normal);
-    texel->depth += (dot3(offset, bearing->toward) - tilt * dot3(offset, bearing->up)) / baking->species->center.w;
-    texel->openness += sample.color.w;
-    texel->leaves += is_leaf ? 1 : 0;
+    float weight = clamped(0.5f * dot3(xyz(sample.color), make3(1, 1, 1)), LEAST_WEIGHT, 1);
+    float3 normal = is_leaf ? leaf_normal(sample.normal, crown_outward(*baking->species, offset)) : sample.normal;
+    float depth = dot3(offset, bearing->toward) - tilt * dot3(offset, bearing->up);
+    texel->normal = add3(texel->normal, scale3(normal, weight));
+    texel->depth += weight * depth / baking->species->center.w;
+    texel->openness += weight * sample.color.w;
+    texel->leaves += is_leaf ? weight : 0;
+    texel->weight += weight;
     texel->coverage += 1;
 }
 
@@ -157,7 +162,7 @@ static void store_texel(const Impostor *impostor, uint32_t column, uint32_t row,
         {srgb_byte_of(color.x), srgb_byte_of(color.y), srgb_byte_of(color.z), byte_of(share * texel.coverage)},
         {signed_byte_of(share * texel.normal.x), signed_byte_of(share * texel.normal.y),
          signed_byte_of(share * texel.normal.z), signed_byte_of(share * texel.depth)},
-        {byte_of(share * texel.openness), byte_of(share * texel.leaves), byte_of(share * texel.coverage), 255},
+        {byte_of(share * texel.openness), byte_of(share * texel.leaves), byte_of(share * texel.weight), 255},
     };
     for (size_t map = 0; map < IMPOSTOR_MAPS; map++)
         for (size_t channel = 0; channel < 4; channel++)

@@ -22,7 +22,7 @@ vec3 crown_ambient_normal(vec3 outward) {
     return safe_normalize(outward + vec3(0.0, 1.2, 0.0));
 }
 
-// Its maps are weighted by coverage, so that their mips are means of what is there.
+// Its maps are weighted, so that their mips are means of what is there.
 Surface impostor_surface(Visible visible, View view, Species species, uint index, SurfacePoint point) {
     Material material = material_at(index);
 

@@ -45,16 +45,23 @@ static void the_promise_holds_in_a_gale(void) {
 
 static void wind_bends_a_plant_into_view(void) {
     garden_on_level(50);
-    place_plant(add_species(shape_crown(200), AS_TREE), -10.4, 0, 30);
+    Shape crown = shape_crown(2000);
+    float right = 0;
+    float top = 0;
+    for (size_t i = 0; i < crown.vertex_count; i++) {
+        right = fmaxf(right, crown.positions[i][0]);
+        top = fmaxf(top, crown.positions[i][1]);
+    }
+    place_plant(add_species(crown, AS_TREE), -20 * right, 0, 20 * top);
     assert_ok(tuss_vegetation_place(garden, &(tuss_plant){{-13, 0}, add_species(shape_tuft(3), AS_GRASS), 30, .id = 1},
                                     0, 1));
-    tuss_view_desc desc = pixel_view(40, 40); /* from x = 0 */
-    store_doubles(vector(20, 15, 40), desc.camera.position);
+    tuss_view_desc desc = pixel_view(40, 60); /* from x = 0 */
+    store_doubles(vector(20, 30, 40), desc.camera.position);
     for (int coarse = 0; coarse < 2; coarse++) {
         desc.lod_error = coarse ? 1 : TUSS_LOD_FULL_DETAIL;
         tuss_view *view = make_view(desc);
         blow(0, 0, 1);
-        assert_int_equal(count_id(picture_at(view, 0), 0), 40 * 40);
+        assert_int_equal(count_id(picture_at(view, 0), 0), 40 * 60);
         blow(1000, 0, 1);
         size_t tree = 0;
         for (int frame = 0; frame < 6; frame++) {
@@ -164,7 +171,12 @@ static void both_faces_of_a_leaf_get_the_same_ambient_light_and_the_sun_shines_t
 static void a_crown_is_darker_within(void) {
     stage_restart((StageDesc){.plain = true}); /* it has no canopy, and the same light from all sides */
     garden_on_level(9);
-    place_plant(add_species(shape_crown(600), AS_TREE), 0, 0, 0);
+    Shape dense = shape_crown(600);
+    for (size_t i = 0; i < dense.vertex_count; i += 4) /* leaves grow from their first corner to three times the size */
+        for (size_t corner = i + 1; corner < i + 4; corner++)
+            for (int axis = 0; axis < 3; axis++)
+                dense.positions[corner][axis] += 2 * (dense.positions[corner][axis] - dense.positions[i][axis]);
+    place_plant(add_species(dense, AS_TREE), 0, 0, 0);
     light(vector(0, 1, 0), 0, 1, 1);
     tuss_view *view = make_view((tuss_view_desc){48, 48, .lod_error = TUSS_LOD_FULL_DETAIL});
     look_at(view, vector(0, 5, 0), vector(0, 2, -0.01));

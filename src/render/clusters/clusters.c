@@ -98,7 +98,7 @@ static tuss_result describe_effects(tuss_renderer *renderer, const Canvas *canva
 
     for (size_t slot = 0; slot < count; slot++) {
         const Effect *effect = renderer->effects.data[slot].effect;
-        EffectMemory memory = {0};
+        EffectMemory memory = {.moving_corners = 3};
         if (effect) {
             GpuBinding *tables = clusters->addressed.data + clusters->addressed.count;
             for (size_t table = 0; table < EFFECT_TABLES; table++)
@@ -106,6 +106,7 @@ static tuss_result describe_effects(tuss_renderer *renderer, const Canvas *canva
             split_address(tables[0].buffer, &memory.first_low, &memory.first_high);
             split_address(tables[1].buffer, &memory.second_low, &memory.second_high);
             memory.kind = effect->kind;
+            memory.moving_corners = effect->is_still ? 0 : effect->is_foliage ? 1 : 3;
             clusters->variant |= EFFECT_VARIANT(effect->kind);
         }
         if (slot >= clusters->effects.count ||
@@ -202,6 +203,16 @@ static void dispatch_counted(tuss_renderer *renderer, const GpuArguments *argume
                                      .indirect_offset = count_offset(clusters, field_offset)});
 }
 
+/* The mask of an effect takes so many registers that opaque clusters are better off in a dispatch of their own. */
+static void raster_draws(tuss_renderer *renderer, GpuArguments arguments) {
+    if ((arguments.variant & VARIANT_MASKS) && (arguments.variant & EFFECT_VARIANTS)) {
+        arguments.variant = (arguments.variant | VARIANT_ONE_KIND) & ~VARIANT_MASKS;
+        dispatch_counted(renderer, &arguments, &shader_raster_draws, offsetof(ClusterCounts, compute_draws));
+        arguments.variant |= VARIANT_MASKS;
+    }
+    dispatch_counted(renderer, &arguments, &shader_raster_draws, offsetof(ClusterCounts, compute_draws));
+}
+
 static void aim_at_slice(tuss_renderer *renderer, GpuArguments *arguments, const Slice *slice) {
     ((Clusters *)renderer->half)->parameters.first_visible = (uint32_t)slice->first_visible;
     arguments->bindings[BINDING_CULL_WORK].buffer = slice->work;
@@ -275,7 +286,7 @@ static void draw(tuss_renderer *renderer, Canvas *canvas, uint32_t pass) {
     choose_clusters(renderer, &canvas->culler, arguments);
 
     arguments.variant = raster_variant(clusters, canvas);
-    dispatch_counted(renderer, &arguments, &shader_raster_draws, offsetof(ClusterCounts, compute_draws));
+    raster_draws(renderer, arguments);
     if (clusters->can_spill)
         dispatch_counted(renderer, &arguments, &shader_raster_spills, offsetof(ClusterCounts, spills));
     dispatch_counted(renderer, &arguments, &shader_raster_tiles, offsetof(ClusterCounts, tiles));

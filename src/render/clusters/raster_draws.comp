@@ -4,6 +4,8 @@
 #include "render/clusters/raster.glsl"
 
 void main() {
+    const bool HAS_MASKS = (VARIANT & VARIANT_MASKS) != 0u;
+    const bool IS_SECOND = (VARIANT & VARIANT_ONE_KIND) != 0u && HAS_MASKS;
     uint first = list_starts(parameters.pass).compute;
     uint end = min(first + counts[parameters.pass].compute_draws.count, parameters.memory.compute_capacity);
     uint index = first + gl_WorkGroupID.x;
@@ -12,10 +14,12 @@ void main() {
     uint triangles = 0u;
     do {
         ClusterDraw draw = draw_pointer(index).value;
-        triangles += triangle_count(draw);
-        raster_cluster(draw, index << PIXEL_TRIANGLE_BITS, 0u);
+        if ((VARIANT & VARIANT_ONE_KIND) == 0u || draw_has(draw, DRAW_MASKED) == HAS_MASKS) {
+            triangles += triangle_count(draw);
+            raster_cluster(draw, index << PIXEL_TRIANGLE_BITS, 0u);
+        }
         index += gl_NumWorkGroups.x;
     } while (index < end);
     if (gl_LocalInvocationID.x == 0u)
-        count_drawn(gl_WorkGroupID.x == 0u ? end - first : 0u, triangles);
+        count_drawn(gl_WorkGroupID.x == 0u && !IS_SECOND ? end - first : 0u, triangles);
 }

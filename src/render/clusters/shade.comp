@@ -30,19 +30,32 @@ vec3 surface_step(Drawn drawn, uint triangle, Corners corners, ivec2 pixel) {
     bool moves = (drawn.visible.model_and_flags & (INSTANCE_RESTLESS | INSTANCE_DRIVEN)) != 0u && temporal.entries > 0u;
     if (moves)
         keep_whereabouts(temporal, drawn.visible);
-    if (temporal.resolve != RESOLVE_REPROJECT || !(moves || has_effect(drawn.visible)))
+    uint count = moves || (VARIANT & LOOK_VARIANT) != 0u ? 3u : 0u;
+    if (count == 0u && has_effect(drawn.visible))
+        count = effect_at(cluster_model_of(drawn.visible).effect).moving_corners;
+    if (temporal.resolve != RESOLVE_REPROJECT || count == 0u || !(moves || has_effect(drawn.visible)))
         return vec3(0.0);
 
     if (moves)
         drawn.visible.world_from_model = recall_whereabouts(temporal, drawn.visible);
     uvec3 vertices = corners_of(drawn.draw, triangle);
-    mat3 before = mat3(0.0);
-    [[dont_unroll]] for (uint i = 0u; i < 3u; i++, vertices = vertices.yzx) {
+    vec3 weights = weigh(drawn.view, corners.clips, pixel).at;
+    mat3 now = corners.positions;
+    if (count == 1u) {
+        bool is_second = weights.y > max(weights.x, weights.z);
+        bool is_third = weights.z > max(weights.x, weights.y);
+        vertices.x = is_second ? vertices.y : is_third ? vertices.z : vertices.x;
+        now[0] = is_second ? now[1] : is_third ? now[2] : now[0];
+        weights.x = 1.0;
+    }
+    vec3 moved = vec3(0.0);
+    [[dont_unroll]] for (uint i = 0u; i < count; i++, vertices = vertices.yzx, weights = weights.yzx) {
         MeshVertex vertex =
             load_vertex(drawn, vertices.x, 0u, position_bits(drawn.draw, vertices.x), drawn.view.time_step);
-        before = mat3(before[1], before[2], vertex.position);
+        moved += weights.x * (now[0] - vertex.position);
+        now = mat3(now[1], now[2], now[0]);
     }
-    return (corners.positions - before) * weigh(drawn.view, corners.clips, pixel).at;
+    return moved;
 }
 
 void main() {

@@ -6,7 +6,7 @@ target_compile_definitions(test-maps-support PUBLIC _XOPEN_SOURCE=700)
 target_link_libraries(test-maps-support PUBLIC tussock-io PkgConfig::writers PkgConfig::tiff tinyexr::tinyexr
                                                PkgConfig::cmocka m)
 
-foreach(subject cameras formats geotiff memory mosaics schema worlds)
+foreach(subject cameras formats geotiff memory mosaics schema surveys worlds)
     tussock_test(io-maps-${subject} SOURCES ${subject}.c LIBRARIES test-maps-support LABELS io)
 endforeach()
 target_compile_definitions(test-io-maps-schema PRIVATE DOCS_FOLDER="${PROJECT_SOURCE_DIR}/docs"
