@@ -2,7 +2,6 @@
 #include "bench.h"
 
 #include <math.h>
-#include <tussock/probes.h>
 
 enum { FRAMES = 30, SAMPLES = 1001, HOUSES = 2000, DIRECTIONS = 1024 };
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 #include <tussock/panorama.h>
+#include <tussock/probes.h>
 
 /* In metres, for a camera within a large scene. */
 #define USUAL_SHADOW_DISTANCE 500
@@ -41,6 +42,22 @@ bool light_choose_sky(Console *console, const Options *options, tuss_renderer *r
     if (!isnan(options->hours_a_second))
         time.hours_a_second = options->hours_a_second;
     return tuss_sky_set_time(sky, time) == TUSS_OK;
+}
+
+/* The usual lighting height would be above a small scene's roofs. */
+bool light_bake_probes(const Options *options, const Source *source, tuss_renderer *renderer) {
+    const double *area = options->probe_area;
+    if ((options->probe_spacing == 0 && area[0] == area[2]) || options->plain)
+        return true;
+    tuss_probes *probes = tuss_renderer_get_probes(renderer);
+    tuss_probes_destroy(probes);
+    tuss_probes_desc desc = {.box = {{area[0], 0, area[1]}, {area[2], 0, area[3]}},
+                             .spacing = (float)options->probe_spacing,
+                             .height = options->probe_spacing > 0 && options->probe_spacing < 2
+                                           ? (float)fmax(options->probe_spacing / 2, 1e-3)
+                                           : 0,
+                             .terrain = source->world ? tuss_world_get_terrain(source->world) : source->terrain};
+    return tuss_probes_create(renderer, &desc, &probes) == TUSS_OK;
 }
 
 bool light_place_sun(const Options *options, const Source *source, double seconds, tuss_renderer *renderer) {

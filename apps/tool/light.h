@@ -4,8 +4,9 @@
 
 #include "tool/source.h"
 
-/* In both, the options win over the scene. */
+/* In these three, the options win over the scene. */
 bool light_choose_sky(Console *console, const Options *options, tuss_renderer *renderer);
+bool light_bake_probes(const Options *options, const Source *source, tuss_renderer *renderer);
 bool light_place_sun(const Options *options, const Source *source, double seconds, tuss_renderer *renderer);
 
 /* --shadow-distance, or one that suits what this camera has before it. */

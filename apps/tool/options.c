@@ -177,6 +177,15 @@ PARSER(parse_sun) {
     return sun->has_direction;
 }
 
+PARSER(parse_area) {
+    double *corners = field;
+    for (int i = 0; i < 4; i++)
+        if ((i > 0 && !take(&text, i == 2 ? ':' : ',')) ||
+            !take_number(&text, -TUSS_WORLD_LIMIT, TUSS_WORLD_LIMIT, &corners[i]))
+            return false;
+    return !*text && corners[0] < corners[2] && corners[1] < corners[3];
+}
+
 PARSER(parse_sun_color) {
     SunChoice *sun = field;
     double given[3] = {0};
@@ -291,6 +300,12 @@ static const Option table[] = {
      .help = "how many hours pass in a second (the scene's, or 0)", .expected = "hours from -1440 to 1440"},
     {"--sky", "FILE|atmosphere|none", DRAWING, parse_text, FIELD(sky),
      .help = "an equirectangular .hdr or .exr that lights the scene (the scene's)"},
+    {"--probes", "METRES", DRAWING, parse_number, FIELD(probe_spacing), .least = 1e-3, .most = 1e5,
+     .help = "bake light probes this far apart (the scene's; 4 with an area)",
+     .expected = "metres from 0.001 to 100,000"},
+    {"--probe-area", "X,Z:X,Z", DRAWING, parse_area, FIELD(probe_area),
+     .help = "bake them only between two corners (the whole scene)",
+     .expected = "X,Z:X,Z with the lesser corner first"},
     {"--sun", "AZIMUTH,ELEVATION", DRAWING, parse_sun, FIELD(sun),
      .help = "degrees from -Z toward +X, and up; or X,Y,Z toward it (the scene's)",
      .expected = "AZIMUTH,ELEVATION in degrees with the elevation from -90 to 90, or a direction X,Y,Z"},

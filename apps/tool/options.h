@@ -64,6 +64,8 @@ typedef struct Options {
     SunChoice sun;
     const char *sky;              /* a file, "atmosphere" or "none" */
     double hours, hours_a_second; /* NaN if not given */
+    double probe_spacing;
+    double probe_area[4]; /* x and z of two corners */
     bool no_shadows, no_antialiasing;
     uint64_t cascades, shadow_size, samples;
     double shadow_distance;

@@ -99,7 +99,8 @@ bool stage_load(Stage *stage, bool data_outputs) {
     stage->console->subject = stage->options->source;
     bool imported = source_import(stage->console, stage->options, &stage->source, stage->renderer);
     stage->console->subject = NULL;
-    return imported && light_choose_sky(stage->console, stage->options, stage->renderer) && fit_shadows(stage) &&
+    return imported && light_choose_sky(stage->console, stage->options, stage->renderer) &&
+           light_bake_probes(stage->options, &stage->source, stage->renderer) && fit_shadows(stage) &&
            rig_load(stage->console, stage->options, &stage->source.info, stage->scene, &stage->view, &stage->rig) &&
            tuss_scene_commit(stage->scene) == TUSS_OK && tuss_device_wait(stage->device) == TUSS_OK;
 }

@@ -8,6 +8,7 @@
 #include <tussock/look.h>
 #include <tussock/model.h>
 #include <tussock/pick.h>
+#include <tussock/probes.h>
 #include <tussock/sky.h>
 #include <tussock/sort.h>
 #include <tussock/stats.h>

@@ -12,6 +12,8 @@
 #include <tinyexr.h>
 #include <tussock/panorama.h>
 
+enum { PIXEL_BYTES = 4 };
+
 typedef struct Loading {
     const tuss_host *host;
     const char *path;
@@ -41,15 +43,16 @@ static tuss_result check_size(const Loading *loading, int64_t width, int64_t hei
     return TUSS_OK;
 }
 
-/* Past the end, stb_image would take zeros for ever, and say nothing. It stops at these bytes. */
+/* Past the end, stb_image would take zeros for ever, and say nothing. It stops at these bytes.
+ * It asks for more than it needs, except for the rest of a pixel. */
 static int read_bytes(void *context, char *data, int size) {
     Loading *loading = context;
     size_t count = MIN((size_t)size, loading->file.size - loading->position);
     memcpy(data, loading->file.data + loading->position, count);
     loading->position += count;
+    loading->is_truncated |= count == 0 || (size <= PIXEL_BYTES && count < (size_t)size);
     if (count > 0)
         return (int)count;
-    loading->is_truncated = true;
     for (int i = 0; i < size; i++)
         data[i] = (char)(i % 2 ? '\n' : 2);
     return size;

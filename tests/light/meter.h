@@ -4,8 +4,6 @@
 
 #include "support/stage.h"
 
-#include <tussock/probes.h>
-
 #define GREY 0.5f /* the colour of grey_material */
 
 tuss_material grey_material(void);
