@@ -2,6 +2,7 @@
 #include "tool/instruments.h"
 
 #include <math.h>
+#include <tussock/probes.h>
 
 /* Without --frames, the camera stands for this many, after which what it draws no longer changes. */
 enum { STILL_FRAMES = 3 };
@@ -102,8 +103,30 @@ static json_t *describe_lod(const tuss_explanation *told) {
     return lod;
 }
 
+/* Those that light a face that looks up, in the middle of its bounds. */
+static json_t *describe_probes(const tuss_probes *probes, const tuss_explanation *told) {
+    double center[3];
+    explanation_sphere(told, center);
+    tuss_probe_sample sample = tuss_probes_sample(probes, center, (const float[]){0, 1, 0});
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < sample.count && i < TUSS_PROBE_SAMPLE_LIMIT; i++) {
+        tuss_probe probe = {0};
+        tuss_probes_get(probes, sample.indices[i], &probe);
+        json_t *entry = json_object();
+        put_count(&entry, "index", sample.indices[i]);
+        put_number(&entry, "weight", sample.weights[i]);
+        put(&entry, "position", numbers_of(probe.position, 3));
+        append(&list, entry);
+    }
+    json_t *described = json_object();
+    put_number(&described, "share", sample.share);
+    put_number(&described, "darkness", sample.darkness);
+    put(&described, "near", list);
+    return described;
+}
+
 json_t *explanation_describe(const Stage *stage, const tuss_explanation *told) {
-    (void)stage;
+    const tuss_probes *probes = tuss_renderer_get_probes(stage->renderer);
     json_t *entry = json_object();
     put_text(&entry, "kind", tuss_kind_name(told->kind));
     put_text(&entry, "verdict", tuss_verdict_swatch(told->verdict).label);
@@ -113,6 +136,7 @@ json_t *explanation_describe(const Stage *stage, const tuss_explanation *told) {
     put(&entry, "lod", describe_lod(told));
     put(&entry, "bounds", describe_bounds(told));
     put(&entry, "record", describe_record(told));
+    put(&entry, "probes", probes ? describe_probes(probes, told) : json_null());
     return entry;
 }
 

@@ -90,21 +90,25 @@ static tuss_result reserve_slice(Culler *culler, Slice *slice) {
     uint64_t words = slice->picks_at + slice->pick_capacity * sizeof(Pick) / sizeof(uint32_t);
     uint64_t visibles = culler->desc.makes_lists ? slice->cell_capacity * CELL_INSTANCES : 0;
     const struct {
+        const char *name;
         GpuBuffer **buffer;
         uint64_t size;
         bool is_table;
     } needs[] = {
-        {&slice->work, CULL_MAX_PASSES * sizeof(PassCounts) + words * sizeof(uint32_t), false},
-        {&slice->commands, culler->pass_count * slice->command_bytes, false},
-        {&slice->visibles, visibles * sizeof(Visible), true},
-        {&slice->items, slice->pick_capacity * sizeof(Item), true},
-        {&slice->ranges, culler_has_ranges(culler) ? batches * sizeof(ItemRange) : 0, true},
+        {"culling counters and queues", &slice->work, CULL_MAX_PASSES * sizeof(PassCounts) + words * sizeof(uint32_t),
+         false},
+        {"indirect commands", &slice->commands, culler->pass_count * slice->command_bytes, false},
+        {"visible instances", &slice->visibles, visibles * sizeof(Visible), true},
+        {"list items", &slice->items, slice->pick_capacity * sizeof(Item), true},
+        {"item ranges", &slice->ranges, culler_has_ranges(culler) ? batches * sizeof(ItemRange) : 0, true},
     };
     for (size_t i = 0; i < COUNT_OF(needs); i++)
         if (needs[i].is_table)
-            TRY(gpu_table_buffer_reserve(device, needs[i].buffer, GPU_ACCOUNT_LISTS, needs[i].size, LIST_HEADROOM));
+            TRY(gpu_table_buffer_reserve_as(needs[i].name, device, needs[i].buffer, GPU_ACCOUNT_LISTS, needs[i].size,
+                                            LIST_HEADROOM));
         else if (!culler->is_on_cpu)
-            TRY(gpu_buffer_reserve(device, needs[i].buffer, GPU_ACCOUNT_LISTS, needs[i].size, LIST_HEADROOM, 0));
+            TRY(gpu_buffer_reserve_as(needs[i].name, device, needs[i].buffer, GPU_ACCOUNT_LISTS, needs[i].size,
+                                      LIST_HEADROOM, 0));
     if (!culler->draws_near_first || culler->is_on_cpu)
         return TUSS_OK;
     SortJob job = culler_sort_job(culler, slice, 0);

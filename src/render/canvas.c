@@ -24,6 +24,7 @@ void canvas_destroy(tuss_renderer *renderer, Canvas *canvas) {
 tuss_result canvas_draw(tuss_renderer *renderer, Canvas *canvas, bool untested) {
     Culler *culler = &canvas->culler;
     const BackHalf *half = renderer->half;
+    static const char *const pass_names[CULL_MAX_PASSES] = {"pass 0", "pass 1", "pass 2", "pass 3"};
     TRY(culler_begin(culler, &(CullFrame){canvas->views.data, canvas->views.count, renderer->producers.data,
                                           renderer->producers.count, untested,
                                           .keeps_blended = !canvas->is_depth_only && blend_has_work(&renderer->blend),
@@ -39,10 +40,12 @@ tuss_result canvas_draw(tuss_renderer *renderer, Canvas *canvas, bool untested) 
         culler_settle_budgets(culler);
     }
     for (uint32_t pass = 0; pass < culler->pass_count; pass++) {
+        gpu_group_begin(renderer->device, pass_names[pass]);
         if (pass > 0)
             culler_build_pyramid(culler, canvas->depth);
         culler_cull(culler, pass);
         half->draw(renderer, canvas, pass);
+        gpu_group_end(renderer->device);
     }
     return canvas->is_depth_only ? TUSS_OK : half->shade(renderer);
 }

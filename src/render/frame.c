@@ -5,7 +5,9 @@
 
 /* Of a group's rounds, only the first is counted. */
 static tuss_result draw_canvas(tuss_renderer *renderer, Canvas *canvas, const Recording *recording, bool is_counted) {
+    gpu_group_begin(renderer->device, canvas->is_depth_only ? "shadows" : "cameras");
     TRY(canvas_draw(renderer, canvas, recording->untested));
+    gpu_group_end(renderer->device);
     if (recording->evidence)
         TRY(evidence_take(renderer, canvas, recording->evidence));
     return is_counted ? stats_save_report(renderer, canvas, recording->pending) : TUSS_OK;
@@ -64,7 +66,9 @@ static tuss_result record(tuss_renderer *renderer, tuss_view *const *views, size
     gpu_stopwatch_start(renderer->device, pending->stopwatch);
 
     uint64_t uploaded_before = renderer->device->counters.uploaded_bytes;
+    gpu_group_begin(renderer->device, "edits");
     TRY(renderer_begin_frame(renderer));
+    gpu_group_end(renderer->device);
     pending->stats.uploaded_bytes = renderer->device->counters.uploaded_bytes - uploaded_before;
     if (renderer->cameras.count > 0)
         TRY(draw_with_instruments(renderer, recording));

@@ -180,17 +180,21 @@ FUNCTION float3 probe_factors(ProbeSum seeing, float near_weight) {
     return scale3(make3(sure / larger(seeing.weight, 1e-20f), near / larger(near_weight, 1e-20f), dark), 1.0f / total);
 }
 
-FUNCTION ProbeLight probes_blend(PROBE_TABLE table, ProbeField field, ProbeSearch search, bool tests_visibility) {
-    ProbeSum seeing = probes_sum(table, field, search, tests_visibility);
-    ProbeSum near = seeing;
-    if (seeing.weight < SURE_PROBE_WEIGHT && seeing.reach > 0.0f)
-        near = probes_sum(table, field, search, false);
+FUNCTION ProbeLight probes_mix(ProbeSum seeing, ProbeSum near) {
     float3 factors = probe_factors(seeing, near.weight);
     ProbeLight light;
     light.sky = harmonics_add(harmonics_add(harmonics_constant(0.0f), seeing.sky, factors.x), near.sky, factors.y);
     light.ground_color = add3(scale3(seeing.ground_color, factors.x), scale3(near.ground_color, factors.y));
     light.share = smooth_step(0.05f, 1.2f, seeing.reach + LONE_REACH * seeing.sealed);
     return light;
+}
+
+FUNCTION ProbeLight probes_blend(PROBE_TABLE table, ProbeField field, ProbeSearch search, bool tests_visibility) {
+    ProbeSum seeing = probes_sum(table, field, search, tests_visibility);
+    ProbeSum near = seeing;
+    if (seeing.weight < SURE_PROBE_WEIGHT && seeing.reach > 0.0f)
+        near = probes_sum(table, field, search, false);
+    return probes_mix(seeing, near);
 }
 
 #endif

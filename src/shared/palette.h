@@ -8,6 +8,9 @@
 #define MOST_OVERDRAW 32.0f
 #define OCTAVES_OF_HUE 10.0f
 
+/* Light that may be negative is shown as 0.5 + this much of it. */
+#define SIGNED_GAIN 2.0f
+
 /* Under this, probes are too sparse. */
 #define SPARSE_WEIGHT 0.01f
 

@@ -19,23 +19,25 @@ static bool resolves(const tuss_renderer *renderer) {
 tuss_result clusters_reserve_images(tuss_renderer *renderer) {
     Clusters *clusters = (Clusters *)renderer->half;
     const struct {
+        const char *name;
         GpuTexture **image;
         GpuTextureUsage usage;
         GpuFormat format;
         bool is_wanted;
     } images[] = {
-        {&renderer->images[PLANE_COLOR], GPU_USAGE_STORAGE_TARGET, GPU_FORMAT_RGBA8, true},
-        {&renderer->images[PLANE_DEPTH], GPU_USAGE_STORAGE, GPU_FORMAT_R32_FLOAT, true},
-        {&renderer->images[PLANE_DATA], GPU_USAGE_STORAGE, GPU_FORMAT_RG32_UINT, renderer->desc.data_outputs},
-        {&clusters->linear, GPU_USAGE_STORAGE_TARGET, GPU_FORMAT_RGBA16_FLOAT, resolves(renderer)},
-        {&clusters->motion, GPU_USAGE_STORAGE, GPU_FORMAT_R32_UINT, renderer_jitters(renderer)},
-        {&clusters->veil, GPU_USAGE_STORAGE_TARGET, GPU_FORMAT_RGBA16_FLOAT,
+        {"colour", &renderer->images[PLANE_COLOR], GPU_USAGE_STORAGE_TARGET, GPU_FORMAT_RGBA8, true},
+        {"depth", &renderer->images[PLANE_DEPTH], GPU_USAGE_STORAGE, GPU_FORMAT_R32_FLOAT, true},
+        {"ids and normals", &renderer->images[PLANE_DATA], GPU_USAGE_STORAGE, GPU_FORMAT_RG32_UINT,
+         renderer->desc.data_outputs},
+        {"linear colour", &clusters->linear, GPU_USAGE_STORAGE_TARGET, GPU_FORMAT_RGBA16_FLOAT, resolves(renderer)},
+        {"motion", &clusters->motion, GPU_USAGE_STORAGE, GPU_FORMAT_R32_UINT, renderer_jitters(renderer)},
+        {"veil", &clusters->veil, GPU_USAGE_STORAGE_TARGET, GPU_FORMAT_RGBA16_FLOAT,
          renderer_jitters(renderer) && blend_has_work(&renderer->blend)},
     };
     for (size_t i = 0; i < COUNT_OF(images); i++) {
         GpuTextureDesc desc = {images[i].usage, images[i].format, images[i].is_wanted ? renderer->canvas.width : 1,
                                images[i].is_wanted ? renderer->canvas.height : 1};
-        TRY(gpu_texture_resize(renderer->device, &desc, images[i].image));
+        TRY(gpu_texture_resize_as(images[i].name, renderer->device, &desc, images[i].image));
     }
     return TUSS_OK;
 }

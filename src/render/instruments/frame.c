@@ -212,6 +212,7 @@ static tuss_result finish(tuss_renderer *renderer) {
     canvas->views.count = canvas->culler.views.count; /* those of the last round, which are still in place */
     const CullFrame frame = {canvas->views.data, canvas->views.count, renderer->producers.data,
                              renderer->producers.count};
+    gpu_group_begin(renderer->device, "instruments");
     gpu_mute_marks(renderer->device, true);
     for (size_t i = 0; i < renderer->cameras.count; i++) {
         tuss_inspector *inspector = renderer->cameras.data[i].view->instruments.inspector;
@@ -219,6 +220,7 @@ static tuss_result finish(tuss_renderer *renderer) {
             TRY(finish_view(inspector, &frame));
     }
     gpu_mute_marks(renderer->device, false);
+    gpu_group_end(renderer->device);
     return renderer->instruments.checked ? start_check(renderer, &frame) : TUSS_OK;
 }
 

@@ -38,7 +38,8 @@ static void settle_data_outputs(tuss_renderer *renderer) {
     bool is_wanted = instruments->had_data;
     for (size_t i = 0; i < instruments->inspectors.count; i++) {
         const tuss_instruments *given = &instruments->inspectors.data[i]->instruments;
-        is_wanted |= given->keeps_data || (has_lists && (given->shows_bounds || given->is_frozen));
+        is_wanted |=
+            given->keeps_data || (has_lists && (given->shows_bounds || given->is_frozen || shows_probes(given)));
     }
     if (is_wanted == renderer->desc.data_outputs)
         return;

@@ -41,6 +41,10 @@ static inline tuss_view *inspector_subject(const tuss_inspector *inspector) {
     return inspector->frozen ? inspector->frozen : inspector->view;
 }
 
+static inline bool shows_probes(const tuss_instruments *given) {
+    return given->coloring == TUSS_COLORING_PROBES || given->coloring == TUSS_COLORING_BLIND_PROBES;
+}
+
 /* overlay.c: `view` and `judge` are numbers on the cameras' canvas. */
 tuss_result overdraw_reserve(tuss_renderer *renderer);
 tuss_result overlay_draw(const tuss_inspector *inspector, uint32_t view, uint32_t judge);

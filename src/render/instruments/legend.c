@@ -57,6 +57,8 @@ bool tuss_coloring_swatch(tuss_coloring coloring, uint32_t index, tuss_swatch *s
         *swatch = numbered(doubled, doubled < MOST_OVERDRAW ? "" : "+", color_of_overdraw(doubled));
     else if (coloring == TUSS_COLORING_PYRAMID && index < DISTANCE_SWATCHES)
         *swatch = numbered(doubled * doubled, " m", color_of_distance(doubled * doubled));
+    else if ((coloring == TUSS_COLORING_BAND_1 || coloring == TUSS_COLORING_BAND_2) && index < 3)
+        *swatch = numbered((index - 1.0) / 2 / SIGNED_GAIN, "", scale3(make3(0.5f, 0.5f, 0.5f), (float)index));
     else if (is_weight && index == 0)
         *swatch = named("too sparse", color_of_weight(0));
     else if (is_weight && index <= COUNT_OF(weights))

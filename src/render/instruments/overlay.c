@@ -1,12 +1,16 @@
-/* What is drawn over a view's finished picture: the pyramid or the overdraw, the bounds, and the frozen frustum. */
+/* What is drawn over a view's finished picture: the pyramid or the overdraw, the probes, the bounds, and the frozen
+ * frustum. */
 #include "render/instruments/inspector.h"
 
+#include "shared/probes.h"
 #include "shared/pyramid.h"
 
-extern const GpuShader shader_whole_image, shader_sheet, shader_sheet_from_buffer, shader_line_vertex,
-    shader_line_fragment, shader_overdraw;
+#include <string.h>
 
-enum { BINDING_VIEW_TABLE, BINDING_SOURCE, BINDING_DEPTHS, BINDING_COUNT };
+extern const GpuShader shader_whole_image, shader_sheet, shader_sheet_from_buffer, shader_line_vertex,
+    shader_line_fragment, shader_overdraw, shader_probe_vertex, shader_probe_fragment;
+
+enum { BINDING_VIEW_TABLE, BINDING_SOURCE, BINDING_DEPTHS };
 
 tuss_result overdraw_reserve(tuss_renderer *renderer) {
     Instruments *instruments = &renderer->instruments;
@@ -51,12 +55,13 @@ static void lay_over(tuss_renderer *renderer, GpuDraw draw, OverlayParameters pa
     draw.viewport = (GpuRect){view->target_x, view->target_y, view->width, view->height};
     draw.command_count = 1;
 
-    const GpuBinding uses[] = {bindings[0], bindings[1], bindings[2], {GPU_COMMANDS, draw.commands}};
+    GpuBinding uses[GPU_MAX_BINDINGS + 1] = {{draw.commands ? GPU_COMMANDS : GPU_UNBOUND, draw.commands}};
+    memcpy(uses + 1, bindings, sizeof draw.arguments.bindings);
     gpu_pass_begin(renderer->device, &(GpuPass){.colors = {picture},
                                                 .width = canvas->width,
                                                 .height = canvas->height,
                                                 .uses = uses,
-                                                .use_count = BINDING_COUNT + (draw.commands != NULL)});
+                                                .use_count = COUNT_OF(uses)});
     gpu_draw(renderer->device, &draw);
     gpu_pass_end(renderer->device);
 }
@@ -117,6 +122,18 @@ static tuss_result draw_outlines(tuss_renderer *renderer, Range notes, OverlayPa
     return TUSS_OK;
 }
 
+static void draw_probes(tuss_renderer *renderer, OverlayParameters parameters) {
+    GpuDrawCommand command = {6};
+    GpuDraw draw = {&shader_probe_vertex, &shader_probe_fragment, .cpu_commands = &command};
+    light_bind(renderer, &draw.arguments);
+    draw.arguments.bindings[BINDING_DEPTHS] = (GpuBinding){GPU_SAMPLE, .texture = renderer->images[PLANE_DEPTH]};
+    if (!(draw.arguments.variant & LIGHT_HAS_PROBES))
+        return;
+    const ProbeField *field = renderer->light.probes->records;
+    command.instance_count = (field->bins_at - PROBES_AT) / PROBE_VECTORS;
+    lay_over(renderer, draw, parameters);
+}
+
 /* The far plane may be out of sight, so the frustum gets a second end at a share of the onlooker's distance. */
 static float section_depth(const tuss_inspector *inspector) {
     const double *eye = inspector->own_lens.desc.camera.position;
@@ -133,6 +150,8 @@ tuss_result overlay_draw(const tuss_inspector *inspector, uint32_t view, uint32_
     OverlayParameters parameters = {view, judge};
     if (given->coloring == TUSS_COLORING_PYRAMID || given->coloring == TUSS_COLORING_OVERDRAW)
         draw_sheet(inspector, parameters);
+    if (shows_probes(given))
+        draw_probes(renderer, parameters);
     if (given->shows_bounds)
         TRY(draw_outlines(renderer, inspector->view->instruments.notes, parameters));
     if (given->is_frozen) {

@@ -2,7 +2,7 @@
 #ifndef RENDER_INSTRUMENTS_PAINT_GLSL
 #define RENDER_INSTRUMENTS_PAINT_GLSL
 
-#include "render/lighting.glsl"
+#include "render/instruments/light.glsl"
 #include "render/srgb.glsl"
 #include "shared/model.h"
 #include "shared/palette.h"
@@ -46,9 +46,15 @@ vec3 paint_of(uint coloring, Visible visible, Piece piece) {
 // A surface that faces the eye has the legend's colour. The rest is shaded by the eye and from above, so that shapes
 // show in any light.
 vec3 paint(View view, Visible visible, Piece piece, Surface surface, vec3 position, vec3 lit) {
-    vec3 color = paint_of(view.instruments & COLORING_MASK, visible, piece);
-    if (color.x < 0.0)
+    uint coloring = view.instruments & COLORING_MASK;
+    vec3 color = paint_of(coloring, visible, piece);
+    if (color.x < 0.0 && coloring < COLORING_BAND_0)
         return lit;
+    if (color.x < 0.0) {
+        vec3 normal = ambient_normal_of(surface);
+        return color_of_light(coloring, view, position + surface.shift,
+                              surface.ambient_normal == vec3(0.0) ? surface.bare_normal : normal, normal);
+    }
     vec3 toward_eye = safe_normalize(view.viewpoint.xyz - position * view.viewpoint.w);
     float from_above = dot(surface.bare_normal, vec3(-0.48, 0.8, 0.36));
     float light = max(abs(dot(surface.bare_normal, toward_eye)), 0.9 * from_above * abs(from_above));

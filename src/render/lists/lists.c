@@ -48,21 +48,22 @@ static tuss_result reserve_images(tuss_renderer *renderer, Canvas *canvas) {
     bool has_samples = renderer_antialiases(renderer);
     bool keeps_data = renderer->desc.data_outputs;
     const struct {
+        const char *name;
         GpuTexture **image;
         GpuFormat format;
         bool is_wanted, is_multisampled;
     } images[] = {
-        {&renderer->images[PLANE_COLOR], GPU_FORMAT_RGBA8_SRGB, true},
-        {&renderer->images[PLANE_DEPTH], GPU_FORMAT_DEPTH32, keeps_data || !has_samples},
-        {&renderer->images[PLANE_DATA], GPU_FORMAT_RG32_UINT, keeps_data},
-        {&((Lists *)renderer->half)->color_samples, GPU_FORMAT_RGBA8_SRGB, has_samples, true},
-        {&canvas->depth.samples, GPU_FORMAT_DEPTH32, has_samples, true},
+        {"colour", &renderer->images[PLANE_COLOR], GPU_FORMAT_RGBA8_SRGB, true},
+        {"depth", &renderer->images[PLANE_DEPTH], GPU_FORMAT_DEPTH32, keeps_data || !has_samples},
+        {"ids and normals", &renderer->images[PLANE_DATA], GPU_FORMAT_RG32_UINT, keeps_data},
+        {"colour samples", &((Lists *)renderer->half)->color_samples, GPU_FORMAT_RGBA8_SRGB, has_samples, true},
+        {"depth samples", &canvas->depth.samples, GPU_FORMAT_DEPTH32, has_samples, true},
     };
     for (size_t i = 0; i < COUNT_OF(images); i++) {
         GpuTextureDesc desc = {GPU_USAGE_TARGET, images[i].format, canvas->width, canvas->height,
                                .is_multisampled = images[i].is_multisampled};
         if (images[i].is_wanted)
-            TRY(gpu_texture_resize(renderer->device, &desc, images[i].image));
+            TRY(gpu_texture_resize_as(images[i].name, renderer->device, &desc, images[i].image));
     }
     canvas->depth.texture = renderer->images[PLANE_DEPTH];
     return TUSS_OK;
