@@ -1,20 +1,39 @@
 # Runs the GPU tests again on the targets of support/target.c, as gpu-SUBJECT@TARGET.
 
-# tussock_test_target(TARGET SUBJECTS subject... [ENVIRONMENT variable=value...])
+function(tussock_test_again subject suffix)
+    cmake_parse_arguments(PARSE_ARGV 2 run "" "" "LABELS;ENVIRONMENT")
+    get_test_property(gpu-${subject} ENVIRONMENT usual)
+    get_test_property(gpu-${subject} LABELS labels)
+    list(REMOVE_ITEM labels gpu)
+    list(APPEND labels ${run_LABELS})
+    add_test(NAME gpu-${subject}@${suffix} COMMAND test-gpu-${subject})
+    set_tests_properties(gpu-${subject}@${suffix} PROPERTIES LABELS "${labels}" ENVIRONMENT "${usual};${run_ENVIRONMENT}")
+endfunction()
+
+# tussock_test_target(TARGET SUBJECTS subject... [THOROUGH subject...] [ENVIRONMENT variable=value...])
 function(tussock_test_target target)
-    cmake_parse_arguments(PARSE_ARGV 1 run "" "" "SUBJECTS;ENVIRONMENT")
-    foreach(subject ${run_SUBJECTS})
-        get_test_property(gpu-${subject} ENVIRONMENT usual)
-        get_test_property(gpu-${subject} LABELS labels)
-        list(REMOVE_ITEM labels gpu)
-        list(APPEND labels targets ${target})
-        add_test(NAME gpu-${subject}@${target} COMMAND test-gpu-${subject})
-        set_tests_properties(gpu-${subject}@${target} PROPERTIES
-            LABELS "${labels}" ENVIRONMENT "${usual};TUSSOCK_TEST_TARGET=${target};${run_ENVIRONMENT}")
+    cmake_parse_arguments(PARSE_ARGV 1 run "" "" "SUBJECTS;THOROUGH;ENVIRONMENT")
+    foreach(subject ${run_SUBJECTS} ${run_THOROUGH})
+        set(labels targets ${target})
+        if(subject IN_LIST run_THOROUGH)
+            list(APPEND labels thorough)
+        endif()
+        tussock_test_again(${subject} ${target} LABELS ${labels} ENVIRONMENT TUSSOCK_TEST_TARGET=${target} ${run_ENVIRONMENT})
     endforeach()
 endfunction()
 
-set(everywhere antialiasing api chains coverage culling lod look occlusion-faults oracle picks random scene-faults shading views shadows)
+# Both rasterisers give the same bits, so subjects that lie above them meet the hardware's only in a thorough run.
+function(tussock_test_one_rasteriser)
+    foreach(subject ${ARGN})
+        tussock_test_again(${subject} hardware LABELS thorough ENVIRONMENT TUSSOCK_TEST_VARIANTS=hardware,auto)
+        set_property(TEST gpu-${subject} APPEND PROPERTY ENVIRONMENT TUSSOCK_TEST_VARIANTS=lists,compute)
+    endforeach()
+endfunction()
+
+tussock_test_one_rasteriser(allocations antialiasing blend driven edits look masks picks samples shadows views)
+
+set(core api chains coverage culling lod occlusion-faults oracle picks random scene-faults shading)
+set(features antialiasing look shadows views)
 
 # Debian's lavapipe is years older than conda-forge's: it reaches tier 0, with little else.
 find_file(TUSSOCK_OLD_DRIVER NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
@@ -28,8 +47,12 @@ else()
 endif()
 
 # The slow subjects run once for each way of culling and of storing tables.
-tussock_test_target(tier-1 SUBJECTS ${everywhere})
-tussock_test_target(tier-1-least SUBJECTS ${everywhere} blend driven edits limits sort)
-tussock_test_target(tier-2 SUBJECTS ${everywhere} allocations driven edits sort ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
-tussock_test_target(tier-2-least SUBJECTS ${everywhere} blend limits ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
-tussock_test_target(tier-3 SUBJECTS ${everywhere} blend allocations driven edits limits sort ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
+tussock_test_target(tier-1 SUBJECTS api coverage oracle THOROUGH chains culling lod occlusion-faults picks random
+                                                                 scene-faults shading ${features})
+tussock_test_target(tier-1-least SUBJECTS ${core} ${features} driven sort THOROUGH blend edits limits)
+tussock_test_target(tier-2 SUBJECTS api coverage oracle shading allocations driven edits sort
+                    THOROUGH chains culling lod occlusion-faults picks random scene-faults ${features}
+                    ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
+tussock_test_target(tier-2-least SUBJECTS ${core} ${features} blend limits ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
+tussock_test_target(tier-3 SUBJECTS ${core} ${features} blend allocations driven edits limits sort
+                    ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)

@@ -541,5 +541,7 @@ int main(int count, char **arguments) {
         ONCE(a_tier_out_of_reach_names_what_is_missing),
         ONCE(a_host_can_deny_tiers),
     };
+    /* These choose their own tiers, and so their own versions of Vulkan. */
+    setenv("VK_KHRONOS_VALIDATION_CHECK_SHADERS_CACHING", "false", false);
     return run_gpu_tests(tests, COUNT_OF(tests), arguments);
 }

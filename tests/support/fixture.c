@@ -158,7 +158,8 @@ int run_gpu_tests(const GpuTest *tests, size_t count, char **arguments) {
     /* Without this, the layers' synchronisation checks leave out all that shaders read and write. */
     setenv("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "true", false);
     /* Their cache would let a shader that passed on Vulkan 1.2 pass on 1.1 unseen. */
-    setenv("VK_KHRONOS_VALIDATION_CHECK_SHADERS_CACHING", "false", false);
+    if (chosen_target()->desc.forces_tier)
+        setenv("VK_KHRONOS_VALIDATION_CHECK_SHADERS_CACHING", "false", false);
     if (arguments[1])
         cmocka_set_test_filter(arguments[1]);
 
