@@ -67,7 +67,7 @@ typedef struct tuss_clip_desc {
 } tuss_clip_desc;
 
 typedef enum tuss_animation_method {
-    TUSS_ANIMATE_AUTO,    /* the one of the two that takes less memory */
+    TUSS_ANIMATE_AUTO,    /* the one of the two that takes less memory; joints for a figure that is posed by hand */
     TUSS_ANIMATE_JOINTS,  /* skinning: a frame holds each joint's matrix and each morph weight */
     TUSS_ANIMATE_VERTICES /* vertex animation: a frame holds each vertex's position and turn */
 } tuss_animation_method;

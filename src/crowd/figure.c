@@ -117,7 +117,9 @@ static tuss_result make(tuss_figure *figure, const tuss_figure_desc *desc, Makin
     TRY(rigging_create(host, desc, making->anchorages, &figure->rigging));
     TRY(frames_bake(&making->poser, figure->renderer->device->limits.binding_bytes, &making->frames));
     TRY(keep_clips(figure, desc->clips, frames->clips.count));
-    TRY(table_fill(figure, frames, desc->method));
+    /* To pose by vertices would cost the CPU a pass over them in every frame. */
+    bool prefers_joints = desc->is_posed_by_hand && desc->method == TUSS_ANIMATE_AUTO;
+    TRY(table_fill(figure, frames, prefers_joints ? TUSS_ANIMATE_JOINTS : desc->method));
     size_t first = frames->clips.count > 0 ? LIVE_FRAMES : 0;
     figure->info.frames = (uint32_t)frames->marks.count - LIVE_FRAMES;
     figure->info.bounds = box_around(frames->marks.data + first, frames->marks.count - first);

@@ -68,32 +68,44 @@ static void levels_keep_the_elbow(void) {
     }
 }
 
-/* Each unit has a pixel of its own, in an order that is as good as random. */
-static tuss_crowd *fill_field(size_t count, uint32_t side, uint64_t stride) {
-    tuss_crowd *crowd = make_crowd(make_slider(0.5, TUSS_ANIMATE_AUTO), count);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t row = (uint32_t)(i * stride % count / side);
-        put(crowd, i, (double)(i * stride % count % side) + 0.5, row + 0.5, 10);
+static void stand_still(void *user, uint32_t clip, double seconds, tuss_pose pose) {
+    (void)user;
+    (void)clip;
+    (void)seconds;
+    (void)pose;
+}
+
+enum { FIELD = 128, FIELD_UNITS = FIELD * FIELD };
+
+/* Seen from above, each unit has a pixel of its own. A large stride makes their order as good as random. */
+static void spread_on_ground(tuss_crowd *crowd, size_t stride) {
+    for (size_t i = 0; i < FIELD_UNITS; i++) {
+        size_t row = i * stride % FIELD_UNITS / FIELD;
+        put(crowd, i, (double)(i * stride % FIELD) + 0.5, 10, -0.5 - (double)row);
     }
-    return crowd;
 }
 
 static void regions_are_culled_before_units(void) {
-    enum { FIELD = 128, COUNT = FIELD * FIELD };
-    tuss_crowd *crowd = fill_field(COUNT, FIELD, 7919);
-    tuss_view *view = make_view(pixel_view(8, 8));
+    tuss_figure_mesh mesh = {
+        shape_describe(shape_moved(shape_box(1), vector(0, 0, 0), vector(0.4, 0.4, 0.4)), DEFAULT_MATERIAL)};
+    tuss_figure_desc figure = describe_slider(&mesh);
+    figure.pose = stand_still;
+    tuss_crowd *crowd = make_crowd(make_figure(figure), FIELD_UNITS);
+    spread_on_ground(crowd, 7919);
+    tuss_view_desc desc = pixel_view(8, 8);
+    tuss_camera_look_at(&desc.camera, (double[]){4, 0, 4}, (double[]){4, -1, 4 - 1e-4});
+    tuss_view *view = make_view(desc);
     tuss_frame_stats stats = draw(view);
     assert_between(stats.visible_instances, 64, 100);
-    assert_between(stats.tested_instances, 64, COUNT / 16.0);
+    assert_between(stats.tested_instances, 64, FIELD_UNITS / 16.0);
 
     /* One unit crosses the field, and then all change places. */
-    put(crowd, COUNT / 2, 3.5, 3.5, 5);
+    put(crowd, FIELD_UNITS / 2, 3.5, 5, -3.5);
     draw(view);
-    assert_int_equal(take_depths_and_ids(view).ids[3 * 8 + 3], COUNT / 2 + 1);
-    for (size_t i = 0; i < COUNT; i++)
-        put(crowd, i, (double)(i % FIELD) + 0.5, floor((double)i / FIELD) + 0.5, 10);
+    assert_int_equal(take_depths_and_ids(view).ids[3 * 8 + 3], FIELD_UNITS / 2 + 1);
+    spread_on_ground(crowd, 1);
     draw(view);
-    assert_between(draw(view).tested_instances, 64, COUNT / 16.0);
+    assert_between(draw(view).tested_instances, 64, FIELD_UNITS / 16.0);
     assert_int_equal(take_depths_and_ids(view).ids[3 * 8 + 3], 3 * FIELD + 4);
 }
 
@@ -103,7 +115,9 @@ static void no_unit_is_dropped_at_a_capacity(void) {
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         set_context("%zu units", counts[i]);
         stage_restart((StageDesc){.has_small_bindings = true});
-        fill_field(counts[i], SIDE, 1);
+        tuss_crowd *crowd = make_crowd(make_slider(0.5, TUSS_ANIMATE_AUTO), counts[i]);
+        for (size_t unit = 0; unit < counts[i]; unit++)
+            put(crowd, unit, (double)(unit % SIDE) + 0.5, floor((double)unit / SIDE) + 0.5, 10);
         tuss_view *view = make_view(pixel_view(SIDE, SIDE));
         assert_int_equal(draw(view).visible_instances, counts[i]);
         Picture picture = take_depths_and_ids(view);

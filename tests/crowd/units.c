@@ -159,7 +159,7 @@ static void a_shadow_follows_the_pose(void) {
     add(make_quad(), over_pixels(0, 0, SIDE, SIDE, 30), 100);
     tuss_crowd *crowd = make_crowd(make_slider(4, TUSS_ANIMATE_AUTO), 2);
     put(crowd, 0, 8, -10, 10);
-    put(crowd, 1, 8, 14, 10);
+    put(crowd, 1, 8, 22, 10);
     dress(crowd, 1, (tuss_outfit){.flags = TUSS_INSTANCE_NO_CAST_SHADOW});
     tuss_view_desc desc = pixel_view(SIDE, SIDE);
     desc.shadows = (tuss_shadows){.cascades = 1, .size = 128, .distance = 100};
@@ -169,7 +169,7 @@ static void a_shadow_follows_the_pose(void) {
     Picture picture = take_picture(view);
     assert_between(picture.colors[pixel_at(picture, 32, 10)][1], 0, 10);
     assert_between(picture.colors[pixel_at(picture, 8, 10)][1], 150, 255);
-    assert_between(picture.colors[pixel_at(picture, 32, 34)][1], 150, 255);
+    assert_between(picture.colors[pixel_at(picture, 32, 42)][1], 150, 255);
 }
 
 /* Squares of three pixels, so that every neighbourhood has both colours, and only true motion finds the right one. */

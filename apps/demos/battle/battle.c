@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { HOUSES = 450, BIRCHES = 9000, MOST_SOLDIERS = 100000, SMALL_ARMIES = 200 };
+enum { HOUSES = 450, BIRCHES = 14000, MOST_SOLDIERS = 100000, SMALL_ARMIES = 200 };
 
 #define FIELD_SIDE 1200.0f
 #define FRONT 232.0f
@@ -16,7 +16,7 @@ enum { HOUSES = 450, BIRCHES = 9000, MOST_SOLDIERS = 100000, SMALL_ARMIES = 200 
 static float height_at(const Meadow *meadow, float x, float z) {
     (void)meadow;
     float aside =
-        fmaxf(fabsf(x + 130 * sinf(z / 650)), -0.36f * z) + 260 * (noise(x / 800 + 3, z / 800 + 8, 6, 0) - 0.5f);
+        fmaxf(fabsf(x + 130 * sinf(z / 650)), -0.62f * z) + 260 * (noise(x / 800 + 3, z / 800 + 8, 6, 0) - 0.5f);
     float rise = ease(250, 1900, aside) * ease(480, 760, hypotf(x, z));
     float ridges = rise > 0 ? 1 - fabsf(2 * fractal(x / 1500 + 12.3f, z / 1500 + 7.6f, 3, 0, 6) - 1) : 0;
     return on_ground(xyz(x, 0, z)).y + rise * (60 + 620 * ridges * ridges * ridges);
@@ -31,10 +31,10 @@ static void find_covers(const Meadow *meadow, float x, float z, float covers[COV
     float away = hypotf(x, z);
     float wild = ease(0.3f, 0.05f, plot_under(town, x, z).paving) * ease(1.03f, 1.1f, away / town->radius);
     float from_field = fmaxf(fabsf(x) - 55, -0.5f * z) + 60 * noise(x / 60, z / 60, 4, 0);
-    float clear = ease(75, 105, from_field) * ease(205, 250, away);
+    float clear = ease(62, 80, from_field) * ease(195, 225, away);
     float growth = fractal(x / 150 + 2.7f, z / 150 + 9.1f, 5, 0, 3) + 0.14f * ease(300, 520, away);
-    float wood = wild * clear * ease(0.44f, 0.49f, growth);
-    float open = wild * (1 - wood) * ease(55, 75, from_field + fmaxf(z - 300, 0));
+    float wood = wild * clear * ease(0.36f, 0.42f, growth);
+    float open = wild * (1 - wood) * ease(40, 60, from_field + fmaxf(z - 300, 0));
     covers[COVER_WOOD] = fmaxf(wood, 0.01f * wild * clear);
     covers[COVER_SHRUBS] = 3.6f * wood * (1 - wood);
     covers[COVER_GRASS] = wild * (1 - 0.2f * wood);
@@ -115,11 +115,11 @@ static const DemoCamera battle_cameras[] = {
 
 static const DemoCamera valley_cameras[] = {
     {"flight",
-     45,
+     44,
      INFINITY,
      3,
-     {{{-84, 27, 345}, {6, 30, 150}}, {{-110, 40, 345}, {6, 28, 140}}, {{-170, 95, 370}, {6, 20, 100}}}},
-    {"woods", 50, INFINITY, 1, {{{-92, 10, 300}, {0, 28, 170}}}},
+     {{{-112, 52, 385}, {4, 24, 170}}, {{-90, 40, 340}, {4, 24, 160}}, {{-66, 25, 300}, {6, 24, 160}}}},
+    {"meadow", 50, INFINITY, 1, {{{-78, 8.6, 300}, {0, 26, 190}}}},
     {"aerial", 42, INFINITY, 1, {{{-220, 170, 560}, {0, 20, 60}}}},
 };
 

@@ -8,7 +8,7 @@
 
 enum { CLIP_MARCH, CLIP_CHEER };
 
-/* A plume rises about two metres, or hangs in a cloud that is as wide, in its team's colour. */
+/* A plume rises about three metres, or hangs in a cloud that is as wide, in its team's colour. */
 enum { CLIP_SMOKE, CLIP_DUST };
 
 /* These return NULL after a failure. */

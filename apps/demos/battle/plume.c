@@ -29,10 +29,10 @@ static void pose_plume(void *user, uint32_t clip, double seconds, tuss_pose pose
     (void)user;
     for (int puff = 0; puff < PUFFS; puff++) {
         float age = fraction((float)(seconds / clips[clip].duration) + (float)puff / PUFFS);
-        vec3s drift = xyz(0.9f * age * age + 0.1f * age * sinf(5.0f * (float)puff), 1.9f * age, -0.4f * age * age);
+        vec3s drift = xyz(0.9f * age * age + 0.25f * age * sinf(5.0f * (float)puff), 2.6f * age, -0.4f * age * age);
         if (clip == CLIP_DUST)
             drift = xyz(sinf(2.4f * (float)puff) + 0.4f * age, 0.1f + 0.25f * age, cosf(4.1f * (float)puff) + age);
-        float size = 1e-3f + (0.2f + 0.6f * age) * ease(0, 0.08f, age) * ease(1, 0.75f, age);
+        float size = 1e-3f + (0.22f + 0.5f * age) * ease(0, 0.08f, age) * ease(1, 0.75f, age);
         pose.joints[puff] = joint_from_matrix(glms_scale_uni(glms_translate_make(drift), size));
     }
 }
