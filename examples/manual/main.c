@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 static bool (*const pages[])(const Stage *) = {
-    show_files_in_memory, show_gltf, show_lod, show_scenes, show_terrain, show_transparency, show_views,
+    show_crowds, show_files_in_memory, show_gltf, show_lod, show_scenes, show_terrain, show_transparency, show_views,
 };
 
 const tuss_mesh_desc triangle = {.vertex_count = 3, .positions = {(const float[]){-1, -1, -3, 1, -1, -3, 0, 1, -3}}};

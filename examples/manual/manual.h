@@ -20,6 +20,7 @@ extern const tuss_mesh_desc triangle;
 tuss_instance add_and_draw(const Stage *stage, const tuss_model_desc *model);
 
 /* Each returns whether it saw what the page promises. */
+bool show_crowds(const Stage *stage);
 bool show_files_in_memory(const Stage *stage);
 bool show_gltf(const Stage *stage);
 bool show_lod(const Stage *stage);
