@@ -240,7 +240,7 @@ static tuss_figure *create_figure(Workshop *workshop, tuss_figure_desc desc, tus
     size_t most_vertices = 1;
     for (size_t i = 0; i < workshop->parts.count; i++)
         most_vertices = parts[i].vertices.count > most_vertices ? parts[i].vertices.count : most_vertices;
-    tuss_figure_mesh *meshes = workshop_allocate(workshop, workshop->parts.count, sizeof *meshes);
+    tuss_figure_mesh *meshes = workshop_allocate(workshop, workshop->parts.count + 1, sizeof *meshes);
     float *weights = workshop_allocate(workshop, most_vertices, sizeof *weights);
     tuss_figure *figure = NULL;
     if (meshes && weights) {

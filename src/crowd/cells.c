@@ -10,6 +10,8 @@
 enum {
     CURVE_BITS = 16,      /* an axis */
     MOVES_TO_A_SORT = 32, /* for each unit, so that sorting adds little to the mean cost of a move */
+    BUSY_MOVES = 8192,    /* in a frame; fewer cost the CPU less to fit than a dispatch does */
+    BUSY_FRAMES_TO_A_FIT = 16,
 };
 
 /* Slots are sorted again once the cells' girth has grown by this factor. */
@@ -40,6 +42,7 @@ tuss_result cells_create(tuss_crowd *crowd) {
 
 void cells_note_changes(tuss_crowd *crowd, size_t first, size_t count) {
     crowd->moves += count;
+    crowd->fresh_moves += count;
     crowd->has_stale |= count > 0;
     if (count >= crowd->desc.count / 8 + 1)
         memset(crowd->is_stale, true, crowd->cells.count);
@@ -144,11 +147,24 @@ static tuss_result sort_slots(tuss_crowd *crowd) {
     return TUSS_OK;
 }
 
+/* The cells stay stale. Now and then the CPU fits them after all, to see if they have grown loose. */
+bool cells_leave_to_gpu(tuss_crowd *crowd) {
+    const tuss_device *device = crowd->figure->renderer->device;
+    if (!gpu_can(device, TUSS_CAPABILITY_COMPUTE) || !gpu_can(device, GPU_STORAGE_TABLES) ||
+        crowd->fresh_moves < MAX(crowd->desc.count / 2, BUSY_MOVES) || crowd->busy_frames++ % BUSY_FRAMES_TO_A_FIT == 0)
+        return false;
+    memset(crowd->is_stale, true, crowd->cells.count);
+    crowd->fresh_moves = 0;
+    return true;
+}
+
 tuss_result cells_update(tuss_crowd *crowd) {
-    bool is_resting = !crowd->has_stale;
+    bool is_resting = crowd->fresh_moves == 0;
     if (crowd->has_stale)
         fit_blocks(crowd);
     bool is_paid = crowd->moves >= (is_resting ? 1 : MOVES_TO_A_SORT) * crowd->desc.count;
     bool is_loose = crowd->cells.count > 1 && crowd->girth > LOOSENESS * crowd->sorted_girth + 1e-3;
-    return is_paid && is_loose ? sort_slots(crowd) : TUSS_OK;
+    TRY(is_paid && is_loose ? sort_slots(crowd) : TUSS_OK);
+    crowd->fresh_moves = 0;
+    return TUSS_OK;
 }

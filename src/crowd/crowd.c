@@ -16,17 +16,20 @@ _Static_assert(sizeof(tuss_place) == sizeof(UnitPlace), "places are copied as th
 static tuss_result begin_frame(Feature *feature, tuss_renderer *renderer) {
     tuss_crowd *crowd = (tuss_crowd *)feature;
     tuss_device *device = renderer->device;
-    if (!crowd->driven)
+    crowd->is_fit_on_gpu = crowd->driven || cells_leave_to_gpu(crowd);
+    if (!crowd->is_fit_on_gpu)
         TRY(cells_update(crowd));
     TRY(gpu_table_upload(device, &crowd->head));
     TRY(gpu_table_upload(device, &crowd->order));
     TRY(gpu_table_upload(device, &crowd->cells));
-    if (!crowd->driven)
-        return gpu_can(device, TUSS_CAPABILITY_COMPUTE) ? gpu_table_upload(device, &crowd->places) : TUSS_OK;
-    gpu_buffer_expect_writes(device, crowd->driven);
+    if (crowd->driven)
+        gpu_buffer_expect_writes(device, crowd->driven);
+    else if (gpu_can(device, TUSS_CAPABILITY_COMPUTE))
+        TRY(gpu_table_upload(device, &crowd->places));
     if (crowd->driven_table)
         gpu_copy_to_table(device, crowd->driven, crowd->desc.count * sizeof(UnitPlace), crowd->driven_table);
-    crowd_fit_driven_cells(crowd);
+    if (crowd->is_fit_on_gpu)
+        crowd_fit_cells_on_gpu(crowd);
     return TUSS_OK;
 }
 

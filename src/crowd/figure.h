@@ -71,11 +71,14 @@ struct tuss_crowd {
     ARRAY(Cell) blocks;
     bool *is_stale; /* for each cell */
     bool has_stale;
-    UnitOutfit *outfits; /* NULL until some unit has a scale or flags */
-    float *girths;       /* of each cell, in metres */
-    double girth;        /* their sum, ... */
-    double sorted_girth; /* ... and what that was when the slots were last sorted */
-    size_t moves;        /* since then */
+    UnitOutfit *outfits;  /* NULL until some unit has a scale or flags */
+    float *girths;        /* of each cell, in metres */
+    double girth;         /* their sum, ... */
+    double sorted_girth;  /* ... and what that was when the slots were last sorted */
+    size_t moves;         /* since then */
+    size_t fresh_moves;   /* since the last frame */
+    uint32_t busy_frames; /* in which most units moved */
+    bool is_fit_on_gpu;   /* in this frame, so that `blocks` are out of date */
 
     GpuBuffer *driven;       /* the host's places */
     GpuBuffer *driven_table; /* a copy, where tables are textures */
@@ -95,13 +98,16 @@ static inline Unit *crowd_units(const tuss_crowd *crowd) {
 tuss_result cells_create(tuss_crowd *crowd);
 void cells_note_changes(tuss_crowd *crowd, size_t first, size_t count);
 
+/* Whether to leave this frame's fitting to crowd_fit_cells_on_gpu, in place of cells_update. Ask once a frame. */
+bool cells_leave_to_gpu(tuss_crowd *crowd);
+
 /* Fits the cells that have changed, and sorts the slots if those have grown loose. */
 tuss_result cells_update(tuss_crowd *crowd);
 
 /* producer.c */
 
 Producer crowd_producer(void);
-void crowd_fit_driven_cells(const tuss_crowd *crowd);
+void crowd_fit_cells_on_gpu(const tuss_crowd *crowd);
 
 /* How much of the unit's pose is at present that of its former track. */
 float crowd_former_share(const tuss_crowd *crowd, const Unit *unit);

@@ -1,4 +1,5 @@
-// Fits the cells of a crowd that the host's shader moves. A workgroup takes a cell, and a thread takes a unit.
+// Fits the cells of a crowd that the host's shader moves, or that all move at once. A workgroup takes a cell, and a
+// thread takes a unit.
 #version 450
 
 #include "crowd/units.glsl"

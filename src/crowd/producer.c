@@ -63,7 +63,7 @@ static tuss_result plan_view(tuss_crowd *crowd, Culler *culler, uint32_t view) {
         return TUSS_OK;
     for (uint32_t first = 0; first < crowd->cells.count; first += step) {
         uint32_t count = MIN(step, (uint32_t)crowd->cells.count - first);
-        if (crowd->driven || is_cell_in_view(record, crowd->blocks.data[first / BLOCK_CELLS]))
+        if (crowd->is_fit_on_gpu || is_cell_in_view(record, crowd->blocks.data[first / BLOCK_CELLS]))
             TRY(culler_offer(culler, &crowd->producer, 0, (CellRun){view, first, count}, count * cell_parts));
     }
     return TUSS_OK;
@@ -96,7 +96,7 @@ static void record(Producer *producer, Culler *culler, const CullJob *job, CullP
     stored_dispatch(culler, job, parameters, arguments, &shader_cull_units);
 }
 
-void crowd_fit_driven_cells(const tuss_crowd *crowd) {
+void crowd_fit_cells_on_gpu(const tuss_crowd *crowd) {
     uint32_t count = (uint32_t)crowd->cells.count;
     uint32_t rows = DIVIDE_UP(count, CULL_MAX_GROUPS);
     CullParameters parameters = {.slot_count = (uint32_t)crowd->order.count};

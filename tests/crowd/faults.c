@@ -105,6 +105,9 @@ static void regions_are_culled_before_units(void) {
     assert_int_equal(take_depths_and_ids(view).ids[3 * 8 + 3], FIELD_UNITS / 2 + 1);
     spread_on_ground(crowd, 1);
     draw(view);
+    Picture moved = take_depths_and_ids(view);
+    for (uint32_t pixel = 0; pixel < 8 * 8; pixel++)
+        assert_int_equal(moved.ids[pixel], pixel / 8 * FIELD + pixel % 8 + 1);
     assert_between(draw(view).tested_instances, 64, FIELD_UNITS / 16.0);
     assert_int_equal(take_depths_and_ids(view).ids[3 * 8 + 3], 3 * FIELD + 4);
 }
@@ -250,7 +253,7 @@ int main(int count, char **arguments) {
         WITH_OCCLUSION(a_limb_reaches_out_from_behind_a_wall),
         EACH_VARIANT(clusters_follow_their_joints),
         EACH_VARIANT(levels_keep_the_elbow),
-        ONCE(regions_are_culled_before_units),
+        EACH_VARIANT(regions_are_culled_before_units),
         EACH_VARIANT(no_unit_is_dropped_at_a_capacity),
         EACH_VARIANT(a_thousand_units_take_a_handful_of_draws),
         ONCE(the_method_follows_the_memory),
