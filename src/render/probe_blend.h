@@ -76,7 +76,8 @@ FUNCTION float probe_kernel(float squared_radii) {
  * One that ends far below the point or starts far above it, as across a cliff, fades out. */
 FUNCTION ProbeWeight grid_candidate(PROBE_TABLE table, ProbeField field, ProbeSearch search, uint number) {
     float column = floorf(search.x + 0.5f) + to_float(number % 3u) - 1.0f;
-    float row = floorf(search.z + 0.5f) + to_float(number / 3u % 3u) - 1.0f;
+    uint third = number / 3u % 3u;
+    float row = floorf(search.z + 0.5f) + to_float(third) - 1.0f;
     float squared = (column - search.x) * (column - search.x) + (row - search.z) * (row - search.z);
     ProbeWeight weight;
     weight.index = 0u;

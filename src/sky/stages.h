@@ -76,7 +76,7 @@ FUNCTION float3 sky_paint(MEMORY vectors, SkyParameters given, float across, uin
 }
 
 FUNCTION float3 sky_sample(MEMORY vectors, SkyParameters given, uint cell) {
-    float across = (to_float(cell % SKY_CELL_COLUMNS) + 0.5f) / to_float(SKY_CELL_COLUMNS);
+    float across = (to_float(cell % SKY_CELL_COLUMNS) + 0.5f) * to_float(SKY_CELL_SIDE) / to_float(SKY_COLUMNS);
     uint first = cell / SKY_CELL_COLUMNS * SKY_CELL_SIDE;
     float3 sum = make3(0.0f, 0.0f, 0.0f);
     for (uint row = first; row < first + SKY_CELL_SIDE; row++)
@@ -124,7 +124,7 @@ FUNCTION ColorHarmonics sky_project(MEMORY vectors, uint column, bool is_upper) 
     ColorHarmonics sum = colors_constant(make3(0.0f, 0.0f, 0.0f));
     for (uint row = 0u; row < SKY_CELL_ROWS; row++) {
         float4 cell = VECTOR(vectors, CELLS_AT + row * SKY_CELL_COLUMNS + column);
-        float depth = cell.w * to_float(SKY_CELL_COLUMNS) / SKY_TURN;
+        float depth = cell.w * to_float(SKY_COLUMNS) / (to_float(SKY_CELL_SIDE) * SKY_TURN);
         Harmonics basis = harmonics_basis(xyz(cell));
         basis.high.w += HARMONIC_ZONAL * depth * depth / 4.0f;
         sum = colors_add_shape(sum, basis, scale3(cell_color(vectors, column, row, is_upper), cell.w));

@@ -31,8 +31,8 @@ static size_t encode_radiance(uint8_t *bytes, bool has_runs) {
                                 6, 7, 8, 128 + WIDTH, row,   128 + WIDTH, 100, 128 + WIDTH, 136};
         if (has_runs)
             next = (uint8_t *)memcpy(next, runs, sizeof runs) + sizeof runs;
-        for (uint8_t column = 1; column <= WIDTH && !has_runs; column++)
-            next = (uint8_t *)memcpy(next, (const uint8_t[]){column, row, 100, 136}, 4) + 4;
+        for (int column = 1; column <= WIDTH && !has_runs; column++)
+            next = (uint8_t *)memcpy(next, (const uint8_t[]){(uint8_t)column, row, 100, 136}, 4) + 4;
     }
     return (size_t)(next - bytes);
 }
