@@ -5,9 +5,9 @@
 #include "mesh/scratch.h"
 #include "mesh/tuning.h"
 
-enum { COVERAGE_VIEWS = 8, COVERAGE_SIDE = 144, GAIN_ROUNDS = 5, BRIGHTNESS_ROUNDS = 3, BRIGHTNESS_STRIDE = 5 };
+enum { COVERAGE_VIEWS = 8, COVERAGE_SIDE = 144, GAIN_ROUNDS = 5, COLOR_ROUNDS = 4, COLOR_STRIDE = 5 };
 
-#define BRIGHTNESS_MISS 0.025f
+#define COLOR_MISS 0.025f
 
 static float longest_side(const Foliage *foliage) {
     float3 size = sub3(foliage->high, foliage->low);
@@ -111,7 +111,7 @@ static size_t count_triangles(const Thinning *thinning, float error) {
 
 typedef struct Impression {
     float coverage;
-    float brightness; /* the mean of the colours that show */
+    float3 color; /* the mean of what shows */
 } Impression;
 
 /* Plants are mostly seen from the side, or from a little above. */
@@ -119,7 +119,7 @@ static Impression look_at(const Thinning *thinning, const Figure *figure) {
     const Foliage *foliage = thinning->foliage;
     float3 margin = scale3(sub3(foliage->high, foliage->low), 0.1f);
     float covered = 1e-30f;
-    float brightness = 1e-3f;
+    float3 color = {1e-3f, 1e-3f, 1e-3f};
     float samples = 1;
     for (uint32_t view = 0; view < COVERAGE_VIEWS; view++) {
         Bearing bearing = bearing_from(0.3f + 0.39f * (float)view, view % 2 ? 0.5f : 0.08f);
@@ -127,13 +127,13 @@ static Impression look_at(const Thinning *thinning, const Figure *figure) {
         Portrait portrait = {COVERAGE_SIDE, COVERAGE_SIDE, thinning->pixels, framing};
         size_t pixels = portrait_draw(&portrait, figure);
         covered += (float)pixels * (framing.right - framing.left) * (framing.top - framing.bottom);
-        for (size_t i = 0; i < (size_t)COVERAGE_SIDE * COVERAGE_SIDE; i += BRIGHTNESS_STRIDE)
+        for (size_t i = 0; i < (size_t)COVERAGE_SIDE * COVERAGE_SIDE; i += COLOR_STRIDE)
             if (portrait.pixels[i].nearness > -INFINITY) {
-                brightness += dot3(xyz(portrait_sample(&portrait, figure, i).color), make3(1, 1, 1));
+                color = add3(color, xyz(portrait_sample(&portrait, figure, i).color));
                 samples++;
             }
     }
-    return (Impression){covered, brightness / samples};
+    return (Impression){covered, scale3(color, 1 / samples)};
 }
 
 static tuss_result fill_level(const Thinning *thinning, float gain, Figure *level) {
@@ -163,17 +163,20 @@ static tuss_result match_coverage(const Thinning *thinning, float coverage, Figu
 }
 
 /* What shows of a plant is its outer leaves and their tips, which are often brighter than the mean that a level has. */
-static void match_brightness(const Thinning *thinning, float brightness, Figure *level) {
-    for (int round = 0; round < BRIGHTNESS_ROUNDS; round++) {
-        float gain = brightness / look_at(thinning, level).brightness;
-        if (!(fabsf(gain - 1) > BRIGHTNESS_MISS))
+static void match_color(const Thinning *thinning, float3 wanted, Figure *level) {
+    for (int round = 0; round < COLOR_ROUNDS; round++) {
+        float3 seen = look_at(thinning, level).color;
+        if (!(length3(sub3(seen, wanted)) > COLOR_MISS * length3(wanted)))
             return;
-        for (uint32_t part = 0; part < level->part_count; part++)
-            for (size_t i = 0; foliage_part_is_leafy(thinning->foliage, part) && i < level->parts[part].vertices.count;
-                 i++) {
+        for (uint32_t part = 0; part < level->part_count; part++) {
+            size_t count = foliage_part_is_leafy(thinning->foliage, part) ? level->parts[part].vertices.count : 0;
+            for (size_t i = 0; i < count; i++) {
                 float4 *color = &level->parts[part].vertices.data[i].color;
-                *color = extend(smaller3(scale3(xyz(*color), gain), make3(1, 1, 1)), color->w);
+                color->x = MIN(color->x * wanted.x / seen.x, 1);
+                color->y = MIN(color->y * wanted.y / seen.y, 1);
+                color->z = MIN(color->z * wanted.z / seen.z, 1);
             }
+        }
     }
 }
 
@@ -190,7 +193,7 @@ static tuss_result make_levels(const Thinning *thinning) {
         TRY(ARRAY_PUSH(thinning->host, foliage->levels, level));
         Figure *added = &foliage->levels.data[foliage->levels.count - 1];
         TRY(match_coverage(thinning, full.coverage, added));
-        match_brightness(thinning, full.brightness, added);
+        match_color(thinning, full.color, added);
         before = triangles;
     }
     return TUSS_OK;

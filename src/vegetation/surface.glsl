@@ -68,7 +68,7 @@ Surface grass_surface(Visible visible, Species species, SurfacePoint point, Surf
     surface.translucency = species.translucency * nearness;
     surface.roughness = mix(1.0, surface.roughness, nearness);
     surface.color.rgb = mix(surface.color.rgb, land.rgb, uintBitsToFloat(visible.effect_1));
-    return plant_occlude(surface, mix(1.0, openness * min(0.55 + height, 1.0), nearness), 1.0);
+    return plant_occlude(surface, mix(1.0, openness * min(0.35 + 1.3 * height, 1.0), nearness), 1.0);
 }
 
 Surface vegetation_surface(Visible visible, View view, uint material, SurfacePoint point) {

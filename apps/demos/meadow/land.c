@@ -67,7 +67,7 @@ vec3s meadow_color_at(const Meadow *meadow, float x, float z, const float covers
     color = mix(color, srgb(0xc0c8a0), 0.16f * covers[COVER_DAISIES]);
     color = mix(color, srgb(0xc8b428), 0.3f * covers[COVER_BUTTERCUPS]);
     color = mix(color, srgb(0x665ca0), 0.3f * covers[COVER_LUPINS]);
-    return times(color, 0.86f + 0.14f * noise(x / 2.3f, z / 2.3f, 11, 0));
+    return times(color, 0.8f + 0.16f * noise(x / 1.7f, z / 1.7f, 11, 0) + 0.1f * noise(x / 5.3f, z / 5.3f, 12, 0));
 }
 
 Landscape meadow_landscape(float detail) {

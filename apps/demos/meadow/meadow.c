@@ -3,10 +3,13 @@
 #include "demos/paint.h"
 
 #include <stdlib.h>
+#include <tussock/probes.h>
 
 enum {
     USUAL_COUNT = 20000, /* birches, on a square kilometre */
-    SMALL_COUNT = 1000   /* below this count the plants are coarser too */
+    SMALL_COUNT = 1000,  /* below this count the plants are coarser too */
+    PROBES_ACROSS = 24,
+    PROBE_DIRECTIONS = 24
 };
 
 #define LEAST_SIDE 64.0f
@@ -45,8 +48,9 @@ static void light(Workshop *workshop) {
         .background = {0.45f, 0.62f, 0.86f},
     };
     workshop_light(workshop, &lighting);
-    tuss_sky_desc sky = {.haze_distance = 7000, .latitude = glm_rad(58), .declination = 0.38f, .clouds = 0.38f};
-    workshop_sky(workshop, &sky, (tuss_sky_time){17.3, 0.02});
+    tuss_sky_desc sky = {
+        .haze_distance = 7000, .latitude = glm_rad(58), .declination = 0.38f, .clouds = 0.38f, .exposure = 0.2f};
+    workshop_sky(workshop, &sky, (tuss_sky_time){17.4, 0.02});
 }
 
 static void sow(const Meadow *meadow, tuss_vegetation *vegetation, Cover cover, tuss_layer_desc layer) {
@@ -111,12 +115,27 @@ tuss_vegetation *meadow_plant(Meadow *meadow, uint32_t birches) {
     return workshop->result == TUSS_OK ? vegetation : NULL;
 }
 
+/* Probes see only the ground, which is smooth, so few will do. */
+static void bake_probes(const Meadow *meadow) {
+    Workshop *workshop = meadow->workshop;
+    double half = meadow->side / 2;
+    tuss_probes_desc desc = {.box = {{-half, 0, -half}, {half, 0, half}},
+                             .spacing = meadow->side / (PROBES_ACROSS * sqrtf(meadow->detail)),
+                             .layers = 1,
+                             .terrain = workshop->tally.terrain,
+                             .directions = PROBE_DIRECTIONS};
+    tuss_probes *probes;
+    if (workshop->result == TUSS_OK)
+        workshop->result = tuss_probes_create(workshop->renderer, &desc, &probes);
+}
+
 static void build(Workshop *workshop, uint32_t count) {
     float detail = glm_clamp((float)count / SMALL_COUNT, LEAST_DETAIL, 1);
     Meadow meadow = {workshop, meadow_landscape(detail), fmaxf(1000 * sqrtf((float)count / USUAL_COUNT), LEAST_SIDE),
                      detail};
     light(workshop);
     meadow_make_land(&meadow);
+    bake_probes(&meadow);
     tuss_vegetation *vegetation = meadow_plant(&meadow, count);
     if (vegetation) {
         workshop->result = tuss_vegetation_place(vegetation, foreground, 0, COUNT_OF(foreground));
