@@ -1,6 +1,13 @@
 # Compiles GLSL into C, for the library's own shaders and for those of a user's look. TUSSOCK_SHADER_PATH lists the
 # folders that includes are found in.
 
+# A host of the installed library needs these only if it has a look.
+function(tussock_find_shader_tools)
+    find_program(TUSSOCK_GLSLC glslc REQUIRED)
+    find_program(TUSSOCK_GLSLANG glslangValidator REQUIRED)
+    find_program(TUSSOCK_SPIRV_CROSS spirv-cross REQUIRED)
+endfunction()
+
 # tussock_compile_shader(TARGET SYMBOL NAME SOURCE [PORTABLE] [DEFINES name...] [PATH folder...] [DEPENDS file...]) gives
 # TARGET the constant `tuss_shader SYMBOL`.
 #
@@ -8,9 +15,7 @@
 # ESSL (3.10 for compute, else 3.00) and validated, so that the build fails on anything that a weak tier could not run.
 function(tussock_compile_shader target symbol name source)
     cmake_parse_arguments(PARSE_ARGV 4 shader "PORTABLE" "" "DEFINES;PATH;DEPENDS")
-    find_program(TUSSOCK_GLSLC glslc REQUIRED)
-    find_program(TUSSOCK_GLSLANG glslangValidator REQUIRED)
-    find_program(TUSSOCK_SPIRV_CROSS spirv-cross REQUIRED)
+    tussock_find_shader_tools()
     get_property(path GLOBAL PROPERTY TUSSOCK_SHADER_PATH)
     list(APPEND path ${shader_PATH})
     list(TRANSFORM path PREPEND -I)

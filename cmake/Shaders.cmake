@@ -1,6 +1,7 @@
 # Compiles GLSL into the library.
 
 include(${CMAKE_CURRENT_LIST_DIR}/Look.cmake)
+tussock_find_shader_tools()
 
 set(TUSSOCK_GENERATED ${PROJECT_BINARY_DIR}/generated)
 set_property(GLOBAL PROPERTY TUSSOCK_SHADER_PATH ${PROJECT_SOURCE_DIR}/src ${TUSSOCK_GENERATED} ${PROJECT_SOURCE_DIR}/include)
