@@ -71,8 +71,8 @@ static void show_times(const Readings *readings) {
         for (size_t stage = 0; stage < TUSS_STAGE_COUNT; stage++)
             mean.stage_ms[stage] += frame->stage_ms[stage] / (double)count;
     }
-    ui_text(UI_PLAIN, "GPU %.2f ms    CPU %.2f ms    %.0f fps", mean.gpu_ms, mean.cpu_ms,
-            readings->frame_seconds > 0 ? 1 / readings->frame_seconds : 0);
+    ui_text(UI_PLAIN, "GPU %.2f ms    CPU %.2f ms    %.*f fps", mean.gpu_ms, mean.cpu_ms,
+            readings->frame_seconds > 0.1 ? 1 : 0, readings->frame_seconds > 0 ? 1 / readings->frame_seconds : 0);
     show_graph(readings);
     if (!ui_begin_table("stages", 4, 2))
         return;

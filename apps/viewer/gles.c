@@ -11,17 +11,18 @@
     VISIT(glAttachShader)                                                                                        \
     VISIT(glBindBuffer)                                                                                          \
     VISIT(glBindFramebuffer)                                                                                     \
-    VISIT(glBindTexture) VISIT(glBindVertexArray) VISIT(glBlendFuncSeparate) VISIT(glBufferData) VISIT(glClear)  \
-        VISIT(glClearColor) VISIT(glCompileShader) VISIT(glCreateProgram) VISIT(glCreateShader) VISIT(glDisable) \
-            VISIT(glDrawArrays) VISIT(glEnable) VISIT(glEnableVertexAttribArray) VISIT(glGenBuffers)             \
-                VISIT(glGenTextures) VISIT(glGenVertexArrays) VISIT(glGetUniformLocation) VISIT(glLinkProgram)   \
-                    VISIT(glScissor) VISIT(glShaderSource) VISIT(glTexImage2D) VISIT(glTexParameteri)            \
-                        VISIT(glUniform2f) VISIT(glUseProgram) VISIT(glVertexAttribPointer) VISIT(glViewport)
+    VISIT(glBindTexture)                                                                                         \
+    VISIT(glBindVertexArray) VISIT(glBlendFuncSeparate) VISIT(glBufferData) VISIT(glClear) VISIT(glClearColor)   \
+        VISIT(glCompileShader) VISIT(glCreateProgram) VISIT(glCreateShader) VISIT(glDisable) VISIT(glDrawArrays) \
+            VISIT(glEnable) VISIT(glEnableVertexAttribArray) VISIT(glGenBuffers) VISIT(glGenTextures)            \
+                VISIT(glGenVertexArrays) VISIT(glGetUniformLocation) VISIT(glLinkProgram) VISIT(glScissor)       \
+                    VISIT(glShaderSource) VISIT(glTexImage2D) VISIT(glTexParameteri) VISIT(glUniform2f)          \
+                        VISIT(glUseProgram) VISIT(glVertexAttribPointer) VISIT(glViewport)
 
 /* Its objects go with the window's context. */
 typedef struct GlesScreen {
     Screen screen;
-#define DECLARE(name) __typeof__(&(name)) name;
+#define DECLARE(name) __typeof__ (&(name))(name);
     FOR_EACH_FUNCTION(DECLARE)
 #undef DECLARE
     GLuint program, vertex_array, vertices, atlas;

@@ -70,6 +70,7 @@ static void take_dump(Viewer *viewer, const tuss_answer *answer) {
     else if (tuss_file_save(&viewer->console->host, readings->dump_text, readings->dump_size, name) == TUSS_OK)
         notice_post(viewer, false, "Saved %s", name);
     free(readings->dump_text);
+    readings->dump_text = NULL;
     readings->dump = NULL;
     viewer->console->errors = errors;
 }

@@ -300,7 +300,7 @@ void ui_image(const Ui *ui) {
     ImVec2 least;
     ImVec2 most;
     fonts->CalcCustomRectUV(&fonts->CustomRects[ui->image], &least, &most);
-    float side = UI_IMAGE_SIDE * std::max(std::floor(ui->scale + 0.25f), 1.0f);
+    float side = float(UI_IMAGE_SIDE) * std::max(std::floor(ui->scale + 0.25f), 1.0f);
     ImGui::Image(nullptr, {side, side}, least, most);
 }
 

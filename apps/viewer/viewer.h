@@ -120,7 +120,7 @@ static inline bool viewer_can_color(const Viewer *viewer, tuss_coloring coloring
 bool exhibit_load(Viewer *viewer, const Options *options, bool keeps_place);
 void exhibit_load_dropped(Viewer *viewer);
 void exhibit_close(Viewer *viewer);
-void exhibit_show_progress(void *viewer, const char *task, uint64_t done, uint64_t total);
+void exhibit_show_progress(void *user, const char *task, uint64_t done, uint64_t total);
 
 /* controls.c */
 bool controls_update(Viewer *viewer);

@@ -42,9 +42,13 @@ static Reference make_reference(const tuss_scene *scene, const View *view, size_
     reference.sphere = bounds.sphere;
     reference.box = (Box){bounds.box_center, bounds.box_extent};
     float stretch = affine_stretch(affine);
-    if (!view_has(*view, VIEW_RECALLS_LOD) && view->triangle_budget == 0 && !(model->flags & MODEL_HAS_PIECES))
-        reference.allowed_error = lod_allowed_error(*view, model->flags, affine, stretch,
-                                                    lod_present_pose(*view, model->flags, stretch), model->sphere);
+    /* Levels go by the parts' sphere, which leaves out the room that an effect needs. */
+    const Part *parts = scene->catalog.parts.records;
+    if (!view_has(*view, VIEW_RECALLS_LOD) && view->triangle_budget == 0 && model->part_count > 0 &&
+        !(model->flags & MODEL_HAS_PIECES))
+        reference.allowed_error =
+            lod_allowed_error(*view, model->flags, affine, stretch, lod_present_pose(*view, model->flags, stretch),
+                              parts[model->first_part].sphere);
 
     Traits traits =
         flags & INSTANCE_HAS_TRAITS ? *(const Traits *)scene_record(scene, COLUMN_TRAITS, slot) : default_traits();
