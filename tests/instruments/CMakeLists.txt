@@ -4,8 +4,10 @@ tussock_test(gpu-names SOURCES names.c LIBRARIES test-support LABELS gpu)
 target_include_directories(test-gpu-names SYSTEM PRIVATE ${TUSSOCK_VULKAN_DIR})
 tussock_test(tool-instruments SOURCES tool.c LIBRARIES test-tool-support LABELS tool gpu)
 
-tussock_test_target(tier-2 SUBJECTS instruments ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
-tussock_test_target(tier-3 SUBJECTS instruments instruments-light ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
+tussock_test_one_rasteriser(instruments instruments-light)
+tussock_test_target(tier-1-least THOROUGH instruments)
+tussock_test_target(tier-2 THOROUGH instruments instruments-light ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
+tussock_test_target(tier-3 SUBJECTS instruments THOROUGH instruments-light ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
 
 if(TUSSOCK_VIEWER)
     pkg_check_modules(x11 REQUIRED IMPORTED_TARGET x11 xtst)
