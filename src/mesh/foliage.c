@@ -9,6 +9,9 @@ enum { COVERAGE_VIEWS = 8, COVERAGE_SIDE = 144, GAIN_ROUNDS = 5, COLOR_ROUNDS = 
 
 #define COLOR_MISS 0.025f
 
+/* Masked cards lose a little in their textures' mips, which the levels make up for. */
+#define CARD_ALLOWANCE 1.02f
+
 static float longest_side(const Foliage *foliage) {
     float3 size = sub3(foliage->high, foliage->low);
     return MAX(size.x, MAX(size.y, size.z));
@@ -184,6 +187,7 @@ static tuss_result make_levels(const Thinning *thinning) {
     Foliage *foliage = thinning->foliage;
     size_t before = figure_triangle_count(&foliage->source);
     Impression full = look_at(thinning, &foliage->source);
+    full.coverage *= foliage_is_plant(foliage) ? CARD_ALLOWANCE : 1;
     for (int step = FOLIAGE_ERROR_STEPS; step > 0 && foliage->levels.count < FOLIAGE_LEVEL_LIMIT; step--) {
         float error = foliage->last_error * exp2f((float)-step / 4);
         size_t triangles = count_triangles(thinning, error);

@@ -101,7 +101,7 @@ float impostor_mask(uint material, SurfacePoint point) {
     EXACT float level = clamp(0.25 * log2(steps.x * steps.y) - 0.5, 0.0, IMPOSTOR_LAST_LEVEL);
     EXACT vec2 place = at.uv * at.texture_size;
     uvec2 texel = uvec2(max(place, 0.0)) >> uint(level);
-    EXACT float margin = read_color_alpha(at, level) - (0.04 + 0.92 * fade_dither(texel.x, texel.y));
+    EXACT float margin = read_color_alpha(at, level) - (0.015 + 0.97 * fade_dither(texel.x, texel.y));
     return margin;
 }
 

@@ -20,6 +20,12 @@ static void test_benchmark_set(void **state) {
     assert_near(verify("demo:crags:9 --frames 120:122"), 9 + 1, 0); /* and the ground */
 }
 
+static void test_meadow(void **state) {
+    (void)state;
+    /* So small a meadow is mostly its clearing, and has no room for all its birches. */
+    assert_true(verify("demo:meadow:400 --frames 30:31") > 100);
+}
+
 static void test_town(void **state) {
     (void)state;
     assert_status(shell("tussock render demo:town:100 " SMALL "--camera roofs -o town.png"), 0);
@@ -36,6 +42,6 @@ static void test_town(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {TOOL_TEST(test_benchmark_set), TOOL_TEST(test_town)};
+    const struct CMUnitTest tests[] = {TOOL_TEST(test_benchmark_set), TOOL_TEST(test_meadow), TOOL_TEST(test_town)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

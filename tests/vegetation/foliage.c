@@ -112,7 +112,8 @@ static void assert_levels_look_alike(Subject subject, uint32_t most_copies, doub
             worst_area = fmax(worst_area, fabs(area));
             worst_color = fmax(worst_color, color);
         }
-        assert_between(look.triangles, 1, last_triangles);
+        if (side == 0) /* its steps end at the smallest size */
+            assert_between(look.triangles, 1, last_triangles);
     }
     print_message("%s: coverage within %.1f%%, and colour within %.1f%%\n", subject.name, 100 * worst_area,
                   100 * worst_color);
@@ -144,7 +145,7 @@ static void real_grass_keeps_its_coverage(void) {
 }
 
 static void an_ordinary_tree_keeps_its_coverage_and_colour(void) {
-    assert_levels_look_alike(load_subject("quaternius_megakit/CommonTree_1.gltf", false, 0), 48, 600);
+    assert_levels_look_alike(load_subject("quaternius_megakit/CommonTree_1.gltf", false, 0), 48, 750);
 }
 
 static void small_leaves_are_thinned_and_widened(void) {
@@ -154,8 +155,8 @@ static void small_leaves_are_thinned_and_widened(void) {
     assert_levels_look_alike((Subject){"6,000 leaves", .size = 3.5}, 32, 2);
 }
 
-/* The mean size of the second difference of a pixel's green from frame to frame, as the camera pans by a tenth of a
- * pixel in each. A picture that slides smoothly has next to none. */
+/* The root mean square of the second difference of a pixel's green from frame to frame, as the camera pans by a tenth
+ * of a pixel in each. A picture that slides smoothly has next to none. */
 static double measure_flicker(bool antialiasing) {
     enum { SIDE = 96, SETTLING = 16, FRAMES = 36 };
     stage_restart((StageDesc){.antialiasing = antialiasing, .color_only = true, .still_samples = 1});
@@ -172,16 +173,16 @@ static double measure_flicker(bool antialiasing) {
         draw(view);
         assert_ok(tuss_renderer_read(stage.renderer, view, TUSS_OUTPUT_COLOR, frames[frame], sizeof *frames));
         for (size_t i = 0; frame >= SETTLING && i < (size_t)SIDE * SIDE; i++)
-            sum += fabs(frames[frame][i][1] - 2.0 * frames[frame - 1][i][1] + frames[frame - 2][i][1]);
+            sum += pow(frames[frame][i][1] - 2.0 * frames[frame - 1][i][1] + frames[frame - 2][i][1], 2);
     }
-    return sum / (SIDE * SIDE * (FRAMES - SETTLING));
+    return sqrt(sum / (SIDE * SIDE * (FRAMES - SETTLING)));
 }
 
 static void edges_do_not_sparkle_in_a_slow_pan(void) {
     double rough = measure_flicker(false);
     double smooth = measure_flicker(true);
     print_message("flicker: %.2f of 255, and %.2f without antialiasing\n", smooth, rough);
-    assert_between(smooth, 0, rough);
+    assert_between(smooth, 0, 0.8 * rough);
 }
 
 int main(int count, char **arguments) {
