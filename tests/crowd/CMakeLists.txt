@@ -6,6 +6,8 @@ target_include_directories(test-gpu-crowd-units SYSTEM PRIVATE ${TUSSOCK_EGL_DIR
 tussock_test(gpu-crowd-faults SOURCES faults.c figures.c LIBRARIES test-support LABELS gpu)
 tussock_test(gpu-crowd-files SOURCES files.c marionette.c reference.c LIBRARIES test-oracle tussock-io PkgConfig::jansson LABELS samples)
 
+tussock_test_one_rasteriser(crowd-faults crowd-files crowd-units)
+
 # Once more for each way of culling and of storing tables.
 tussock_test_target(tier-1-least SUBJECTS crowd-units)
 tussock_test_target(tier-2-least SUBJECTS crowd-faults crowd-units ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)

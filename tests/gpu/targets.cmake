@@ -30,7 +30,8 @@ function(tussock_test_one_rasteriser)
     endforeach()
 endfunction()
 
-tussock_test_one_rasteriser(allocations antialiasing blend driven edits look masks picks samples shadows views)
+tussock_test_one_rasteriser(allocations antialiasing blend driven edits limits lod look masks picks random samples shadows
+                            tiers views)
 
 set(core api chains coverage culling lod occlusion-faults oracle picks random scene-faults shading)
 set(features antialiasing look shadows views)
@@ -40,7 +41,7 @@ find_file(TUSSOCK_OLD_DRIVER NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_ic
           PATHS /usr/share/vulkan/icd.d NO_DEFAULT_PATH)
 if(TUSSOCK_OLD_DRIVER)
     # It compiles slowly and keeps no cache, so it runs what depends most on a driver.
-    tussock_test_target(tier-0 SUBJECTS coverage occlusion-faults oracle random scene-faults shading
+    tussock_test_target(tier-0 SUBJECTS coverage occlusion-faults oracle scene-faults shading THOROUGH random
                         ENVIRONMENT VK_DRIVER_FILES=${TUSSOCK_OLD_DRIVER})
 else()
     message(WARNING "The system has no lavapipe, so the tests do not run on an older driver")
@@ -50,8 +51,8 @@ endif()
 tussock_test_target(tier-1 SUBJECTS api coverage oracle THOROUGH chains culling lod occlusion-faults picks random
                                                                  scene-faults shading ${features})
 tussock_test_target(tier-1-least SUBJECTS ${core} ${features} driven sort THOROUGH blend edits limits)
-tussock_test_target(tier-2 SUBJECTS api coverage oracle shading allocations driven edits sort
-                    THOROUGH chains culling lod occlusion-faults picks random scene-faults ${features}
+tussock_test_target(tier-2 SUBJECTS api coverage oracle shading allocations driven sort
+                    THOROUGH chains culling edits lod occlusion-faults picks random scene-faults ${features}
                     ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
 tussock_test_target(tier-2-least SUBJECTS ${core} ${features} blend limits ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
 tussock_test_target(tier-3 SUBJECTS ${core} ${features} blend allocations driven edits limits sort

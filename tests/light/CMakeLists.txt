@@ -1,7 +1,6 @@
 tussock_test(gpu-sky SOURCES sky.c meter.c LIBRARIES test-support tussock-io LABELS gpu)
 tussock_test(gpu-probes SOURCES probes.c meter.c LIBRARIES test-oracle LABELS oracle)
-# The rasterisers of clusters give the same depths, so one is enough.
-set_property(TEST gpu-probes APPEND PROPERTY ENVIRONMENT TUSSOCK_TEST_VARIANTS=lists,compute)
+tussock_test_one_rasteriser(sky probes)
 
 tussock_test_target(tier-2-least SUBJECTS sky probes ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
 tussock_test_target(tier-3 SUBJECTS sky probes ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)

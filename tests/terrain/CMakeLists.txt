@@ -1,8 +1,7 @@
 foreach(subject shape look data)
     tussock_test(gpu-terrain-${subject} SOURCES ${subject}.c land.c LIBRARIES test-oracle tussock-io LABELS terrain)
     target_include_directories(test-gpu-terrain-${subject} PRIVATE ${TUSSOCK_GENERATED})
-    # The automatic choice of rasteriser is one of these two for each cluster.
-    set_property(TEST gpu-terrain-${subject} APPEND PROPERTY ENVIRONMENT TUSSOCK_TEST_VARIANTS=lists,compute,hardware)
+    tussock_test_one_rasteriser(terrain-${subject})
 endforeach()
 
 # Once more for each way of culling and of storing tables.

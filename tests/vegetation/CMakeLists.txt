@@ -7,6 +7,4 @@ endforeach()
 tussock_test_target(tier-2-least SUBJECTS vegetation-layers ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
 tussock_test_target(tier-3 SUBJECTS vegetation-layers vegetation-look ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
 
-# The rasterisers give the same bits, and each would compile every effect again.
-set_property(TEST gpu-vegetation-layers gpu-vegetation-look gpu-vegetation-foliage
-             APPEND PROPERTY ENVIRONMENT TUSSOCK_TEST_VARIANTS=lists,compute)
+tussock_test_one_rasteriser(vegetation-layers vegetation-look vegetation-foliage)
