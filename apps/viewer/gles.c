@@ -7,17 +7,36 @@
 #include <GLFW/glfw3.h>
 #include <stdlib.h>
 
-#define FOR_EACH_FUNCTION(VISIT)                                                                                 \
-    VISIT(glAttachShader)                                                                                        \
-    VISIT(glBindBuffer)                                                                                          \
-    VISIT(glBindFramebuffer)                                                                                     \
-    VISIT(glBindTexture)                                                                                         \
-    VISIT(glBindVertexArray) VISIT(glBlendFuncSeparate) VISIT(glBufferData) VISIT(glClear) VISIT(glClearColor)   \
-        VISIT(glCompileShader) VISIT(glCreateProgram) VISIT(glCreateShader) VISIT(glDisable) VISIT(glDrawArrays) \
-            VISIT(glEnable) VISIT(glEnableVertexAttribArray) VISIT(glGenBuffers) VISIT(glGenTextures)            \
-                VISIT(glGenVertexArrays) VISIT(glGetUniformLocation) VISIT(glLinkProgram) VISIT(glScissor)       \
-                    VISIT(glShaderSource) VISIT(glTexImage2D) VISIT(glTexParameteri) VISIT(glUniform2f)          \
-                        VISIT(glUseProgram) VISIT(glVertexAttribPointer) VISIT(glViewport)
+#define FOR_EACH_FUNCTION(VISIT)     \
+    VISIT(glAttachShader)            \
+    VISIT(glBindBuffer)              \
+    VISIT(glBindFramebuffer)         \
+    VISIT(glBindTexture)             \
+    VISIT(glBindVertexArray)         \
+    VISIT(glBlendFuncSeparate)       \
+    VISIT(glBufferData)              \
+    VISIT(glClear)                   \
+    VISIT(glClearColor)              \
+    VISIT(glCompileShader)           \
+    VISIT(glCreateProgram)           \
+    VISIT(glCreateShader)            \
+    VISIT(glDisable)                 \
+    VISIT(glDrawArrays)              \
+    VISIT(glEnable)                  \
+    VISIT(glEnableVertexAttribArray) \
+    VISIT(glGenBuffers)              \
+    VISIT(glGenTextures)             \
+    VISIT(glGenVertexArrays)         \
+    VISIT(glGetUniformLocation)      \
+    VISIT(glLinkProgram)             \
+    VISIT(glScissor)                 \
+    VISIT(glShaderSource)            \
+    VISIT(glTexImage2D)              \
+    VISIT(glTexParameteri)           \
+    VISIT(glUniform2f)               \
+    VISIT(glUseProgram)              \
+    VISIT(glVertexAttribPointer)     \
+    VISIT(glViewport)
 
 /* Its objects go with the window's context. */
 typedef struct GlesScreen {

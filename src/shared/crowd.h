@@ -4,8 +4,7 @@
 
 #include "shared/instance.h"
 
-#define FIGURE_BY_VERTICES 1u /* a frame has a vector for each anchor, and otherwise the joints and the morph weights \
-                               */
+#define FIGURE_BY_VERTICES 1u /* a frame has a vector for each anchor, not the joints and the morph weights */
 #define FIGURE_HAS_EXTRAS 2u  /* some anchor has morph targets or more than four joints */
 
 /* Time is counted in whole ticks, so that a loop keeps its precision however long it runs. */

@@ -8,36 +8,73 @@
 
 #include <GLFW/glfw3.h>
 
-#define FOR_EACH_FUNCTION(VISIT)                                                                                       \
-    VISIT(vkAcquireNextImageKHR)                                                                                       \
-    VISIT(vkAllocateCommandBuffers)                                                                                    \
-    VISIT(vkAllocateDescriptorSets) VISIT(vkAllocateMemory) VISIT(vkBeginCommandBuffer) VISIT(vkBindBufferMemory)      \
-        VISIT(vkCmdBeginRenderPass) VISIT(vkCmdBindDescriptorSets) VISIT(vkCmdBindPipeline)                            \
-            VISIT(vkCmdClearAttachments) VISIT(vkCmdDraw) VISIT(vkCmdEndRenderPass) VISIT(vkCmdPipelineBarrier) VISIT( \
-                vkCmdPushConstants) VISIT(vkCmdSetScissor) VISIT(vkCmdSetViewport) VISIT(vkCreateBuffer)               \
-                VISIT(vkCreateCommandPool) VISIT(vkCreateDebugUtilsMessengerEXT) VISIT(vkCreateDescriptorPool) VISIT(  \
-                    vkCreateDescriptorSetLayout) VISIT(vkCreateDevice) VISIT(vkCreateFence) VISIT(vkCreateFramebuffer) \
-                    VISIT(vkCreateGraphicsPipelines) VISIT(vkCreateImageView) VISIT(vkCreatePipelineLayout)            \
-                        VISIT(vkCreateRenderPass) VISIT(vkCreateSemaphore) VISIT(vkCreateShaderModule) VISIT(          \
-                            vkCreateSwapchainKHR) VISIT(vkDestroyBuffer) VISIT(vkDestroyCommandPool)                   \
-                            VISIT(vkDestroyDebugUtilsMessengerEXT) VISIT(vkDestroyDescriptorPool) VISIT(               \
-                                vkDestroyDescriptorSetLayout) VISIT(vkDestroyDevice) VISIT(vkDestroyFence)             \
-                                VISIT(vkDestroyFramebuffer) VISIT(vkDestroyImageView) VISIT(vkDestroyInstance) VISIT(  \
-                                    vkDestroyPipeline) VISIT(vkDestroyPipelineLayout) VISIT(vkDestroyRenderPass)       \
-                                    VISIT(vkDestroySemaphore) VISIT(vkDestroyShaderModule) VISIT(vkDestroySurfaceKHR)  \
-                                        VISIT(vkDestroySwapchainKHR) VISIT(vkDeviceWaitIdle) VISIT(vkEndCommandBuffer) \
-                                            VISIT(vkEnumeratePhysicalDevices) VISIT(vkFreeMemory)                      \
-                                                VISIT(vkGetBufferMemoryRequirements) VISIT(vkGetDeviceQueue)           \
-                                                    VISIT(vkGetPhysicalDeviceMemoryProperties)                         \
-                                                        VISIT(vkGetPhysicalDeviceQueueFamilyProperties)                \
-                                                            VISIT(vkGetPhysicalDeviceSurfaceCapabilitiesKHR)           \
-                                                                VISIT(vkGetPhysicalDeviceSurfaceFormatsKHR)            \
-                                                                    VISIT(vkGetPhysicalDeviceSurfaceSupportKHR) VISIT( \
-                                                                        vkGetSwapchainImagesKHR) VISIT(vkMapMemory)    \
-                                                                        VISIT(vkQueuePresentKHR) VISIT(vkQueueSubmit)  \
-                                                                            VISIT(vkResetFences)                       \
-                                                                                VISIT(vkUpdateDescriptorSets)          \
-                                                                                    VISIT(vkWaitForFences)
+#define FOR_EACH_FUNCTION(VISIT)                     \
+    VISIT(vkAcquireNextImageKHR)                     \
+    VISIT(vkAllocateCommandBuffers)                  \
+    VISIT(vkAllocateDescriptorSets)                  \
+    VISIT(vkAllocateMemory)                          \
+    VISIT(vkBeginCommandBuffer)                      \
+    VISIT(vkBindBufferMemory)                        \
+    VISIT(vkCmdBeginRenderPass)                      \
+    VISIT(vkCmdBindDescriptorSets)                   \
+    VISIT(vkCmdBindPipeline)                         \
+    VISIT(vkCmdClearAttachments)                     \
+    VISIT(vkCmdDraw)                                 \
+    VISIT(vkCmdEndRenderPass)                        \
+    VISIT(vkCmdPipelineBarrier)                      \
+    VISIT(vkCmdPushConstants)                        \
+    VISIT(vkCmdSetScissor)                           \
+    VISIT(vkCmdSetViewport)                          \
+    VISIT(vkCreateBuffer)                            \
+    VISIT(vkCreateCommandPool)                       \
+    VISIT(vkCreateDebugUtilsMessengerEXT)            \
+    VISIT(vkCreateDescriptorPool)                    \
+    VISIT(vkCreateDescriptorSetLayout)               \
+    VISIT(vkCreateDevice)                            \
+    VISIT(vkCreateFence)                             \
+    VISIT(vkCreateFramebuffer)                       \
+    VISIT(vkCreateGraphicsPipelines)                 \
+    VISIT(vkCreateImageView)                         \
+    VISIT(vkCreatePipelineLayout)                    \
+    VISIT(vkCreateRenderPass)                        \
+    VISIT(vkCreateSemaphore)                         \
+    VISIT(vkCreateShaderModule)                      \
+    VISIT(vkCreateSwapchainKHR)                      \
+    VISIT(vkDestroyBuffer)                           \
+    VISIT(vkDestroyCommandPool)                      \
+    VISIT(vkDestroyDebugUtilsMessengerEXT)           \
+    VISIT(vkDestroyDescriptorPool)                   \
+    VISIT(vkDestroyDescriptorSetLayout)              \
+    VISIT(vkDestroyDevice)                           \
+    VISIT(vkDestroyFence)                            \
+    VISIT(vkDestroyFramebuffer)                      \
+    VISIT(vkDestroyImageView)                        \
+    VISIT(vkDestroyInstance)                         \
+    VISIT(vkDestroyPipeline)                         \
+    VISIT(vkDestroyPipelineLayout)                   \
+    VISIT(vkDestroyRenderPass)                       \
+    VISIT(vkDestroySemaphore)                        \
+    VISIT(vkDestroyShaderModule)                     \
+    VISIT(vkDestroySurfaceKHR)                       \
+    VISIT(vkDestroySwapchainKHR)                     \
+    VISIT(vkDeviceWaitIdle)                          \
+    VISIT(vkEndCommandBuffer)                        \
+    VISIT(vkEnumeratePhysicalDevices)                \
+    VISIT(vkFreeMemory)                              \
+    VISIT(vkGetBufferMemoryRequirements)             \
+    VISIT(vkGetDeviceQueue)                          \
+    VISIT(vkGetPhysicalDeviceMemoryProperties)       \
+    VISIT(vkGetPhysicalDeviceQueueFamilyProperties)  \
+    VISIT(vkGetPhysicalDeviceSurfaceCapabilitiesKHR) \
+    VISIT(vkGetPhysicalDeviceSurfaceFormatsKHR)      \
+    VISIT(vkGetPhysicalDeviceSurfaceSupportKHR)      \
+    VISIT(vkGetSwapchainImagesKHR)                   \
+    VISIT(vkMapMemory)                               \
+    VISIT(vkQueuePresentKHR)                         \
+    VISIT(vkQueueSubmit)                             \
+    VISIT(vkResetFences)                             \
+    VISIT(vkUpdateDescriptorSets)                    \
+    VISIT(vkWaitForFences)
 
 /* Calls a function of the table, and evaluates to whether it succeeded. */
 #define CALL(self, name, ...) vulkan_succeeded(self, (self)->name(__VA_ARGS__), #name)
