@@ -46,8 +46,8 @@ void main() {
         ProbeLight probes = blend_probes(view_at(parameters.view), world_position, safe_normalize(world_normal), true);
         probe_sky_low = probes.sky.low;
         probe_sky_high = probes.sky.high;
-        probe_color_and_last = vec4(probes.ground_color, probes.sky.last);
-        probe_share = probes.share;
+        probe_ground_color = probes.ground_color;
+        probe_last_and_share = vec2(probes.sky.last, probes.share);
     }
 #endif
 }

@@ -4,7 +4,7 @@
 
 layout(location = 10) centroid VARYING vec4 probe_sky_low;
 layout(location = 11) centroid VARYING vec4 probe_sky_high;
-layout(location = 12) centroid VARYING vec4 probe_color_and_last;
-layout(location = 13) centroid VARYING float probe_share;
+layout(location = 12) centroid VARYING vec3 probe_ground_color;
+layout(location = 13) centroid VARYING vec2 probe_last_and_share; // the layers warn of an unread scalar
 
 #endif
