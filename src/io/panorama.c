@@ -1,5 +1,5 @@
 /* Radiance pictures through stb_image, and OpenEXR through tinyexr. */
-#include "io/picture.h"
+#include "io/exr.h"
 
 /* A copy of our own, since a host's has global settings, such as to turn every picture over. */
 #define STB_IMAGE_IMPLEMENTATION
@@ -9,7 +9,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <tinyexr.h>
 #include <tussock/panorama.h>
 
 enum { PIXEL_BYTES = 4 };
@@ -21,10 +20,8 @@ typedef struct Loading {
     size_t position;
     bool is_truncated;
 
-    /* The decoder's own image, from malloc. */
-    float *values;
-    int width, height, channels;
-    bool is_upside_down;
+    float *values; /* red, green and blue, from malloc */
+    int width, height;
 } Loading;
 
 static tuss_result refuse(const Loading *loading, const char *problem) {
@@ -77,12 +74,43 @@ static tuss_result decode_radiance(Loading *loading) {
     TRY(check_size(loading, loading->width, loading->height));
     if ((uint64_t)loading->width * (uint64_t)loading->height / most_pixels_a_byte > loading->file.size)
         return refuse(loading, truncated);
-    loading->channels = 3;
     loading->values = stbi_loadf_from_callbacks(&(stbi_io_callbacks){read_bytes, skip_bytes, is_at_end}, loading,
-                                                &loading->width, &loading->height, NULL, loading->channels);
+                                                &loading->width, &loading->height, NULL, 3);
     if (loading->is_truncated)
         return refuse(loading, truncated);
     return loading->values ? TUSS_OK : refuse(loading, stbi_failure_reason());
+}
+
+static void store_block(Loading *loading, const EXRHeader *header, ExrBlock block) {
+    size_t width = (size_t)loading->width;
+    size_t end_column = MIN((size_t)block.column + block.width, width);
+    size_t end_row = MIN((size_t)block.row + block.height, (size_t)loading->height);
+    for (size_t color = 0; color < 3; color++) {
+        const void *channel = block.channels[exr_find_channel(header, (const char *[]){"RY", "GY", "BY"}[color])];
+        for (size_t row = block.row; row < end_row; row++)
+            for (size_t column = block.column; column < end_column; column++)
+                loading->values[3 * (row * width + column) + color] =
+                    ((const float *)channel)[(row - block.row) * block.width + column - block.column];
+    }
+}
+
+static tuss_result read_exr(Loading *loading, EXRHeader *header, EXRImage *image, const char **problem) {
+    TRY(check_size(loading, (int64_t)header->data_window.max_x - header->data_window.min_x + 1,
+                   (int64_t)header->data_window.max_y - header->data_window.min_y + 1));
+    for (int i = 0; i < header->num_channels; i++)
+        if (header->pixel_types[i] == TINYEXR_PIXELTYPE_HALF)
+            header->requested_pixel_types[i] = TINYEXR_PIXELTYPE_FLOAT;
+    if (header->num_channels < 1 || !exr_decode(loading->file, header, image, problem))
+        return refuse(loading, *problem);
+    loading->width = image->width;
+    loading->height = image->height;
+    loading->values = calloc((size_t)image->width * (size_t)image->height, 3 * sizeof *loading->values);
+    if (!loading->values)
+        return FAIL(loading->host, TUSS_ERROR_HOST_MEMORY, "%s: there is no memory for its pixels", loading->path);
+    ExrBlock block;
+    for (int i = 0; exr_get_block(header, image, i, &block); i++)
+        store_block(loading, header, block);
+    return TUSS_OK;
 }
 
 static tuss_result decode_exr(Loading *loading) {
@@ -95,18 +123,13 @@ static tuss_result decode_exr(Loading *loading) {
     if (!exr_header_is_sound(file))
         return refuse(loading, "the EXR is damaged or truncated");
     EXRHeader header = {0};
+    EXRImage image = {0};
     const char *problem = NULL;
-    tuss_result result = ParseEXRHeaderFromMemory(&header, &version, file.data, file.size, &problem) != TINYEXR_SUCCESS
-                             ? refuse(loading, problem)
-                             : check_size(loading, (int64_t)header.data_window.max_x - header.data_window.min_x + 1,
-                                          (int64_t)header.data_window.max_y - header.data_window.min_y + 1);
-    /* tinyexr turns a file over whose rows are stored from the bottom up. */
-    loading->is_upside_down = header.line_order != 0 && !header.tiled;
-    loading->channels = 4;
+    tuss_result result = ParseEXRHeaderFromMemory(&header, &version, file.data, file.size, &problem) == TINYEXR_SUCCESS
+                             ? read_exr(loading, &header, &image, &problem)
+                             : refuse(loading, problem);
+    FreeEXRImage(&image);
     FreeEXRHeader(&header);
-    if (result == TUSS_OK && LoadEXRFromMemory(&loading->values, &loading->width, &loading->height, file.data,
-                                               file.size, &problem) != TINYEXR_SUCCESS)
-        result = refuse(loading, problem);
     FreeEXRErrorMessage(problem);
     return result;
 }
@@ -123,10 +146,7 @@ static tuss_result decode(Loading *loading, tuss_panorama *panorama) {
     float *pixels = host_allocate(loading->host, width * height, 3 * sizeof *pixels);
     if (!pixels)
         return TUSS_ERROR_HOST_MEMORY;
-    for (size_t i = 0; i < width * height; i++) {
-        size_t from = loading->is_upside_down ? (height - 1 - i / width) * width + i % width : i;
-        memcpy(pixels + 3 * i, loading->values + (size_t)loading->channels * from, 3 * sizeof *pixels);
-    }
+    memcpy(pixels, loading->values, width * height * 3 * sizeof *pixels);
     *panorama = (tuss_panorama){pixels, (uint32_t)width, (uint32_t)height};
     return TUSS_OK;
 }

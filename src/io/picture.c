@@ -190,20 +190,3 @@ tuss_result picture_decode(const tuss_host *host, Bytes file, Picture *picture) 
 }
 
 /* After eight bytes, each attribute is a name and a type that end in zeros, a size, and that many bytes. */
-bool exr_header_is_sound(Bytes file) {
-    for (size_t at = 8; at < file.size && file.data[at];) {
-        const char *name = (const char *)file.data + at;
-        for (int zeros = 0; zeros < 2 && at < file.size; at++)
-            zeros += file.data[at] == 0;
-        uint32_t size;
-        if (file.size - at < sizeof size)
-            return false;
-        memcpy(&size, file.data + at, sizeof size);
-        at += sizeof size;
-        if (size > file.size - at || (strcmp(name, "tiles") == 0 && size != 9) ||
-            (strcmp(name, "chunkCount") == 0 && size != 4))
-            return false;
-        at += size;
-    }
-    return true;
-}

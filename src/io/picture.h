@@ -21,7 +21,4 @@ typedef void PngReader(png_structp png, png_infop info, void *context);
 /* For other layouts of pixels. Of `picture`, only the problem is set. */
 tuss_result picture_read_png(const tuss_host *host, Bytes file, Picture *picture, PngReader *reader, void *context);
 
-/* tinyexr aborts, or reads astray, if one of two attributes has the wrong size. Ask this before it sees a header. */
-bool exr_header_is_sound(Bytes file);
-
 #endif

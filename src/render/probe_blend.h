@@ -90,7 +90,8 @@ FUNCTION ProbeWeight grid_candidate(PROBE_TABLE table, ProbeField field, ProbeSe
     float ground = READ_PROBE(table, PROBES_AT + first * PROBE_VECTORS).ground;
     float level = (search.lit_y - ground - field.height) / field.spacing;
     float within = clamped(level, 0.0f, to_float(field.layers - 1u));
-    float layer = floorf(within) + to_float(number / 9u);
+    uint above = number / 9u;
+    float layer = floorf(within) + to_float(above);
     weight.index = first + to_uint(layer);
     weight.kernel = probe_kernel(squared / (PROBE_RADIUS * PROBE_RADIUS)) *
                     smooth_step(1.0f, 0.0f, fabsf(within - layer)) * smooth_step(2.5f, 0.75f, fabsf(level - within));

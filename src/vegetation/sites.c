@@ -48,8 +48,8 @@ tuss_result region_check(const tuss_host *host, const tuss_region *region) {
 /* With a texel of paint to spare. */
 Area region_area(const tuss_region *region) {
     const double spare = PAINT_STEPS * (double)GRID_STEP;
-    double cosine = fabs(cos(region->heading)) / 2;
-    double sine = fabs(sin(region->heading)) / 2;
+    double cosine = fabs(cos((double)region->heading)) / 2;
+    double sine = fabs(sin((double)region->heading)) / 2;
     double x = cosine * region->size[0] + sine * region->size[1] + spare;
     double z = sine * region->size[0] + cosine * region->size[1] + spare;
     return area_of_metres((double[]){region->center[0] - x, region->center[1] - z},
@@ -57,8 +57,8 @@ Area region_area(const tuss_region *region) {
 }
 
 Outline region_outline(const tuss_region *region) {
-    double cosine = 2 * cos(region->heading);
-    double sine = 2 * sin(region->heading);
+    double cosine = 2 * cos((double)region->heading);
+    double sine = 2 * sin((double)region->heading);
     return (Outline){{region->center[0], region->center[1]},
                      {cosine / region->size[0], -sine / region->size[0]},
                      {sine / region->size[1], cosine / region->size[1]},

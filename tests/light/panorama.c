@@ -26,7 +26,7 @@ static void assert_pattern(const char *path) {
 static size_t encode_radiance(uint8_t *bytes, bool has_runs) {
     uint8_t *next =
         bytes + snprintf((char *)bytes, 100, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n", HEIGHT, WIDTH);
-    for (uint8_t row = 1; row <= HEIGHT; row++) {
+    for (uint8_t row = 1; row <= (uint8_t)HEIGHT; row++) {
         const uint8_t runs[] = {2, 2, 0, WIDTH,       WIDTH, 1,           2,   3,           4,  5,
                                 6, 7, 8, 128 + WIDTH, row,   128 + WIDTH, 100, 128 + WIDTH, 136};
         if (has_runs)

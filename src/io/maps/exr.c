@@ -1,9 +1,8 @@
 /* OpenEXR heightmaps, through tinyexr. */
+#include "io/exr.h"
 #include "io/maps/raster.h"
-#include "io/picture.h"
 
 #include <string.h>
-#include <tinyexr.h>
 
 /* tinyexr holds every channel of the whole image, and counts bytes in an int. */
 #define VALUE_LIMIT (UINT64_C(1) << 29)
@@ -15,16 +14,8 @@ static tuss_result refuse(const Raster *raster, const char *problem) {
     return TUSS_ERROR_FORMAT;
 }
 
-/* Channels are sorted by name, so alpha tends to come first. A name may have a layer's before it. */
 static int find_heights(const EXRHeader *header) {
-    for (const char *wanted = "YRVZ"; *wanted; wanted++)
-        for (int i = 0; i < header->num_channels; i++) {
-            const char *dot = strrchr(header->channels[i].name, '.');
-            const char *name = dot ? dot + 1 : header->channels[i].name;
-            if (name[0] == *wanted && !name[1])
-                return i;
-        }
-    return header->num_channels - 1;
+    return exr_find_channel(header, "YRVZ");
 }
 
 static tuss_result read_header(Raster *raster, Bytes file, EXRHeader *header) {
@@ -78,23 +69,13 @@ static tuss_result read_image(const Raster *raster, Bytes file, EXRHeader *heade
     TRY(read_header(&found, file, header));
     if (!raster_has_same_layout(&found, raster))
         return refuse(raster, NULL);
-    /* Each block names its rows, yet tinyexr turns a file over whose blocks are stored from the bottom up. */
-    header->line_order = 0;
-    image->num_channels = header->num_channels; /* or after a failure it frees none of them */
     const char *problem = NULL;
-    if (LoadEXRImageFromMemory(image, header, file.data, file.size, &problem) != TINYEXR_SUCCESS) {
-        *image = (EXRImage){0}; /* tinyexr has freed it */
+    if (!exr_decode(file, header, image, &problem))
         return refuse(raster, problem);
-    }
-    int channel = find_heights(header);
-    if (image->images)
-        return store_block(raster, (Span){image->images[channel], .count = raster->width}, raster->height, grid);
-    uint32_t width = (uint32_t)header->tile_size_x;
-    uint32_t height = (uint32_t)header->tile_size_y;
-    for (const EXRTile *tile = image->tiles; tile < image->tiles + image->num_tiles; tile++) {
-        Span corner = {tile->images[channel], NULL, (uint32_t)tile->offset_x * width, (uint32_t)tile->offset_y * height,
-                       width};
-        TRY(store_block(raster, corner, height, grid));
+    ExrBlock block;
+    for (int i = 0; exr_get_block(header, image, i, &block); i++) {
+        Span corner = {block.channels[find_heights(header)], NULL, block.column, block.row, block.width};
+        TRY(store_block(raster, corner, block.height, grid));
     }
     return TUSS_OK;
 }

@@ -84,7 +84,7 @@ typedef struct Sheet {
 static char folded(char letter) {
     if (letter >= 'A' && letter <= 'Z')
         return (char)(letter - 'A' + 'a');
-    return letter == '_' ? ' ' : letter;
+    return (char)(letter == '_' ? ' ' : letter);
 }
 
 /* What follows a word at the start of a text, in any case; NULL if it does not start so. */
