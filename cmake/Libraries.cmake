@@ -34,7 +34,11 @@ if(TUSSOCK_RENDERER)
         list(APPEND seal_options -DPATCHELF=${TUSSOCK_PATCHELF} -DMESHOPTIMIZER=$<TARGET_FILE:meshoptimizer::meshoptimizer>
                                  -DCOPY=${PROJECT_BINARY_DIR}/lib/${own_meshoptimizer})
         list(APPEND seal_outputs ${PROJECT_BINARY_DIR}/lib/${own_meshoptimizer})
-        set(meshoptimizer $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/lib/${own_meshoptimizer}>
+        # CMake would take a bare path that is not there yet for a library without a soname.
+        add_library(tussock-meshoptimizer SHARED IMPORTED GLOBAL)
+        set_target_properties(tussock-meshoptimizer PROPERTIES
+            IMPORTED_LOCATION ${PROJECT_BINARY_DIR}/lib/${own_meshoptimizer} IMPORTED_SONAME ${own_meshoptimizer})
+        set(meshoptimizer $<BUILD_INTERFACE:tussock-meshoptimizer>
                           $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/${own_meshoptimizer}>)
         set(flag_of_meshoptimizer -l:${own_meshoptimizer})
     else()
