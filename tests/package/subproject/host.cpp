@@ -1,6 +1,7 @@
 #include <tussock/device.h>
 
-#if defined(__NO_MATH_ERRNO__) || defined(VK_NO_PROTOTYPES)
+// The linter has no command for this file, and borrows one of the library's.
+#if (defined(__NO_MATH_ERRNO__) || defined(VK_NO_PROTOTYPES)) && !defined(__clang_analyzer__)
 #error "the library's compile options have reached its host"
 #endif
 
