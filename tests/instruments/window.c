@@ -184,7 +184,9 @@ static void the_tool_itself_needs_no_window_system(void **state) {
     (void)state;
     assert_status(shell("readelf -d \"$BUILD/tussock-view\" | grep -q glfw"), 0);
     assert_status(shell("readelf -d \"$BUILD/tussock\" | grep NEEDED | grep -E 'glfw|libX|libxcb|libE?GL|vulkan'"), 1);
-    assert_refused(shell("cp \"$BUILD/tussock\" . && ./tussock view scene.gltf"), 1, "TUSSOCK_VIEWER");
+    assert_refused(
+        shell("cp \"$BUILD/tussock\" . && LD_LIBRARY_PATH=\"$BUILD/lib:$LD_LIBRARY_PATH\" ./tussock view scene.gltf"),
+        1, "TUSSOCK_VIEWER");
 }
 
 int main(int count, char **arguments) {
