@@ -1,16 +1,13 @@
 /* A world file's vegetation, and surveys as spreadsheets export them. */
-#include "io/maps/support.h"
+#include "io/maps/open_world.h"
 #include "io/world/csv.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <tussock/world.h>
 
 #define SPECIES "`species`: [{`name`: `Birch`, `file`: `tree.gltf`}, {`name`: `F\u00f6hre`, `file`: `tree.gltf`}]"
 #define SURVEY "`vegetation`: {" SPECIES ", `surveys`: [{`file`: `trees.csv`}]}"
 #define TERRAIN "`terrain`: {`heightmap`: `hills.tif`}, "
-
-static tuss_world *world;
 
 /* The terrain's first sample is at easting 1015 and northing 8990. The tree is 1 m tall. */
 static int enter(void **state) {
@@ -23,16 +20,6 @@ static int enter(void **state) {
                "5126, `count`: 3, `type`: `VEC3`}], `bufferViews`: [{`buffer`: 0, `byteLength`: 36}], `buffers`: "
                "[{`uri`: `tree.bin`, `byteLength`: 36}]}");
     return result;
-}
-
-static void close_world(void) {
-    tuss_world_close(world);
-    world = NULL;
-}
-
-static int leave(void **state) {
-    close_world();
-    return map_leave(state);
 }
 
 static tuss_result try_world(const char *members) {
@@ -203,7 +190,7 @@ static void test_no_memory(void **state) {
     assert_survives_no_memory(open_and_close);
 }
 
-#define SURVEY_TEST(function) cmocka_unit_test_setup_teardown(function, enter, leave)
+#define SURVEY_TEST(function) cmocka_unit_test_setup_teardown(function, enter, world_leave)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

@@ -1,17 +1,14 @@
 /* World files, as far as they need no device. */
-#include "io/maps/support.h"
+#include "io/maps/open_world.h"
 
 #include <png.h>
 #include <stdio.h>
 #include <sys/stat.h>
-#include <tussock/world.h>
 #include <unistd.h>
 
 #define TERRAIN "`terrain`: {`heightmap`: `maps\\\\hills.tif`, `position`: [100, -50, 200]}, "
 #define TERRAIN_WITH(members) "`terrain`: {`heightmap`: `maps/hills.tif`, " members "}"
 #define MODEL_WITH(members) "`models`: [{`file`: `pair.gltf`, " members "}]"
-
-static tuss_world *world;
 
 /* The terrain's first sample is at easting 1015 and northing 8990. The model is a triangle with the unit points of X,
  * Y and Z for corners, and the same again 1 m higher. */
@@ -29,16 +26,6 @@ static int enter(void **state) {
         "[{`bufferView`: 0, `componentType`: 5126, `count`: 3, `type`: `VEC3`}], `bufferViews`: [{`buffer`: 0, "
         "`byteLength`: 36}], `buffers`: [{`uri`: `pair.bin`, `byteLength`: 36}]}");
     return result;
-}
-
-static void close_world(void) {
-    tuss_world_close(world);
-    world = NULL;
-}
-
-static int leave(void **state) {
-    close_world();
-    return map_leave(state);
 }
 
 static tuss_result open_world(const char *asset_root) {
@@ -198,7 +185,7 @@ static void test_no_memory(void **state) {
     assert_survives_no_memory(open_and_close);
 }
 
-#define WORLD_TEST(function) cmocka_unit_test_setup_teardown(function, enter, leave)
+#define WORLD_TEST(function) cmocka_unit_test_setup_teardown(function, enter, world_leave)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
