@@ -280,6 +280,11 @@ static const Option table[] = {
      .help = "turn once on the spot over 240 frames, in place of the flight"},
     {"--temporal", NULL, RENDER, parse_switch, FIELD(temporal), .help = "keep history between frames, as a game would"},
     {"--cut", NULL, BENCH | VERIFY, parse_switch, FIELD(cut), .help = "forget the history before every frame"},
+    {"--seed", "N", VERIFY, parse_whole, FIELD(seed), .least = 1, .most = 1e7,
+     .help = "random cameras, lenses, cuts and sizes up to --size, in place of the flight",
+     .expected = "a seed from 1 to 10000000"},
+    {"--time-limit", "SECONDS", VERIFY, parse_number, FIELD(time_limit), .least = 1e-3, .most = INFINITY,
+     .help = "begin no further frame after so long (no limit)", .expected = "seconds from 0.001"},
     {"--quality", NULL, BENCH, parse_switch, FIELD(quality),
      .help = "compare three frames with those at an eighth of the LOD error"},
     {"--cull", "full|frustum|none", DRAWING, parse_word, FIELD(culling), .words = culling_names,
@@ -432,13 +437,24 @@ static bool parse_operand(Console *console, char *text, char **paths, Options *o
 
 static bool check_conflicts(Console *console, const bool given[OPTION_COUNT]) {
     static const char *const pairs[][2] = {
-        {"--cameras", "--camera"},       {"--cameras", "--views"},
-        {"--cameras", "--fov"},          {"--cameras", "--far"},
-        {"--cameras", "--turn"},         {"--cameras", "--quality"},
-        {"--views", "--camera"},         {"--views", "--turn"},
-        {"--views", "--quality"},        {"--time", "--sun"},
-        {"--time", "--sun-color"},       {"--time-speed", "--sun"},
+        {"--cameras", "--camera"},
+        {"--cameras", "--views"},
+        {"--cameras", "--fov"},
+        {"--cameras", "--far"},
+        {"--cameras", "--turn"},
+        {"--cameras", "--quality"},
+        {"--views", "--camera"},
+        {"--views", "--turn"},
+        {"--views", "--quality"},
+        {"--time", "--sun"},
+        {"--time", "--sun-color"},
+        {"--time-speed", "--sun"},
         {"--time-speed", "--sun-color"},
+        {"--seed", "--cameras"},
+        {"--seed", "--camera"},
+        {"--seed", "--fov"},
+        {"--seed", "--far"},
+        {"--seed", "--turn"},
     };
     for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
         const char *const *pair = pairs[i];

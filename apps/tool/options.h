@@ -60,6 +60,8 @@ typedef struct Options {
     double far_plane;
     Frames frames;
     bool temporal, cut, turn, quality;
+    uint64_t seed;
+    double time_limit;
 
     SunChoice sun;
     const char *sky;              /* a file, "atmosphere" or "none" */

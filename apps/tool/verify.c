@@ -1,5 +1,6 @@
 #include "tool/commands.h"
 #include "tool/report.h"
+#include "tool/shots.h"
 
 #include <inttypes.h>
 
@@ -7,6 +8,7 @@ typedef struct Findings {
     tuss_verification sum;
     uint32_t different_frames;
     uint32_t first_different_frame;
+    bool stopped_early;
 } Findings;
 
 static bool verify_views(Stage *stage, size_t first, size_t count, Findings *findings) {
@@ -25,7 +27,7 @@ static bool verify_views(Stage *stage, size_t first, size_t count, Findings *fin
 }
 
 static bool verify_frame(Stage *stage, uint32_t frame, Findings *findings) {
-    if (!stage_aim(stage, frame, !stage->options->cut))
+    if (!(stage->options->seed ? shots_aim(stage, frame) : stage_aim(stage, frame, !stage->options->cut)))
         return false;
     uint64_t before = findings->sum.different_depths;
     for (size_t first = 0, count; first < stage->rig.count; first += count) {
@@ -41,6 +43,7 @@ static bool verify_frame(Stage *stage, uint32_t frame, Findings *findings) {
 static json_t *describe(const Stage *stage, const Findings *findings) {
     uint32_t count = stage->flight.frames.count;
     json_t *report = report_begin(stage);
+    put(&report, "stopped_early", json_boolean(findings->stopped_early));
     put_number(&report, "drawn_with_culling", (double)findings->sum.instances_culled / count);
     put_number(&report, "drawn_without_culling", (double)findings->sum.instances_unculled / count);
     put_number(&report, "casters_with_culling", (double)findings->sum.casters_culled / count);
@@ -55,14 +58,18 @@ static json_t *describe(const Stage *stage, const Findings *findings) {
 }
 
 bool command_verify(Stage *stage) {
+    double start = seconds_now();
+    double limit = stage->options->time_limit;
     if (!stage_open(stage, true))
         return false;
     Frames frames = stage->flight.frames;
     Findings findings = {0};
-    for (uint32_t i = 0; i < frames.count; i++) {
+    for (uint32_t i = 0; i < frames.count && !findings.stopped_early; i++) {
         if (!verify_frame(stage, frames.first + i, &findings))
             return false;
-        console_progress(stage->console, "verifying", i + 1, frames.count);
+        stage->flight.frames.count = i + 1;
+        findings.stopped_early = limit > 0 && i + 1 < frames.count && seconds_now() - start > limit;
+        console_progress(stage->console, "verifying", findings.stopped_early ? frames.count : i + 1, frames.count);
     }
     if (!report_print(stage, describe(stage, &findings)))
         return false;

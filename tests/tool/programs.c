@@ -60,6 +60,23 @@ static void test_verify_fails_on_a_difference(void **state) {
     assert_near(number_at(report, "different_frames"), 238, 0);
 }
 
+static const Run *sweep(int frames) {
+    return shell("'%s' -m 'scene.* --path' -s 7 -n %d " RIGGED " scene.gltf", SWEEP, frames);
+}
+
+static void test_sweep_counts_frames_and_says_how_to_repeat_a_fault(void **state) {
+    (void)state;
+    const Run *run = sweep(2);
+    assert_status(run, 0);
+    assert_contains(run->out, "3 seeded frames and 0 of flights. Jobs: 2 identical,");
+
+    run = sweep(5);
+    assert_status(run, 1);
+    assert_contains(run->out, "first in frame 2\n  again: ");
+    assert_contains(run->out, " verify scene.gltf --path clusters --size 320x200 --seed 7 --frames 0:3\n");
+    assert_contains(run->out, "1 identical, 0 stopped early, 0 skipped, 1 different, 0 failed.");
+}
+
 /* By then a software driver has been announced, and the core does not know the file's name. */
 static void test_late_fault_is_one_line(void **state) {
     (void)state;
@@ -74,6 +91,7 @@ int main(void) {
         TOOL_TEST(test_history),
         TOOL_TEST(test_late_fault_is_one_line),
         TOOL_TEST(test_verify_fails_on_a_difference),
+        TOOL_TEST(test_sweep_counts_frames_and_says_how_to_repeat_a_fault),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

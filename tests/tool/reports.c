@@ -115,6 +115,25 @@ static void test_verify(void **state) {
     assert_near(number_at(report, "drawn_with_culling"), 3, 0);
 }
 
+static void test_verify_with_a_seed(void **state) {
+    (void)state;
+    json_t *report = report_of("verify scene.gltf --size 48x32 --plain --seed 1 --frames 0:95");
+    double pixels = number_at(report, "pixels");
+    double drawn = number_at(report, "drawn_with_culling");
+    assert_true(json_is_true(json_object_get(report, "identical")));
+    assert_true(json_is_false(json_object_get(report, "stopped_early")));
+    assert_in_range(pixels, 96, 96 * 48 * 32 - 1);
+    assert_true(drawn > 0 && drawn < number_at(report, "drawn_without_culling"));
+
+    report = report_of("verify scene.gltf --size 48x32 --plain --seed 1 --frames 0:95");
+    assert_near(number_at(report, "pixels"), pixels, 0);
+    assert_near(number_at(report, "drawn_with_culling"), drawn, 0);
+
+    report = report_of("verify scene.gltf --size 48x32 --plain --seed 2 --frames 0:999999 --time-limit 0.001");
+    assert_true(json_is_true(json_object_get(report, "stopped_early")));
+    assert_near(number_at(report, "frames"), 1, 0);
+}
+
 static void test_devices(void **state) {
     (void)state;
     json_t *devices = json_object_get(report_of("info"), "devices");
@@ -139,6 +158,7 @@ int main(void) {
         TOOL_TEST(test_quality_matches_the_images),
         TOOL_TEST(test_full_detail),
         TOOL_TEST(test_verify),
+        TOOL_TEST(test_verify_with_a_seed),
         TOOL_TEST(test_devices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
