@@ -88,6 +88,7 @@ static void any_damage_makes_an_entry_absent(void **state) {
     for (size_t i = 0; i < size; i++) {
         bytes[i] ^= 0x10;
         write_file(FIRST_ENTRY, bytes, size);
+        keep_seed("cache", FIRST_ENTRY);
         assert_int_equal(load(cache, 1, 50), ABSENT);
         bytes[i] ^= 0x10;
         write_file(FIRST_ENTRY, bytes, i ? i : size + 1);

@@ -3,6 +3,7 @@
 #include "base/transform.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* Ids differ from the reader's own numbers, so that one that was not translated shows. */
 enum { FIRST_ID = 1000, GENERATION = 7 };
@@ -105,15 +106,32 @@ tuss_result tuss_instance_move(tuss_scene *scene, const tuss_instance *instances
     return TUSS_OK;
 }
 
+static void check_figure(const tuss_figure_desc *desc) {
+    for (const tuss_figure_mesh *mesh = desc->meshes; mesh < desc->meshes + desc->mesh_count; mesh++) {
+        assert_true(mesh->joint < desc->joint_count && mesh->first_target + mesh->target_count <= desc->target_count);
+        for (size_t i = 0; i < mesh->mesh.vertex_count * mesh->influences; i++)
+            assert_true(mesh->joints[i] < desc->joint_count);
+    }
+    tuss_pose pose = {host_allocate(NULL, desc->joint_count, sizeof *pose.joints),
+                      host_allocate(NULL, desc->target_count, sizeof *pose.weights)};
+    for (uint32_t clip = 0; clip < desc->clip_count; clip++)
+        desc->pose(desc->user, clip, desc->clips[clip].duration / 3, pose);
+    free(pose.joints);
+    free(pose.weights);
+}
+
 /* A figure is recorded as a model in its bind pose. The GPU tests see it move. */
 tuss_result tuss_figure_create(tuss_renderer *renderer, const tuss_figure_desc *desc, tuss_figure **figure) {
-    tuss_mesh_desc meshes[8];
-    assert_true(desc->mesh_count <= COUNT_OF(meshes) && recorded.figure_count < COUNT_OF(recorded.figures));
+    check_figure(desc);
+    TRY(ARRAY_PUSH(NULL, recorded.figures, malloc(sizeof(tuss_model))));
+    tuss_model *model = recorded.figures.data[recorded.figures.count - 1];
+    *figure = (tuss_figure *)model;
+    tuss_mesh_desc *meshes = host_allocate(NULL, desc->mesh_count, sizeof *meshes);
     for (size_t i = 0; i < desc->mesh_count; i++)
         meshes[i] = desc->meshes[i].mesh;
-    tuss_model *model = &recorded.figures[recorded.figure_count++];
-    *figure = (tuss_figure *)model;
-    return tuss_model_create(renderer, &(tuss_model_desc){meshes, desc->mesh_count}, 1, model);
+    tuss_result result = tuss_model_create(renderer, &(tuss_model_desc){meshes, desc->mesh_count}, 1, model);
+    free(meshes);
+    return result;
 }
 
 tuss_figure_info tuss_figure_get_info(const tuss_figure *figure) {
@@ -134,6 +152,9 @@ void record_clear(void) {
     ARRAY_FREE(NULL, recorded.meshes);
     ARRAY_FREE(NULL, recorded.models);
     ARRAY_FREE(NULL, recorded.instances);
+    for (size_t i = 0; i < recorded.figures.count; i++)
+        free(recorded.figures.data[i]);
+    ARRAY_FREE(NULL, recorded.figures);
     recorded = (Recorded){0};
 }
 
@@ -144,7 +165,7 @@ tuss_result record_import(void) {
 
 tuss_result record_import_with(uint32_t id_offset) {
     tuss_gltf_player_destroy(recorded.player);
-    recorded.instances.count = recorded.figure_count = 0;
+    recorded.instances.count = 0;
     recorded.id_offset = id_offset;
     return tuss_gltf_import_with(recorded.gltf, (tuss_renderer *)&recorded,
                                  &(tuss_gltf_import_desc){id_offset, .player = &recorded.player});
@@ -154,6 +175,7 @@ tuss_result record_file(tuss_gltf_desc desc) {
     record_clear();
     forget_log();
     desc.host = test_host;
+    keep_seed("gltf", desc.path);
     TRY(tuss_gltf_open(&desc, &recorded.gltf));
     recorded.info = tuss_gltf_get_info(recorded.gltf);
     TRY(record_import());

@@ -10,8 +10,8 @@
 #include <tussock/model.h>
 
 typedef struct RecordedModel {
-    size_t first_mesh, mesh_count; /* the meshes of its levels follow its own */
-    tuss_level_desc levels[4];     /* without their pointers */
+    size_t first_mesh, mesh_count;                  /* the meshes of its levels follow its own */
+    tuss_level_desc levels[TUSS_MODEL_LEVEL_LIMIT]; /* without their pointers */
     size_t level_count;
     bool parts_apart;
 } RecordedModel;
@@ -27,8 +27,8 @@ typedef struct Recorded {
     ARRAY(tuss_mesh_desc) meshes;
     ARRAY(RecordedModel) models;
     ARRAY(tuss_instance_desc) instances;
-    tuss_model figures[8];
-    size_t figure_count, posed_instances;
+    ARRAY(tuss_model *) figures;
+    size_t posed_instances;
     size_t texture_calls, model_calls, largest_instance_call, move_calls, moved_instances;
     tuss_result model_result; /* what tuss_model_create is to return */
 } Recorded;

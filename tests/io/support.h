@@ -56,6 +56,11 @@ size_t count_files(const char *folder);
 /* Writes past `bytes` fail as they would on a full disk; 0 lifts the limit. */
 void limit_file_size(size_t bytes);
 
+/* If $TUSSOCK_TEST_SEEDS names a folder, these save a file that is about to be read, with those that it names, as an
+ * input for that reader's fuzzer. */
+void keep_seed(const char *reader, const char *path);
+void keep_seed_of_maps(const char *paths);
+
 uint32_t next_random(uint32_t *seed);
 
 #endif

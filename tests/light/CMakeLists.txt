@@ -5,5 +5,4 @@ tussock_test_one_rasteriser(sky probes)
 tussock_test_target(tier-2-least SUBJECTS sky probes ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
 tussock_test_target(tier-3 SUBJECTS sky probes ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
 
-tussock_test(io-panorama SOURCES panorama.c LIBRARIES test-io-support tinyexr::tinyexr LABELS io)
 tussock_test(tool-light SOURCES tool.c LIBRARIES test-tool-support LABELS tool gpu)

@@ -13,6 +13,7 @@ static tuss_result try_text(const char *text) {
     write_json("c.json", text);
     forget_log();
     tuss_cameras *cameras;
+    keep_seed("world", "c.json");
     TRY(tuss_cameras_open(&test_host, "c.json", &cameras));
     first = *tuss_cameras_get(cameras, NULL);
     (void)snprintf(first_name, sizeof first_name, "%s", first.name);

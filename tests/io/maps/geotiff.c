@@ -143,6 +143,7 @@ static void test_real_file(void **state) {
 static tuss_result try_drape(TiffForm form, tuss_drape **drape) {
     write_tiff("photo.tif", form);
     forget_log();
+    keep_seed_of_maps("photo.tif");
     return tuss_drape_open(map, "photo.tif", drape);
 }
 

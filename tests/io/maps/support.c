@@ -210,6 +210,7 @@ tuss_result try_map(const char *paths, tuss_heightmap_desc desc) {
     forget_log();
     notices[0] = '\0';
     tuss_heightmap_close(map);
+    keep_seed_of_maps(paths);
     tuss_result result = tuss_heightmap_open(&desc, &map);
     map_info = tuss_heightmap_get_info(map);
     return result;

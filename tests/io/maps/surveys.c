@@ -28,6 +28,7 @@ static tuss_result try_world(const char *members) {
     write_json("w.json", text);
     close_world();
     forget_log();
+    keep_seed("world", "w.json");
     return tuss_world_open(&(tuss_world_desc){test_host, "w.json"}, &world);
 }
 

@@ -31,6 +31,7 @@ static int enter(void **state) {
 static tuss_result open_world(const char *asset_root) {
     close_world();
     forget_log();
+    keep_seed("world", "site/w.json");
     return tuss_world_open(&(tuss_world_desc){test_host, "site/w.json", asset_root}, &world);
 }
 

@@ -12,6 +12,7 @@ enum { WIDTH = 8, HEIGHT = 4, PIXELS = WIDTH * HEIGHT };
 /* Red counts the columns and green the rows, from 1, and blue is 100. */
 static void assert_pattern(const char *path) {
     tuss_panorama panorama;
+    keep_seed_of_maps(path);
     assert_result(tuss_panorama_load(&test_host, path, &panorama), TUSS_OK);
     assert_quiet();
     assert_true(panorama.width == WIDTH && panorama.height == HEIGHT);
