@@ -1,161 +1,140 @@
-/* Times edits to the instances of a glTF file: tussock-bench-edits FILE [lists] */
+/* Edits to the instances of a swarm, or of a glTF file. */
 #include "bench.h"
 
 #include <tussock/gltf.h>
 
-#include <math.h>
-#include <string.h>
+enum { MOVING_FRAMES = 120, SHUFFLE_FRAMES = 20 };
 
-enum { WARM_FRAMES = 30, TIMED_FRAMES = 120 };
-
-typedef struct Bench {
-    tuss_device *device;
-    tuss_scene *scene;
-    tuss_renderer *renderer;
-    tuss_view *view;
+typedef struct Edits {
     size_t count;
     tuss_instance *instances;
     tuss_instance_desc *descs;
-    tuss_instance *movers;
-    tuss_transform *transforms; /* of the movers */
-} Bench;
+    size_t chosen_count; /* those that each frame edits, at even steps through all */
+    tuss_instance *chosen;
+    tuss_transform *transforms;
+    tuss_traits *traits;
+} Edits;
 
-/* Means over frames. */
-typedef struct Cost {
-    double call_ms, cpu_ms, upload_ms, visibility_ms, gpu_ms, bytes;
-    double worst_cpu_ms;
-} Cost;
-
-/* Visits every index below `count` once, in no spatial order. */
-static size_t scatter(size_t index, size_t count) {
-    return (size_t)(index * UINT64_C(2654435761) % count);
-}
-
-static void load(Bench *bench, const char *path, tuss_path draw_path) {
-    const tuss_host host = {.user = stderr, .log = print};
+/* Leaves the scene without instances. */
+static void load(Bench *bench, Edits *edits) {
     tuss_gltf *gltf;
-    need(tuss_gltf_open(&(tuss_gltf_desc){host, .path = path}, &gltf));
-    need(tuss_device_create(&(tuss_device_desc){.host = host}, &bench->device));
-    need(tuss_scene_create(bench->device, &bench->scene));
-    need(tuss_renderer_create(bench->scene, &(tuss_renderer_desc){draw_path, .plain = true}, &bench->renderer));
-    bench->count = (size_t)tuss_gltf_get_info(gltf).instances;
-    bench->instances = allocate(bench->count, sizeof *bench->instances);
-    bench->descs = allocate(bench->count, sizeof *bench->descs);
-    bench->movers = allocate(bench->count, sizeof *bench->movers);
-    bench->transforms = allocate(bench->count, sizeof *bench->transforms);
-    need(tuss_gltf_import_with(gltf, bench->renderer, &(tuss_gltf_import_desc){.instances = bench->instances}));
-    for (size_t i = 0; i < bench->count; i++)
-        need(tuss_instance_get(bench->scene, bench->instances[i], &bench->descs[i]));
-
-    tuss_view_desc view = {1920, 1080};
+    need(bench, tuss_gltf_open(&(tuss_gltf_desc){bench->host, bench->options.input}, &gltf));
+    hold(bench, close_gltf, gltf);
+    size_t count = (size_t)tuss_gltf_get_info(gltf).instances;
+    if (count < edits->count)
+        give_up(bench, "the file has too few instances for this --scale");
+    tuss_instance *instances = allocate(bench, count, sizeof *instances);
+    need(bench, tuss_gltf_import_with(gltf, bench->renderer, &(tuss_gltf_import_desc){.instances = instances}));
+    edits->descs = allocate(bench, edits->count, sizeof *edits->descs);
+    for (size_t i = 0; i < edits->count; i++)
+        need(bench, tuss_instance_get(bench->scene, instances[i], &edits->descs[i]));
+    need(bench, tuss_instance_remove(bench->scene, instances, count));
+    tuss_camera camera = {0};
     if (tuss_gltf_get_info(gltf).cameras > 0)
-        need(tuss_gltf_get_camera(gltf, 0, 0, &view.camera));
-    need(tuss_view_create(bench->scene, &view, &bench->view));
-    tuss_gltf_close(gltf);
+        need(bench, tuss_gltf_get_camera(gltf, 0, 0, &camera));
+    need(bench, tuss_view_set_camera(bench->view, &camera));
 }
 
-typedef struct Build {
-    double add_ms, commit_ms;
-} Build;
+static void build_afresh(Bench *bench, Edits *edits) {
+    TIME(bench, "removing all", tuss_instance_remove(bench->scene, edits->instances, edits->count));
+    need(bench, settle(bench));
+    TIME(bench, "adding all", tuss_instance_add(bench->scene, edits->descs, 0, edits->count, edits->instances));
+    TIME(bench, "sorting and uploading them", tuss_scene_commit(bench->scene));
+}
 
-static Build build_afresh(Bench *bench) {
-    need(tuss_instance_remove(bench->scene, bench->instances, bench->count));
-    need(tuss_scene_commit(bench->scene));
-    need(tuss_device_wait(bench->device));
+static void choose(Edits *edits, size_t one_in) {
+    edits->chosen_count = (edits->count + one_in - 1) / one_in;
+    for (size_t i = 0; i < edits->chosen_count; i++) {
+        edits->chosen[i] = edits->instances[i * one_in];
+        edits->transforms[i] = edits->descs[i * one_in].transform;
+    }
+}
+
+/* Each goes its own way at about 3 m/s. */
+static double drift(Bench *bench, void *context) {
+    const Edits *edits = context;
+    for (size_t i = 0; i < edits->chosen_count; i++)
+        for (size_t axis = 0; axis < 3; axis++)
+            edits->transforms[i].position[axis] += 0.007 * ((double)(i >> 4 * axis & 15) - 7.5);
     double start = now_ms();
-    need(tuss_instance_add(bench->scene, bench->descs, 0, bench->count, bench->instances));
-    double added = now_ms();
-    need(tuss_scene_commit(bench->scene));
-    return (Build){added - start, now_ms() - added};
+    need(bench, tuss_instance_move(bench->scene, edits->chosen, edits->transforms, 0, edits->chosen_count));
+    return now_ms() - start;
 }
 
-/* An idle GPU lowers its clock. This also drops the figures of all earlier frames. */
-static void wake_gpu(Bench *bench) {
-    for (double start = now_ms(); now_ms() < start + WAKE_MS;)
-        need(tuss_renderer_draw(bench->renderer, &bench->view, 1));
-    need(tuss_device_wait(bench->device));
-    for (tuss_frame_stats stats; tuss_renderer_take_stats(bench->renderer, &stats);)
-        continue;
+static double tint(Bench *bench, void *context) {
+    const Edits *edits = context;
+    float red = (float)uniform(bench, 0.1, 1);
+    for (size_t i = 0; i < edits->chosen_count; i++)
+        edits->traits[i] = (tuss_traits){{red, 0.5f, 0.5f}};
+    double start = now_ms();
+    need(bench, tuss_instance_set_traits(bench->scene, edits->chosen, edits->traits, 0, edits->chosen_count));
+    return now_ms() - start;
 }
 
-/* Each of `count` instances, at even steps through the file, drifts its own way at about 3 m/s. */
-static Cost run_frames(Bench *bench, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        bench->movers[i] = bench->instances[i * (bench->count / count)];
-        bench->transforms[i] = bench->descs[i * (bench->count / count)].transform;
+/* A hundredth leave, and come back. */
+static double churn(Bench *bench, void *context) {
+    const Edits *edits = context;
+    size_t count = (edits->count + 99) / 100;
+    size_t first = next_random(&bench->random) % (edits->count - count + 1);
+    double start = now_ms();
+    need(bench, tuss_instance_remove(bench->scene, edits->instances + first, count));
+    need(bench, tuss_instance_add(bench->scene, edits->descs + first, 0, count, edits->instances + first));
+    return now_ms() - start;
+}
+
+static void time_step(Bench *bench, const char *name, Step *step, Edits *edits, uint32_t least_frames) {
+    Cost cost = measure_frames(bench, step, edits, least_frames);
+    note_frames(bench, name, &cost);
+    note(bench, format("%s: the calls", name).text, "ms", cost.step_ms);
+    note(bench, format("%s: the worst CPU", name).text, "ms", cost.worst_cpu_ms);
+    note(bench, format("%s: GPU upload", name).text, "ms", cost.stage_ms[TUSS_STAGE_UPLOAD]);
+    note(bench, format("%s: uploaded", name).text, "kB", cost.uploaded_bytes / 1e3);
+}
+
+/* Every instance takes the place of another, some in each frame. */
+static void shuffle(Bench *bench, const Edits *edits) {
+    for (size_t i = 0; i < edits->count; i++)
+        edits->transforms[i] = edits->descs[i * UINT64_C(2654435761) % edits->count].transform;
+    for (size_t first = 0, step = edits->count / SHUFFLE_FRAMES + 1; first < edits->count; first += step) {
+        size_t count = edits->count - first < step ? edits->count - first : step;
+        need(bench, tuss_instance_move(bench->scene, edits->instances + first, edits->transforms + first, 0, count));
+        need(bench, tuss_renderer_draw(bench->renderer, NULL, 0));
     }
-    wake_gpu(bench);
-    Cost cost = {0};
-    for (int frame = -WARM_FRAMES; frame < TIMED_FRAMES; frame++) {
-        for (size_t i = 0; i < count; i++)
-            for (size_t axis = 0; axis < 3; axis++)
-                bench->transforms[i].position[axis] += 0.007 * ((double)(i >> 4 * axis & 15) - 7.5);
-        double start = now_ms();
-        need(tuss_instance_move(bench->scene, bench->movers, bench->transforms, 0, count));
-        double call_ms = now_ms() - start;
-        need(tuss_renderer_draw(bench->renderer, &bench->view, 1));
-        need(tuss_device_wait(bench->device));
-        tuss_frame_stats stats;
-        if (!tuss_renderer_take_stats(bench->renderer, &stats) || frame < 0)
-            continue;
-        cost.call_ms += call_ms / TIMED_FRAMES;
-        cost.cpu_ms += (call_ms + stats.cpu_ms) / TIMED_FRAMES;
-        cost.upload_ms += stats.stage_ms[TUSS_STAGE_UPLOAD] / TIMED_FRAMES;
-        cost.visibility_ms += stats.visibility_ms / TIMED_FRAMES;
-        cost.gpu_ms += stats.gpu_ms / TIMED_FRAMES;
-        cost.bytes += (double)stats.uploaded_bytes / TIMED_FRAMES;
-        cost.worst_cpu_ms = fmax(cost.worst_cpu_ms, call_ms + stats.cpu_ms);
-    }
-    return cost;
+    for (int frame = 0; frame < SHUFFLE_FRAMES; frame++)
+        need(bench, tuss_renderer_draw(bench->renderer, NULL, 0));
 }
 
-static void print_cost(const char *title, size_t count, Cost cost) {
-    printf("%-10s%10zu%11.3f%11.3f%11.3f%11.3f%11.3f%11.3f%11.0f\n", title, count, cost.call_ms, cost.cpu_ms,
-           cost.worst_cpu_ms, cost.upload_ms, cost.visibility_ms, cost.gpu_ms, cost.bytes);
+static void time_edits(Bench *bench) {
+    size_t count = bench->size;
+    open_stage(bench, (tuss_renderer_desc){.plain = true});
+    Edits edits = {count, allocate(bench, count, sizeof *edits.instances),
+                   .chosen = allocate(bench, count, sizeof *edits.chosen),
+                   .transforms = allocate(bench, count, sizeof *edits.transforms),
+                   .traits = allocate(bench, count, sizeof *edits.traits)};
+    if (bench->options.input)
+        load(bench, &edits);
+    else
+        edits.descs = make_swarm(bench, count);
+    need(bench, tuss_instance_add(bench->scene, edits.descs, 0, count, edits.instances));
+    Cost still = measure_frames(bench, NULL, NULL, 0);
+    note_frames(bench, "no edit", &still);
+    note(bench, "no edit: visibility", "ms", still.visibility_ms);
+
+    const struct {
+        const char *name;
+        size_t one_in;
+    } moves[] = {{"moving one", count}, {"moving a hundredth", 100}, {"moving a tenth", 10}, {"moving all", 1}};
+    bool is_quick = still.gpu_ms < 2;
+    for (size_t i = 0; i < LENGTH(moves); i++) {
+        choose(&edits, moves[i].one_in);
+        time_step(bench, moves[i].name, drift, &edits, is_quick ? MOVING_FRAMES : 0);
+        build_afresh(bench, &edits);
+    }
+    choose(&edits, 10);
+    time_step(bench, "tinting a tenth", tint, &edits, 0);
+    time_step(bench, "replacing a hundredth", churn, &edits, is_quick ? MOVING_FRAMES / 2 : 0);
+    shuffle(bench, &edits);
+    note(bench, "after all moved far: visibility", "ms", measure_frames(bench, NULL, NULL, 0).visibility_ms);
 }
 
-/* Every instance takes the place of another, a twentieth of them in each frame. */
-static void shuffle(Bench *bench) {
-    for (size_t i = 0; i < bench->count; i++)
-        bench->transforms[i] = bench->descs[scatter(i, bench->count)].transform;
-    for (size_t i = 0; i < bench->count; i++)
-        bench->descs[i].transform = bench->transforms[i];
-    for (size_t first = 0, step = bench->count / 20 + 1; first < bench->count; first += step) {
-        size_t count = bench->count - first < step ? bench->count - first : step;
-        need(tuss_instance_move(bench->scene, bench->instances + first, bench->transforms + first, 0, count));
-        need(tuss_renderer_draw(bench->renderer, &bench->view, 1));
-    }
-}
-
-int main(int count, char **arguments) {
-    if (count < 2 || count > 3 || (count == 3 && strcmp(arguments[2], "lists") != 0)) {
-        (void)fprintf(stderr, "usage: %s FILE [lists]\n", arguments[0]);
-        return 2;
-    }
-    Bench bench = {0};
-    load(&bench, arguments[1], count == 3 ? TUSS_PATH_LISTS : TUSS_PATH_AUTO);
-    printf("%s; times are in milliseconds a frame\n", tuss_device_get_info(bench.device)->name);
-    Build build = build_afresh(&bench);
-    printf("adding %zu instances: %.1f, and %.1f to commit\n\n", bench.count, build.add_ms, build.commit_ms);
-    printf("%-10s%10s%11s%11s%11s%11s%11s%11s%11s\n", "", "instances", "the call", "all CPU", "worst CPU", "GPU upload",
-           "visibility", "all GPU", "bytes");
-    const size_t movers[] = {0, 1, 100, 10000, 100000, 1000000};
-    for (size_t i = 0; i < sizeof movers / sizeof *movers && movers[i] <= bench.count; i++) {
-        print_cost("moving", movers[i], run_frames(&bench, movers[i]));
-        build_afresh(&bench);
-    }
-    shuffle(&bench);
-    print_cost("shuffled", bench.count, run_frames(&bench, 0));
-    build_afresh(&bench);
-    print_cost("afresh", bench.count, run_frames(&bench, 0));
-
-    tuss_view_destroy(bench.view);
-    tuss_renderer_destroy(bench.renderer);
-    tuss_scene_destroy(bench.scene);
-    tuss_device_destroy(bench.device);
-    free(bench.instances);
-    free(bench.descs);
-    free(bench.movers);
-    free(bench.transforms);
-    return EXIT_SUCCESS;
-}
+const Case edit_cases[] = {{"edits", 1000000, "instances", time_edits}, {0}};

@@ -1,8 +1,9 @@
 #include "host_compute.h"
 
-#include "bench.h"
-
 #include <tussock/vulkan.h>
+
+#include <stdio.h>
+#include <stdlib.h>
 
 #define VK(name) ((PFN_##name)vulkan.handles.get_instance_proc_addr(vulkan.handles.instance, #name))
 
@@ -17,9 +18,10 @@ static struct {
 } vulkan;
 
 static void need_vulkan(VkResult result) {
-    if (result != VK_SUCCESS)
-        (void)fprintf(stderr, "Vulkan failed with %d\n", (int)result);
-    need(result == VK_SUCCESS ? TUSS_OK : TUSS_ERROR_DEVICE_LOST);
+    if (result == VK_SUCCESS)
+        return;
+    (void)fprintf(stderr, "Vulkan failed with %d\n", (int)result);
+    exit(EXIT_FAILURE);
 }
 
 static void make_pipeline(tuss_spirv code) {
@@ -85,8 +87,9 @@ static void record_commands(VkDescriptorSet set, uint32_t groups) {
 
 void host_compute_open(const tuss_device *device, tuss_spirv code, const tuss_buffer *buffer, uint32_t groups) {
     VkBuffer handle;
-    need(tuss_vulkan_get_handles(device, &vulkan.handles));
-    need(tuss_vulkan_get_buffer(device, buffer, &handle));
+    if (tuss_vulkan_get_handles(device, &vulkan.handles) != TUSS_OK ||
+        tuss_vulkan_get_buffer(device, buffer, &handle) != TUSS_OK)
+        exit(EXIT_FAILURE);
     make_pipeline(code);
     record_commands(make_set(handle), groups);
 }
