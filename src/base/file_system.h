@@ -44,7 +44,8 @@ void file_close(const File *file);
 int file_map(const File *file, uint8_t **data);
 void file_unmap(uint8_t *data, size_t size);
 
-/* Writes under a name with TEMPORARY_PREFIX, then renames. A failure leaves the folder as it was. */
+/* The file gets its name once it is whole, so a failure or a kill leaves the folder as it was. Where a file cannot be
+ * without a name, such as on NFS, it has one with TEMPORARY_PREFIX meanwhile. */
 int file_save(const char *path, const Bytes *pieces, size_t count);
 
 /* Sets the time of the last change to now, to the nanosecond. */

@@ -127,35 +127,72 @@ static int write_all(int descriptor, Bytes bytes) {
     return 0;
 }
 
-/* Unlike mkstemp, this leaves the permissions to the umask. Returns the descriptor, or -1 with errno set. */
-static int create_beside(const char *path, char temporary[PATH_CAPACITY]) {
-    for (int64_t serial = nanoseconds(time_now());; serial++) {
-        if (snprintf(temporary, PATH_CAPACITY, "%.*s" TEMPORARY_PREFIX "%ld-%" PRId64, (int)path_folder_length(path),
-                     path, (long)getpid(), serial) >= PATH_CAPACITY) {
-            errno = ENAMETOOLONG;
-            return -1;
-        }
-        int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (descriptor >= 0 || errno != EEXIST)
-            return descriptor;
-    }
-}
-
-int file_save(const char *path, const Bytes *pieces, size_t count) {
-    char temporary[PATH_CAPACITY];
-    int descriptor = create_beside(path, temporary);
-    if (descriptor < 0)
-        return errno;
+static int write_pieces(int descriptor, const Bytes *pieces, size_t count) {
     int error = 0;
     for (size_t i = 0; i < count && !error; i++)
         error = write_all(descriptor, pieces[i]);
-    if (close(descriptor) != 0 && !error)
-        error = errno;
+    return error;
+}
+
+/* Each call gives another. */
+static int name_beside(const char *path, char temporary[PATH_CAPACITY]) {
+    return snprintf(temporary, PATH_CAPACITY, "%.*s" TEMPORARY_PREFIX "%ld-%" PRId64, (int)path_folder_length(path),
+                    path, (long)getpid(), nanoseconds(time_now())) < PATH_CAPACITY
+               ? 0
+               : ENAMETOOLONG;
+}
+
+static int move_or_remove(const char *temporary, const char *path, int error) {
     if (!error && rename(temporary, path) != 0)
         error = errno;
     if (error)
         unlink(temporary);
     return error;
+}
+
+/* Unlike mkstemp, this leaves the permissions to the umask. */
+static int save_named(const char *path, const Bytes *pieces, size_t count) {
+    char temporary[PATH_CAPACITY];
+    int descriptor = -1;
+    int error = EEXIST;
+    while (error == EEXIST && (error = name_beside(path, temporary)) == 0) {
+        descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        error = descriptor < 0 ? errno : 0;
+    }
+    if (error)
+        return error;
+    error = write_pieces(descriptor, pieces, count);
+    if (close(descriptor) != 0 && !error)
+        error = errno;
+    return move_or_remove(temporary, path, error);
+}
+
+/* A link cannot replace a file, but a rename can. */
+static int give_name(int descriptor, const char *path) {
+    char unnamed[32];
+    (void)snprintf(unnamed, sizeof unnamed, "/proc/self/fd/%d", descriptor);
+    if (linkat(AT_FDCWD, unnamed, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0)
+        return 0;
+    char temporary[PATH_CAPACITY];
+    int error = errno;
+    while (error == EEXIST && (error = name_beside(path, temporary)) == 0)
+        error = linkat(AT_FDCWD, unnamed, AT_FDCWD, temporary, AT_SYMLINK_FOLLOW) == 0 ? 0 : errno;
+    return error ? error : move_or_remove(temporary, path, 0);
+}
+
+int file_save(const char *path, const Bytes *pieces, size_t count) {
+    int descriptor = -1;
+#ifdef O_TMPFILE
+    char folder[PATH_CAPACITY];
+    if (snprintf(folder, sizeof folder, "%.*s.", (int)path_folder_length(path), path) < PATH_CAPACITY)
+        descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+#endif
+    if (descriptor < 0)
+        return save_named(path, pieces, count);
+    int error = write_pieces(descriptor, pieces, count);
+    bool is_refused = !error && give_name(descriptor, path) != 0; /* without /proc, or where links are forbidden */
+    close(descriptor);
+    return is_refused ? save_named(path, pieces, count) : error;
 }
 
 void file_touch(const char *path) {

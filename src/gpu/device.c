@@ -49,14 +49,19 @@ static void stamp(tuss_device *device, uint8_t tag) {
     device->backend->stopwatch_stamp(device, stopwatch, stopwatch->mark_count++);
 }
 
+tuss_result gpu_take_failure(tuss_device *device) {
+    tuss_result failure = device->failure;
+    device->failure = TUSS_OK;
+    return failure;
+}
+
 /* A frame with too many marks gives all the rest of its time to one tag. */
 tuss_result gpu_submit(tuss_device *device) {
     if (device->stopwatch && device->stopwatch->mark_count == GPU_MAX_MARKS - 1)
         stamp(device, device->stopwatch->tags[GPU_MAX_MARKS - 2]);
     while (device->open_groups > 0)
         gpu_group_end(device);
-    tuss_result failure = device->failure;
-    device->failure = TUSS_OK;
+    tuss_result failure = gpu_take_failure(device);
     device->stopwatch = NULL;
     device->overlay = NULL;
     tuss_result submitted = device->backend->submit(device);

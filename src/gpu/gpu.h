@@ -37,6 +37,7 @@ typedef struct GpuLimits {
     uint64_t binding_bytes;
     uint32_t texture_side;
     uint32_t greatest_index; /* of a vertex, counted from a command's first */
+    uint64_t object_bytes;   /* of one buffer or image */
     uint64_t memory_bytes;   /* 0 for none */
 } GpuLimits;
 
@@ -137,7 +138,8 @@ tuss_result gpu_buffer_download(tuss_device *device, GpuBuffer *source, uint64_t
 /* Notes that the host may have written the buffer, with a compute shader or a transfer, since the last frame. */
 void gpu_buffer_expect_writes(tuss_device *device, GpuBuffer *buffer);
 
-/* The bytes of a readback buffer, once the frame that wrote them has finished. */
+/* The bytes of a readback buffer, once the frame that wrote them has finished. A failure counts as a command's, and
+ * gives zeros. */
 const void *gpu_buffer_view(tuss_device *device, GpuBuffer *buffer);
 
 /* Textures */
@@ -372,6 +374,9 @@ void gpu_hand_to_host(tuss_device *device, const GpuBinding *uses, size_t count)
 
 /* Ends the frame and stops the stopwatch. In a host's frame, it records into the host's command buffer instead. */
 tuss_result gpu_submit(tuss_device *device);
+
+/* For a call that submits nothing: returns the error of a command that failed, and spares the next frame. */
+tuss_result gpu_take_failure(tuss_device *device);
 
 /* Fails, and says why, if the device cannot wait. */
 tuss_result gpu_check_waiting(const tuss_device *device);

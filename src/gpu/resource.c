@@ -11,6 +11,10 @@ static uint64_t with_headroom(uint64_t size, double headroom) {
 }
 
 static tuss_result check_memory(const tuss_device *device, GpuAccount account, uint64_t bytes) {
+    if (bytes > device->limits.object_bytes)
+        return FAIL(&device->host, TUSS_ERROR_LIMIT,
+                    "a buffer or an image of %" PRIu64 " bytes is past the device's limit of %" PRIu64, bytes,
+                    device->limits.object_bytes);
     uint64_t limit = device->limits.memory_bytes;
     if (limit == 0 || account == GPU_ACCOUNT_READBACK || tuss_device_get_memory(device).total + bytes <= limit)
         return TUSS_OK;
@@ -42,8 +46,10 @@ tuss_result gpu_buffer_reserve_as(const char *name, tuss_device *device, GpuBuff
     if (*buffer && (*buffer)->size >= size)
         return TUSS_OK;
     GpuBuffer *grown;
-    TRY(check_memory(device, account, with_headroom(size, headroom)));
-    TRY(device->backend->buffer_create(device, account, with_headroom(size, headroom), &grown));
+    uint64_t largest = device->limits.object_bytes / GPU_ALIGNMENT * GPU_ALIGNMENT;
+    size = MAX(MIN(with_headroom(size, headroom), largest), with_headroom(size, 0));
+    TRY(check_memory(device, account, size));
+    TRY(device->backend->buffer_create(device, account, size, &grown));
     device->bytes[account] += grown->size;
     if (device->has_names)
         device->backend->name_object(device, grown, NULL, name);

@@ -7,7 +7,8 @@ enum { LEAST_SAMPLERS = 16 };
 
 static void (*lower)(VkPhysicalDeviceLimits *limits);
 static bool lacks_float_depth;
-static uint32_t most_samplers; /* that a layout has shown to one stage */
+static VkDeviceSize allocation_limit, buffer_limit; /* 0 keeps the driver's */
+static uint32_t most_samplers;                      /* that a layout has shown to one stage */
 
 static tuss_renderer *renderer;
 static tuss_view *view;
@@ -16,6 +17,12 @@ static VKAPI_ATTR void VKAPI_CALL get_properties(VkPhysicalDevice device, VkPhys
     vkGetPhysicalDeviceProperties2(device, properties);
     if (lower)
         lower(&properties->properties.limits);
+    for (VkBaseOutStructure *link = properties->pNext; link; link = link->pNext) {
+        if (allocation_limit && link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES)
+            ((VkPhysicalDeviceMaintenance3Properties *)link)->maxMemoryAllocationSize = allocation_limit;
+        if (buffer_limit && link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES)
+            ((VkPhysicalDeviceMaintenance4Properties *)link)->maxBufferSize = buffer_limit;
+    }
 }
 
 static VKAPI_ATTR void VKAPI_CALL get_format(VkPhysicalDevice device, VkFormat format, VkFormatProperties *properties) {
@@ -65,6 +72,7 @@ static int finish(void **state) {
     renderer = NULL;
     lower = NULL;
     lacks_float_depth = false;
+    allocation_limit = buffer_limit = 0;
     return host_take_back(state);
 }
 
@@ -151,12 +159,36 @@ static void a_mesh_past_the_greatest_index_is_refused(void **state) {
     assert_refused(create_model(shape_box(1), (tuss_material){0}, &model), TUSS_ERROR_LIMIT, "vertices");
 }
 
+/* The limits stand for the 1 GiB that Vulkan demands. Geometry grows by half, but not past them. */
+static void nothing_is_larger_than_one_allocation(void **state) {
+    enum { LIMIT = 1 << 18, SIDE = 300, MOST_MODELS = 1000 };
+    VkDeviceSize *const limits[] = {&allocation_limit, &buffer_limit};
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        *limits[i] = LIMIT;
+        host_lend(true, 0);
+        assert_ok(tuss_renderer_create(host.scene, &(tuss_renderer_desc){TUSS_PATH_LISTS}, &renderer));
+        const tuss_texture_desc texture = {scratch(SIDE * SIDE, 4), SIDE, SIDE, .is_data = true};
+        assert_refused(tuss_texture_create(renderer, &texture, 1, &(tuss_texture){0}), TUSS_ERROR_LIMIT, "of 262144");
+
+        const tuss_mesh_desc mesh = shape_describe(shape_ball(8, 0), (tuss_material){0});
+        size_t models = 0;
+        tuss_result result = TUSS_OK;
+        for (; result == TUSS_OK && models < MOST_MODELS; models += result == TUSS_OK)
+            result =
+                tuss_model_create(renderer, &(tuss_model_desc){&mesh, 1, .keeps_detail = true}, 1, &(tuss_model){0});
+        assert_refused(result, TUSS_ERROR_LIMIT, "of 262144");
+        assert_int_equal(models, LIMIT / (mesh.index_count * sizeof(uint32_t)));
+        assert_int_equal(finish(state), 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(a_low_limit_costs_its_capability, finish),
         cmocka_unit_test_teardown(a_device_without_float_depth_is_refused, finish),
         cmocka_unit_test_teardown(textures_are_drawn_with_16_samplers, finish),
         cmocka_unit_test_teardown(a_mesh_past_the_greatest_index_is_refused, finish),
+        cmocka_unit_test_teardown(nothing_is_larger_than_one_allocation, finish),
     };
     return cmocka_run_group_tests(tests, start, host_stop);
 }

@@ -33,14 +33,26 @@ void gles_buffer_destroy(tuss_device *device, GpuBuffer *buffer) {
     host_free(&device->host, buffer);
 }
 
+/* NVIDIA's driver lets a copy into geometry overwrite what the CPU writes after it. The two meet only if a model fills
+ * a gap just after the buffer has grown. */
+static void wait_for_copy(Gles *gles, GlesBuffer *buffer, uint64_t offset) {
+    if (offset >= buffer->copied_end)
+        return;
+    if (!gpu_has_finished(&gles->base, buffer->copied_frame, false))
+        gles->api.glFinish();
+    buffer->copied_end = 0;
+}
+
 tuss_result gles_buffer_write(tuss_device *device, GpuBuffer *buffer, uint64_t offset, const void *data,
                               const GpuRange *ranges, size_t count) {
     Gles *gles = gles_enter(device);
     gles_barrier(gles, GL_BUFFER_UPDATE_BARRIER_BIT);
     gles->api.glBindBuffer(GL_COPY_WRITE_BUFFER, gles_buffer_name(buffer));
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        wait_for_copy(gles, (GlesBuffer *)buffer, offset + ranges[i].offset);
         gles->api.glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)(offset + ranges[i].offset),
                                   (GLsizeiptr)ranges[i].size, (const char *)data + ranges[i].offset);
+    }
     return TUSS_OK;
 }
 
@@ -51,9 +63,11 @@ void gles_buffer_copy(tuss_device *device, GpuBuffer *source, GpuRange range, Gp
     gles->api.glBindBuffer(GL_COPY_WRITE_BUFFER, gles_buffer_name(target));
     gles->api.glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)range.offset, (GLintptr)offset,
                                   (GLsizeiptr)range.size);
-    /* NVIDIA's driver lets this copy overwrite what the CPU writes next. Geometry is copied only when it must grow. */
-    if (target->account == GPU_ACCOUNT_MODELS)
-        gles->api.glFinish();
+    if (target->account != GPU_ACCOUNT_MODELS)
+        return;
+    GlesBuffer *self = (GlesBuffer *)target;
+    self->copied_end = MAX(self->copied_end, offset + range.size);
+    self->copied_frame = device->frame;
 }
 
 void gles_buffer_clear(tuss_device *device, GpuBuffer *buffer, GpuRange range) {
@@ -82,7 +96,9 @@ const void *gles_buffer_view(tuss_device *device, GpuBuffer *buffer) {
     gles->api.glBindBuffer(GL_COPY_READ_BUFFER, self->name);
     const void *mapped = gles->api.glMapBufferRange(GL_COPY_READ_BUFFER, 0, (GLsizeiptr)buffer->size, GL_MAP_READ_BIT);
     if (!mapped) {
-        device->failure = FAIL(&device->host, TUSS_ERROR_DEVICE_LOST, "the driver cannot map a buffer");
+        device->failure = gles->api.glGetError() == GL_OUT_OF_MEMORY
+                              ? FAIL(&device->host, TUSS_ERROR_GPU_MEMORY, "out of GPU memory to map a buffer")
+                              : FAIL(&device->host, TUSS_ERROR_DEVICE_LOST, "the driver cannot map a buffer");
         return memset(self->copy, 0, buffer->size);
     }
     memcpy(self->copy, mapped, buffer->size);

@@ -16,7 +16,8 @@ enum { SPARE_UNIT = GPU_MAX_BINDINGS };
 typedef struct GlesBuffer {
     GpuBuffer base;
     GLuint name;
-    void *copy; /* of a readback buffer */
+    void *copy;                        /* of a readback buffer */
+    uint64_t copied_end, copied_frame; /* of the last copy into geometry */
 } GlesBuffer;
 
 typedef struct GlesTexture {
@@ -72,7 +73,7 @@ Gles *gles_allocate(const tuss_host *host);
 static inline tuss_result gles_check_device(const tuss_device *device, bool has_arguments) {
     if (!device || !has_arguments)
         return FAIL(device ? &device->host : NULL, TUSS_ERROR_ARGUMENT, "an argument of a call for OpenGL ES is NULL");
-    if (device->backend != &gles_backend)
+    if (device->backend->first_tier != gles_backend.first_tier)
         return FAIL(&device->host, TUSS_ERROR_UNSUPPORTED, "the device runs on %s, not on OpenGL ES", device->info.api);
     return TUSS_OK;
 }

@@ -37,7 +37,8 @@ static void find_limits(Gles *gles) {
         api->glGetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT, &gles->anisotropy);
     gles->anisotropy = MIN(gles->anisotropy, (float)GPU_ANISOTROPY);
     GLint side = MIN(MIN(texture_side, renderbuffer_side), MIN(viewport[0], viewport[1]));
-    gles->base.limits = (GpuLimits){(uint64_t)binding_bytes, (uint32_t)side, (uint32_t)MIN(greatest_index, UINT32_MAX)};
+    gles->base.limits =
+        (GpuLimits){(uint64_t)binding_bytes, (uint32_t)side, (uint32_t)MIN(greatest_index, UINT32_MAX), PTRDIFF_MAX};
 }
 
 /* OpenGL ES cannot clear a buffer, only copy into it. */

@@ -77,16 +77,15 @@ tuss_result gles_texture_create(tuss_device *device, const GpuTextureDesc *desc,
     *self = (GlesTexture){.base = {.desc = *desc, .bytes = gpu_level_offset(desc, desc->levels)}};
     allocate(gles, self);
     tuss_result result = gles_check_allocation(gles, self->base.bytes);
-    if (result != TUSS_OK) {
-        gles_texture_destroy(device, &self->base);
-        return result;
-    }
-    for (uint32_t level = 0; desc->pixels && level < desc->levels; level++)
+    for (uint32_t level = 0; result == TUSS_OK && desc->pixels && level < desc->levels; level++)
         write_level(gles, &self->base, level, gpu_level_rect(desc, level),
                     (const char *)desc->pixels + gpu_level_offset(desc, level));
     gles_end_command(gles);
-    *texture = &self->base;
-    return TUSS_OK;
+    if (result == TUSS_OK)
+        *texture = &self->base;
+    else
+        gles_texture_destroy(device, &self->base);
+    return result;
 }
 
 void gles_texture_destroy(tuss_device *device, GpuTexture *texture) {

@@ -6,6 +6,9 @@
 
 enum { MAX_QUEUE_FAMILIES = 16, MAX_EXTENSIONS = 512 };
 
+#define RECONVERGENCE_EXTENSION "VK_KHR_shader_maximal_reconvergence"
+#define RECONVERGENCE_TYPE ((VkStructureType)1000434000)
+
 /* What capabilities need of a device's limits, beyond the least that Vulkan allows. */
 enum {
     COUNTED_DRAWS = 1 << 27, /* more commands than any slice has room for; a counted draw cannot be split */
@@ -17,11 +20,13 @@ typedef struct Offer {
     bool has_1_1, has_1_2, has_mesh_shaders;
     VkPhysicalDeviceProperties2 properties;
     VkPhysicalDeviceMaintenance3Properties allocation;
+    VkPhysicalDeviceMaintenance4Properties buffers;
     VkPhysicalDeviceSubgroupProperties subgroups;
     VkPhysicalDeviceDriverProperties driver;
     VkPhysicalDeviceDescriptorIndexingProperties indexing;
     VkPhysicalDeviceFeatures2 features;
     VkPhysicalDeviceVulkan12Features features_1_2;
+    Reconvergence reconvergence;
 } Offer;
 
 static void chain(void *head, void *link, VkStructureType type) {
@@ -45,6 +50,7 @@ static bool has_extension(const VulkanApi *api, VkPhysicalDevice handle, const c
 
 static void query(const VulkanApi *api, VkPhysicalDevice handle, uint32_t instance_version, Offer *offer) {
     *offer = (Offer){.properties = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2},
+                     .buffers.maxBufferSize = UINT64_MAX,
                      .features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2}};
     api->vkGetPhysicalDeviceProperties(handle, &offer->properties.properties);
     uint32_t version = MIN(offer->properties.properties.apiVersion, instance_version);
@@ -56,6 +62,10 @@ static void query(const VulkanApi *api, VkPhysicalDevice handle, uint32_t instan
     chain(&offer->properties, &offer->subgroups, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES);
     if (offer->has_1_2 || has_extension(api, handle, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
         chain(&offer->properties, &offer->driver, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
+    if (version >= VK_API_VERSION_1_3 || has_extension(api, handle, VK_KHR_MAINTENANCE_4_EXTENSION_NAME))
+        chain(&offer->properties, &offer->buffers, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES);
+    if (has_extension(api, handle, RECONVERGENCE_EXTENSION))
+        chain(&offer->features, &offer->reconvergence, RECONVERGENCE_TYPE);
     if (offer->has_1_2) {
         chain(&offer->properties, &offer->indexing, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_PROPERTIES);
         chain(&offer->features, &offer->features_1_2, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
@@ -167,15 +177,17 @@ void vulkan_examine(const Vulkan *vulkan, VkPhysicalDevice handle, uint32_t firs
     query(api, handle, vulkan->instance.version, &offer);
     const VkPhysicalDeviceProperties *properties = &offer.properties.properties;
     const VkPhysicalDeviceLimits *limits = &properties->limits;
+    uint64_t object_bytes = MIN(offer.allocation.maxMemoryAllocationSize, offer.buffers.maxBufferSize);
     *adapter = (Adapter){
         .handle = handle,
-        .limits = {MIN(limits->maxStorageBufferRange, offer.allocation.maxMemoryAllocationSize / 2),
+        .limits = {MIN(limits->maxStorageBufferRange, object_bytes / 2),
                    MIN(limits->maxImageDimension2D, MIN(limits->maxFramebufferWidth, limits->maxFramebufferHeight)),
-                   limits->maxDrawIndexedIndexValue},
+                   limits->maxDrawIndexedIndexValue, object_bytes},
         .stage_samplers = MIN(limits->maxPerStageDescriptorSamplers, limits->maxPerStageDescriptorSampledImages),
         .timestamp_period = limits->timestampPeriod,
         .anisotropy = MIN(limits->maxSamplerAnisotropy, (float)GPU_ANISOTROPY),
         .full_indices = offer.features.features.fullDrawIndexUint32,
+        .reconverges = offer.reconvergence.is_maximal,
     };
     const char *missing = !offer.has_1_1                            ? "Vulkan 1.1"
                           : !find_queue(api, first_family, adapter) ? "a queue for graphics and compute"
@@ -228,9 +240,16 @@ void vulkan_choose_features(const Vulkan *vulkan, Features *features) {
                      .runtimeDescriptorArray = indexes,
                      .bufferDeviceAddress = is_wide},
         .mesh = {.meshShader = VK_TRUE},
+        .reconvergence = {.is_maximal = VK_TRUE},
     };
     if (gpu_can(device, TUSS_CAPABILITY_INDIRECT_COUNT))
         chain(&features->core, &features->core_1_2, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
-    if (has_meshes)
+    if (has_meshes) {
         chain(&features->core, &features->mesh, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT);
+        features->extensions[features->extension_count++] = VK_EXT_MESH_SHADER_EXTENSION_NAME;
+    }
+    if (is_wide && vulkan->adapter.reconverges) {
+        chain(&features->core, &features->reconvergence, RECONVERGENCE_TYPE);
+        features->extensions[features->extension_count++] = RECONVERGENCE_EXTENSION;
+    }
 }

@@ -73,6 +73,7 @@ tuss_result tuss_vulkan_borrow(const tuss_vulkan_desc *desc, tuss_device **devic
                     "handles.queue_family is %" PRIu32 ", which lacks graphics or compute", desc->handles.queue_family);
     }
     vulkan->adapters[0].download_family = desc->handles.queue_family;
+    vulkan->adapters[0].reconverges &= desc->has_maximal_reconvergence;
     vulkan->device = desc->handles.device;
     vulkan->queue = desc->handles.queue;
     vulkan->base.cannot_wait = !vulkan->queue;
@@ -96,7 +97,7 @@ tuss_result tuss_vulkan_begin_frame(tuss_device *device, VkCommandBuffer command
                     "frame is %" PRIu64 ", but must be after finished, which is %" PRIu64 ", and not before %" PRIu64,
                     frame, finished, vulkan->host_frame);
     /* What has begun in another command buffer ends there. */
-    if (vulkan->is_recording && (vulkan->host_commands || vulkan_frame(vulkan)->is_open))
+    if (vulkan->is_recording && (vulkan->host_commands || (vulkan->current && vulkan->current->is_open)))
         TRY(gpu_submit(device));
 
     for (size_t i = 0; i < vulkan->frames.count; i++) {
@@ -104,10 +105,12 @@ tuss_result tuss_vulkan_begin_frame(tuss_device *device, VkCommandBuffer command
         if (known->host_frame > 0 && known->host_frame <= finished)
             device->finished_frame = MAX(device->finished_frame, known->number);
     }
+    TRY(vulkan_retire(device, device->frame, false));
+    if (vulkan->is_recording)
+        TRY(vulkan_begin(vulkan));
     vulkan->host_commands = commands;
     vulkan->host_frame = frame;
     device->cannot_wait = true;
-    TRY(vulkan_retire(device, device->frame, false));
     return gpu_submit(device);
 }
 
@@ -135,8 +138,7 @@ tuss_result tuss_vulkan_get_set_layout(tuss_device *device, VkDescriptorSetLayou
                                             .bindingCount = HOST_BINDINGS,
                                             .pBindings = bindings};
     if (!vulkan->host_set_layout)
-        TRY_VULKAN(&device->host,
-                   vulkan->api.vkCreateDescriptorSetLayout(vulkan->device, &info, NULL, &vulkan->host_set_layout));
+        TRY(VULKAN_CREATE(vulkan, vkCreateDescriptorSetLayout, &info, &vulkan->host_set_layout));
     *layout = vulkan->host_set_layout;
     return TUSS_OK;
 }
@@ -148,7 +150,7 @@ static tuss_result find_host_set(Vulkan *vulkan, const tuss_draws *draws) {
         return TUSS_OK;
     VkDescriptorSetLayout layout;
     TRY(tuss_vulkan_get_set_layout(&vulkan->base, &layout));
-    TRY(vulkan_begin(vulkan));
+    TRY(vulkan_reserve_set(vulkan));
     known->frame = 0;
     TRY(vulkan_take_set(vulkan, layout, &known->set));
     VkDescriptorBufferInfo buffers[HOST_BINDINGS];

@@ -98,12 +98,12 @@ static uint64_t staging_bytes(const Vulkan *vulkan) {
 
 static tuss_result take_staging_buffer(Vulkan *vulkan) {
     /* Outside a timed frame, waiting for a buffer that exists is quicker than making one. */
-    size_t limit = vulkan->base.stopwatch ? STAGING_BUFFERS : MAX(vulkan_frame(vulkan)->staging.count, 1);
-    if (vulkan_frame(vulkan)->staging_in_use >= limit && !vulkan->base.cannot_wait) {
+    size_t limit = vulkan->base.stopwatch ? STAGING_BUFFERS : MAX(vulkan->current->staging.count, 1);
+    if (vulkan->current->staging_in_use >= limit && !vulkan->base.cannot_wait) {
         TRY(vulkan_submit(&vulkan->base));
         TRY(vulkan_begin(vulkan));
     }
-    Frame *frame = vulkan_frame(vulkan);
+    Frame *frame = vulkan->current;
     if (frame->staging_in_use == frame->staging.count) {
         TRY(ARRAY_RESERVE(&vulkan->base.host, frame->staging, frame->staging.count + 1));
         TRY(allocate(vulkan, staging_bytes(vulkan), VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
@@ -118,10 +118,11 @@ static tuss_result take_staging_buffer(Vulkan *vulkan) {
 
 tuss_result vulkan_stage(Vulkan *vulkan, uint64_t wanted, uint64_t unit, Staging *staging) {
     TRY(vulkan_begin(vulkan));
-    Frame *frame = vulkan_frame(vulkan);
+    TRY(vulkan_reserve_backlog(vulkan));
+    Frame *frame = vulkan->current;
     if (frame->staging_in_use == 0 || staging_bytes(vulkan) - frame->staging_taken < unit) {
         TRY(take_staging_buffer(vulkan));
-        frame = vulkan_frame(vulkan);
+        frame = vulkan->current;
     }
     const VulkanBuffer *buffer = frame->staging.data[frame->staging_in_use - 1];
     *staging = (Staging){

@@ -52,8 +52,6 @@ static void push_parameters(Vulkan *vulkan, const Pipeline *pipeline, const GpuA
 
 static void replay_dispatch(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
     const Dispatch *dispatch = arguments;
-    if (vulkan->replay_failure != TUSS_OK)
-        return;
     if (dispatch->indirect)
         vulkan->api.vkCmdDispatchIndirect(commands, dispatch->indirect, dispatch->indirect_offset);
     else
@@ -78,7 +76,7 @@ tuss_result vulkan_dispatch(tuss_device *device, const GpuDispatch *dispatch) {
         ((VulkanBuffer *)dispatch->indirect)->hazards.read_stages |= VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
     vulkan_barrier(vulkan);
 
-    vulkan_bind(vulkan, pipeline, dispatch->arguments.bindings);
+    TRY(vulkan_bind(vulkan, pipeline, dispatch->arguments.bindings));
     push_parameters(vulkan, pipeline, &dispatch->arguments);
     const uint32_t *groups = dispatch->groups;
     Dispatch step = {vulkan_buffer_handle(dispatch->indirect),
@@ -101,8 +99,6 @@ static void replay_draw_state(Vulkan *vulkan, VkCommandBuffer commands, const vo
 static void replay_draw(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
     const Draw *draw = arguments;
     const uint32_t stride = sizeof(GpuDrawCommand);
-    if (vulkan->replay_failure != TUSS_OK)
-        return;
     if (draw->kind == DRAW_MESHES)
         vulkan->api.vkCmdDrawMeshTasksIndirectEXT(commands, draw->commands, draw->command_offset, 1, 0);
     if (draw->kind == DRAW_VERTICES && draw->count)
@@ -127,8 +123,7 @@ static void replay_draw(Vulkan *vulkan, VkCommandBuffer commands, const void *ar
 
 static void replay_direct_draw(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
     const GpuDrawCommand *command = arguments;
-    if (vulkan->replay_failure == TUSS_OK)
-        vulkan->api.vkCmdDraw(commands, command->index_count, command->instance_count, 0, 0);
+    vulkan->api.vkCmdDraw(commands, command->index_count, command->instance_count, 0, 0);
 }
 
 static Draw describe_indexed(const tuss_device *device, const GpuDraw *draw) {
@@ -177,7 +172,7 @@ tuss_result vulkan_draw(tuss_device *device, const GpuDraw *draw) {
     const Pipeline *pipeline;
     TRY(vulkan_pipeline(vulkan, &key, &pipeline));
 
-    vulkan_bind(vulkan, pipeline, draw->arguments.bindings);
+    TRY(vulkan_bind(vulkan, pipeline, draw->arguments.bindings));
     push_parameters(vulkan, pipeline, &draw->arguments);
     set_draw_state(vulkan, draw);
     Draw step = describe_indexed(device, draw);

@@ -13,6 +13,11 @@
 /* Returns from the calling function if a Vulkan call fails. */
 #define TRY_VULKAN(host, call) TRY(vulkan_check(host, call, #call))
 
+/* Calls one of a device's vkCreate functions, and evaluates to a tuss_result. */
+#define VULKAN_CREATE(vulkan, function, info, handle)                                                                \
+    vulkan_check_made(&(vulkan)->base.host, (vulkan)->api.function((vulkan)->device, info, NULL, handle), #function, \
+                      handle)
+
 /* What later commands must wait for before they touch a resource. */
 typedef struct Hazards {
     VkPipelineStageFlags write_stages, read_stages;
@@ -78,7 +83,7 @@ typedef struct Frame {
     VkFence fence;
     Download download;
     ARRAY(VkDescriptorPool) descriptor_pools;
-    size_t descriptor_sets; /* taken so far */
+    size_t reserved_sets, taken_sets;
     ARRAY(VulkanBuffer *) staging;
     size_t staging_in_use;  /* buffers; all but the last are full */
     uint64_t staging_taken; /* bytes of the last */
@@ -157,13 +162,24 @@ typedef struct Adapter {
     float timestamp_period; /* nanoseconds */
     float anisotropy;
     VkBool32 full_indices;
+    bool reconverges; /* it has VK_KHR_shader_maximal_reconvergence */
 } Adapter;
+
+/* VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR, which headers before 1.3.276 lack. */
+typedef struct Reconvergence {
+    VkStructureType type;
+    void *next;
+    VkBool32 is_maximal;
+} Reconvergence;
 
 /* The features to enable. The structs point to each other. */
 typedef struct Features {
     VkPhysicalDeviceFeatures2 core;
     VkPhysicalDeviceVulkan12Features core_1_2;
     VkPhysicalDeviceMeshShaderFeaturesEXT mesh;
+    Reconvergence reconvergence;
+    const char *extensions[2];
+    uint32_t extension_count;
 } Features;
 
 typedef struct Instance {
@@ -195,10 +211,9 @@ typedef struct Vulkan {
     VmaAllocator allocator;
 
     ARRAY(Frame *) frames; /* a borrowed device has as many as the host keeps in flight */
-    Frame *current;
-    bool is_recording;
+    Frame *current;        /* NULL until this frame first needs memory of its own */
+    bool is_recording;     /* there is something to submit */
     bool is_lost;
-    tuss_result replay_failure; /* it turns the rest of the frame's dispatches and draws off */
     Barrier barrier;
     Bound bound;
     OpenPass pass;
@@ -227,6 +242,8 @@ Vulkan *vulkan_allocate(const tuss_host *host);
 
 /* instance.c */
 tuss_result vulkan_check(const tuss_host *host, VkResult result, const char *call);
+/* A failure leaves a handle undefined, so this clears it. */
+tuss_result vulkan_check_made(const tuss_host *host, VkResult result, const char *call, void *handle);
 /* Without a loader or a driver, it succeeds and leaves the handle null. */
 tuss_result vulkan_instance_create(Vulkan *vulkan, const tuss_device_desc *desc, uint32_t version);
 void vulkan_load_instance(Vulkan *vulkan);
@@ -248,10 +265,7 @@ void vulkan_choose_features(const Vulkan *vulkan, Features *features);
 /* frame.c */
 tuss_result vulkan_frames_create(Vulkan *vulkan);
 void vulkan_frames_destroy(Vulkan *vulkan);
-/* The one that has begun. */
-Frame *vulkan_frame(Vulkan *vulkan);
-/* Waits until the current frame's memory is free, unless it has begun. It fails only if the device is lost, which
- * running out of memory here amounts to. */
+/* Sets `current`, if it is NULL, after waiting until that frame's memory is free. */
 tuss_result vulkan_begin(Vulkan *vulkan);
 void vulkan_discard(Vulkan *vulkan, Garbage *garbage);
 tuss_result vulkan_submit(tuss_device *device);
@@ -261,6 +275,8 @@ tuss_result vulkan_retire(tuss_device *device, uint64_t frame, bool wait);
 typedef void Replay(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments);
 /* Adds a step, with a copy of its arguments. They are compared as bytes, so they have no padding and no pointers. */
 void vulkan_record(Vulkan *vulkan, Replay *replay, const void *arguments, size_t size);
+/* Makes room for what a device without a queue puts off, since recording cannot fail. */
+tuss_result vulkan_reserve_backlog(Vulkan *vulkan);
 tuss_result vulkan_finish_commands(Vulkan *vulkan);
 /* For when a handle is destroyed, since its value may come back. */
 void vulkan_forget_scripts(Vulkan *vulkan);
@@ -311,12 +327,19 @@ void vulkan_texture_copy(tuss_device *device, GpuTexture *texture, GpuRect rect,
 void vulkan_texture_exchange(tuss_device *device, GpuTexture *texture, bool is_taken);
 
 /* descriptors.c */
+tuss_result vulkan_reserve_set(Vulkan *vulkan);
+/* One that has been reserved. */
 tuss_result vulkan_take_set(Vulkan *vulkan, VkDescriptorSetLayout layout, VkDescriptorSet *set);
 void vulkan_free_sets(Vulkan *vulkan, Frame *frame);
 VkDescriptorType vulkan_descriptor_type(GpuAccess access);
 tuss_result vulkan_texture_set_create(Vulkan *vulkan);
 tuss_result vulkan_texture_set_add(Vulkan *vulkan, VulkanTexture *texture);
-void vulkan_bind(Vulkan *vulkan, const Pipeline *pipeline, const GpuBinding *bindings);
+tuss_result vulkan_bind(Vulkan *vulkan, const Pipeline *pipeline, const GpuBinding *bindings);
+
+/* spirv.c */
+/* A bit for each binding that a module declares. */
+uint32_t spirv_find_bindings(tuss_spirv code);
+tuss_result vulkan_module_create(Vulkan *vulkan, tuss_spirv code, VkShaderModule *module);
 
 /* pipeline.c */
 PipelineKey vulkan_pipeline_key(const GpuArguments *arguments);

@@ -44,8 +44,7 @@ tuss_result vulkan_texture_set_create(Vulkan *vulkan) {
         .bindingCount = 1,
         .pBindings = &binding,
     };
-    TRY_VULKAN(host,
-               vulkan->api.vkCreateDescriptorSetLayout(vulkan->device, &layout, NULL, &vulkan->texture_set_layout));
+    TRY(VULKAN_CREATE(vulkan, vkCreateDescriptorSetLayout, &layout, &vulkan->texture_set_layout));
     VkDescriptorPoolCreateInfo pool = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
         .flags = VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT,
@@ -53,7 +52,7 @@ tuss_result vulkan_texture_set_create(Vulkan *vulkan) {
         .poolSizeCount = 1,
         .pPoolSizes = &(VkDescriptorPoolSize){binding.descriptorType, binding.descriptorCount},
     };
-    TRY_VULKAN(host, vulkan->api.vkCreateDescriptorPool(vulkan->device, &pool, NULL, &vulkan->texture_pool));
+    TRY(VULKAN_CREATE(vulkan, vkCreateDescriptorPool, &pool, &vulkan->texture_pool));
     vulkan_name(vulkan, VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, &vulkan->texture_set_layout, "material textures");
     vulkan_name(vulkan, VK_OBJECT_TYPE_DESCRIPTOR_POOL, &vulkan->texture_pool, "material textures");
     TRY_VULKAN(host, allocate_set(vulkan, vulkan->texture_pool, vulkan->texture_set_layout, &vulkan->texture_set));
@@ -99,10 +98,9 @@ static tuss_result add_pool(Vulkan *vulkan, Frame *frame) {
         .poolSizeCount = COUNT_OF(sizes),
         .pPoolSizes = sizes,
     };
-    const tuss_host *host = &vulkan->base.host;
-    TRY(ARRAY_RESERVE(host, frame->descriptor_pools, frame->descriptor_pools.count + 1));
+    TRY(ARRAY_RESERVE(&vulkan->base.host, frame->descriptor_pools, frame->descriptor_pools.count + 1));
     VkDescriptorPool *pool = &frame->descriptor_pools.data[frame->descriptor_pools.count];
-    TRY_VULKAN(host, vulkan->api.vkCreateDescriptorPool(vulkan->device, &info, NULL, pool));
+    TRY(VULKAN_CREATE(vulkan, vkCreateDescriptorPool, &info, pool));
     vulkan_name(vulkan, VK_OBJECT_TYPE_DESCRIPTOR_POOL, pool, "a frame's bindings");
     frame->descriptor_pools.count++;
     return TUSS_OK;
@@ -111,26 +109,32 @@ static tuss_result add_pool(Vulkan *vulkan, Frame *frame) {
 void vulkan_free_sets(Vulkan *vulkan, Frame *frame) {
     for (size_t i = 0; i < frame->descriptor_pools.count; i++)
         vulkan->api.vkResetDescriptorPool(vulkan->device, frame->descriptor_pools.data[i], 0);
-    frame->descriptor_sets = 0;
+    frame->taken_sets = 0;
     frame->script.count = 0;
 }
 
-tuss_result vulkan_take_set(Vulkan *vulkan, VkDescriptorSetLayout layout, VkDescriptorSet *set) {
-    Frame *frame = vulkan_frame(vulkan);
-    size_t pool = frame->descriptor_sets / SETS_PER_POOL;
-    if (pool == frame->descriptor_pools.count)
+tuss_result vulkan_reserve_set(Vulkan *vulkan) {
+    TRY(vulkan_begin(vulkan));
+    Frame *frame = vulkan->current;
+    if (frame->reserved_sets == frame->descriptor_pools.count * SETS_PER_POOL)
         TRY(add_pool(vulkan, frame));
-    frame->descriptor_sets++;
-    TRY_VULKAN(&vulkan->base.host, allocate_set(vulkan, frame->descriptor_pools.data[pool], layout, set));
+    frame->reserved_sets++;
     return TUSS_OK;
 }
 
+tuss_result vulkan_take_set(Vulkan *vulkan, VkDescriptorSetLayout layout, VkDescriptorSet *set) {
+    Frame *frame = vulkan->current;
+    VkDescriptorPool pool = frame->descriptor_pools.data[frame->taken_sets++ / SETS_PER_POOL];
+    return vulkan_check(&vulkan->base.host, allocate_set(vulkan, pool, layout, set), "vkAllocateDescriptorSets");
+}
+
+/* By now the callers take the frame's commands as done, so none can be left out. */
 static void replay_bind(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
     const Bound *bound = arguments;
     const Pipeline *pipeline = &vulkan->pipelines.data[bound->pipeline - 1];
     VkDescriptorSet sets[2] = {VK_NULL_HANDLE, vulkan->texture_set};
-    if (vulkan->replay_failure != TUSS_OK ||
-        (vulkan->replay_failure = vulkan_take_set(vulkan, pipeline->set_layout, sets)) != TUSS_OK)
+    vulkan->is_lost |= vulkan_take_set(vulkan, pipeline->set_layout, sets) != TUSS_OK;
+    if (vulkan->is_lost)
         return;
     VkWriteDescriptorSet writes[GPU_MAX_BINDINGS];
     for (uint32_t i = 0, binding = 0; i < bound->count; i++, binding++) {
@@ -154,7 +158,7 @@ static void replay_bind(Vulkan *vulkan, VkCommandBuffer commands, const void *ar
                                         sets, 0, NULL);
 }
 
-void vulkan_bind(Vulkan *vulkan, const Pipeline *pipeline, const GpuBinding *bindings) {
+tuss_result vulkan_bind(Vulkan *vulkan, const Pipeline *pipeline, const GpuBinding *bindings) {
     Bound bound;
     memset(&bound, 0, sizeof bound);
     bound.pipeline = (uint32_t)(pipeline - vulkan->pipelines.data) + 1;
@@ -169,8 +173,10 @@ void vulkan_bind(Vulkan *vulkan, const Pipeline *pipeline, const GpuBinding *bin
         }
     }
     size_t size = offsetof(Bound, descriptors) + bound.count * sizeof *bound.descriptors;
-    if (vulkan_begin(vulkan) != TUSS_OK || memcmp(&bound, &vulkan->bound, size) == 0)
-        return;
+    if (vulkan->current && memcmp(&bound, &vulkan->bound, size) == 0)
+        return TUSS_OK;
+    TRY(vulkan_reserve_set(vulkan));
     memcpy(&vulkan->bound, &bound, size);
     vulkan_record(vulkan, replay_bind, &bound, size);
+    return TUSS_OK;
 }

@@ -20,10 +20,12 @@ static tuss_result create_logical_device(Vulkan *vulkan) {
         .pNext = &features,
         .queueCreateInfoCount = can_download ? 2 : 1,
         .pQueueCreateInfos = queues,
-        .enabledExtensionCount = gpu_can(&vulkan->base, TUSS_CAPABILITY_MESH_SHADERS),
-        .ppEnabledExtensionNames = &(const char *){VK_EXT_MESH_SHADER_EXTENSION_NAME},
+        .enabledExtensionCount = features.extension_count,
+        .ppEnabledExtensionNames = features.extensions,
     };
-    TRY_VULKAN(&vulkan->base.host, vulkan->api.vkCreateDevice(adapter->handle, &info, NULL, &vulkan->device));
+    VkDevice device;
+    TRY_VULKAN(&vulkan->base.host, vulkan->api.vkCreateDevice(adapter->handle, &info, NULL, &device));
+    vulkan->device = device;
     return TUSS_OK;
 }
 

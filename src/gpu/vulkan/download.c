@@ -45,7 +45,7 @@ tuss_result vulkan_buffer_download(tuss_device *device, GpuBuffer *source, uint6
         return TUSS_OK;
     }
     TRY(vulkan_begin(vulkan));
-    Download *download = &vulkan_frame(vulkan)->download;
+    Download *download = &vulkan->current->download;
     Handover handover = {vulkan_buffer_handle(source), vulkan->adapter.queue_family, vulkan->adapter.download_family};
     TRY(record_download(vulkan, download, handover, vulkan_buffer_handle(target), size));
     vulkan_record(vulkan, replay_handover, &handover, sizeof handover);

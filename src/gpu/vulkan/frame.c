@@ -3,10 +3,6 @@
 
 #include "base/platform.h"
 
-Frame *vulkan_frame(Vulkan *vulkan) {
-    return vulkan->current;
-}
-
 static tuss_result create_commands(Vulkan *vulkan, uint32_t family, VkCommandPool *pool, VkCommandBuffer *commands) {
     const tuss_host *host = &vulkan->base.host;
     VkCommandPoolCreateInfo pool_info = {
@@ -14,7 +10,7 @@ static tuss_result create_commands(Vulkan *vulkan, uint32_t family, VkCommandPoo
         .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
         .queueFamilyIndex = family,
     };
-    TRY_VULKAN(host, vulkan->api.vkCreateCommandPool(vulkan->device, &pool_info, NULL, pool));
+    TRY(VULKAN_CREATE(vulkan, vkCreateCommandPool, &pool_info, pool));
     VkCommandBufferAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = *pool, .commandBufferCount = 1};
     TRY_VULKAN(host, vulkan->api.vkAllocateCommandBuffers(vulkan->device, &info, commands));
@@ -23,24 +19,43 @@ static tuss_result create_commands(Vulkan *vulkan, uint32_t family, VkCommandPoo
     return TUSS_OK;
 }
 
+static tuss_result fill_frame(Vulkan *vulkan, Frame *frame) {
+    Download *download = &frame->download;
+    TRY(create_commands(vulkan, vulkan->adapter.queue_family, &frame->command_pool, &frame->commands));
+    TRY(create_commands(vulkan, vulkan->adapter.download_family, &download->command_pool, &download->commands));
+    VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    TRY(VULKAN_CREATE(vulkan, vkCreateSemaphore, &semaphore, &download->can_start));
+    VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    TRY(VULKAN_CREATE(vulkan, vkCreateFence, &fence, &frame->fence));
+    vulkan_name(vulkan, VK_OBJECT_TYPE_SEMAPHORE, &download->can_start, "a frame's download");
+    vulkan_name(vulkan, VK_OBJECT_TYPE_FENCE, &frame->fence, "a frame");
+    return TUSS_OK;
+}
+
+static void free_frame(Vulkan *vulkan, Frame *frame) {
+    vulkan->api.vkDestroyCommandPool(vulkan->device, frame->command_pool, NULL);
+    vulkan->api.vkDestroyCommandPool(vulkan->device, frame->download.command_pool, NULL);
+    vulkan->api.vkDestroySemaphore(vulkan->device, frame->download.can_start, NULL);
+    vulkan->api.vkDestroyFence(vulkan->device, frame->fence, NULL);
+    for (size_t i = 0; i < frame->descriptor_pools.count; i++)
+        vulkan->api.vkDestroyDescriptorPool(vulkan->device, frame->descriptor_pools.data[i], NULL);
+    ARRAY_FREE(&vulkan->base.host, frame->descriptor_pools);
+    ARRAY_FREE(&vulkan->base.host, frame->staging);
+    host_free(&vulkan->base.host, frame);
+}
+
 static tuss_result add_frame(Vulkan *vulkan) {
     const tuss_host *host = &vulkan->base.host;
     TRY(ARRAY_RESERVE(host, vulkan->frames, vulkan->frames.count + 1));
     Frame *frame = host_allocate_zeroed(host, 1, sizeof *frame);
     if (!frame)
         return TUSS_ERROR_HOST_MEMORY;
-    vulkan->frames.data[vulkan->frames.count++] = frame;
-
-    Download *download = &frame->download;
-    TRY(create_commands(vulkan, vulkan->adapter.queue_family, &frame->command_pool, &frame->commands));
-    TRY(create_commands(vulkan, vulkan->adapter.download_family, &download->command_pool, &download->commands));
-    VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
-    TRY_VULKAN(host, vulkan->api.vkCreateSemaphore(vulkan->device, &semaphore, NULL, &download->can_start));
-    VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    TRY_VULKAN(host, vulkan->api.vkCreateFence(vulkan->device, &fence, NULL, &frame->fence));
-    vulkan_name(vulkan, VK_OBJECT_TYPE_SEMAPHORE, &download->can_start, "a frame's download");
-    vulkan_name(vulkan, VK_OBJECT_TYPE_FENCE, &frame->fence, "a frame");
-    return TUSS_OK;
+    tuss_result result = fill_frame(vulkan, frame);
+    if (result == TUSS_OK)
+        vulkan->frames.data[vulkan->frames.count++] = frame;
+    else
+        free_frame(vulkan, frame);
+    return result;
 }
 
 tuss_result vulkan_frames_create(Vulkan *vulkan) {
@@ -91,16 +106,8 @@ void vulkan_frames_destroy(Vulkan *vulkan) {
         Frame *frame = vulkan->frames.data[--vulkan->frames.count];
         if (!vulkan->is_lost && is_own_and_pending(vulkan, frame))
             vulkan->api.vkWaitForFences(vulkan->device, 1, &frame->fence, VK_TRUE, UINT64_MAX);
-        vulkan->api.vkDestroyCommandPool(vulkan->device, frame->command_pool, NULL);
-        vulkan->api.vkDestroyCommandPool(vulkan->device, frame->download.command_pool, NULL);
-        vulkan->api.vkDestroySemaphore(vulkan->device, frame->download.can_start, NULL);
-        vulkan->api.vkDestroyFence(vulkan->device, frame->fence, NULL);
-        for (size_t i = 0; i < frame->descriptor_pools.count; i++)
-            vulkan->api.vkDestroyDescriptorPool(vulkan->device, frame->descriptor_pools.data[i], NULL);
         trim_staging(vulkan, frame, 0);
-        ARRAY_FREE(&vulkan->base.host, frame->descriptor_pools);
-        ARRAY_FREE(&vulkan->base.host, frame->staging);
-        host_free(&vulkan->base.host, frame);
+        free_frame(vulkan, frame);
     }
     ARRAY_FREE(&vulkan->base.host, vulkan->frames);
     collect_garbage(vulkan, UINT64_MAX);
@@ -154,32 +161,33 @@ tuss_result vulkan_retire(tuss_device *device, uint64_t frame, bool wait) {
 }
 
 /* Frames take turns, so that each finds the commands that it recorded last time. */
-static tuss_result choose_frame(Vulkan *vulkan) {
+static tuss_result choose_frame(Vulkan *vulkan, Frame **frame) {
     const tuss_device *device = &vulkan->base;
     TRY(retire_own(vulkan, device->frame - MIN(device->frame, GPU_FRAMES_IN_FLIGHT), !device->cannot_wait));
     for (size_t i = 0; i < vulkan->frames.count; i++) {
-        vulkan->current = vulkan->frames.data[(device->frame + i) % vulkan->frames.count];
-        if (vulkan->current->number <= device->finished_frame)
+        *frame = vulkan->frames.data[(device->frame + i) % vulkan->frames.count];
+        if ((*frame)->number <= device->finished_frame)
             return TUSS_OK;
     }
     TRY(add_frame(vulkan));
-    vulkan->current = vulkan->frames.data[vulkan->frames.count - 1];
+    *frame = vulkan->frames.data[vulkan->frames.count - 1];
     return TUSS_OK;
 }
 
 tuss_result vulkan_begin(Vulkan *vulkan) {
-    if (vulkan->is_recording)
+    if (vulkan->current)
         return TUSS_OK;
-    if (vulkan->is_lost || (vulkan->is_lost = choose_frame(vulkan) != TUSS_OK))
-        return TUSS_ERROR_DEVICE_LOST;
-    Frame *frame = vulkan_frame(vulkan);
+    Frame *frame;
+    TRY(choose_frame(vulkan, &frame));
     frame->number = vulkan->base.frame;
     frame->host_frame = 0;
     if (vulkan->base.is_borrowed)
         vulkan_free_sets(vulkan, frame);
     trim_staging(vulkan, frame, MAX(frame->staging_in_use, 1));
     frame->staging_in_use = 0;
+    frame->reserved_sets = 0;
     vulkan->bound.pipeline = 0;
+    vulkan->current = frame;
     vulkan->is_recording = true;
     return TUSS_OK;
 }
@@ -192,21 +200,19 @@ tuss_result vulkan_submit(tuss_device *device) {
     if (!vulkan->host_commands && !vulkan->queue)
         return FAIL(&device->host, TUSS_ERROR_ARGUMENT,
                     "the device has no queue, so this call needs tuss_vulkan_begin_frame");
-    Frame *frame = vulkan_frame(vulkan);
+    TRY(vulkan_begin(vulkan));
+    Frame *frame = vulkan->current;
     frame->host_frame = vulkan->host_commands ? vulkan->host_frame : 0;
     vulkan->barrier = (Barrier){VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT,
                                 VK_ACCESS_TRANSFER_WRITE_BIT, VK_ACCESS_HOST_READ_BIT};
     vulkan_barrier(vulkan);
     vulkan->is_lost |= vulkan_finish_commands(vulkan) != TUSS_OK;
     vulkan->is_recording = false;
+    vulkan->current = NULL;
     device->frame++;
     TRY(check_not_lost(vulkan));
-
-    if (!vulkan->host_commands) {
-        TRY(lose_on_failure(vulkan, vulkan->api.vkResetFences(vulkan->device, 1, &frame->fence), "vkResetFences"));
-        TRY(lose_on_failure(vulkan, vulkan_submit_to_queues(vulkan, frame), "vkQueueSubmit"));
-    }
-    tuss_result failure = vulkan->replay_failure;
-    vulkan->replay_failure = TUSS_OK;
-    return failure;
+    if (vulkan->host_commands)
+        return TUSS_OK;
+    TRY(lose_on_failure(vulkan, vulkan->api.vkResetFences(vulkan->device, 1, &frame->fence), "vkResetFences"));
+    return lose_on_failure(vulkan, vulkan_submit_to_queues(vulkan, frame), "vkQueueSubmit");
 }

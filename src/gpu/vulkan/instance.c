@@ -18,6 +18,12 @@ tuss_result vulkan_check(const tuss_host *host, VkResult result, const char *cal
     return FAIL(host, TUSS_ERROR_DEVICE_LOST, "the Vulkan driver failed in %.*s with error %d", length, name, result);
 }
 
+tuss_result vulkan_check_made(const tuss_host *host, VkResult result, const char *call, void *handle) {
+    if (result < VK_SUCCESS)
+        memset(handle, 0, sizeof(uint64_t));
+    return vulkan_check(host, result, call);
+}
+
 static VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                                              VkDebugUtilsMessageTypeFlagsEXT type,
                                              const VkDebugUtilsMessengerCallbackDataEXT *data, void *host) {

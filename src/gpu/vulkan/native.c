@@ -4,7 +4,7 @@
 tuss_result vulkan_check_device(const tuss_device *device, bool has_arguments) {
     if (!device || !has_arguments)
         return FAIL(device ? &device->host : NULL, TUSS_ERROR_ARGUMENT, "an argument of a call for Vulkan is NULL");
-    if (device->backend != &vulkan_backend)
+    if (device->backend->first_tier != vulkan_backend.first_tier)
         return FAIL(&device->host, TUSS_ERROR_UNSUPPORTED, "the device runs on %s, not on Vulkan", device->info.api);
     return TUSS_OK;
 }

@@ -57,7 +57,7 @@ static tuss_result create_render_pass(Vulkan *vulkan, const Attachments *attachm
         .subpassCount = 1,
         .pSubpasses = &subpass,
     };
-    TRY_VULKAN(&vulkan->base.host, vulkan->api.vkCreateRenderPass(vulkan->device, &info, NULL, &pass->handle));
+    TRY(VULKAN_CREATE(vulkan, vkCreateRenderPass, &info, &pass->handle));
     vulkan_name(vulkan, VK_OBJECT_TYPE_RENDER_PASS, &pass->handle, pass->clears ? "clears and draws" : "draws on");
     return TUSS_OK;
 }
@@ -110,15 +110,15 @@ static tuss_result find_framebuffer(Vulkan *vulkan, const Attachments *attachmen
         .height = extent.height,
         .layers = 1,
     };
-    VkResult result = vulkan->api.vkCreateFramebuffer(vulkan->device, &info, NULL, &made->handles.framebuffer);
+    tuss_result result = VULKAN_CREATE(vulkan, vkCreateFramebuffer, &info, &made->handles.framebuffer);
     const char *name = attachments->count > 0 ? attachments->textures[0]->name : "no images";
     vulkan_name(vulkan, VK_OBJECT_TYPE_FRAMEBUFFER, &made->handles.framebuffer, name ? name : "the host's images");
     begin->framebuffer = made->handles.framebuffer;
-    if (result == VK_SUCCESS)
+    if (result == TUSS_OK)
         vulkan->framebuffers = made;
     else
         host_free(&vulkan->base.host, made);
-    return vulkan_check(&vulkan->base.host, result, "vkCreateFramebuffer");
+    return result;
 }
 
 void vulkan_forget_framebuffers(Vulkan *vulkan, VkImageView view) {
@@ -175,6 +175,7 @@ void vulkan_use_in_drawing(tuss_device *device, const GpuBinding *uses, size_t c
 
 tuss_result vulkan_pass_begin(tuss_device *device, const GpuPass *pass) {
     Vulkan *vulkan = (Vulkan *)device;
+    TRY(vulkan_begin(vulkan)); /* or its submission might be put off, past the life of a host's image */
     Attachments attachments = {0};
     for (size_t i = 0; i < GPU_MAX_COLORS && pass->colors[i]; i++)
         attachments.textures[attachments.count++] = pass->colors[i];

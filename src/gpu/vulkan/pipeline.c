@@ -16,21 +16,10 @@ static tuss_spirv code_of(const Vulkan *vulkan, const GpuShader *shader) {
     return gpu_can(&vulkan->base, GPU_STORAGE_TABLES) ? shader->spirv : shader->portable_spirv;
 }
 
-/* A bit for each binding that a module declares. */
-static uint32_t declared_bindings(tuss_spirv code) {
-    enum { HEADER_WORDS = 5, DECORATE_WITH_ONE_VALUE = 4 << 16 | 71, DECORATION_BINDING = 33 };
-    const uint32_t *end = code.words + code.bytes / sizeof *code.words;
-    uint32_t bindings = 0;
-    for (const uint32_t *word = code.words + HEADER_WORDS; word < end; word += word[0] >> 16)
-        if (word[0] == DECORATE_WITH_ONE_VALUE && word[2] == DECORATION_BINDING && word[3] < GPU_MAX_BINDINGS)
-            bindings |= 1u << word[3];
-    return bindings;
-}
-
 /* A binding counts against the limits of every stage that may see it, and a stage may have as few as 16 samplers. So
  * each gets only those that it declares. */
 static tuss_result find_fragment_bindings(const Vulkan *vulkan, const PipelineKey *key, uint32_t *bindings) {
-    *bindings = key->shaders[1] ? declared_bindings(code_of(vulkan, key->shaders[1])) : 0;
+    *bindings = key->shaders[1] ? spirv_find_bindings(code_of(vulkan, key->shaders[1])) : 0;
     uint32_t samplers = 0;
     for (uint32_t i = 0; i < GPU_MAX_BINDINGS; i++)
         samplers += (*bindings & 1u << i) && (key->accesses[i] == GPU_SAMPLE || key->accesses[i] == GPU_COMPARE);
@@ -42,10 +31,9 @@ static tuss_result find_fragment_bindings(const Vulkan *vulkan, const PipelineKe
 }
 
 static tuss_result create_layout(Vulkan *vulkan, Pipeline *pipeline) {
-    const tuss_host *host = &vulkan->base.host;
     uint32_t for_fragments;
     TRY(find_fragment_bindings(vulkan, &pipeline->key, &for_fragments));
-    uint32_t for_first = declared_bindings(code_of(vulkan, pipeline->key.shaders[0]));
+    uint32_t for_first = spirv_find_bindings(code_of(vulkan, pipeline->key.shaders[0]));
     VkShaderStageFlags first_stage = pipeline->stages & ~(VkShaderStageFlags)VK_SHADER_STAGE_FRAGMENT_BIT;
     VkDescriptorSetLayoutBinding bindings[GPU_MAX_BINDINGS];
     uint32_t count = 0;
@@ -62,7 +50,7 @@ static tuss_result create_layout(Vulkan *vulkan, Pipeline *pipeline) {
     }
     VkDescriptorSetLayoutCreateInfo set = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = count, .pBindings = bindings};
-    TRY_VULKAN(host, vulkan->api.vkCreateDescriptorSetLayout(vulkan->device, &set, NULL, &pipeline->set_layout));
+    TRY(VULKAN_CREATE(vulkan, vkCreateDescriptorSetLayout, &set, &pipeline->set_layout));
     VkPipelineLayoutCreateInfo layout = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = pipeline->key.indexes_textures ? 2 : 1,
@@ -70,8 +58,7 @@ static tuss_result create_layout(Vulkan *vulkan, Pipeline *pipeline) {
         .pushConstantRangeCount = 1,
         .pPushConstantRanges = &(VkPushConstantRange){pipeline->stages, 0, GPU_MAX_PARAMETER_BYTES},
     };
-    TRY_VULKAN(host, vulkan->api.vkCreatePipelineLayout(vulkan->device, &layout, NULL, &pipeline->layout));
-    return TUSS_OK;
+    return VULKAN_CREATE(vulkan, vkCreatePipelineLayout, &layout, &pipeline->layout);
 }
 
 typedef struct VertexInput {
@@ -178,11 +165,7 @@ static tuss_result compile(Vulkan *vulkan, VkPipelineShaderStageCreateInfo stage
     stages[0].stage = draws ? geometry : VK_SHADER_STAGE_COMPUTE_BIT;
     stages[1].stage = VK_SHADER_STAGE_FRAGMENT_BIT;
     for (int i = 0; i < 1 + draws; i++) {
-        tuss_spirv code = code_of(vulkan, key->shaders[i]);
-        VkShaderModuleCreateInfo module = {
-            .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = code.bytes, .pCode = code.words};
-        TRY_VULKAN(&vulkan->base.host,
-                   vulkan->api.vkCreateShaderModule(vulkan->device, &module, NULL, &stages[i].module));
+        TRY(vulkan_module_create(vulkan, code_of(vulkan, key->shaders[i]), &stages[i].module));
         stages[i].sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
         stages[i].pName = "main";
         vulkan_name(vulkan, VK_OBJECT_TYPE_SHADER_MODULE, &stages[i].module, key->shaders[i]->name);

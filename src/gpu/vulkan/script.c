@@ -12,7 +12,11 @@ typedef struct Step {
 
 enum { STEP_WORDS = sizeof(Step) / sizeof(uint64_t) };
 
-static tuss_result open_commands(Vulkan *vulkan, Frame *frame) {
+static tuss_result open_commands(Vulkan *vulkan) {
+    TRY(vulkan_begin(vulkan));
+    Frame *frame = vulkan->current;
+    if (frame->is_open)
+        return TUSS_OK;
     const tuss_host *host = &vulkan->base.host;
     vulkan_free_sets(vulkan, frame);
     TRY_VULKAN(host, vulkan->api.vkResetCommandPool(vulkan->device, frame->command_pool, 0));
@@ -31,6 +35,12 @@ static void play_words(Vulkan *vulkan, VkCommandBuffer commands, const uint64_t 
     }
 }
 
+tuss_result vulkan_reserve_backlog(Vulkan *vulkan) {
+    if (vulkan->queue || vulkan->host_commands || vulkan->script.count < SCRIPT_WORDS / 2)
+        return TUSS_OK;
+    return ARRAY_RESERVE(&vulkan->base.host, vulkan->backlog, vulkan->backlog.count + SCRIPT_WORDS);
+}
+
 static tuss_result put_off(Vulkan *vulkan, const Script *script) {
     TRY(ARRAY_RESERVE(&vulkan->base.host, vulkan->backlog, vulkan->backlog.count + script->count));
     memcpy(vulkan->backlog.data + vulkan->backlog.count, script->words, script->count * sizeof(uint64_t));
@@ -39,15 +49,16 @@ static tuss_result put_off(Vulkan *vulkan, const Script *script) {
 }
 
 /* Into the host's command buffer, the frame's own, or with no queue for that, the backlog. */
-static void play(Vulkan *vulkan, Frame *frame) {
+static void play(Vulkan *vulkan) {
     Script *script = &vulkan->script;
     if (vulkan->host_commands) {
         play_words(vulkan, vulkan->host_commands, vulkan->backlog.data, vulkan->backlog.count);
         play_words(vulkan, vulkan->host_commands, script->words, script->count);
         vulkan->backlog.count = 0;
     } else if (vulkan->queue) {
-        vulkan->is_lost |= !frame->is_open && open_commands(vulkan, frame) != TUSS_OK;
-        play_words(vulkan, frame->commands, script->words, script->count);
+        vulkan->is_lost |= open_commands(vulkan) != TUSS_OK;
+        if (!vulkan->is_lost)
+            play_words(vulkan, vulkan->current->commands, script->words, script->count);
     } else {
         vulkan->is_lost |= put_off(vulkan, script) != TUSS_OK;
     }
@@ -57,10 +68,9 @@ static void play(Vulkan *vulkan, Frame *frame) {
 void vulkan_record(Vulkan *vulkan, Replay *replay, const void *arguments, size_t size) {
     Script *script = &vulkan->script;
     Step step = {replay, DIVIDE_UP(size, sizeof(uint64_t))};
-    if (vulkan_begin(vulkan) != TUSS_OK)
-        return;
+    vulkan->is_recording = true;
     if (script->count + STEP_WORDS + step.size > SCRIPT_WORDS)
-        play(vulkan, vulkan_frame(vulkan));
+        play(vulkan);
     uint64_t *words = script->words + script->count;
     script->count += STEP_WORDS + step.size;
     script->words[script->count - 1] = 0;
@@ -70,11 +80,11 @@ void vulkan_record(Vulkan *vulkan, Replay *replay, const void *arguments, size_t
 }
 
 tuss_result vulkan_finish_commands(Vulkan *vulkan) {
-    Frame *frame = vulkan_frame(vulkan);
+    Frame *frame = vulkan->current;
     Script *script = &vulkan->script;
     size_t count = script->count;
     if (vulkan->host_commands) {
-        play(vulkan, frame);
+        play(vulkan);
         return TUSS_OK;
     }
     if (!frame->is_open && frame->script.count == count &&
@@ -83,11 +93,11 @@ tuss_result vulkan_finish_commands(Vulkan *vulkan) {
         return TUSS_OK;
     }
     bool is_whole = !frame->is_open;
-    play(vulkan, frame);
+    play(vulkan);
     frame->is_open = false;
     if (vulkan->is_lost)
         return TUSS_ERROR_DEVICE_LOST;
-    if (is_whole && vulkan->replay_failure == TUSS_OK) {
+    if (is_whole) {
         frame->script.count = count;
         memcpy(frame->script.words, script->words, count * sizeof(uint64_t));
     }

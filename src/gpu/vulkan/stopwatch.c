@@ -15,13 +15,13 @@ tuss_result vulkan_stopwatch_create(tuss_device *device, GpuStopwatch **stopwatc
     VkQueryPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                   .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                   .queryCount = GPU_MAX_MARKS};
-    VkResult result = vulkan->api.vkCreateQueryPool(vulkan->device, &info, NULL, &self->handles.queries);
+    tuss_result result = VULKAN_CREATE(vulkan, vkCreateQueryPool, &info, &self->handles.queries);
     vulkan_name(vulkan, VK_OBJECT_TYPE_QUERY_POOL, &self->handles.queries, "stage times");
-    if (result == VK_SUCCESS)
+    if (result == TUSS_OK)
         *stopwatch = &self->base;
     else
         host_free(&device->host, self);
-    return vulkan_check(&device->host, result, "vkCreateQueryPool");
+    return result;
 }
 
 void vulkan_stopwatch_destroy(tuss_device *device, GpuStopwatch *stopwatch) {

@@ -54,7 +54,7 @@ static tuss_result find_sampler(Vulkan *vulkan, const GpuTextureDesc *desc, VkSa
         .maxLod = VK_LOD_CLAMP_NONE,
     };
     if (!*cached)
-        TRY_VULKAN(&vulkan->base.host, vulkan->api.vkCreateSampler(vulkan->device, &info, NULL, cached));
+        TRY(VULKAN_CREATE(vulkan, vkCreateSampler, &info, cached));
     vulkan_name(vulkan, VK_OBJECT_TYPE_SAMPLER, cached, filters ? "filtering" : "fetching");
     *sampler = *cached;
 
@@ -63,7 +63,7 @@ static tuss_result find_sampler(Vulkan *vulkan, const GpuTextureDesc *desc, VkSa
     info.compareEnable = VK_TRUE;
     info.compareOp = VK_COMPARE_OP_GREATER_OR_EQUAL;
     if (desc->format == GPU_FORMAT_DEPTH32 && !*cached)
-        TRY_VULKAN(&vulkan->base.host, vulkan->api.vkCreateSampler(vulkan->device, &info, NULL, cached));
+        TRY(VULKAN_CREATE(vulkan, vkCreateSampler, &info, cached));
     vulkan_name(vulkan, VK_OBJECT_TYPE_SAMPLER, cached, "comparing depths");
     return TUSS_OK;
 }
@@ -140,7 +140,7 @@ tuss_result vulkan_texture_complete(Vulkan *vulkan, VulkanTexture *texture) {
         .subresourceRange = texture->range,
     };
     view.subresourceRange.aspectMask &= ~(VkImageAspectFlags)VK_IMAGE_ASPECT_STENCIL_BIT;
-    TRY_VULKAN(&vulkan->base.host, vulkan->api.vkCreateImageView(vulkan->device, &view, NULL, &texture->handles.view));
+    TRY(VULKAN_CREATE(vulkan, vkCreateImageView, &view, &texture->handles.view));
     return find_sampler(vulkan, &texture->base.desc, &texture->sampler);
 }
 
