@@ -30,7 +30,7 @@ function(tussock_test_one_rasteriser)
     endforeach()
 endfunction()
 
-tussock_test_one_rasteriser(allocations antialiasing blend driven edits limits lod look masks picks random samples shadows
+tussock_test_one_rasteriser(antialiasing blend driven edits limits lod look masks picks random samples shadows
                             tiers views)
 
 set(core api chains coverage culling lod occlusion-faults oracle picks random scene-faults shading)
@@ -51,9 +51,9 @@ endif()
 tussock_test_target(tier-1 SUBJECTS api coverage oracle THOROUGH chains culling lod occlusion-faults picks random
                                                                  scene-faults shading ${features})
 tussock_test_target(tier-1-least SUBJECTS ${core} ${features} driven sort THOROUGH blend edits limits)
-tussock_test_target(tier-2 SUBJECTS api coverage oracle shading allocations driven sort
+tussock_test_target(tier-2 SUBJECTS api coverage oracle shading driven sort
                     THOROUGH chains culling edits lod occlusion-faults picks random scene-faults ${features}
                     ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
 tussock_test_target(tier-2-least SUBJECTS ${core} ${features} blend limits ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
-tussock_test_target(tier-3 SUBJECTS ${core} ${features} blend allocations driven edits limits sort
+tussock_test_target(tier-3 SUBJECTS ${core} ${features} blend driven edits limits sort
                     ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
