@@ -107,7 +107,7 @@ picks levels of detail and writes its own draws.")
     set(CPACK_DEBIAN_PACKAGE_DEPENDS libvulkan1)
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd, libegl1, fonts-dejavu-core, libvulkan-dev, \
 libgles-dev, glslc, glslang-tools, spirv-cross")
-    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libdeflate-dev, libdraco-dev, libjansson-dev, libjpeg-dev, libpng-dev, \
-libtiff-dev, libtinyexr-dev, libwebp-dev, libxxhash-dev")
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libdeflate-dev, libdraco-dev, libjansson-dev, libjpeg-dev, libopenexr-dev, \
+libpng-dev, libtiff-dev, libwebp-dev, libxxhash-dev")
     include(CPack)
 endif()

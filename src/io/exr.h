@@ -1,27 +1,28 @@
-/* What skies and heightmaps both need of tinyexr. */
+/* OpenEXR files of one flat image, for C. The library's own memory comes from the C++ allocator. */
 #ifndef IO_EXR_H
 #define IO_EXR_H
 
-#include "io/picture.h"
+#include <tussock/base.h>
 
-#include <tinyexr.h>
+#define EXR_SIGNATURE "v/1\x01"
 
-/* A tile, or all rows of an image that has none. It may reach past the image, or in a damaged file lie outside it. */
-typedef struct ExrBlock {
-    uint8_t *const *channels;
-    uint32_t column, row, width, height;
-} ExrBlock;
+/* A multiple of the rows that any compression keeps together. */
+enum { EXR_BAND_ROWS = 256 };
 
-/* tinyexr aborts, or reads astray, if one of two attributes has the wrong size. Ask this before it sees a header. */
-bool exr_header_is_sound(Bytes file);
+typedef struct Exr {
+    const uint8_t *data;
+    size_t size;
+    uint32_t width, height;
+    char problem[200]; /* why a call failed; nothing is logged */
+} Exr;
 
-/* The first channel that has one of some letters for its name, which may have a layer's before it; or else the last. */
-int exr_find_channel(const EXRHeader *header, const char *letters);
+/* Sets the width and the height, from the header alone. */
+TUSS_API tuss_result exr_measure(Exr *exr);
 
-/* `image` starts as zeros, and is for FreeEXRImage whether this succeeds or not. */
-bool exr_decode(Bytes file, EXRHeader *header, EXRImage *image, const char **problem);
-
-/* Returns false past the last. */
-bool exr_get_block(const EXRHeader *header, const EXRImage *image, int index, ExrBlock *block);
+/* Gives `count` floats a pixel, of `rows` rows from `first`. Each comes from the first channel that has one of the
+ * letters of its choice for a name, which may have a layer's before it; or else from the last channel. The file must
+ * still have the size that was measured. */
+TUSS_API tuss_result exr_read(Exr *exr, const char *const *choices, size_t count, uint32_t first, uint32_t rows,
+                              float *values);
 
 #endif

@@ -1,6 +1,7 @@
 #include "io/files.h"
 
 #include <errno.h>
+#include <stdio.h>
 
 /* glTF's accessors and raw heightmaps are read in place, as words of 4 bytes at most. */
 enum { SMALLEST_MAPPED_FILE = 1 << 20, FILE_ALIGNMENT = 4 };
@@ -67,6 +68,13 @@ int file_load(const tuss_host *host, const char *path, Contents *contents) {
     return error;
 }
 
+tuss_result file_load_or_fail(const tuss_host *host, const char *path, Contents *contents) {
+    int error = file_load(host, path, contents);
+    if (error == FILE_ERROR_ALLOCATION)
+        return TUSS_ERROR_HOST_MEMORY;
+    return error ? FAIL(host, TUSS_ERROR_FILE, "%s: cannot be read: %s", path, file_error_text(error)) : TUSS_OK;
+}
+
 void contents_free(const tuss_host *host, Contents *contents) {
     if (contents->owner == CONTENTS_ALLOCATED)
         host_free(host, contents->data);
@@ -81,9 +89,25 @@ bool file_is_temporary(const char *name) {
     return strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) == 0;
 }
 
+bool bytes_start_with(Bytes bytes, const char *start) {
+    return bytes.size >= strlen(start) && memcmp(bytes.data, start, strlen(start)) == 0;
+}
+
 bool starts_with_any_case(const char *text, const char *lower_case) {
     for (; *lower_case; text++, lower_case++)
         if ((*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text) != *lower_case)
             return false;
     return true;
+}
+
+bool ends_with_any_case(const char *text, const char *lower_case) {
+    size_t length = strlen(text);
+    return length >= strlen(lower_case) && starts_with_any_case(text + length - strlen(lower_case), lower_case);
+}
+
+void log_with_path(const tuss_host *host, tuss_log_level level, const char *path, const char *format,
+                   va_list arguments) {
+    char text[1024];
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    host_log(host, level, "%s: %s", path, text);
 }

@@ -132,11 +132,6 @@ static tuss_result save_picture(const tuss_host *host, const tuss_image *image, 
     return result;
 }
 
-static bool has_extension(const char *path, const char *extension) {
-    size_t length = strlen(path);
-    return length >= strlen(extension) && starts_with_any_case(path + length - strlen(extension), extension);
-}
-
 tuss_result tuss_image_save(const tuss_host *host, const tuss_image *image, const char *path) {
     if (!image || !image->pixels || !path)
         return FAIL(host, TUSS_ERROR_ARGUMENT, "the image to save, its pixels or its path is NULL");
@@ -148,9 +143,9 @@ tuss_result tuss_image_save(const tuss_host *host, const tuss_image *image, cons
     if (image->width > TUSS_VIEW_SIZE_LIMIT || image->height > TUSS_VIEW_SIZE_LIMIT)
         return FAIL(host, TUSS_ERROR_LIMIT, "%s: an image of %u x %u is past the limit of %d a side", path,
                     image->width, image->height, TUSS_VIEW_SIZE_LIMIT);
-    if (has_extension(path, ".npy"))
+    if (ends_with_any_case(path, ".npy"))
         return save_array(host, image, path);
-    if (has_extension(path, ".png"))
+    if (ends_with_any_case(path, ".png"))
         return save_picture(host, image, path);
     return FAIL(host, TUSS_ERROR_ARGUMENT, "%s: the name ends in neither .png nor .npy", path);
 }

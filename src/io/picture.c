@@ -188,5 +188,3 @@ tuss_result picture_decode(const tuss_host *host, Bytes file, Picture *picture) 
         return decode_webp(file, picture);
     return refuse(picture, "it is not PNG, JPEG or WebP");
 }
-
-/* After eight bytes, each attribute is a name and a type that end in zeros, a size, and that many bytes. */

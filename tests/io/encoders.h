@@ -25,4 +25,19 @@ TUSS_API Encoded encode_jpeg(const uint8_t *color, int channels, bool progressiv
 /* One triangle, without loss. Attribute 0 is the positions, and 1 the colours, which are not marked as normalised. */
 TUSS_API Encoded encode_draco(const float positions[9], const uint8_t colors[9]);
 
+/* The compressions count from none, and those past the lossless ones are PXR24, B44, B44A, DWAA and DWAB. */
+enum { EXR_LOSSLESS_COMPRESSIONS = 5, EXR_COMPRESSIONS = 10 };
+
+typedef struct ExrForm {
+    int width, height;
+    const char *channels; /* a letter each */
+    int compression;
+    bool is_half, is_bottom_up;
+    uint32_t tile;
+    int corner; /* moves the data window */
+} ExrForm;
+
+/* The channels of `values` are interleaved. */
+TUSS_API void write_exr(const char *path, ExrForm form, const float *values);
+
 #endif

@@ -1,10 +1,10 @@
 /* Radiance and OpenEXR panoramas. */
+#include "io/encoders.h"
 #include "io/support.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <tinyexr.h>
 #include <tussock/panorama.h>
 
 enum { WIDTH = 8, HEIGHT = 4, PIXELS = WIDTH * HEIGHT };
@@ -57,33 +57,35 @@ static void radiance_files_are_read_whole_or_refused(void **state) {
     }
 }
 
-static void save_exr(const char *path, int is_half) {
+static void save_exr(ExrForm form) {
     float values[PIXELS][3];
     for (int row = 0; row < HEIGHT; row++)
         for (int column = 0; column < WIDTH; column++)
             memcpy(values[row * WIDTH + column], (const float[]){(float)column + 1, (float)row + 1, 100},
                    sizeof *values);
-    assert_int_equal(SaveEXR((const float *)values, WIDTH, HEIGHT, 3, is_half, path, NULL), TINYEXR_SUCCESS);
+    write_exr("sky.exr", form, values[0]);
 }
 
 static void exr_files_are_read_in_either_order_of_rows(void **state) {
     (void)state;
-    for (int is_half = 0; is_half < 2; is_half++) {
-        save_exr("sky.exr", is_half);
+    for (int i = 0; i < 4; i++) {
+        save_exr((ExrForm){WIDTH, HEIGHT, "RGB", .compression = i, .is_half = i % 2, .is_bottom_up = i / 2});
         assert_pattern("sky.exr");
     }
     size_t size;
     uint8_t *bytes = read_file("sky.exr", &size);
-    const char attribute[] = "lineOrder\0lineOrder\0\1\0\0";
-    uint8_t *found = bytes;
-    while (memcmp(found, attribute, sizeof attribute) != 0)
-        found++;
-    found[sizeof attribute] = 1;
-    write_file("sky.exr", bytes, size);
-    assert_pattern("sky.exr");
     assert_bytes_refused(bytes, size - 20, TUSS_ERROR_FORMAT, "bad.hdr");
     assert_bytes_refused(bytes, 40, TUSS_ERROR_FORMAT, "bad.hdr");
     free(bytes);
+}
+
+static void a_grey_exr_fills_all_colours(void **state) {
+    (void)state;
+    write_exr("sky.exr", (ExrForm){2, 1, "AY"}, (const float[]){1, 5, 1, 7e5f});
+    tuss_panorama panorama;
+    assert_result(tuss_panorama_load(&test_host, "sky.exr", &panorama), TUSS_OK);
+    assert_values(panorama.pixels, 0, 5, 5, 5, 7e5, 7e5, 7e5);
+    tuss_panorama_free(&test_host, &panorama);
 }
 
 static void other_files_are_refused_by_their_cause(void **state) {
@@ -100,6 +102,7 @@ static void other_files_are_refused_by_their_cause(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {SCRATCH_TEST(radiance_files_are_read_whole_or_refused),
                                        SCRATCH_TEST(exr_files_are_read_in_either_order_of_rows),
+                                       SCRATCH_TEST(a_grey_exr_fills_all_colours),
                                        SCRATCH_TEST(other_files_are_refused_by_their_cause)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

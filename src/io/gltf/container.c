@@ -12,10 +12,6 @@ static uint32_t word_at(Bytes bytes, size_t offset) {
     return word;
 }
 
-static bool starts_with(Bytes bytes, const char *mark) {
-    return bytes.size >= strlen(mark) && memcmp(bytes.data, mark, strlen(mark)) == 0;
-}
-
 static bool is_chunk(Bytes file, size_t offset, const char type[4]) {
     return offset + CHUNK_HEADER_SIZE <= file.size && memcmp(file.data + offset + 4, type, 4) == 0;
 }
@@ -53,7 +49,7 @@ static tuss_result split_glb(Reader *reader, Bytes file, Bytes *json) {
 
 /* Drops a byte-order mark, and the zeros that some writers pad with. */
 static Bytes trim(Bytes text) {
-    if (starts_with(text, "\xef\xbb\xbf"))
+    if (bytes_start_with(text, "\xef\xbb\xbf"))
         text = (Bytes){text.data + 3, text.size - 3};
     while (text.size > 0 && text.data[text.size - 1] == 0)
         text.size--;
@@ -63,7 +59,7 @@ static Bytes trim(Bytes text) {
 static tuss_result parse(Reader *reader, Bytes text) {
     if (text.size > INT_MAX)
         return READER_FAIL(reader, TUSS_ERROR_LIMIT, "its %zu bytes of JSON are past the limit of 2 GiB", text.size);
-    if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff"))
+    if (bytes_start_with(text, "\xff\xfe") || bytes_start_with(text, "\xfe\xff"))
         return READER_FAIL(reader, TUSS_ERROR_FORMAT, "it is saved as UTF-16, and glTF must be UTF-8");
     text = trim(text);
     size_t start = 0;
@@ -134,7 +130,7 @@ tuss_result container_read(Reader *reader) {
     TRY(reader_keep(reader, contents));
     Bytes file = {contents.data, contents.size};
     Bytes text = file;
-    if (starts_with(file, "glTF"))
+    if (bytes_start_with(file, "glTF"))
         TRY(split_glb(reader, file, &text));
     TRY(parse(reader, text));
 

@@ -1,7 +1,5 @@
 #include "io/gltf/reader.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 struct Block {
@@ -9,26 +7,20 @@ struct Block {
     _Alignas(16) char memory[];
 };
 
-static void log_with_path(const Reader *reader, tuss_log_level level, const char *format, va_list arguments) {
-    char text[1024];
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    host_log(&reader->gltf->host, level, "%s: %s", reader->gltf->path, text);
-}
-
 void reader_fail(Reader *reader, tuss_result result, const char *format, ...) {
     tuss_result before = TUSS_OK;
     if (!atomic_compare_exchange_strong(&reader->status, &before, result))
         return;
     va_list arguments;
     va_start(arguments, format);
-    log_with_path(reader, TUSS_LOG_ERROR, format, arguments);
+    log_with_path(&reader->gltf->host, TUSS_LOG_ERROR, reader->gltf->path, format, arguments);
     va_end(arguments);
 }
 
 void reader_log(const Reader *reader, tuss_log_level level, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    log_with_path(reader, level, format, arguments);
+    log_with_path(&reader->gltf->host, level, reader->gltf->path, format, arguments);
     va_end(arguments);
 }
 

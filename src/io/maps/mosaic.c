@@ -38,7 +38,7 @@ static tuss_result add_path(Mosaic *mosaic, const char *folder, const char *name
     char *path = host_allocate(host, size, 1);
     if (!path)
         return TUSS_ERROR_HOST_MEMORY;
-    (void)snprintf(path, size, "%s%s%s", folder, *folder && !path_ends_with(folder, "/") ? "/" : "", name);
+    (void)snprintf(path, size, "%s%s%s", folder, *folder && !ends_with_any_case(folder, "/") ? "/" : "", name);
     mosaic->rasters.data[mosaic->rasters.count++] = (Raster){.path = path, .verdict = &mosaic->verdict};
     return TUSS_OK;
 }
@@ -47,7 +47,8 @@ static tuss_result add_path(Mosaic *mosaic, const char *folder, const char *name
 static bool add_entry(void *context, const FolderEntry *entry) {
     Listing *listing = context;
     const char *name = entry->name;
-    if (*name != '.' && (path_ends_with(name, ".tif") || path_ends_with(name, ".tiff") || path_ends_with(name, ".hgt")))
+    if (*name != '.' &&
+        (ends_with_any_case(name, ".tif") || ends_with_any_case(name, ".tiff") || ends_with_any_case(name, ".hgt")))
         listing->result = add_path(listing->mosaic, listing->folder, name);
     return listing->result == TUSS_OK;
 }

@@ -1,16 +1,11 @@
 /* Tells a file's format, and runs its reader. */
 #include "io/maps/raster.h"
 
+#include "io/exr.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-static void log_with_path(const tuss_host *host, tuss_log_level level, const char *path, const char *format,
-                          va_list arguments) {
-    char text[1024];
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    host_log(host, level, "%s: %s", path, text);
-}
 
 void verdict_fail(Verdict *verdict, const char *path, tuss_result result, const char *format, ...) {
     if (!atomic_compare_exchange_strong(&verdict->result, &(tuss_result){TUSS_OK}, result))
@@ -39,10 +34,6 @@ tuss_result verdict_load(Verdict *verdict, const char *path, Contents *contents)
     if (error)
         verdict_fail(verdict, path, TUSS_ERROR_FILE, "cannot be read: %s", file_error_text(error));
     return error ? TUSS_ERROR_FILE : TUSS_OK;
-}
-
-bool path_ends_with(const char *path, const char *ending) {
-    return strlen(path) >= strlen(ending) && starts_with_any_case(path + strlen(path) - strlen(ending), ending);
 }
 
 static bool has_signature(Bytes file, const char signature[4]) {
@@ -89,15 +80,15 @@ tuss_result check_extent(const Raster *raster, double width, double height) {
 static const RasterFormat *format_by_name(const char *path) {
     static const char *const raw_endings[] = {".raw", ".r8", ".r16", ".r32"};
     for (size_t i = 0; i < COUNT_OF(raw_endings); i++)
-        if (path_ends_with(path, raw_endings[i]))
+        if (ends_with_any_case(path, raw_endings[i]))
             return &raw_format;
-    return path_ends_with(path, ".hgt") ? &hgt_format : NULL;
+    return ends_with_any_case(path, ".hgt") ? &hgt_format : NULL;
 }
 
 static const RasterFormat *format_by_signature(Bytes file) {
     if (has_signature(file, "\x89PNG"))
         return &png_format;
-    if (has_signature(file, "v/1\x01"))
+    if (has_signature(file, EXR_SIGNATURE))
         return &exr_format;
     return is_tiff(file) ? &tiff_format : NULL;
 }
@@ -113,7 +104,7 @@ bool tuss_heightmap_accepts(const char *path) {
                                           /* These are not read, but are better refused as heightmaps. */
                                           ".hgt.zip", ".hgt.gz", ".asc", ".bil", ".dem", ".img", ".jp2", ".vrt"};
     for (size_t i = 0; path && i < COUNT_OF(endings); i++)
-        if (path_ends_with(path, endings[i]))
+        if (ends_with_any_case(path, endings[i]))
             return true;
     return path && (format_by_name(path) || folder_list(path, stop_listing, NULL) == 0);
 }
@@ -121,7 +112,7 @@ bool tuss_heightmap_accepts(const char *path) {
 static tuss_result probe_file(Raster *raster, Bytes file, const tuss_heightmap_desc *desc) {
     if (file.size == 0)
         return RASTER_FAIL(raster, TUSS_ERROR_FORMAT, "it is empty");
-    if (path_ends_with(raster->path, ".zip") || path_ends_with(raster->path, ".gz"))
+    if (ends_with_any_case(raster->path, ".zip") || ends_with_any_case(raster->path, ".gz"))
         return RASTER_FAIL(raster, TUSS_ERROR_UNSUPPORTED, "it is a compressed archive; unpack it first");
     raster->format = format_by_name(raster->path) ? format_by_name(raster->path) : format_by_signature(file);
     if (!raster->format)

@@ -102,8 +102,6 @@ void verdict_keep(Verdict *verdict, tuss_result result);
 
 tuss_result verdict_load(Verdict *verdict, const char *path, Contents *contents);
 
-/* `ending` is in lower case. */
-bool path_ends_with(const char *path, const char *ending);
 bool is_tiff(Bytes file);
 
 size_t sample_size(SampleType type);

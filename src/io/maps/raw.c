@@ -85,7 +85,10 @@ static void choose_byte_order(Raster *raster, Bytes file, tuss_byte_order order)
 
 /* 0 if the ending does not say. */
 static size_t size_by_ending(const char *path) {
-    return path_ends_with(path, ".r8") ? 1 : path_ends_with(path, ".r16") ? 2 : path_ends_with(path, ".r32") ? 4 : 0;
+    return ends_with_any_case(path, ".r8")    ? 1
+           : ends_with_any_case(path, ".r16") ? 2
+           : ends_with_any_case(path, ".r32") ? 4
+                                              : 0;
 }
 
 /* Returns whether the file has that many samples, of a size that its ending allows. */

@@ -51,16 +51,12 @@ static char *from_utf16(Bytes bytes, char *to) {
     return to;
 }
 
-static bool starts_with(Bytes bytes, const char *start) {
-    return bytes.size >= strlen(start) && memcmp(bytes.data, start, strlen(start)) == 0;
-}
-
 static tuss_result decode(Csv *csv, Bytes bytes) {
-    if (starts_with(bytes, "PK\3\4") || starts_with(bytes, "\xd0\xcf\x11\xe0"))
+    if (bytes_start_with(bytes, "PK\3\4") || bytes_start_with(bytes, "\xd0\xcf\x11\xe0"))
         return FAIL(csv->host, TUSS_ERROR_FORMAT, "%s: it is a workbook; save its sheet as CSV", csv->path);
-    if (starts_with(bytes, "\xef\xbb\xbf"))
+    if (bytes_start_with(bytes, "\xef\xbb\xbf"))
         bytes = (Bytes){bytes.data + 3, bytes.size - 3};
-    bool is_utf16 = starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff");
+    bool is_utf16 = bytes_start_with(bytes, "\xff\xfe") || bytes_start_with(bytes, "\xfe\xff");
     bool is_ready = !is_utf16 && is_utf8(bytes);
     if (!(csv->text = host_allocate(csv->host, bytes.size + 1, is_ready ? 1 : 3)))
         return TUSS_ERROR_HOST_MEMORY;
@@ -100,10 +96,7 @@ static void find_separator(Csv *csv) {
 tuss_result csv_open(const tuss_host *host, const char *path, Csv *csv) {
     *csv = (Csv){host, path, .next_line = 1};
     Contents contents;
-    int error = file_load(host, path, &contents);
-    if (error)
-        return FAIL(host, error == FILE_ERROR_ALLOCATION ? TUSS_ERROR_HOST_MEMORY : TUSS_ERROR_FILE, "%s: %s", path,
-                    file_error_text(error));
+    TRY(file_load_or_fail(host, path, &contents));
     tuss_result result = decode(csv, (Bytes){contents.data, contents.size});
     contents_free(host, &contents);
     TRY(result);

@@ -63,11 +63,7 @@ static tuss_result copy_text(JsonFile *file, const Contents *source) {
 
 static tuss_result read_text(JsonFile *file) {
     Contents source;
-    int error = file_load(file->host, file->path, &source);
-    if (error == FILE_ERROR_ALLOCATION)
-        return TUSS_ERROR_HOST_MEMORY;
-    if (error)
-        return FAIL(file->host, TUSS_ERROR_FILE, "%s: cannot be read: %s", file->path, file_error_text(error));
+    TRY(file_load_or_fail(file->host, file->path, &source));
     tuss_result result = copy_text(file, &source);
     contents_free(file->host, &source);
     TRY(result);

@@ -197,18 +197,26 @@ unsigned choice_of(const json_t *object, const char *key, const char *const *cho
     return index;
 }
 
+static size_t given_count(const json_t *member, size_t count) {
+    return json_is_real(member) ? count : MIN(json_array_size(member), count);
+}
+
+static double number_at(const json_t *member, size_t index) {
+    return json_real_value(json_is_real(member) ? member : json_array_get(member, index));
+}
+
 size_t numbers_of(const json_t *object, const char *key, size_t count, double *values) {
     const json_t *member = json_object_get(object, key);
-    size_t given = json_is_real(member) ? count : MIN(json_array_size(member), count);
+    size_t given = given_count(member, count);
     for (size_t i = 0; i < given; i++)
-        values[i] = json_real_value(json_is_real(member) ? member : json_array_get(member, i));
+        values[i] = number_at(member, i);
     return given;
 }
 
 size_t floats_of(const json_t *object, const char *key, size_t count, float *values) {
-    double exact[4];
-    size_t given = numbers_of(object, key, MIN(count, COUNT_OF(exact)), exact);
+    const json_t *member = json_object_get(object, key);
+    size_t given = given_count(member, count);
     for (size_t i = 0; i < given; i++)
-        values[i] = (float)exact[i];
+        values[i] = (float)number_at(member, i);
     return given;
 }

@@ -140,8 +140,11 @@ static tuss_result read_mix(const JsonFile *file, const Flora *flora, json_t *ob
     return TUSS_OK;
 }
 
-static tuss_result decode_map(const tuss_host *host, Bytes file, Picture *picture) {
+static tuss_result decode_map(const tuss_host *host, const char *path, Bytes file, Picture *picture) {
     TRY(picture_decode(host, file, picture));
+    if ((uint64_t)picture->width * picture->height > TUSS_DRAPE_PIXEL_LIMIT)
+        return FAIL(host, TUSS_ERROR_LIMIT, "%s: its %ux%u pixels are past the limit of 2^30", path, picture->width,
+                    picture->height);
     picture->pixels = host_allocate(host, (size_t)picture->width * picture->height, 4);
     return picture->pixels ? picture_decode(host, file, picture) : TUSS_ERROR_HOST_MEMORY;
 }
@@ -151,19 +154,16 @@ static tuss_result read_map(const WorldReader *reader, json_t *object, Sown *lay
     char path[PATH_CAPACITY];
     TRY(world_find_path(reader, MEMBER_OF(object, "map"), path));
     Contents contents;
-    int error = file_load(host, path, &contents);
-    if (error)
-        return FAIL(host, error == FILE_ERROR_ALLOCATION ? TUSS_ERROR_HOST_MEMORY : TUSS_ERROR_FILE, "%s: %s", path,
-                    file_error_text(error));
+    TRY(file_load_or_fail(host, path, &contents));
     Picture *map = &layer->map;
-    tuss_result result = decode_map(host, (Bytes){contents.data, contents.size}, map);
+    tuss_result result = decode_map(host, path, (Bytes){contents.data, contents.size}, map);
     contents_free(host, &contents);
     if (result != TUSS_OK)
-        return result == TUSS_ERROR_HOST_MEMORY ? result : FAIL(host, result, "%s: %s", path, map->problem);
+        return result == TUSS_ERROR_FORMAT ? FAIL(host, result, "%s: %s", path, map->problem) : result;
+    bool uses_alpha = !has(object, "channel");
     unsigned channel = choice_of(object, "channel", channel_names);
     for (size_t i = 0; i < (size_t)map->width * map->height; i++)
-        map->pixels[i] =
-            (uint8_t)(map->pixels[4 * i + channel] * (has(object, "channel") ? 255 : map->pixels[4 * i + 3]) / 255);
+        map->pixels[i] = (uint8_t)(map->pixels[4 * i + channel] * (uses_alpha ? map->pixels[4 * i + 3] : 255) / 255);
     layer->desc.map = (tuss_density_map){map->pixels, map->width, map->height};
     return TUSS_OK;
 }

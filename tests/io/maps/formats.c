@@ -1,10 +1,10 @@
 /* PNG, EXR, raw and .hgt heightmaps. */
+#include "io/exr.h"
 #include "io/maps/support.h"
 
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
-#include <tinyexr.h>
 
 enum { WIDTH = 70, HEIGHT = 45, SAMPLES = WIDTH * HEIGHT };
 
@@ -19,21 +19,19 @@ static void write_hills_png(PngForm form, size_t channels) {
     write_png("map.png", form, rows);
 }
 
-static void write_exr(double scale, int type, int compression, bool has_alpha) {
-    static float planes[2][SAMPLES];
-    for (uint32_t i = 0; i < SAMPLES; i++) {
-        planes[0][i] = 1;
-        planes[1][i] = (float)(scale * hills(i % WIDTH, i / WIDTH));
-    }
-    EXRChannelInfo channels[] = {{.name = "A"}, {.name = "R"}};
-    EXRHeader header = {.num_channels = 1 + has_alpha,
-                        .channels = channels + !has_alpha,
-                        .pixel_types = (int[]){TINYEXR_PIXELTYPE_FLOAT, TINYEXR_PIXELTYPE_FLOAT},
-                        .requested_pixel_types = (int[]){type, type},
-                        .compression_type = compression};
-    unsigned char *images[] = {(unsigned char *)planes[0], (unsigned char *)planes[1]};
-    EXRImage image = {.images = images + !has_alpha, .width = WIDTH, .height = HEIGHT, .num_channels = 1 + has_alpha};
-    assert_int_equal(SaveEXRImageToFile(&image, &header, "map.exr", NULL), TINYEXR_SUCCESS);
+/* Every channel but the last holds 1. */
+static void write_hills_exr(double scale, ExrForm form) {
+    form.width = form.width ? form.width : WIDTH;
+    form.height = form.height ? form.height : HEIGHT;
+    form.channels = form.channels ? form.channels : "R";
+    uint32_t channels = (uint32_t)strlen(form.channels);
+    uint32_t width = (uint32_t)form.width;
+    uint32_t count = width * (uint32_t)form.height * channels;
+    float *values = calloc(count, sizeof *values);
+    for (uint32_t i = 0; i < count; i++)
+        values[i] = (i + 1) % channels ? 1 : (float)(scale * hills(i / channels % width, i / channels / width));
+    write_exr("map.exr", form, values);
+    free(values);
 }
 
 static void test_png_of_every_layout(void **state) {
@@ -61,70 +59,49 @@ static void test_one_terrain_as_png_and_exr(void **state) {
     assert_values(map_info.spacing, 0, 1, 1);
     assert_noticed("the default of 1 m applies; --spacing");
     assert_noticed("0 to 8.625 m, an eighth of its length; --height-range");
-    for (int i = 0; i < 10; i++) {
-        write_exr(1.0 / 255, i % 2 ? TINYEXR_PIXELTYPE_HALF : TINYEXR_PIXELTYPE_FLOAT, i / 2, i % 3 == 0);
+    for (int i = 0; i < 2 * EXR_LOSSLESS_COMPRESSIONS; i++) {
+        write_hills_exr(1.0 / 255, (ExrForm){.channels = i % 3 ? "R" : "AR", i / 2, .is_half = i % 2});
         load_map("map.exr", DEFAULTS);
         assert_hills(scale, 0, i % 2 ? 3e-3 : 1e-6);
         load_map("map.exr", SHARES);
         assert_hills(1, 10, i % 2 ? 0.07 : 1e-4);
     }
-    write_exr(10, TINYEXR_PIXELTYPE_FLOAT, TINYEXR_COMPRESSIONTYPE_ZIP, false);
+    write_hills_exr(10, (ExrForm){0});
     load_map("map.exr", (tuss_heightmap_desc){.spacing = {2, 3}});
     assert_hills(10, 0, 0);
     assert_values(map_info.spacing, 0, 2, 3);
     assert_noticed("read as metres");
 }
 
-/* Sets the byte that lies `offset` past the start of an attribute's name. */
-static void patch_exr(const char *attribute, size_t offset, uint8_t value) {
-    size_t size;
-    uint8_t *file = read_file("map.exr", &size);
-    uint8_t *at = file;
-    while (strcmp((const char *)at, attribute) != 0)
-        at++;
-    at[offset] = value;
-    write_file("map.exr", file, size);
-    free(file);
-}
-
-static void test_exr_stored_from_the_bottom_up(void **state) {
+static void test_exr_of_every_layout(void **state) {
     (void)state;
-    write_exr(1, TINYEXR_PIXELTYPE_FLOAT, TINYEXR_COMPRESSIONTYPE_NONE, false);
-    patch_exr("lineOrder", 2 * sizeof "lineOrder" + sizeof(uint32_t), 1);
-    load_map("map.exr", DEFAULTS);
-    assert_hills(1, 0, 0);
-}
-
-static void test_exr_in_tiles(void **state) {
-    (void)state;
-    enum { SIDE = 32, ACROSS = 3, TILES = 6 };
-    static float values[TILES][SIDE * SIDE];
-    unsigned char *planes[TILES];
-    EXRTile tiles[TILES];
-    for (int tile = 0; tile < TILES; tile++) {
-        int left = tile % ACROSS * SIDE;
-        int top = tile / ACROSS * SIDE;
-        for (int i = 0; i < SIDE * SIDE; i++)
-            values[tile][i] = (float)hills((uint32_t)(left + i % SIDE), (uint32_t)(top + i / SIDE));
-        planes[tile] = (unsigned char *)values[tile];
-        tiles[tile] =
-            (EXRTile){left / SIDE, top / SIDE, 0, 0, MIN(WIDTH - left, SIDE), MIN(HEIGHT - top, SIDE), planes + tile};
+    for (int i = 0; i < 2 * EXR_COMPRESSIONS; i++) {
+        write_hills_exr(1, (ExrForm){.compression = i / 2, true, i % 3 == 0, .tile = i % 2 ? 32 : 0, .corner = 5 - i});
+        load_map("map.exr", DEFAULTS);
+        assert_hills(1, 0, i / 2 < EXR_LOSSLESS_COMPRESSIONS ? 0 : 8);
     }
-    int type = TINYEXR_PIXELTYPE_FLOAT;
-    EXRHeader header = {.data_window = {0, 0, WIDTH - 1, HEIGHT - 1},
-                        .tiled = 1,
-                        .tile_size_x = SIDE,
-                        .tile_size_y = SIDE,
-                        .num_channels = 1,
-                        .channels = &(EXRChannelInfo){.name = "Y"},
-                        .pixel_types = &type,
-                        .requested_pixel_types = &type};
-    EXRImage image = {.tiles = tiles, .num_tiles = TILES, .width = WIDTH, .height = HEIGHT, .num_channels = 1};
-    assert_int_equal(SaveEXRImageToFile(&image, &header, "map.exr", NULL), TINYEXR_SUCCESS);
+    write_hills_exr(1, (ExrForm){8200, EXR_BAND_ROWS + 1, .corner = -7}); /* two jobs */
     load_map("map.exr", DEFAULTS);
-    assert_hills(1, 0, 0);
-    patch_exr("tiles", sizeof "tiles" + sizeof "tiledesc", 8);
-    assert_failure(try_map("map.exr", DEFAULTS), TUSS_ERROR_FORMAT, "damaged");
+    assert_values(((double[]){height_at(8199, EXR_BAND_ROWS - 1), height_at(5, EXR_BAND_ROWS)}), 0,
+                  hills(8199, EXR_BAND_ROWS - 1), hills(5, EXR_BAND_ROWS));
+}
+
+/* Of the header, the table of blocks and the first block. */
+static void test_exr_with_any_byte_damaged(void **state) {
+    (void)state;
+    for (uint32_t tile = 0; tile <= 4; tile += 4) {
+        write_hills_exr(1, (ExrForm){5, 3, .compression = 1, .tile = tile});
+        size_t size;
+        uint8_t *file = read_file("map.exr", &size);
+        for (size_t at = 0; at < size; at++) {
+            file[at] ^= 0x81;
+            write_file("damaged.exr", file, size);
+            file[at] ^= 0x81;
+            bool has_failed = try_map("damaged.exr", DEFAULTS) != TUSS_OK;
+            assert_int_equal(observed.counts[TUSS_LOG_ERROR], has_failed);
+        }
+        free(file);
+    }
 }
 
 /* Sixteen bits hold the hills times 201, whose two bytes differ. */
@@ -249,7 +226,7 @@ static void test_refusals(void **state) {
 static void test_files_cut_short(void **state) {
     (void)state;
     write_hills_png((PngForm){WIDTH, HEIGHT, PNG_COLOR_TYPE_GRAY, 16}, 1);
-    write_exr(1, TINYEXR_PIXELTYPE_HALF, TINYEXR_COMPRESSIONTYPE_ZIP, false);
+    write_hills_exr(1, (ExrForm){.compression = 3, .is_half = true});
     write_tiff("map.tif", (TiffForm){.tile = 16, .compression = COMPRESSION_LZW});
     const char *const paths[] = {"map.png", "map.exr", "map.tif"};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
@@ -280,8 +257,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         MAP_TEST(test_png_of_every_layout),
         MAP_TEST(test_one_terrain_as_png_and_exr),
-        MAP_TEST(test_exr_stored_from_the_bottom_up),
-        MAP_TEST(test_exr_in_tiles),
+        MAP_TEST(test_exr_of_every_layout),
+        MAP_TEST(test_exr_with_any_byte_damaged),
         MAP_TEST(test_raw_of_any_shape_depth_and_order),
         MAP_TEST(test_raw_shapes),
         MAP_TEST(test_hgt_is_placed_by_its_name),
