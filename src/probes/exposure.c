@@ -53,6 +53,12 @@ static Glance glance_from(const Tile *tile, float3 toward) {
                     dot3(abs3(toward), tile->extent) + 2 * PROBE_REACH * tile->radius};
 }
 
+/* The most that one canvas may have. */
+static uint32_t count_maps(const Oven *oven, uint32_t directions) {
+    uint64_t instances = MAX(oven->renderer->scene->instances.alive, 1);
+    return (uint32_t)MAX(MIN(MIN(directions, MAX_MAPS), MOST_VISIBLES / instances), 1);
+}
+
 /* One canvas of maps. */
 typedef struct Tray {
     const Tile *tile;
@@ -62,20 +68,28 @@ typedef struct Tray {
     float4 *sums;
 } Tray;
 
+/* Takes as many directions from `first` on as fit, in rows. Clearing the canvas is much of a bake's time where the
+ * hardware rasterises, and low directions need only flat maps, so they are packed closely. */
 static tuss_result draw_tray(Oven *oven, Tray *tray, uint32_t first, uint32_t directions) {
     Canvas *canvas = &oven->canvas;
-    uint32_t side = (uint32_t)exposure_map_side(tray->tile);
-    uint32_t columns = canvas->width / side;
+    GpuRect next = {0}; /* its height is that of the row so far */
     canvas->views.count = 0;
-    for (uint32_t i = 0; i < tray->parameters.map_count; i++) {
+    for (uint32_t i = 0; i < MIN(count_maps(oven, directions), directions - first); i++) {
+        Glance glance = glance_from(tray->tile, direction_of(first + i, directions));
+        if (next.x + glance.width > canvas->width)
+            next = (GpuRect){0, next.y + next.height};
+        if (next.y + glance.height > canvas->height)
+            break;
         SkyMap *map = &tray->maps[i];
-        TRY(oven_aim(oven, i, glance_from(tray->tile, direction_of(first + i, directions)), map));
-        CullView placed = {oven->views[i], i % columns * side, i / columns * side};
-        map->across.w += (float)placed.x;
-        map->down.w += (float)placed.y;
+        TRY(oven_aim(oven, i, glance, map));
+        map->across.w += (float)next.x;
+        map->down.w += (float)next.y;
         map->number = first + i;
-        TRY(ARRAY_PUSH(&oven->renderer->device->host, canvas->views, placed));
+        TRY(ARRAY_PUSH(&oven->renderer->device->host, canvas->views, (CullView){oven->views[i], next.x, next.y}));
+        next.x += glance.width;
+        next.height = MAX(next.height, glance.height);
     }
+    tray->parameters.map_count = (uint32_t)canvas->views.count;
     return oven_draw(oven);
 }
 
@@ -133,17 +147,12 @@ static tuss_result finish_on_gpu(Oven *oven, uint64_t sum_bytes) {
     return TUSS_OK;
 }
 
-/* Returns how many maps it holds. */
-static uint32_t size_canvas(Oven *oven, const Tile *tile, uint32_t directions) {
+static void size_canvas(Oven *oven, const Tile *tile, uint32_t directions) {
     uint32_t side = (uint32_t)exposure_map_side(tile);
-    uint32_t fitting = oven->image_side / side;
-    uint64_t instances = MAX(oven->renderer->scene->instances.alive, 1);
-    uint32_t count =
-        (uint32_t)MAX(MIN(MIN(directions, MAX_MAPS), MIN(MOST_VISIBLES / instances, (uint64_t)fitting * fitting)), 1);
+    uint32_t count = count_maps(oven, directions);
     uint32_t columns = (uint32_t)ceil(sqrt(count));
-    oven->canvas.width = columns * side;
-    oven->canvas.height = DIVIDE_UP(count, columns) * side;
-    return count;
+    oven->canvas.width = MAX(MIN(columns * side, oven->image_side), side);
+    oven->canvas.height = MAX(MIN(DIVIDE_UP(count, columns) * side, oven->image_side), side);
 }
 
 tuss_result expose_tile(Oven *oven, const Tile *tile, uint32_t directions) {
@@ -155,12 +164,11 @@ tuss_result expose_tile(Oven *oven, const Tile *tile, uint32_t directions) {
     if (is_on_gpu)
         TRY(start_on_gpu(oven, tile, sum_bytes));
 
-    uint32_t step = size_canvas(oven, tile, directions);
+    size_canvas(oven, tile, directions);
     Tray tray = {tile,
                  {(uint32_t)tile->count, 0, exposure_taps(directions), oven->canvas.width, tile->texel},
                  .sums = oven->vectors.data};
-    for (uint32_t first = 0; first < directions; first += step) {
-        tray.parameters.map_count = MIN(step, directions - first);
+    for (uint32_t first = 0; first < directions; first += tray.parameters.map_count) {
         host_progress(&device->host, "baking probes", oven->done, oven->total);
         TRY(draw_tray(oven, &tray, first, directions));
         TRY(is_on_gpu ? gather_on_gpu(oven, &tray) : gather_on_cpu(oven, &tray));
