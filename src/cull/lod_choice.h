@@ -15,7 +15,10 @@
 #include "shared/cull.h"
 #include "shared/lod.h"
 
-#define LOD_PROBES 8u
+/* A key has its entry within one bucket. Which instances find room in a full one depends on the order of threads, so
+ * all of them are then forgotten, by a bit in their stamps. */
+#define LOD_BUCKET 64u
+#define LOD_CROWDED 0x80000000u
 
 /* An instance is judged again once its allowed error has changed by this share. */
 #define LOD_HYSTERESIS 0.08f
@@ -56,8 +59,8 @@ FUNCTION bool lod_is_worth_keeping(View view, LodSubject subject) {
 }
 
 FUNCTION uint lod_entry_at(View view, uint stamp, uint key, uint probe) {
-    return view.lod_at + LOD_TABLES_AT +
-           (stamp % 2u * view.lod_entries + ((key + probe) & (view.lod_entries - 1u))) * LOD_ENTRY_WORDS;
+    uint entry = (key & (view.lod_entries - LOD_BUCKET)) + (key + probe) % LOD_BUCKET;
+    return view.lod_at + LOD_TABLES_AT + (stamp % 2u * view.lod_entries + entry) * LOD_ENTRY_WORDS;
 }
 
 /* An entry keeps where the instance was. */
@@ -107,7 +110,7 @@ FUNCTION Lod lod_recall(CONTEXT View view, LodSubject subject) {
     if (!view_has(view, VIEW_RECALLS_LOD) || !lod_is_worth_keeping(view, subject))
         return lod;
     float3 center = affine_point(subject.world_from_model, xyz(subject.model.sphere));
-    for (uint probe = 0u; probe < LOD_PROBES; probe++) {
+    for (uint probe = 0u; probe < LOD_BUCKET; probe++) {
         uint at = lod_entry_at(view, view.lod_stamp - 1u, subject.key, probe);
         if (lod_word(WITH_CONTEXT at) != view.lod_stamp - 1u)
             break;
@@ -121,21 +124,28 @@ FUNCTION Lod lod_recall(CONTEXT View view, LodSubject subject) {
     return lod;
 }
 
-/* An instance that finds no room starts afresh in the next frame. */
 FUNCTION void lod_keep(CONTEXT View view, LodSubject subject, Lod lod) {
     if (!view_has(view, VIEW_KEEPS_LOD) || !lod_is_worth_keeping(view, subject))
         return;
     float3 center = affine_point(subject.world_from_model, xyz(subject.model.sphere));
-    for (uint probe = 0u; probe < LOD_PROBES; probe++) {
+    uint crowded = view.lod_stamp ^ LOD_CROWDED;
+    for (uint probe = 0u; probe < LOD_BUCKET; probe++) {
         uint at = lod_entry_at(view, view.lod_stamp, subject.key, probe);
-        if (lod_exchange_word(WITH_CONTEXT at, view.lod_stamp) == view.lod_stamp)
+        uint found = lod_exchange_word(WITH_CONTEXT at, view.lod_stamp);
+        if (found == view.lod_stamp)
             continue;
+        if (found == crowded) {
+            lod_exchange_word(WITH_CONTEXT at, crowded);
+            return;
+        }
         lod_set_word(WITH_CONTEXT at + 1u, subject.key);
         lod_set_word(WITH_CONTEXT at + 2u, bits_of_float(lod.progress));
         lod_write_pose(WITH_CONTEXT at + 3u, lod.pose, center);
         lod_write_pose(WITH_CONTEXT at + 7u, lod.old_pose, center);
         return;
     }
+    for (uint probe = 0u; probe < LOD_BUCKET; probe++)
+        lod_exchange_word(WITH_CONTEXT lod_entry_at(view, view.lod_stamp, subject.key, probe), crowded);
 }
 
 /* The same, as the budget has it drawn. */

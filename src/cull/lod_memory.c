@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LEAST_ENTRIES = 256, PIXELS_AN_ENTRY = 16 };
+enum { LEAST_ENTRIES = 256, PIXELS_AN_ENTRY = 8 };
 
 #define DEFAULT_FADE_SECONDS 0.25f
 

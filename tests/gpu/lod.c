@@ -214,6 +214,27 @@ static void a_fade_runs_by_frames_without_a_clock(void) {
     assert_int_equal(level_in_middle(view), 1);
 }
 
+/* As many instances as the view has entries, so that some are forgotten and switch at once. The second run draws every
+ * other one in an earlier pass. */
+static void what_a_full_memory_forgets_does_not_depend_on_the_order(void) {
+    Picture pictures[2];
+    for (uint32_t run = 0; run < 2; run++) {
+        stage_restart((StageDesc){0});
+        tuss_model chain = make_chain(false);
+        for (uint32_t row = 1; row < SIDE; row += 2)
+            for (uint32_t column = 1; column < SIDE; column += 2)
+                add_flagged(chain, placed(vector(column, -(double)row, -10), 1 / 8.0), ID,
+                            run == 1 && column % 4 == 1 ? TUSS_INSTANCE_SKIP_OCCLUSION : 0);
+        tuss_view *view = make_view(pixel_view(SIDE, SIDE));
+        set_error(view, 0.5f / 8);
+        draw(view);
+        set_error(view, 1.0f / 8);
+        assert_in_range(draw(view).triangles, 2 * 256 + 1, 4 * 256 - 1);
+        pictures[run] = take_picture(view);
+    }
+    assert_same_picture(pictures[0], pictures[1]);
+}
+
 static void what_shows_through_a_fade_is_drawn(void) {
     tuss_model quad = make_quad();
     for (int row = 12; row < 20; row++)
@@ -363,6 +384,7 @@ int main(int count, char **arguments) {
         EACH_VARIANT(the_far_part_of_a_large_model_costs_little),
         EACH_VARIANT(a_fade_covers_each_pixel_once_and_ends),
         EACH_VARIANT(a_fade_runs_by_frames_without_a_clock),
+        EACH_VARIANT(what_a_full_memory_forgets_does_not_depend_on_the_order),
         EACH_VARIANT(what_shows_through_a_fade_is_drawn),
         EACH_VARIANT(a_budget_holds_at_once_and_raises_the_error_just_enough),
         EACH_VARIANT(a_budget_sees_how_coarse_the_far_side_of_a_near_model_is),
