@@ -8,8 +8,11 @@ typedef struct Range {
     uint64_t first, count;
 } Range;
 
+typedef struct Gap Gap;
+
 typedef struct Ranges {
-    ARRAY(Range) gaps; /* in order, and never adjacent */
+    ARRAY(Gap) gaps; /* a tree of them; no two are adjacent */
+    uint32_t root, first_unused;
     uint64_t end;
     size_t taken;
 } Ranges;

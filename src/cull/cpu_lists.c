@@ -6,6 +6,8 @@
 #include "cull/cpu_context.h"
 #include "cull/inspect/inspect.h"
 
+#include <stdlib.h>
+
 static void choose_in_full(Culler *culler, Context *context, uint32_t number, uint32_t list, uint32_t key) {
     Visible *visible = &culler->cpu.visibles.data[number];
     const View *view = culler_view(culler, visible->view);
@@ -67,40 +69,82 @@ static void sort_picks(Culler *culler) {
                 lists->pairs.data + lists->picks.count);
 }
 
-static void scatter(Culler *culler, const Slice *slice) {
-    CpuLists *lists = &culler->cpu;
-    const GpuTable *batches = &culler->scene->catalog.batches;
-    GpuDrawCommand *commands = culler->cpu_commands.data + slice->first_cpu_command;
+static int compare_batches(const void *first, const void *second) {
+    return (*(const uint32_t *)first > *(const uint32_t *)second) -
+           (*(const uint32_t *)first < *(const uint32_t *)second);
+}
+
+/* Counts the picks by batch, and lists the batches that have any, in order. Where those are a fair share of all,
+ * reading all tallies is quicker than sorting. */
+static size_t list_batches(CpuLists *lists, uint32_t total, uint32_t *batches) {
+    size_t count = 0;
     for (size_t i = 0; i < lists->picks.count; i++)
-        commands[lists->picks.data[i].batch].instance_count++;
-    uint32_t first = 0;
-    for (size_t batch = 0; batch < lists->ranges.count; batch++) {
-        const Batch *drawn = (const Batch *)batches->records + batch % batches->count;
-        lists->ranges.data[batch] = (ItemRange){first, 0, drawn->material, drawn->label};
-        first += commands[batch].instance_count;
-        lists->stats.triangles += (uint64_t)commands[batch].instance_count * (commands[batch].index_count / 3);
+        if (lists->tallies.data[lists->picks.data[i].batch]++ == 0)
+            batches[count++] = lists->picks.data[i].batch;
+    if (count < total / 128) {
+        qsort(batches, count, sizeof *batches, compare_batches);
+        return count;
+    }
+    for (uint32_t batch = 0, listed = 0; listed < count; batch++) {
+        batches[listed] = batch;
+        listed += lists->tallies.data[batch] > 0;
+    }
+    return count;
+}
+
+static void scatter(Culler *culler, Slice *slice) {
+    CpuLists *lists = &culler->cpu;
+    const GpuTable *table = &culler->scene->catalog.batches;
+    uint32_t *batches = lists->batches.data + lists->batches.count;
+    slice->first_cpu_command = lists->batches.count;
+    slice->cpu_command_count = lists->ranges.count = list_batches(lists, culler_slice_batches(culler, slice), batches);
+    for (uint32_t i = 0, first = 0; i < slice->cpu_command_count; i++) {
+        const Batch *drawn = (const Batch *)table->records + batches[i] % table->count;
+        uint32_t count = lists->tallies.data[batches[i]];
+        culler->cpu_commands.data[slice->first_cpu_command + i] =
+            (GpuDrawCommand){drawn->index_count, count, drawn->first_index, (int32_t)drawn->first_vertex};
+        lists->ranges.data[i] = (ItemRange){first, 0, drawn->material, drawn->label};
+        lists->tallies.data[batches[i]] = i;
+        first += count;
+        lists->stats.triangles += (uint64_t)count * (drawn->index_count / 3);
     }
     if (culler->draws_near_first)
         sort_picks(culler);
     for (size_t i = 0; i < lists->picks.count; i++) {
         Pick pick = lists->picks.data[culler->draws_near_first ? lists->pairs.data[i].value : i];
-        ItemRange *range = &lists->ranges.data[pick.batch];
+        ItemRange *range = &lists->ranges.data[lists->tallies.data[pick.batch]];
         lists->items.data[range->first_item + range->item_count++] =
             make_item(pick.visible, range->material, range->label);
     }
+    for (size_t i = 0; i < slice->cpu_command_count; i++)
+        lists->tallies.data[batches[i]] = 0;
+    culler->cpu_commands.count = lists->batches.count += slice->cpu_command_count;
 }
 
-static tuss_result cull_slice(Culler *culler, const Slice *slice, const CullJob *jobs) {
+static tuss_result reserve_commands(Culler *culler, const Slice *slice) {
+    const tuss_host *host = &culler->scene->device->host;
+    CpuLists *lists = &culler->cpu;
+    uint32_t total = culler_slice_batches(culler, slice);
+    size_t most = MIN(total, slice->pick_capacity) + 1;
+    TRY(ARRAY_RESERVE(host, lists->ranges, most));
+    TRY(ARRAY_RESERVE(host, lists->batches, lists->batches.count + most));
+    TRY(ARRAY_RESERVE(host, culler->cpu_commands, lists->batches.count + most));
+    TRY(ARRAY_RESERVE(host, lists->tallies, total));
+    while (lists->tallies.count < total)
+        lists->tallies.data[lists->tallies.count++] = 0;
+    return TUSS_OK;
+}
+
+static tuss_result cull_slice(Culler *culler, Slice *slice, const CullJob *jobs) {
     const tuss_host *host = &culler->scene->device->host;
     CpuLists *lists = &culler->cpu;
     TRY(ARRAY_RESERVE(host, lists->visibles, slice->cell_capacity * CELL_INSTANCES));
     TRY(ARRAY_RESERVE(host, lists->picks, slice->pick_capacity + 1));
     TRY(ARRAY_RESERVE(host, lists->pairs, culler->draws_near_first ? 2 * slice->pick_capacity + 1 : 0));
     TRY(ARRAY_RESERVE(host, lists->items, slice->pick_capacity));
-    TRY(ARRAY_RESERVE(host, lists->ranges, culler_slice_batches(culler, slice)));
+    TRY(reserve_commands(culler, slice));
     lists->slice = slice;
     lists->visibles.count = lists->picks.count = 0;
-    lists->ranges.count = culler_slice_batches(culler, slice);
 
     double start = platform_seconds();
     for (const CullJob *job = jobs; job < jobs + slice->job_count; job++) {
@@ -151,8 +195,7 @@ static void settle_budgets(Culler *culler) {
 
 tuss_result cpu_lists_build(Culler *culler) {
     culler->cpu.stats = (tuss_frame_stats){0};
-    culler->cpu.blended.count = 0;
-    TRY(culler_reset_cpu_commands(culler));
+    culler->cpu.blended.count = culler->cpu.batches.count = 0;
     if (culler->has_budgets && culler->slice_count > 0) {
         TRY(cull_slices(culler, true));
         settle_budgets(culler);
@@ -167,5 +210,7 @@ void cpu_lists_free(Culler *culler) {
     ARRAY_FREE(host, culler->cpu.pairs);
     ARRAY_FREE(host, culler->cpu.items);
     ARRAY_FREE(host, culler->cpu.ranges);
+    ARRAY_FREE(host, culler->cpu.tallies);
+    ARRAY_FREE(host, culler->cpu.batches);
     ARRAY_FREE(host, culler->cpu.blended);
 }

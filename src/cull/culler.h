@@ -45,7 +45,7 @@ typedef struct Slice {
     uint32_t job_count, marked_cells;
     uint64_t cell_capacity, pick_capacity;
     uint64_t first_visible; /* without draw lists */
-    size_t first_cpu_command;
+    size_t first_cpu_command, cpu_command_count;
     uint32_t cpu_visibles, cpu_items; /* how many the CPU listed */
 
     /* Places among the work buffer's words. All before `first_items_at` are cleared for each frame. */
@@ -114,8 +114,10 @@ typedef struct CpuLists {
     ARRAY(Pick) picks;
     ARRAY(tuss_pair) pairs; /* to sort those, and as many spare ones */
     ARRAY(Item) items;
-    ARRAY(ItemRange) ranges;
-    tuss_frame_stats stats; /* of the whole frame */
+    ARRAY(ItemRange) ranges; /* beside the slice's commands */
+    ARRAY(uint32_t) tallies; /* for each of its batches; 0 between slices */
+    ARRAY(uint32_t) batches; /* of the commands of all slices */
+    tuss_frame_stats stats;  /* of the whole frame */
     bool keeps_blended;
     ARRAY(Visible) blended; /* of all slices: those whose models have blended parts */
     uint32_t kind;          /* of the producer that is at work */
@@ -164,7 +166,10 @@ struct Culler {
     Sort sort; /* of one slice's picks in one pass */
     CpuLists cpu;
     LateCounts late;
-    ARRAY(GpuDrawCommand) cpu_commands; /* for either of those: each slice's, laid out like its `commands` */
+
+    /* Slice after slice. With late counts they lie as in its `commands`. Without compute there are only those that
+     * draw. */
+    ARRAY(GpuDrawCommand) cpu_commands;
 };
 
 /* The bindings of culling.glsl. Those that are written come first, since weak devices have only four. */
@@ -290,9 +295,6 @@ void culler_pack_lists(Culler *culler, uint32_t pass);
 /* Points `draw` at the commands of one view, list and bucket, and returns the first one's ItemRange. */
 uint32_t culler_aim_draw(const Culler *culler, const Slice *slice, uint32_t pass, uint32_t view, uint32_t view_list,
                          uint32_t bucket, GpuDraw *draw);
-
-/* Sizes `cpu_commands` for the frame, and fills in all but their instance counts. */
-tuss_result culler_reset_cpu_commands(Culler *culler);
 
 /* late_counts.c */
 

@@ -5,9 +5,25 @@
 /* Every batch may gain this many indices' worth of instances, within these bounds. */
 enum { SPARE_INDICES = 16384, LEAST_SPARE = 2, MOST_SPARE = 64 };
 
+/* Sizes `cpu_commands` for the frame, and fills in all but their instance counts. */
+static tuss_result reset_commands(Culler *culler) {
+    const GpuTable *table = &culler->scene->catalog.batches;
+    size_t count = 0;
+    for (size_t i = 0; i < culler->slice_count; i++) {
+        culler->slices.data[i].first_cpu_command = count;
+        count += (size_t)culler->pass_count * culler_slice_batches(culler, &culler->slices.data[i]);
+    }
+    TRY(ARRAY_RESERVE(&culler->scene->device->host, culler->cpu_commands, count));
+    for (culler->cpu_commands.count = 0; culler->cpu_commands.count < count;)
+        for (const Batch *batch = table->records; batch < (const Batch *)table->records + table->count; batch++)
+            culler->cpu_commands.data[culler->cpu_commands.count++] =
+                (GpuDrawCommand){batch->index_count, 0, batch->first_index, (int32_t)batch->first_vertex};
+    return TUSS_OK;
+}
+
 tuss_result late_counts_begin(Culler *culler) {
     LateCounts *late = &culler->late;
-    TRY(culler_reset_cpu_commands(culler));
+    TRY(reset_commands(culler));
     TRY(ARRAY_RESERVE(&culler->scene->device->host, late->counts, culler->cpu_commands.count));
     size_t batches = culler->cpu_commands.count / culler->pass_count;
     late->waits = culler->is_untested || late->pass_count == 0 || late->counts.count / late->pass_count != batches;
@@ -40,8 +56,8 @@ static void estimate_counts(const Culler *culler, const Slice *slice, uint32_t p
             total += counts[earlier * batches + i];
         uint32_t expected =
             pass == 0 || late->pass_count != culler->pass_count ? total : 2 * counts[pass * batches + i];
-        uint32_t spare = MIN(MAX(SPARE_INDICES / commands[i].index_count, LEAST_SPARE), MOST_SPARE);
-        commands[i].instance_count = expected + total / 4 + spare;
+        uint32_t spare = MIN(MAX(SPARE_INDICES / MAX(commands[i].index_count, 1), LEAST_SPARE), MOST_SPARE);
+        commands[i].instance_count = commands[i].index_count > 0 ? expected + total / 4 + spare : 0;
     }
 }
 

@@ -74,19 +74,13 @@ void culler_pack_lists(Culler *culler, uint32_t pass) {
         late_counts_size_pass(culler, pass);
 }
 
-tuss_result culler_reset_cpu_commands(Culler *culler) {
-    const GpuTable *table = &culler->scene->catalog.batches;
-    size_t count = 0;
-    for (size_t i = 0; i < culler->slice_count; i++) {
-        culler->slices.data[i].first_cpu_command = count;
-        count += (size_t)culler->pass_count * culler_slice_batches(culler, &culler->slices.data[i]);
-    }
-    TRY(ARRAY_RESERVE(&culler->scene->device->host, culler->cpu_commands, count));
-    for (culler->cpu_commands.count = 0; culler->cpu_commands.count < count;)
-        for (const Batch *batch = table->records; batch < (const Batch *)table->records + table->count; batch++)
-            culler->cpu_commands.data[culler->cpu_commands.count++] =
-                (GpuDrawCommand){batch->index_count, 0, batch->first_index, (int32_t)batch->first_vertex};
-    return TUSS_OK;
+/* How many of the CPU's commands of a slice come before a batch. */
+static uint32_t count_commands_before(const Culler *culler, const Slice *slice, uint32_t batch) {
+    const uint32_t *batches = culler->cpu.batches.data + slice->first_cpu_command;
+    size_t before = 0;
+    for (size_t count = slice->cpu_command_count + 1; count > 1; count -= count / 2)
+        before += batches[before + count / 2 - 1] < batch ? count / 2 : 0;
+    return (uint32_t)before;
 }
 
 uint32_t culler_aim_draw(const Culler *culler, const Slice *slice, uint32_t pass, uint32_t view, uint32_t view_list,
@@ -96,6 +90,11 @@ uint32_t culler_aim_draw(const Culler *culler, const Slice *slice, uint32_t pass
     uint32_t list = (view - slice->first_view) * culler->view_lists + view_list;
     uint32_t first = list * parameters.batch_count + batches.first_batch;
     draw->command_count = batches.batch_count;
+    if (culler->is_on_cpu) {
+        uint32_t end = count_commands_before(culler, slice, first + batches.batch_count);
+        first = count_commands_before(culler, slice, first);
+        draw->command_count = end - first;
+    }
     if (culler->is_on_cpu || culler->desc.late_counts) {
         draw->cpu_commands =
             culler->cpu_commands.data + slice->first_cpu_command + pass * culler_slice_batches(culler, slice) + first;

@@ -26,19 +26,26 @@ typedef struct GpuTable {
 /* Makes room for `total` records, within the binding limit. The GPU's copy grows when it is uploaded. */
 tuss_result gpu_table_reserve(tuss_device *device, GpuTable *table, size_t total);
 
-static inline void gpu_table_mark_chunk(GpuTable *table, size_t chunk) {
-    if (chunk < table->first_chunk || chunk >= table->end_chunk) {
-        table->first_chunk = table->end_chunk > 0 ? MIN(table->first_chunk, chunk) : chunk;
-        table->end_chunk = MAX(table->end_chunk, chunk + 1);
-    }
+/* Says that records may be about to change. Jobs may then mark them, if no two share a run of 64 chunks. */
+static inline void gpu_table_expect_changes(GpuTable *table, size_t first, size_t count) {
+    size_t chunk = first * table->record_size / GPU_TABLE_CHUNK;
+    table->first_chunk = table->end_chunk > 0 ? MIN(table->first_chunk, chunk) : chunk;
+    table->end_chunk = MAX(table->end_chunk, DIVIDE_UP((first + count) * table->record_size, GPU_TABLE_CHUNK));
+}
+
+/* For a change that was expected. */
+static inline void gpu_table_mark_chunk(const GpuTable *table, size_t chunk) {
     table->changed.data[chunk / 64] |= UINT64_C(1) << chunk % 64;
 }
 
 /* Marks records as changed, and returns the first. */
 static inline void *gpu_table_edit(GpuTable *table, size_t first, size_t count) {
     size_t end = DIVIDE_UP((first + count) * table->record_size, GPU_TABLE_CHUNK);
-    for (size_t chunk = first * table->record_size / GPU_TABLE_CHUNK; chunk < end; chunk++)
-        gpu_table_mark_chunk(table, chunk);
+    if (count > 0)
+        gpu_table_expect_changes(table, first, count);
+    for (size_t chunk = first * table->record_size / GPU_TABLE_CHUNK; count > 0 && chunk < end;
+         chunk = (chunk | 63) + 1)
+        table->changed.data[chunk / 64] |= UINT64_MAX >> (64 - MIN(end - chunk, 64)) << chunk % 64;
     return table->records ? (char *)table->records + first * table->record_size : NULL;
 }
 

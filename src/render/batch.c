@@ -5,7 +5,7 @@
 #include "base/shelf.h"
 #include "shared/gather.h"
 
-#include <string.h>
+#include "base/copy.h"
 
 /* A frame of this size keeps any GPU busy, and a larger one would only take more memory. */
 enum { FRAME_PIXELS = 1 << 25, FRAME_VIEWS = 1 << 12 };
@@ -158,6 +158,6 @@ tuss_result tuss_renderer_read(tuss_renderer *renderer, const tuss_view *view, t
         return FAIL(host, TUSS_ERROR_ARGUMENT, "pixels has %zu bytes, but the image needs %zu", pixels ? size : 0,
                     needed);
     TRY(read_drawn(renderer, drawn, output));
-    memcpy(pixels, tuss_batch_get(renderer->reader, 0, output), needed);
+    copy_in_jobs(&renderer->device->host, pixels, tuss_batch_get(renderer->reader, 0, output), needed);
     return TUSS_OK;
 }

@@ -1,8 +1,10 @@
 /* Finds models a place in the arenas, and takes it back when they are removed. */
 #include "render/renderer.h"
 
+#include <string.h>
+
 /* Each model starts at a multiple of every kind of vertex. Shaders and commands count in 32 bits. */
-enum { MODEL_ALIGNMENT = sizeof(RichVertex), SECTION_ALIGNMENT = 16 };
+enum { MODEL_ALIGNMENT = sizeof(RichVertex), SECTION_ALIGNMENT = 16, GATHERED_BYTES = 1 << 20 };
 static const uint64_t arena_limits[ARENA_COUNT] = {
     [ARENA_VERTICES] = (uint64_t)32 << 30, [ARENA_INDICES] = (uint64_t)16 << 30};
 
@@ -55,7 +57,35 @@ static void give_room(tuss_renderer *renderer, ModelStorage storage) {
         ranges_give(&renderer->arenas[arena].bytes, storage.bytes[arena]);
 }
 
-static tuss_result upload(tuss_renderer *renderer, const Layout *layouts, size_t count) {
+/* Each write costs the GPU a barrier and a copy, so small models that lie in a row are gathered into one. */
+static tuss_result upload_arena(tuss_renderer *renderer, ArenaKind arena, const Layout *layouts, size_t count,
+                                char *gathered) {
+    GpuBuffer *buffer = renderer->arenas[arena].buffer;
+    Range run = {0};
+    for (const Layout *layout = layouts; layout < layouts + count; layout++) {
+        Range bytes = layout->storage.bytes[arena];
+        if (bytes.count > 0 && (bytes.first != run.first + run.count || run.count + bytes.count > GATHERED_BYTES)) {
+            TRY(gpu_buffer_write(renderer->device, buffer, run.first, gathered, run.count));
+            run = (Range){bytes.first};
+        }
+        bool is_small = bytes.count <= GATHERED_BYTES;
+        if (is_small)
+            memset(gathered + run.count, 0, bytes.count);
+        run.count += is_small ? bytes.count : 0;
+        for (size_t i = 0; i < MAX_SECTIONS; i++) {
+            uint64_t offset = layout->sections[i].offset;
+            uint64_t size = layout->sections[i].arena == arena ? layout->sections[i].size : 0;
+            if (size > 0 && is_small)
+                memcpy(gathered + (offset - run.first), layout->sections[i].data, size);
+            else
+                TRY(gpu_buffer_write(renderer->device, buffer, offset, layout->sections[i].data, size));
+        }
+    }
+    return gpu_buffer_write(renderer->device, buffer, run.first, gathered, run.count);
+}
+
+/* `kept` is where each arena ended before these had their places. */
+static tuss_result upload(tuss_renderer *renderer, const Layout *layouts, size_t count, const uint64_t *kept) {
     tuss_device *device = renderer->device;
     for (size_t i = 0; i < ARENA_COUNT; i++) {
         Arena *arena = &renderer->arenas[i];
@@ -64,13 +94,14 @@ static tuss_result upload(tuss_renderer *renderer, const Layout *layouts, size_t
                         (int)(arena_limits[i] >> 30));
         bool is_first = !arena->buffer || arena->buffer->size <= GPU_ALIGNMENT;
         TRY(gpu_buffer_reserve(device, &arena->buffer, GPU_ACCOUNT_MODELS, arena->bytes.end, is_first ? 0 : 0.5,
-                               UINT64_MAX));
+                               kept[i]));
     }
-    for (const Layout *layout = layouts; layout < layouts + count; layout++)
-        for (size_t i = 0; i < MAX_SECTIONS; i++)
-            TRY(gpu_buffer_write(device, renderer->arenas[layout->sections[i].arena].buffer, layout->sections[i].offset,
-                                 layout->sections[i].data, layout->sections[i].size));
-    return TUSS_OK;
+    char *gathered = host_allocate(&device->host, GATHERED_BYTES, 1);
+    tuss_result result = gathered ? TUSS_OK : TUSS_ERROR_HOST_MEMORY;
+    for (ArenaKind arena = 0; arena < ARENA_COUNT && result == TUSS_OK; arena++)
+        result = upload_arena(renderer, arena, layouts, count, gathered);
+    host_free(&device->host, gathered);
+    return result;
 }
 
 static tuss_result reserve(tuss_renderer *renderer, const PreparedMesh *meshes, Layout *layouts, size_t count) {
@@ -100,9 +131,10 @@ static tuss_result reserve(tuss_renderer *renderer, const PreparedMesh *meshes, 
 static tuss_result add(tuss_renderer *renderer, const PreparedMesh *meshes, const uint32_t *materials,
                        const ModelEffect *effects, Layout *layouts, size_t count, tuss_model *models) {
     TRY(reserve(renderer, meshes, layouts, count));
+    const uint64_t kept[] = {renderer->arenas[ARENA_VERTICES].bytes.end, renderer->arenas[ARENA_INDICES].bytes.end};
     for (size_t i = 0; i < count; i++)
         take_room(renderer, &layouts[i]);
-    tuss_result result = upload(renderer, layouts, count);
+    tuss_result result = upload(renderer, layouts, count, kept);
     for (size_t i = count; result != TUSS_OK && i-- > 0;)
         give_room(renderer, layouts[i].storage);
     TRY(result);

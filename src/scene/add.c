@@ -12,7 +12,7 @@ typedef struct Addition {
     const tuss_instance_desc *descs;
     size_t stride, count;
     size_t first_slot;
-    atomic_bool has_fault, has_traits;
+    atomic_bool has_traits;
 } Addition;
 
 static const tuss_instance_desc *desc_at(const Addition *addition, size_t index) {
@@ -25,47 +25,28 @@ static bool has_traits(const tuss_instance_desc *desc) {
            traits->draw_distance != 0 || traits->layers != 0;
 }
 
-static tuss_result pack(const Addition *addition, size_t first, PackedRun *run) {
-    return run_pack(addition->scene, &addition->descs->transform, addition->stride, first, addition->count, run);
+static tuss_result pack(const tuss_scene *scene, const Addition *addition, size_t first, PackedRun *run) {
+    return run_pack(scene, &addition->descs->transform, addition->stride, first, addition->count, run);
 }
 
-static tuss_result check_descs(Addition *addition, size_t first, size_t end) {
+static tuss_result check_descs(const tuss_scene *scene, void *context, size_t job) {
+    Addition *addition = context;
     bool found_traits = false;
-    for (size_t i = first; i < end; i++) {
+    for (size_t i = job * JOB_INSTANCES; i < MIN((job + 1) * JOB_INSTANCES, addition->count); i++) {
         PackedRun run;
         if (i % RUN_LENGTH == 0)
-            TRY(pack(addition, i, &run));
+            TRY(pack(scene, addition, i, &run));
         const tuss_instance_desc *desc = desc_at(addition, i);
-        TRY(check_model(addition->scene, &desc->model, i));
-        TRY(check_flags(addition->scene, &desc->flags, i));
+        TRY(check_model(scene, &desc->model, i));
+        TRY(check_flags(scene, &desc->flags, i));
         if (has_traits(desc)) {
-            TRY(check_traits(addition->scene, &desc->traits, i));
+            TRY(check_traits(scene, &desc->traits, i));
             found_traits = true;
         }
     }
     if (found_traits)
         addition->has_traits = true;
     return TUSS_OK;
-}
-
-static void check_job(void *context, size_t job) {
-    Addition *addition = context;
-    if (check_descs(addition, job * JOB_INSTANCES, MIN((job + 1) * JOB_INSTANCES, addition->count)) != TUSS_OK)
-        addition->has_fault = true;
-}
-
-/* The jobs get a scene that logs nothing, so that only the first fault is reported. */
-static tuss_result check_all(Addition *addition) {
-    const tuss_scene *scene = addition->scene;
-    if (addition->count <= JOB_INSTANCES)
-        return check_descs(addition, 0, addition->count);
-    tuss_device mute = {0};
-    tuss_scene quiet = *scene;
-    quiet.device = &mute;
-    addition->scene = &quiet;
-    host_run_jobs(&scene->device->host, check_job, addition, DIVIDE_UP(addition->count, JOB_INSTANCES));
-    addition->scene = scene;
-    return addition->has_fault ? check_descs(addition, 0, addition->count) : TUSS_OK;
 }
 
 /* Fills all but the owner and the transform. */
@@ -77,22 +58,24 @@ static void describe(const Addition *addition, size_t index, SlotContent *conten
         traits_pack(&desc->traits, content);
 }
 
-/* New cells are uploaded whole, so nothing here has to be marked. What needs a side table is left empty. */
+/* New cells are uploaded whole, so nothing here has to be marked. What needs a side table is left empty. Until it has
+ * an owner, a slot keeps its model and flags there too, which spares the serial step a reading of all records. */
 static void write_job(void *context, size_t job) {
     const Addition *addition = context;
     const tuss_scene *scene = addition->scene;
     PackedRun run;
     for (size_t i = job * JOB_INSTANCES; i < MIN((job + 1) * JOB_INSTANCES, addition->count); i++) {
         if (i % RUN_LENGTH == 0) /* packing again is quicker than keeping it all */
-            (void)pack(addition, i, &run);
+            (void)pack(scene, addition, i, &run);
         size_t slot = addition->first_slot + i;
         SlotContent content;
         describe(addition, i, &content);
-        run_take(scene, &run, i, &desc_at(addition, i)->transform, &content);
+        run_take(scene, run_instance(&run, i), &desc_at(addition, i)->transform, &content);
         if (slot >= ROUND_UP(addition->first_slot, CELL_INSTANCES) &&
             !(content.instance.model_and_flags & (INSTANCE_AFFINE | INSTANCE_HAS_TRAITS))) {
             *(Instance *)scene_record(scene, COLUMN_INSTANCES, slot) = content.instance;
             *(uint32_t *)scene_record(scene, COLUMN_IDS, slot) = content.id;
+            *(uint32_t *)scene_record(scene, COLUMN_OWNERS, slot) = content.instance.model_and_flags;
         }
     }
 }
@@ -105,20 +88,23 @@ static void write_rest(tuss_scene *scene, const Addition *addition, tuss_instanc
         uint32_t owner = id_pool_take(&scene->instances, (uint32_t)slot);
         if (instances)
             instances[i] = (tuss_instance){owner, scene->instances.entries.data[owner].generation};
-        if (scene_instance(scene, slot)->model_and_flags & INSTANCE_LIVE) {
-            *(uint32_t *)scene_record(scene, COLUMN_OWNERS, slot) = owner;
-            slot_adopt(scene, slot);
+        uint32_t *written = scene_record(scene, COLUMN_OWNERS, slot);
+        if (slot >= ROUND_UP(addition->first_slot, CELL_INSTANCES) && *written) {
+            slots_tally(scene, *written, 1);
+            *written = owner;
             continue;
         }
         if (packed != i / RUN_LENGTH)
-            (void)pack(addition, i - i % RUN_LENGTH, &run);
+            (void)pack(scene, addition, i - i % RUN_LENGTH, &run);
         packed = i / RUN_LENGTH;
         SlotContent content;
         content.owner = owner;
         describe(addition, i, &content);
-        run_take(scene, &run, i, &desc_at(addition, i)->transform, &content);
+        run_take(scene, run_instance(&run, i), &desc_at(addition, i)->transform, &content);
         slot_write(scene, slot, &content);
     }
+    for (size_t slot = ROUND_UP(addition->first_slot, CELL_INSTANCES); slot < scene->slot_count; slot += CELL_INSTANCES)
+        page_mark_cell(scene_page(scene, slot), scene_place_in_page(scene, slot) / CELL_INSTANCES, FIT_STALE);
 }
 
 tuss_result tuss_instance_add(tuss_scene *scene, const tuss_instance_desc *descs, size_t stride, size_t count,
@@ -127,7 +113,7 @@ tuss_result tuss_instance_add(tuss_scene *scene, const tuss_instance_desc *descs
     size_t first = scene->slot_count;
     TRY(check_slot_count(scene, first + count));
     Addition addition = {scene, descs, stride ? stride : sizeof *descs, count, first};
-    TRY(check_all(&addition));
+    TRY(check_in_jobs(scene, check_descs, &addition, DIVIDE_UP(count, JOB_INSTANCES)));
     if (addition.has_traits)
         TRY(slots_add_column(scene, COLUMN_TRAITS));
     TRY(slots_reserve(scene, first, first + count, count));

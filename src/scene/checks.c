@@ -3,6 +3,32 @@
 
 #include <float.h>
 #include <inttypes.h>
+#include <stdatomic.h>
+
+typedef struct Checks {
+    tuss_scene mute; /* its device has no log */
+    CheckJob *check;
+    void *context;
+    atomic_size_t first_fault;
+} Checks;
+
+static void check_mutely(void *context, size_t job) {
+    Checks *checks = context;
+    if (checks->check(&checks->mute, checks->context, job) == TUSS_OK)
+        return;
+    for (size_t first = checks->first_fault;
+         job < first && !atomic_compare_exchange_weak(&checks->first_fault, &first, job);)
+        continue;
+}
+
+tuss_result check_in_jobs(const tuss_scene *scene, CheckJob *check, void *context, size_t count) {
+    if (count == 1)
+        return check(scene, context, 0);
+    Checks checks = {*scene, check, context, count};
+    checks.mute.device = &(tuss_device){0};
+    host_run_jobs(&scene->device->host, check_mutely, &checks, count);
+    return checks.first_fault < count ? check(scene, context, checks.first_fault) : TUSS_OK;
+}
 
 static tuss_result check_value(const tuss_scene *scene, const char *field, size_t index, double value, double low,
                                double high) {

@@ -1,4 +1,7 @@
-/* Moves instances, or hands them over to the host's buffer of transforms. */
+/* Moves instances, or hands them over to the host's buffer of transforms.
+ *
+ * A call's moves are checked and packed in groups, and each group is sorted into bins by slot. They are then stored a
+ * bin at a time, whose slots fit in a processor's cache. Both steps are split among jobs. */
 #include "base/platform.h"
 #include "scene/record.h"
 #include "scene/slots.h"
@@ -10,6 +13,37 @@ enum { MANY_MOVES = 256 };
 
 /* How many instances ahead memory is fetched. */
 enum { LOOK_AHEAD = 32 };
+
+enum { GROUP_MOVES = 4096, JOB_GROUPS = 4, BIN_LIMIT = 128, LEAST_BIN_SHIFT = 13 };
+
+_Static_assert(1 << LEAST_BIN_SHIFT >= BLOCK_CELLS * CELL_INSTANCES, "no two bins share a block");
+
+/* In place of a move's slot. */
+#define STORED UINT32_MAX
+
+/* Bin 0 has the moves of settled instances. Within a bin they keep the caller's order. */
+struct MoveGroup {
+    uint16_t starts[BIN_LIMIT + 1];
+    uint16_t numbers[GROUP_MOVES]; /* in the caller's order, from the group's first */
+    Instance moves[GROUP_MOVES];   /* as a run packs them, with their slots in place of their flags */
+};
+
+/* What storing a bin's usual moves came to. */
+typedef struct Outcome {
+    size_t disorder, first_moves;
+    bool has_rest;
+} Outcome;
+
+typedef struct Moves {
+    tuss_scene *scene;
+    const tuss_instance *instances;
+    const tuss_transform *transforms;
+    size_t stride, count;
+    size_t group_count, job_count;
+    uint32_t bin_shift;
+    size_t first_bin, end_bin; /* the others but bin 0 are empty */
+    Outcome outcomes[BIN_LIMIT];
+} Moves;
 
 /* Makes room for the settled instances among these to leave. If they are many, all slots stop being settled instead. */
 static tuss_result reserve_moves(tuss_scene *scene, size_t count, size_t settled) {
@@ -55,66 +89,192 @@ static void write_moved(tuss_scene *scene, size_t slot, SlotContent *content) {
     order->disorder += !is_inside(slot_cell(scene, slot), group->box);
 }
 
-/* Grows a cell around a sphere of `reach` metres about the instance's position. */
-static inline void grow_cell(tuss_scene *scene, Page *page, size_t cell, Instance instance, float reach, float radius) {
+/* Grows a cell around a sphere of `reach` metres about the instance's position, and returns whether it had to. */
+static inline bool grow_cell(const Page *page, size_t cell, const Instance *instance, float reach, float radius) {
     int steps = (int)(reach / GRID_STEP) + 3;
-    Cell own = {instance.x - steps, instance.y - steps, instance.z - steps, 0,
-                instance.x + steps, instance.y + steps, instance.z + steps, radius};
-    Cell *box = &page->cell_groups.data[cell].box;
-    if (is_inside(own, *box) && radius <= box->largest_radius)
-        return;
-    scene->order.disorder++;
-    cell_grow(box, own);
-    if (page->cell_groups.data[cell].fit == FIT_CURRENT)
-        page_mark_cell(page, cell, FIT_GROWN);
-}
-
-/* The usual move: an instance that has moved before, and whose record is all that changes. Returns false for others. */
-static inline bool move_plainly(tuss_scene *scene, const PackedRun *run, size_t i) {
-    const uint32_t unusual = INSTANCE_TRANSFORM_FLAGS | INSTANCE_HAS_BOUNDS;
-    Page *page = scene_page(scene, run->slot[i]);
-    size_t place = scene_place_in_page(scene, run->slot[i]);
-    GpuTable *instances = &page->columns[COLUMN_INSTANCES];
-    Instance *record = (Instance *)instances->records + place;
-    uint32_t flags = record->model_and_flags;
-    float radius = scene_model(scene, flags)->sphere.w;
-    float reach = scene->catalog.notes.data[flags & INSTANCE_MODEL_MASK].reach;
-    if ((flags & (unusual | INSTANCE_RESTLESS)) != INSTANCE_RESTLESS || !size_suits_record(run->size[i], radius, reach))
+    Cell own = {instance->x - steps, instance->y - steps, instance->z - steps, 0,
+                instance->x + steps, instance->y + steps, instance->z + steps, radius};
+    Group *group = &page->cell_groups.data[cell];
+    if (is_inside(own, group->box) && radius <= group->box.largest_radius)
         return false;
-
-    Instance instance = run_instance(run, i, flags);
-    *record = instance;
-    gpu_table_mark_chunk(instances, place * sizeof instance / GPU_TABLE_CHUNK);
-    grow_cell(scene, page, place / CELL_INSTANCES, instance, instance.scale * reach, instance.scale * radius);
+    cell_grow(&group->box, own);
+    group->fit = MAX(group->fit, FIT_GROWN);
+    page->blocks.data[cell / BLOCK_CELLS].fit = FIT_STALE;
     return true;
 }
 
-/* Moves instances from `first` on for as long as they are usual, and returns the first that is not. */
-static size_t move_usual(tuss_scene *scene, size_t first, size_t count) {
-    const PackedRun *runs = scene->packed.data;
-    for (size_t i = first; i < count; i++) {
-        size_t ahead = MIN(i + LOOK_AHEAD, count - 1);
-        uint32_t slot = runs[ahead / RUN_LENGTH].slot[ahead % RUN_LENGTH];
-        PREFETCH(scene_instance(scene, slot));
-        PREFETCH(&scene_instance(scene, slot)->model_and_flags); /* a record may straddle two lines */
-        PREFETCH(&scene_page(scene, slot)->cell_groups.data[scene_place_in_page(scene, slot) / CELL_INSTANCES]);
-        if (!move_plainly(scene, &runs[i / RUN_LENGTH], i % RUN_LENGTH))
-            return i;
+/* Stores the moves for which a record is all that changes. Returns false at one that gives such a record an unusual
+ * transform: a later move of the same instance must not overtake it. */
+static bool store_usual(const tuss_scene *scene, Instance *moves, size_t count, Outcome *outcome) {
+    const Model *models = scene->catalog.models.records;
+    const ModelNotes *notes = scene->catalog.notes.data;
+    for (Instance *move = moves; move < moves + count; move++) {
+        const Page *page = scene_page(scene, move->model_and_flags);
+        size_t place = scene_place_in_page(scene, move->model_and_flags);
+        Instance *record = (Instance *)page->columns[COLUMN_INSTANCES].records + place;
+        uint32_t flags = record->model_and_flags;
+        if (flags & (INSTANCE_TRANSFORM_FLAGS | INSTANCE_HAS_BOUNDS)) {
+            outcome->has_rest = true;
+            continue;
+        }
+        float radius = models[flags & INSTANCE_MODEL_MASK].sphere.w;
+        float reach = notes[flags & INSTANCE_MODEL_MASK].reach;
+        if (!size_suits_record(move->scale, radius, reach))
+            return false;
+        if (!(flags & INSTANCE_RESTLESS)) {
+            gpu_table_mark_chunk(&page->columns[COLUMN_OWNERS], place * sizeof(uint32_t) / GPU_TABLE_CHUNK);
+            outcome->first_moves++;
+        }
+        *record = *move;
+        record->model_and_flags = flags | INSTANCE_RESTLESS;
+        gpu_table_mark_chunk(&page->columns[COLUMN_INSTANCES], place * sizeof *record / GPU_TABLE_CHUNK);
+        outcome->disorder += grow_cell(page, place / CELL_INSTANCES, move, move->scale * reach, move->scale * radius);
+        move->model_and_flags = STORED;
     }
-    return count;
+    return true;
 }
 
-/* Notes each instance's slot beside its packed transform, and counts the settled ones. */
-static tuss_result find_slots(tuss_scene *scene, const tuss_instance *instances, size_t count, size_t *settled) {
+static size_t bin_first_slot(const Moves *all, size_t bin) {
+    return ((all->scene->order.settled_slots >> all->bin_shift) + bin - 1) << all->bin_shift;
+}
+
+/* If most of a bin's records are about to be written, fetching them in order is far quicker than one by one. */
+static void fetch_bin(const Moves *all, size_t bin) {
+    size_t count = 0;
+    for (const MoveGroup *group = all->scene->moves.data; group < all->scene->moves.data + all->group_count; group++)
+        count += group->starts[bin + 1] - group->starts[bin];
+    size_t end = MIN(bin_first_slot(all, bin + 1), all->scene->slot_count);
+    for (size_t slot = bin_first_slot(all, bin); count > ((size_t)1 << all->bin_shift) / 8 && slot < end; slot += 2)
+        PREFETCH(scene_instance(all->scene, slot));
+}
+
+static void store_bins(void *context, size_t job) {
+    Moves *all = context;
+    size_t bins = all->end_bin - all->first_bin;
+    MoveGroup *end = all->scene->moves.data + all->group_count;
+    for (size_t bin = all->first_bin + job * bins / all->job_count;
+         bin < all->first_bin + (job + 1) * bins / all->job_count; bin++) {
+        fetch_bin(all, bin);
+        Outcome outcome = {0};
+        MoveGroup *group = all->scene->moves.data;
+        for (; group < end; group++) {
+            const MoveGroup *next = MIN(group + 1, end - 1);
+            for (size_t i = next->starts[bin]; i < MIN(next->starts[bin + 1], next->starts[bin] + 2u * LOOK_AHEAD);
+                 i += 2)
+                PREFETCH(&next->moves[i]);
+            if (!store_usual(all->scene, group->moves + group->starts[bin], group->starts[bin + 1] - group->starts[bin],
+                             &outcome))
+                break;
+        }
+        outcome.has_rest |= group < end;
+        all->outcomes[bin] = outcome;
+    }
+}
+
+/* Marks what the jobs would have to share. */
+static void expect_moves(const Moves *all) {
+    const tuss_scene *scene = all->scene;
+    const size_t step = MIN((size_t)1 << scene->page_shift, (size_t)1 << LEAST_BIN_SHIFT);
+    size_t end = MIN(bin_first_slot(all, all->end_bin), scene->slot_count);
+    for (size_t slot = bin_first_slot(all, all->first_bin); slot < end; slot += step) {
+        Page *page = scene_page(scene, slot);
+        size_t place = scene_place_in_page(scene, slot);
+        gpu_table_expect_changes(&page->columns[COLUMN_INSTANCES], place, MIN(step, end - slot));
+        gpu_table_expect_changes(&page->columns[COLUMN_OWNERS], place, MIN(step, end - slot));
+        page->regions.data[place / CELL_INSTANCES / BLOCK_CELLS / REGION_BLOCKS].fit = FIT_STALE;
+    }
+}
+
+static void store_rest(const Moves *all, size_t bin) {
+    tuss_scene *scene = all->scene;
+    for (size_t index = 0; index < all->group_count; index++) {
+        const MoveGroup *group = &scene->moves.data[index];
+        for (size_t i = group->starts[bin]; i < group->starts[bin + 1]; i++) {
+            if (group->moves[i].model_and_flags == STORED)
+                continue;
+            size_t number = index * GROUP_MOVES + group->numbers[i];
+            size_t slot = slot_of(scene, all->instances[number]); /* one that is given twice may have left its slot */
+            SlotContent content;
+            slot_read(scene, slot, &content);
+            run_take(scene, group->moves[i], strided_at(all->transforms, all->stride, sizeof *all->transforms, number),
+                     &content);
+            write_moved(scene, slot, &content);
+        }
+    }
+}
+
+static void store(Moves *all) {
+    Order *order = &all->scene->order;
+    bool are_many = all->count >= MANY_MOVES && all->first_bin < all->end_bin;
+    if (are_many) {
+        expect_moves(all);
+        all->job_count = MIN(all->job_count, all->end_bin - all->first_bin);
+        host_run_jobs(&all->scene->device->host, store_bins, all, all->job_count);
+    }
+    store_rest(all, 0);
+    for (size_t bin = all->first_bin; bin < all->end_bin; bin++) {
+        order->disorder += all->outcomes[bin].disorder;
+        order->newcomers -= all->outcomes[bin].first_moves;
+        if (!are_many || all->outcomes[bin].has_rest)
+            store_rest(all, bin);
+    }
+}
+
+static tuss_result pack_group(const tuss_scene *scene, const Moves *all, size_t first, MoveGroup *group) {
+    const tuss_instance *instances = all->instances + first;
     const IdPool pool = scene->instances;
+    const size_t settled = scene->order.settled_slots;
+    const size_t count = MIN(all->count - first, GROUP_MOVES);
+    uint32_t slots[GROUP_MOVES];
+    uint8_t bins[GROUP_MOVES];
+    uint16_t places[BIN_LIMIT + 1] = {0};
     for (size_t i = 0; i < count; i++) {
         if (i + LOOK_AHEAD < count && instances[i + LOOK_AHEAD].index < pool.entries.count)
             PREFETCH(&pool.entries.data[instances[i + LOOK_AHEAD].index]);
         if (!id_pool_holds(&pool, instances[i].index, instances[i].generation))
-            return check_instance(scene, instances, i);
-        uint32_t slot = pool.entries.data[instances[i].index].value;
-        scene->packed.data[i / RUN_LENGTH].slot[i % RUN_LENGTH] = slot;
-        *settled += slot < scene->order.settled_slots;
+            return check_instance(scene, all->instances, first + i);
+        slots[i] = pool.entries.data[instances[i].index].value;
+        bins[i] = (uint8_t)(slots[i] < settled ? 0 : 1 + (slots[i] >> all->bin_shift) - (settled >> all->bin_shift));
+        places[bins[i] + 1]++;
+    }
+    for (size_t bin = 0; bin < BIN_LIMIT; bin++)
+        places[bin + 1] += places[bin];
+    memcpy(group->starts, places, sizeof places);
+    PackedRun run;
+    for (size_t i = 0; i < count; i++) {
+        if (i % RUN_LENGTH == 0)
+            TRY(run_pack(scene, all->transforms, all->stride, first + i, all->count, &run));
+        size_t place = places[bins[i]]++;
+        group->numbers[place] = (uint16_t)i;
+        group->moves[place] = run_instance(&run, i);
+        group->moves[place].model_and_flags = slots[i];
+    }
+    return TUSS_OK;
+}
+
+static tuss_result pack_groups(const tuss_scene *scene, void *context, size_t job) {
+    const Moves *all = context;
+    for (size_t group = job * JOB_GROUPS; group < MIN((job + 1) * JOB_GROUPS, all->group_count); group++)
+        TRY(pack_group(scene, all, group * GROUP_MOVES, &scene->moves.data[group]));
+    return TUSS_OK;
+}
+
+/* Also counts the settled instances. */
+static tuss_result pack(Moves *all, size_t *settled) {
+    const tuss_scene *scene = all->scene;
+    all->bin_shift = LEAST_BIN_SHIFT;
+    while (((scene->slot_count - scene->order.settled_slots) >> all->bin_shift) + 3 > BIN_LIMIT)
+        all->bin_shift++;
+    TRY(check_in_jobs(scene, pack_groups, all, all->job_count));
+    all->first_bin = BIN_LIMIT;
+    all->end_bin = 1;
+    *settled = 0;
+    for (const MoveGroup *group = scene->moves.data; group < scene->moves.data + all->group_count; group++) {
+        *settled += group->starts[1];
+        while (all->first_bin > 1 && group->starts[all->first_bin] > group->starts[1])
+            all->first_bin--;
+        while (group->starts[all->end_bin] < group->starts[BIN_LIMIT])
+            all->end_bin++;
     }
     return TUSS_OK;
 }
@@ -123,21 +283,15 @@ tuss_result tuss_instance_move(tuss_scene *scene, const tuss_instance *instances
                                size_t stride, size_t count) {
     TRY(check_array(scene, instances, count, "instances"));
     TRY(check_array(scene, transforms, count, "transforms"));
-    size_t settled = 0;
-    TRY(ARRAY_RESERVE(&scene->device->host, scene->packed, DIVIDE_UP(count, RUN_LENGTH)));
-    for (size_t first = 0; first < count; first += RUN_LENGTH)
-        TRY(run_pack(scene, transforms, stride, first, count, &scene->packed.data[first / RUN_LENGTH]));
-    TRY(find_slots(scene, instances, count, &settled));
+    size_t groups = DIVIDE_UP(count, GROUP_MOVES);
+    Moves all = {scene, instances, transforms, stride, count, groups, DIVIDE_UP(groups, JOB_GROUPS)};
+    TRY(ARRAY_RESERVE(&scene->device->host, scene->moves, groups));
+    size_t settled;
+    TRY(pack(&all, &settled));
     TRY(reserve_moves(scene, count, settled));
-
-    /* An instance that is given twice may have left its noted slot, which is then empty and so not usual. */
-    for (size_t i = 0; (i = count >= MANY_MOVES ? move_usual(scene, i, count) : i) < count; i++) {
-        SlotContent content;
-        slot_read(scene, slot_of(scene, instances[i]), &content);
-        run_take(scene, &scene->packed.data[i / RUN_LENGTH], i, strided_at(transforms, stride, sizeof *transforms, i),
-                 &content);
-        write_moved(scene, slot_of(scene, instances[i]), &content);
-    }
+    if (settled > 0 && scene->order.settled_slots == 0) /* they stay where they are, and so have other bins */
+        (void)pack(&all, &settled);
+    store(&all);
     return TUSS_OK;
 }
 

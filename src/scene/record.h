@@ -50,18 +50,25 @@ static inline void rotation_pack(float4 q, float square, Instance *instance) {
     instance->fine |= largest << 30;
 }
 
+enum { RUN_LENGTH = 64 };
+
+/* Records without their models and flags. A scale is 0 where the transform is unusual, and must be packed alone. */
+typedef struct PackedRun {
+    uint32_t words[RUN_LENGTH][sizeof(Instance) / sizeof(uint32_t)];
+} PackedRun;
+
 /* Checks and packs the run that starts at `first`, of a bulk call's `count` transforms. */
 tuss_result run_pack(const tuss_scene *scene, const tuss_transform *transforms, size_t stride, size_t first,
                      size_t count, PackedRun *run);
 
-static inline Instance run_instance(const PackedRun *run, size_t i, uint32_t model_and_flags) {
-    return (Instance){
-        run->x[i],    run->y[i],      run->z[i], run->fine[i], run->rotation_low[i], run->rotation_high[i],
-        run->size[i], model_and_flags};
+/* Of transform `index` of the call, which is in this run. */
+static inline Instance run_instance(const PackedRun *run, size_t index) {
+    Instance instance;
+    memcpy(&instance, run->words[index % RUN_LENGTH], sizeof instance);
+    return instance;
 }
 
-/* As transform_pack, for transform `index` of the call, which is in this run. */
-void run_take(const tuss_scene *scene, const PackedRun *run, size_t index, const tuss_transform *transform,
-              SlotContent *content);
+/* As transform_pack, given what its run made of the transform. */
+void run_take(const tuss_scene *scene, Instance packed, const tuss_transform *transform, SlotContent *content);
 
 #endif

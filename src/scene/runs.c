@@ -50,13 +50,17 @@ VECTORISED static bool pack_lanes(const tuss_transform *transforms, size_t strid
         Instance instance;
         position_pack(position, &instance);
         rotation_pack(q, (q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w), &instance);
-        run->x[i] = instance.x;
-        run->y[i] = instance.y;
-        run->z[i] = instance.z;
-        run->fine[i] = instance.fine;
-        run->rotation_low[i] = instance.rotation_low;
-        run->rotation_high[i] = instance.rotation_high;
-        run->size[i] = is_usual ? (size == 0 ? 1 : size) : 0;
+        /* Stored as words of one type, records are transposed by a few shuffles. */
+        const uint32_t words[] = {(uint32_t)instance.x,
+                                  (uint32_t)instance.y,
+                                  (uint32_t)instance.z,
+                                  instance.fine,
+                                  instance.rotation_low,
+                                  instance.rotation_high,
+                                  bits_of_float(is_usual ? (size == 0 ? 1 : size) : 0),
+                                  0};
+        for (size_t word = 0; word < COUNT_OF(words); word++)
+            run->words[i][word] = words[word];
     }
     return doubts == 0;
 }
@@ -70,12 +74,11 @@ tuss_result run_pack(const tuss_scene *scene, const tuss_transform *transforms, 
     return TUSS_OK;
 }
 
-void run_take(const tuss_scene *scene, const PackedRun *run, size_t index, const tuss_transform *transform,
-              SlotContent *content) {
-    uint32_t flags = content->instance.model_and_flags & ~INSTANCE_TRANSFORM_FLAGS;
-    float reach = scene->catalog.notes.data[flags & INSTANCE_MODEL_MASK].reach;
-    if (size_suits_record(run->size[index % RUN_LENGTH], scene_model(scene, flags)->sphere.w, reach))
-        content->instance = run_instance(run, index % RUN_LENGTH, flags);
+void run_take(const tuss_scene *scene, Instance packed, const tuss_transform *transform, SlotContent *content) {
+    packed.model_and_flags = content->instance.model_and_flags & ~INSTANCE_TRANSFORM_FLAGS;
+    float reach = scene->catalog.notes.data[packed.model_and_flags & INSTANCE_MODEL_MASK].reach;
+    if (size_suits_record(packed.scale, scene_model(scene, packed.model_and_flags)->sphere.w, reach))
+        content->instance = packed;
     else
         transform_pack(scene, transform, content);
 }

@@ -49,7 +49,7 @@ void tuss_scene_destroy(tuss_scene *scene) {
     id_pool_free(host, &scene->instances);
     id_pool_free(host, &scene->catalog.ids);
     id_pool_free(host, &scene->history_slots);
-    ARRAY_FREE(host, scene->packed);
+    ARRAY_FREE(host, scene->moves);
     gpu_buffer_destroy(scene->device, &scene->transforms);
     gpu_buffer_destroy(scene->device, &scene->transform_table);
     gpu_buffer_destroy(scene->device, &scene->lod_memory.buffer);

@@ -62,6 +62,8 @@ typedef struct SceneLevel {
 
 typedef struct Bucket {
     uint32_t first_batch, batch_count;
+    uint32_t room; /* for so many */
+    uint32_t live; /* those that are not empty; with none, `batch_count` is 0 */
 } Bucket;
 
 /* What the CPU keeps beside a Model. */
@@ -69,6 +71,7 @@ typedef struct ModelNotes {
     Range parts, levels;
     uint32_t users; /* instances */
     float reach;    /* from its origin */
+    bool is_new;    /* it is among `new_models` */
 } ModelNotes;
 
 typedef struct Catalog {
@@ -80,8 +83,11 @@ typedef struct Catalog {
 
     /* These follow from the above, when the scene is committed. */
     bool has_new_levels;
+    ARRAY(uint32_t) new_models;
     GpuTable batches, chunks;
+    ARRAY(uint32_t) batch_levels; /* beside `batches` */
     ARRAY(Bucket) buckets;
+    size_t changed_batches; /* since they were last built */
 } Catalog;
 
 /* What decides when slots are sorted. */
@@ -104,15 +110,7 @@ typedef struct LodMemory {
     ARRAY(uint32_t) words;
 } LodMemory;
 
-enum { RUN_LENGTH = 64 };
-
-/* Transforms of a bulk call, between checking and storing them. */
-typedef struct PackedRun {
-    int32_t x[RUN_LENGTH], y[RUN_LENGTH], z[RUN_LENGTH];
-    uint32_t fine[RUN_LENGTH], rotation_low[RUN_LENGTH], rotation_high[RUN_LENGTH];
-    float size[RUN_LENGTH]; /* 0 where the transform is unusual, and must be packed alone */
-    uint32_t slot[RUN_LENGTH];
-} PackedRun;
+typedef struct MoveGroup MoveGroup;
 
 struct tuss_scene {
     tuss_device *device;
@@ -125,7 +123,7 @@ struct tuss_scene {
     IdPool instances; /* their values are slots */
     Order order;
     bool has_edits, has_moved;
-    ARRAY(PackedRun) packed; /* for moves */
+    ARRAY(MoveGroup) moves; /* of one call, between checking and storing them */
 
     uint32_t added_count;
     uint64_t produced_movers; /* instances that features keep, and that may move in any frame */
@@ -193,5 +191,9 @@ tuss_model catalog_add_model(Catalog *catalog, Model model, size_t level_count);
 void catalog_add_part(Catalog *catalog, uint32_t model, Part part, const SceneLevel *levels);
 void catalog_remove_model(Catalog *catalog, uint32_t model);
 tuss_result catalog_upload(tuss_device *device, Catalog *catalog);
+
+/* batches.c */
+tuss_result batches_update(tuss_device *device, Catalog *catalog);
+void batches_remove_part(Catalog *catalog, const Part *part);
 
 #endif

@@ -1,6 +1,8 @@
 /* Pages of slots, and the side table of affines in each. */
 #include "scene/slots.h"
 
+#include "base/copy.h"
+
 #include <string.h>
 
 static size_t slots_in_page(const tuss_scene *scene, size_t page, size_t slot_count) {
@@ -54,9 +56,10 @@ tuss_result slots_add_column(tuss_scene *scene, Column column) {
     return result;
 }
 
-static void resize_table(GpuTable *table, size_t count) {
+static void resize_table(const tuss_scene *scene, GpuTable *table, size_t count) {
     if (count > table->count)
-        gpu_table_append(table, count - table->count);
+        clear_in_jobs(&scene->device->host, gpu_table_edit(table, table->count, count - table->count),
+                      (count - table->count) * table->record_size);
     table->count = count;
 }
 
@@ -72,8 +75,8 @@ void slots_resize(tuss_scene *scene, size_t count) {
         size_t cells = DIVIDE_UP(slots_in_page(scene, index, count), CELL_INSTANCES);
         size_t blocks = DIVIDE_UP(cells, BLOCK_CELLS);
         for (size_t column = 0; column < COLUMN_COUNT; column++)
-            resize_table(&page->columns[column], scene->has_column[column] ? cells * CELL_INSTANCES : 0);
-        resize_table(&page->cells, cells);
+            resize_table(scene, &page->columns[column], scene->has_column[column] ? cells * CELL_INSTANCES : 0);
+        resize_table(scene, &page->cells, cells);
         page->cell_groups.count = resize_groups(page->cell_groups.data, page->cell_groups.count, cells);
         page->blocks.count = resize_groups(page->blocks.data, page->blocks.count, blocks);
         page->regions.count = resize_groups(page->regions.data, page->regions.count, DIVIDE_UP(blocks, REGION_BLOCKS));
@@ -123,28 +126,15 @@ void page_release_affine(Page *page, uint32_t index) {
     page->free_affine = index + 1;
 }
 
-/* Adds an instance to the scene's counts, or with a `change` of -1 takes it out. */
-static void tally(tuss_scene *scene, uint32_t model_and_flags, uint32_t change) {
-    if (model_and_flags & INSTANCE_LIVE)
-        scene->catalog.notes.data[model_and_flags & INSTANCE_MODEL_MASK].users += change;
-    if (model_and_flags & (INSTANCE_MIRRORED | INSTANCE_DRIVEN))
-        scene->mirrored_count += change;
-}
-
 /* Gives up what the slot's record holds, and returns it for overwriting. */
 static Instance *vacate(tuss_scene *scene, Page *page, size_t place) {
     Instance *instance = gpu_table_edit(&page->columns[COLUMN_INSTANCES], place, 1);
     if (instance->model_and_flags & INSTANCE_AFFINE)
         page_release_affine(page, instance->rotation_low);
-    tally(scene, instance->model_and_flags, UINT32_MAX);
+    slots_tally(scene, instance->model_and_flags, UINT32_MAX);
     page_mark_cell(page, place / CELL_INSTANCES, FIT_STALE);
     scene->has_edits = true;
     return instance;
-}
-
-void slot_adopt(tuss_scene *scene, size_t slot) {
-    tally(scene, scene_instance(scene, slot)->model_and_flags, 1);
-    page_mark_cell(scene_page(scene, slot), scene_place_in_page(scene, slot) / CELL_INSTANCES, FIT_STALE);
 }
 
 void slot_clear(tuss_scene *scene, size_t slot) {
@@ -162,7 +152,7 @@ void slot_write(tuss_scene *scene, size_t slot, const SlotContent *content) {
     uint32_t flags = content->instance.model_and_flags;
     Instance *instance = vacate(scene, page, place);
     *instance = content->instance;
-    tally(scene, flags, 1);
+    slots_tally(scene, flags, 1);
     write_if_changed(&page->columns[COLUMN_IDS], place, &content->id, sizeof content->id);
     write_if_changed(&page->columns[COLUMN_OWNERS], place, &content->owner, sizeof content->owner);
     scene->instances.entries.data[content->owner].value = (uint32_t)slot;

@@ -33,15 +33,20 @@ void slots_free(tuss_scene *scene);
 
 void slot_read(const tuss_scene *scene, size_t slot, SlotContent *content);
 void slot_write(tuss_scene *scene, size_t slot, const SlotContent *content);
-
-/* Counts an instance that was written straight into an empty slot of a new cell. */
-void slot_adopt(tuss_scene *scene, size_t slot);
 void slot_clear(tuss_scene *scene, size_t slot);
 
 /* From the model to metres around the instance's grid point. */
 Affine slot_affine(const tuss_scene *scene, size_t slot);
 uint32_t page_take_affine(Page *page, const Affine *affine);
 void page_release_affine(Page *page, uint32_t index);
+
+/* Adds an instance to the scene's counts, or with a `change` of -1 takes it out. */
+static inline void slots_tally(tuss_scene *scene, uint32_t model_and_flags, uint32_t change) {
+    if (model_and_flags & INSTANCE_LIVE)
+        scene->catalog.notes.data[model_and_flags & INSTANCE_MODEL_MASK].users += change;
+    if (model_and_flags & (INSTANCE_MIRRORED | INSTANCE_DRIVEN))
+        scene->mirrored_count += change;
+}
 
 static inline size_t slot_of(const tuss_scene *scene, tuss_instance instance) {
     return scene->instances.entries.data[instance.index].value;
@@ -65,6 +70,10 @@ static inline void page_mark_cell(Page *page, size_t cell, Fit fit) {
 }
 
 /* checks.c: each logs what is wrong with element `index` of a bulk call. */
+
+/* Runs a check in `count` jobs, of which only the first that fails gets to log. That one is run twice. */
+typedef tuss_result CheckJob(const tuss_scene *scene, void *context, size_t job);
+tuss_result check_in_jobs(const tuss_scene *scene, CheckJob *check, void *context, size_t count);
 
 tuss_result check_slot_count(const tuss_scene *scene, size_t count);
 tuss_result check_array(const tuss_scene *scene, const void *array, size_t count, const char *name);

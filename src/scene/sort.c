@@ -24,9 +24,17 @@ typedef struct Run {
     size_t first, end; /* slots */
 } Run;
 
+/* The live instances among one job's slots: first how many, and then where their points go. */
+typedef struct Share {
+    size_t still, restless; /* unless the sort settles them, all count as restless */
+    size_t affines;
+} Share;
+
 typedef struct Sort {
     tuss_scene *scene;
     size_t first, count;
+    bool settles;
+    Share *shares;
     Point *points;         /* point i goes to slot `first` + i */
     size_t restless_first; /* the slot from which moved instances go, apart from the others */
     Column column;         /* being moved, ... */
@@ -37,19 +45,38 @@ typedef struct Sort {
     bool finishes; /* the jobs sort their runs whole, and do not just split them */
 } Sort;
 
-static void locate_points(void *context, size_t job) {
+static Point locate(const tuss_scene *scene, size_t slot) {
+    const Instance *instance = scene_instance(scene, slot);
+    uint32_t flags = instance->model_and_flags;
+
+    /* Nothing is known of where driven instances are. They go together, in the order of their transforms. */
+    if (flags & INSTANCE_DRIVEN)
+        return (Point){{INT32_MIN + (int32_t)(instance->rotation_low / 2)}, (uint32_t)slot};
+
+    /* A model's origin is near enough to its middle, if it lies within half its radius of that. */
+    if (!(flags & INSTANCE_HAS_BOUNDS) &&
+        scene->catalog.notes.data[flags & INSTANCE_MODEL_MASK].reach <= 1.5f * scene_model(scene, flags)->sphere.w)
+        return (Point){{instance->x, instance->y, instance->z}, (uint32_t)slot};
+    Cell box = slot_cell(scene, slot);
+    return (Point){{box.min_x / 2 + box.max_x / 2, box.min_y / 2 + box.max_y / 2, box.min_z / 2 + box.max_z / 2},
+                   (uint32_t)slot};
+}
+
+/* Only counts, until there are points. */
+static void list_points(void *context, size_t job) {
     const Sort *sort = context;
-    for (size_t i = job * JOB_SLOTS; i < MIN((job + 1) * JOB_SLOTS, sort->count); i++) {
-        Point *point = &sort->points[i];
-        Cell box = slot_cell(sort->scene, point->slot);
-        point->position[0] = box.min_x / 2 + box.max_x / 2;
-        point->position[1] = box.min_y / 2 + box.max_y / 2;
-        point->position[2] = box.min_z / 2 + box.max_z / 2;
-        /* Nothing is known of where driven instances are. They go together, in the order of their transforms. */
-        const Instance *instance = scene_instance(sort->scene, point->slot);
-        if (instance->model_and_flags & INSTANCE_DRIVEN)
-            *point = (Point){{INT32_MIN + (int32_t)(instance->rotation_low / 2)}, point->slot};
+    Share share = sort->shares[job];
+    size_t first = sort->first + job * JOB_SLOTS;
+    for (size_t slot = first; slot < MIN(first + JOB_SLOTS, sort->scene->slot_count); slot++) {
+        uint32_t flags = scene_instance(sort->scene, slot)->model_and_flags;
+        if (!(flags & INSTANCE_LIVE))
+            continue;
+        size_t place = sort->settles && !(flags & INSTANCE_RESTLESS) ? share.still++ : share.restless++;
+        share.affines += (flags & INSTANCE_AFFINE) != 0;
+        if (sort->points)
+            sort->points[place] = locate(sort->scene, slot);
     }
+    sort->shares[job] = share;
 }
 
 static int longest_axis(const Point *points, size_t count) {
@@ -251,49 +278,51 @@ static void move_slots(Sort *sort) {
     }
 }
 
-/* Lists the live slots, and returns how many of them have an affine. */
-static size_t list_points(Sort *sort, bool settles) {
-    const tuss_scene *scene = sort->scene;
-    size_t affine_count = 0;
-    for (uint32_t restless = 0; restless <= settles; restless++) {
-        sort->restless_first = sort->first + sort->count;
-        for (size_t slot = sort->first; slot < scene->slot_count && (!restless || scene->has_moved); slot++) {
-            uint32_t flags = scene_instance(scene, slot)->model_and_flags;
-            if ((flags & INSTANCE_LIVE) && (!settles || ((flags & INSTANCE_RESTLESS) != 0) == restless)) {
-                affine_count += (flags & INSTANCE_AFFINE) != 0;
-                sort->points[sort->count++].slot = (uint32_t)slot;
-            }
-        }
+/* Turns the shares' counts into places, and returns how many instances have an affine. */
+static size_t place_shares(Sort *sort, size_t count) {
+    Share next = {0};
+    for (size_t i = 0; i < count; i++)
+        next.restless += sort->shares[i].still;
+    sort->restless_first = sort->first + next.restless;
+    for (size_t i = 0; i < count; i++) {
+        Share own = sort->shares[i];
+        sort->shares[i] = next;
+        next = (Share){next.still + own.still, next.restless + own.restless, next.affines + own.affines};
     }
-    return affine_count;
+    sort->count = next.restless;
+    return next.affines;
 }
 
-static tuss_result run_sort(Sort *sort, bool settles) {
+static tuss_result run_sort(Sort *sort) {
     tuss_scene *scene = sort->scene;
     const tuss_host *host = &scene->device->host;
-    if (!(sort->points = host_allocate(host, scene->slot_count - sort->first, sizeof *sort->points)))
+    size_t jobs = DIVIDE_UP(scene->slot_count - sort->first, JOB_SLOTS);
+    if (!(sort->shares = host_allocate_zeroed(host, jobs, sizeof *sort->shares)))
         return TUSS_ERROR_HOST_MEMORY;
-    size_t affine_count = list_points(sort, settles);
-    if (!(sort->gathered = host_allocate(host, sort->count, sizeof(Instance))) ||
+    host_run_jobs(host, list_points, sort, jobs);
+    size_t affine_count = place_shares(sort, jobs);
+    if (!(sort->points = host_allocate(host, sort->count, sizeof *sort->points)) ||
+        !(sort->gathered = host_allocate(host, sort->count, sizeof(Instance))) ||
         !(sort->affines = host_allocate(host, affine_count, sizeof *sort->affines)))
         return TUSS_ERROR_HOST_MEMORY;
     TRY(slots_reserve(scene, sort->first, scene->slot_count, affine_count));
 
-    host_run_jobs(host, locate_points, sort, DIVIDE_UP(sort->count, JOB_SLOTS));
+    host_run_jobs(host, list_points, sort, jobs);
     sort_points(sort);
     if (affine_count > 0)
         shift_affines(sort, scene->slot_count, false);
     move_slots(sort);
     if (affine_count > 0)
         shift_affines(sort, scene->slot_count, true);
-    if (settles)
+    if (sort->settles)
         scene->order.settled_slots = sort->restless_first;
     return TUSS_OK;
 }
 
 tuss_result slots_sort(tuss_scene *scene, size_t first, bool settles) {
-    Sort sort = {.scene = scene, .first = first};
-    tuss_result result = run_sort(&sort, settles);
+    Sort sort = {.scene = scene, .first = first, .settles = settles};
+    tuss_result result = run_sort(&sort);
+    host_free(&scene->device->host, sort.shares);
     host_free(&scene->device->host, sort.points);
     host_free(&scene->device->host, sort.gathered);
     host_free(&scene->device->host, sort.affines);

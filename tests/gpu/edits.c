@@ -341,6 +341,40 @@ static void running_out_of_gpu_memory_leaves_the_scene_usable(void) {
     annex_close();
 }
 
+/* There are enough for the table of batches to be edited in place. Each covers one pixel, in its own colour. */
+static void models_come_and_go_among_many(void) {
+    enum { SIDE = 34, COUNT = SIDE * SIDE, COLORS = 5 };
+    stage_restart((StageDesc){.plain = true});
+    tuss_material materials[COLORS];
+    for (int i = 0; i < COLORS; i++) {
+        tuss_texture texture = make_texture((tuss_texture_desc){(const uint8_t[]){(uint8_t)(50 * i), 0, 0, 255}, 1, 1});
+        materials[i] = make_material((tuss_material_desc){.unlit = true, .two_sided = i % 2, .maps = {{texture}}});
+    }
+    tuss_model *models = SCRATCH(tuss_model, COUNT);
+    tuss_instance *instances = SCRATCH(tuss_instance, COUNT);
+    size_t *colors = SCRATCH(size_t, COUNT);
+    tuss_view *view = make_view(pixel_view(SIDE, SIDE));
+    for (size_t turn = 0; turn < COLORS; turn++) {
+        for (uint32_t i = 0; i < COUNT; i += turn == 0 ? 1 : 90 + (uint32_t)turn % 2) {
+            if (turn > 0) {
+                take_away(instances[i]);
+                assert_ok(tuss_model_remove(stage.renderer, &models[i], 1));
+            }
+            colors[i] = i % 2 ? 0 : turn;
+            models[i] = make_model(shape_quad(), materials[colors[i]]);
+            uint32_t row = i / SIDE;
+            instances[i] = add(models[i], over_pixels(i % SIDE, row, 1, 1, 5), 1 + i);
+        }
+        uint64_t uploaded = draw(view).uploaded_bytes;
+        assert_true(turn == 0 || uploaded < 16 * COUNT || !gpu_can(stage.device, GPU_STORAGE_TABLES));
+        Picture picture = take_picture(view);
+        for (uint32_t i = 0; i < COUNT; i++) {
+            assert_int_equal(picture.ids[i], 1 + i);
+            assert_near(picture.colors[i][0], 50.0 * (double)colors[i], 1.5);
+        }
+    }
+}
+
 static void set_traits(tuss_instance instance, tuss_traits traits) {
     assert_ok(tuss_instance_set_traits(stage.scene, &instance, &traits, 0, 1));
 }
@@ -418,6 +452,7 @@ int main(int count, char **arguments) {
         EACH_VARIANT(the_promise_and_the_budget_hold_through_edits_and_fades),
         ONCE(only_what_changed_is_uploaded),
         ONCE(culling_is_as_good_after_everything_has_wandered),
+        ONCE(models_come_and_go_among_many),
         ONCE(churn_leaves_memory_flat),
         ONCE(one_bad_element_refuses_the_whole_edit),
         EACH_VARIANT(what_is_in_use_cannot_be_removed),

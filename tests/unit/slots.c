@@ -4,6 +4,8 @@
 
 #include "scene/slots.h"
 
+#include <stdio.h>
+
 typedef struct Crowd {
     tuss_device device;
     tuss_scene *scene;
@@ -68,13 +70,13 @@ static void check_crowd(const Crowd *crowd) {
         check_inside(page->regions.data[cell / BLOCK_CELLS / REGION_BLOCKS].box, point);
     }
     assert_int_equal(tuss_scene_get_info(scene).instances, alive);
-    assert_int_equal(scene->slot_count, alive);
 }
 
 static void sort_and_check(const Crowd *crowd, size_t first) {
     assert_ok(slots_sort(crowd->scene, first, first == 0));
     cells_refit(crowd->scene);
     check_crowd(crowd);
+    assert_int_equal(crowd->scene->slot_count, crowd->scene->instances.alive);
 }
 
 static void sorting_keeps_every_instance(void **state) {
@@ -123,6 +125,43 @@ static void a_large_addition_is_refused_or_taken_whole(void **state) {
     tuss_scene_destroy(crowd->scene);
 }
 
+/* Each instance is given twice, and some take or lose a transform that needs the side table on either turn. */
+static void move_twice_over(Crowd *crowd, Dice *dice, size_t one_in) {
+    size_t count = 2 * (crowd->count / one_in);
+    tuss_instance *instances = SCRATCH(tuss_instance, count);
+    tuss_transform *transforms = SCRATCH(tuss_transform, count);
+    for (size_t i = 0; i < count; i++) {
+        size_t index = i % (count / 2) * one_in;
+        instances[i] = crowd->instances[index];
+        transforms[i] = i % 5000 < 20 ? roll_transform(dice, 0.5) : placed(vector(0, 0, 0), 0.5);
+        store_doubles(roll_point(dice, 900), transforms[i].position);
+    }
+    transforms[count - 1].rotation[0] = transforms[count / 2].rotation[0] = NAN;
+    char first_fault[32];
+    (void)snprintf(first_fault, sizeof first_fault, "instance %zu ", count / 2);
+    assert_refused(tuss_instance_move(crowd->scene, instances, transforms, 0, count), TUSS_ERROR_ARGUMENT, first_fault);
+    transforms[count - 1].rotation[0] = transforms[count / 2].rotation[0] = 0.5f;
+    assert_ok(tuss_instance_move(crowd->scene, instances, transforms, 0, count));
+    for (size_t i = count / 2; i < count; i++)
+        crowd->descs[i % (count / 2) * one_in].transform = transforms[i];
+}
+
+/* First settled instances leave their slots, then they move again, and then all do. */
+static void the_last_of_many_moves_counts(void **state) {
+    (void)state;
+    for (int is_paged = 0; is_paged < 2; is_paged++) {
+        Crowd *crowd = gather(20000, is_paged ? 65536 : 1 << 27, vector(900, 40, 700));
+        assert_ok(slots_sort(crowd->scene, 0, true));
+        Dice dice = {1};
+        for (size_t turn = 0; turn < 4; turn++) {
+            move_twice_over(crowd, &dice, turn < 2 ? 20 : 1);
+            cells_refit(crowd->scene);
+            check_crowd(crowd);
+        }
+        tuss_scene_destroy(crowd->scene);
+    }
+}
+
 /* Against the diagonal of a cell in a perfect grid of cubes, or of squares if the crowd is flat. */
 static void check_compact(Vector reach) {
     enum { COUNT = 50000 };
@@ -154,6 +193,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         UNIT_TEST(sorting_keeps_every_instance),
         UNIT_TEST(a_large_addition_is_refused_or_taken_whole),
+        UNIT_TEST(the_last_of_many_moves_counts),
         UNIT_TEST(sorting_makes_compact_cells),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

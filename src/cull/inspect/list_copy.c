@@ -42,9 +42,15 @@ static tuss_result copy_counts_and_commands(const Culler *culler, const Slice *s
     }
     PassCounts counts[CULL_MAX_PASSES] = {{.visibles = slice->cpu_visibles, .items = slice->cpu_items}};
     TRY(parcel_from_memory(device, counts, sizeof counts, &copy->counts));
-    size_t size = culler_slice_batches(culler, slice) * sizeof(GpuDrawCommand);
-    return parcel_from_memory(device, size ? culler->cpu_commands.data + slice->first_cpu_command : NULL, size,
-                              &copy->commands);
+    size_t count = culler_slice_batches(culler, slice);
+    GpuDrawCommand *commands = host_allocate_zeroed(&device->host, count, sizeof *commands);
+    if (!commands)
+        return TUSS_ERROR_HOST_MEMORY;
+    for (size_t i = slice->first_cpu_command; i < slice->first_cpu_command + slice->cpu_command_count; i++)
+        commands[culler->cpu.batches.data[i]] = culler->cpu_commands.data[i];
+    tuss_result result = parcel_from_memory(device, commands, count * sizeof *commands, &copy->commands);
+    host_free(&device->host, commands);
+    return result;
 }
 
 static tuss_result copy_slice(const Culler *culler, const Slice *slice, uint64_t most_visibles, SliceCopy *copy) {

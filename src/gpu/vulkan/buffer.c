@@ -1,7 +1,7 @@
 /* Buffers, and the staging memory through which the CPU writes to them. */
 #include "gpu/vulkan/context.h"
 
-#include <string.h>
+#include "base/copy.h"
 
 enum {
     STAGING_BYTES = 8 << 20,
@@ -152,7 +152,7 @@ tuss_result vulkan_buffer_write(tuss_device *device, GpuBuffer *buffer, uint64_t
         size_t copy_count = 0;
         for (uint64_t filled = 0; filled < staging.size;) {
             uint64_t size = MIN(ranges->size - done, staging.size - filled);
-            memcpy(staging.memory + filled, (const char *)data + ranges->offset + done, size);
+            copy_in_jobs(&device->host, staging.memory + filled, (const char *)data + ranges->offset + done, size);
             copy.regions[copy_count++] = (VkBufferCopy){staging.offset + filled, offset + ranges->offset + done, size};
             filled += size;
             done += size;

@@ -1,7 +1,7 @@
 /* Images with their views and samplers. */
 #include "gpu/vulkan/context.h"
 
-#include <string.h>
+#include "base/copy.h"
 
 VkFormat vulkan_format(GpuFormat format) {
     static const VkFormat formats[] = {
@@ -92,7 +92,7 @@ static tuss_result write_level(Vulkan *vulkan, VulkanTexture *texture, uint32_t 
     for (uint32_t row = 0; row < rect.height;) {
         Staging staging = {0};
         TRY(vulkan_stage(vulkan, (rect.height - row) * row_bytes, row_bytes, &staging));
-        memcpy(staging.memory, pixels + row * row_bytes, staging.size);
+        copy_in_jobs(&vulkan->base.host, staging.memory, pixels + row * row_bytes, staging.size);
         VkBufferImageCopy copy = {
             .bufferOffset = staging.offset,
             .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, 1},
