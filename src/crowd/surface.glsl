@@ -28,9 +28,17 @@ Surface crowd_surface(Visible visible, View view, uint material, SurfacePoint po
     return surface;
 }
 
-float crowd_mask(Visible visible, View view, uint material, SurfacePoint point) {
+MaskPoint crowd_mask_point(Visible visible, uint material, SurfacePoint point) {
     crowd_take_style(point);
-    return mask_margin(material_at(material), material, point);
+    return locate_mask(material, point);
+}
+
+Mask crowd_mask(Visible visible, uint material, MaskPoint point) {
+    return prepare_mask(material, point);
+}
+
+float crowd_margin(Visible visible, Mask mask, vec3 at, float margin) {
+    return margin;
 }
 
 #endif

@@ -47,5 +47,5 @@ tuss_result canvas_draw(tuss_renderer *renderer, Canvas *canvas, bool untested) 
         half->draw(renderer, canvas, pass);
         gpu_group_end(renderer->device);
     }
-    return canvas->is_depth_only ? TUSS_OK : half->shade(renderer);
+    return TUSS_OK;
 }

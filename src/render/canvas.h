@@ -15,6 +15,7 @@ typedef struct Canvas {
     ARRAY(CullView) views;
     uint32_t width, height;
     bool keeps_others; /* the images hold other views, which were drawn earlier in the frame */
+    bool has_floor;    /* cascades are culled by the cameras that have just been drawn; see clusters/receivers.c */
 
     /* The back half makes it. The camera's canvas borrows the texture from the renderer's planes. */
     DepthSource depth;

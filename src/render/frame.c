@@ -3,25 +3,62 @@
 
 #include "base/platform.h"
 
-/* Of a group's rounds, only the first is counted. */
-static tuss_result draw_canvas(tuss_renderer *renderer, Canvas *canvas, const Recording *recording, bool is_counted) {
+static tuss_result draw_canvas(tuss_renderer *renderer, Canvas *canvas, const Recording *recording) {
     gpu_group_begin(renderer->device, canvas->is_depth_only ? "shadows" : "cameras");
     TRY(canvas_draw(renderer, canvas, recording->untested));
     gpu_group_end(renderer->device);
+    return TUSS_OK;
+}
+
+/* Of a group's rounds, only the first is counted. */
+static tuss_result account_for(tuss_renderer *renderer, Canvas *canvas, const Recording *recording, bool is_counted) {
     if (recording->evidence)
         TRY(evidence_take(renderer, canvas, recording->evidence));
     return is_counted ? stats_save_report(renderer, canvas, recording->pending) : TUSS_OK;
 }
 
-static tuss_result draw_shadows(tuss_renderer *renderer, CameraGroup group, const Recording *recording) {
+/* Whether the group's depths will tell all that its shadows fall on. A still's later rounds see other points, and
+ * blended parts are known only by their models' bounds. */
+static bool knows_receivers(const tuss_renderer *renderer, CameraGroup group) {
+    const Blend *blend = &renderer->blend;
+    if (renderer->desc.path != TUSS_PATH_CLUSTERS || renderer->light.shadows.views.count == 0 ||
+        (blend_has_work(blend) && (blend->effects.data[0] != 0 || look_reach(renderer) > 0)))
+        return false;
+    for (const Camera *camera = group.first; camera < group.end; camera++)
+        if (camera->view->desc.culling != TUSS_CULLING_FULL || (camera->is_still && camera->rounds > 1))
+            return false;
+    return true;
+}
+
+static tuss_result draw_shadows(tuss_renderer *renderer, const Recording *recording, bool follows_cameras) {
+    Canvas *shadows = &renderer->light.shadows;
+    shadows->has_floor = follows_cameras && !recording->untested;
+    if (shadows->views.count > 0) {
+        gpu_mark(renderer->device, TUSS_STAGE_UPLOAD);
+        gpu_mute_marks(renderer->device, true);
+        TRY(draw_canvas(renderer, shadows, recording));
+        TRY(account_for(renderer, shadows, recording, true));
+        gpu_mute_marks(renderer->device, false);
+        gpu_mark(renderer->device, TUSS_STAGE_SHADOWS);
+    }
+    return shadows->has_floor ? TUSS_OK : light_upload(renderer);
+}
+
+static tuss_result draw_group(tuss_renderer *renderer, CameraGroup group, const Recording *recording) {
+    TRY(light_begin(renderer));
     TRY(cascades_gather(renderer, group));
-    if (renderer->light.shadows.views.count == 0)
-        return TUSS_OK;
-    gpu_mark(renderer->device, TUSS_STAGE_UPLOAD);
-    gpu_mute_marks(renderer->device, true);
-    TRY(draw_canvas(renderer, &renderer->light.shadows, recording, true));
-    gpu_mute_marks(renderer->device, false);
-    gpu_mark(renderer->device, TUSS_STAGE_SHADOWS);
+    bool shadows_follow = knows_receivers(renderer, group);
+    if (!shadows_follow)
+        TRY(draw_shadows(renderer, recording, false));
+    for (uint32_t round = 0; cameras_gather(renderer, group, round); round++) {
+        TRY(draw_canvas(renderer, &renderer->canvas, recording));
+        if (shadows_follow && round == 0)
+            TRY(draw_shadows(renderer, recording, true));
+        gpu_group_begin(renderer->device, "shading");
+        TRY(renderer->half->shade(renderer));
+        gpu_group_end(renderer->device);
+        TRY(account_for(renderer, &renderer->canvas, recording, round == 0));
+    }
     return TUSS_OK;
 }
 
@@ -31,11 +68,7 @@ static tuss_result draw_cameras(tuss_renderer *renderer, const Recording *record
     for (CameraGroup group = {.first = renderer->cameras.data}; group.first < end; group.first = group.end) {
         for (group.end = group.first + 1; group.end < end && !group.end->starts_group;)
             group.end++;
-        TRY(light_begin(renderer));
-        TRY(draw_shadows(renderer, group, recording));
-        TRY(light_upload(renderer));
-        for (uint32_t round = 0; cameras_gather(renderer, group, round); round++)
-            TRY(draw_canvas(renderer, &renderer->canvas, recording, round == 0));
+        TRY(draw_group(renderer, group, recording));
     }
     for (Camera *camera = renderer->cameras.data; camera < end && !recording->untested; camera++)
         camera->view->is_fresh = false;

@@ -51,21 +51,32 @@ float filter_shadow(Lighting lighting, vec3 point) {
            16.0;
 }
 
-// The point is lifted off its surface: by as much as the filter reaches into a slope, and as the camera's level of
-// detail and the cascade's may differ.
-float sun_in_cascade(Lighting lighting, Cascade cascade, vec3 position, vec3 normal, float camera_error) {
+// The filter reads no texel that is farther than this from its point.
+const float SHADOW_TAPS_REACH = 4.0;
+
+float shadow_camera_error(View view, float eye_distance) {
+    return view.lod_error * view_pixel_size(view, eye_distance);
+}
+
+// A point is lifted off its surface: by as much as the filter reaches into a slope, and as the camera's level of detail
+// and the cascade's may differ.
+float shadow_lift(Cascade cascade, float slope, float camera_error) {
     const float FILTER_REACH = 2.0;
+    return FILTER_REACH * cascade.texel * slope + cascade.error + camera_error;
+}
+
+// mark_receivers.comp must cover all that this reads.
+float sun_in_cascade(Lighting lighting, Cascade cascade, vec3 position, vec3 normal, float camera_error) {
     vec3 toward_sun = lighting.toward_sun.xyz;
     float facing = dot(normal, toward_sun);
-    float slope = sqrt(max(1.0 - facing * facing, 0.0));
-    float lift = FILTER_REACH * cascade.texel * slope + cascade.error + camera_error;
+    float lift = shadow_lift(cascade, sqrt(max(1.0 - facing * facing, 0.0)), camera_error);
     position += normal * (facing < 0.0 ? -lift : lift) + toward_sun * cascade.texel;
     return filter_shadow(lighting, affine_point(cascade.map_from_world, position));
 }
 
 // `normal` is that of the geometry, without a normal map.
 float sun_seen(Lighting lighting, View view, vec3 position, vec3 normal) {
-    float camera_error = view.lod_error * view_pixel_size(view, length(position));
+    float camera_error = shadow_camera_error(view, length(position));
     float seen = 0.0;
     float rest = 1.0;
     for (uint i = 0u; i < view.cascade_count && rest > 0.0; i++) {

@@ -1,4 +1,4 @@
-// Evaluates a glTF material at a point. The includer declares `map_at` and defines read_texture and read_color_alpha.
+// Evaluates a glTF material at a point. The includer declares `map_at` and defines read_texture.
 #ifndef RENDER_SURFACE_GLSL
 #define RENDER_SURFACE_GLSL
 
@@ -38,7 +38,6 @@ struct MapPoint {
 };
 
 vec4 read_texture(MapPoint point);
-float read_color_alpha(MapPoint point, float level);
 
 SurfacePoint lean_point(vec3 position, vec3 normal, bool is_front) {
     return SurfacePoint(position, vec3(0.0), vec3(0.0), normal, vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(1.0),
@@ -66,39 +65,6 @@ MapPoint locate_in_map(uint material_index, uint kind, SurfacePoint point) {
 
 vec4 read_map(Material material, uint material_index, uint kind, SurfacePoint point) {
     return has_map(material, point, kind) ? read_texture(locate_in_map(material_index, kind, point)) : vec4(1.0);
-}
-
-// The squared lengths, in texels, of a step of one pixel across and of one down.
-vec2 texel_steps(MapPoint point) {
-    EXACT vec2 across = point.uv_dx * point.texture_size;
-    EXACT vec2 down = point.uv_dy * point.texture_size;
-    EXACT vec2 squares = vec2(across.x * across.x + across.y * across.y, down.x * down.x + down.y * down.y);
-    return max(squares, 1e-9);
-}
-
-float mask_cutoff(Material material, uint level) {
-    uvec4 words =
-        uvec4(material.mask_factors_0, material.mask_factors_1, material.mask_factors_2, material.mask_factors_3);
-    EXACT float factor = float(words[level / 4u] >> level % 4u * 8u & 255u) * (1.0 / float(MASK_FACTOR_ONE));
-    EXACT float cutoff = multiply_add(max(factor - 1.0, 0.0), material.color.a - material.alpha_cutoff,
-                                      min(factor, 1.0) * material.alpha_cutoff);
-    return cutoff;
-}
-
-// How far alpha is above the cutoff, which is negative in a hole. Devices filter in their own ways, so a mask takes one
-// tap, at the level whose texels have the pixel's area.
-float mask_margin(Material material, uint material_index, SurfacePoint point) {
-    EXACT float alpha = material.color.a * point.color.a;
-    EXACT float margin = alpha - material.alpha_cutoff;
-    if (!has_map(material, point, MAP_COLOR))
-        return margin;
-    MapPoint at = locate_in_map(material_index, MAP_COLOR, point);
-    vec2 steps = texel_steps(at);
-    EXACT float level = clamp(0.25 * log2(steps.x * steps.y), 0.0, material.last_mask_level);
-    float finer = mask_cutoff(material, uint(level));
-    EXACT float cutoff = multiply_add(mask_cutoff(material, uint(level) + 1u) - finer, fract(level), finer);
-    margin = alpha * read_color_alpha(at, level) - cutoff;
-    return margin;
 }
 
 // In glTF, a normal map's x follows u, and its y goes against v.

@@ -1,6 +1,8 @@
 /* Checks culling against no culling. Each frame leaves a copy of all depths that it drew, and the two are compared. */
 #include "render/renderer.h"
 
+#include "shared/cluster_path.h"
+
 #include <string.h>
 
 extern const GpuShader shader_copy_samples;
@@ -11,6 +13,7 @@ typedef struct Exhibit {
     uint64_t count;
     uint32_t first_word, step; /* in words, from one of the values to the next */
     bool holds_ids;
+    bool has_floor; /* as in Canvas */
 } Exhibit;
 
 struct Evidence {
@@ -63,7 +66,8 @@ static tuss_result take_buffer(tuss_device *device, Evidence *evidence, const Ca
     uint32_t step = canvas->is_depth_only ? 1 : 2;
     uint64_t pixels = (uint64_t)canvas->width * canvas->height;
     GpuBuffer *readback;
-    TRY(add_exhibit(device, evidence, (Exhibit){NULL, pixels, step - 1, step}, &readback));
+    TRY(add_exhibit(device, evidence, (Exhibit){NULL, pixels, step - 1, step, .has_floor = canvas->has_floor},
+                    &readback));
     gpu_buffer_copy(device, canvas->depth.buffer, (GpuRange){0, pixels * step * sizeof(uint32_t)}, readback, 0);
     return TUSS_OK;
 }
@@ -99,6 +103,11 @@ static uint64_t count_different_ids(const tuss_renderer *renderer, const DataPix
     return count;
 }
 
+/* Nothing that shading reads can be shaded by what lies under a floor. */
+static bool is_floor_over(uint32_t culled, uint32_t unculled) {
+    return (culled & FLOOR_UNUSED_BITS) == 0 && culled > unculled;
+}
+
 static void compare(tuss_renderer *renderer, const Evidence evidence[2], tuss_verification *found) {
     for (size_t i = 0; i < evidence[0].exhibits.count; i++) {
         const Exhibit *exhibit = &evidence[0].exhibits.data[i];
@@ -109,10 +118,12 @@ static void compare(tuss_renderer *renderer, const Evidence evidence[2], tuss_ve
             continue;
         }
         found->samples += exhibit->count;
+        bool has_floor = evidence[1].exhibits.data[i].has_floor;
         size_t words = exhibit->count * exhibit->step;
         if (memcmp(first, second, words * sizeof *first) != 0)
             for (size_t at = exhibit->first_word; at < words; at += exhibit->step)
-                found->different_depths += first[at] != second[at];
+                found->different_depths +=
+                    first[at] != second[at] && !(has_floor && is_floor_over(second[at], first[at]));
     }
     for (size_t i = 0; i < renderer->drawn.count; i++)
         found->pixels += (uint64_t)renderer->drawn.data[i].rect.width * renderer->drawn.data[i].rect.height;

@@ -98,6 +98,18 @@ RECORD(LargeTriangle) {
     uint end_tile;
 };
 
+/* A masked triangle's MaskPoint.at, divided by w, and 1 / w: at corner a, and for each 1/256 of a pixel. In a scene
+ * with masks, one follows each LargeTriangle. */
+RECORD(MaskPlanes) {
+    float4 at;
+    float4 dx;
+    float4 dy;
+};
+
+/* A tile of the cascades has one floor; see receivers.c. A floor's depth has none of these bits. */
+#define FLOOR_TILE 32u
+#define FLOOR_UNUSED_BITS 0xffffu
+
 /* A count of work, after the dispatch over it. */
 RECORD(WorkCount) {
     uint groups_x;
@@ -144,24 +156,26 @@ RECORD(ClusterParameters) {
     uint pass;             /* CULL_MAX_PASSES when spilled instances are rasterised again */
     uint last_pass;
     uint first_visible; /* of the slice */
-    uint unused_0;
-    uint overdraw_low; /* the address of a word for each pixel, or 0 if overdraw is not counted */
+    uint large_size;    /* in bytes */
+    uint overdraw_low;  /* the address of a word for each pixel, or 0 if overdraw is not counted */
     uint overdraw_high;
+    uint unused_0;
     uint unused_1;
-    uint unused_2;
 };
 
 /* Bits of the shaders' variant. */
-#define VARIANT_MASKS 1u        /* the scene has masked parts */
-#define VARIANT_RESOLVE 2u      /* spilled instances are being rasterised again */
-#define VARIANT_RICH 4u         /* the scene has rich parts */
-#define VARIANT_DATA 8u         /* ids and normals are wanted */
-#define VARIANT_GRADIENTS 32u   /* textures are filtered by the device */
-#define VARIANT_FADES 64u       /* the scene has hand-made levels */
-#define VARIANT_ONE_VIEW 16u    /* so a triangle need not look its view up */
-#define VARIANT_DEPTH_ONLY 128u /* a pixel is 32 bits of depth */
-#define VARIANT_LINEAR 256u     /* shading leaves its colours to be resolved */
-#define VARIANT_MOTION 512u     /* it also finds where each pixel was */
-#define VARIANT_ONE_KIND 1024u  /* it takes only masked clusters, or without VARIANT_MASKS, only the others */
+#define VARIANT_MASKS 1u             /* the scene has masked parts */
+#define VARIANT_RESOLVE 2u           /* spilled instances are being rasterised again */
+#define VARIANT_RICH 4u              /* the scene has rich parts */
+#define VARIANT_DATA 8u              /* ids and normals are wanted */
+#define VARIANT_GRADIENTS 32u        /* textures are filtered by the device */
+#define VARIANT_FADES 64u            /* the scene has hand-made levels */
+#define VARIANT_ONE_VIEW 16u         /* so a triangle need not look its view up */
+#define VARIANT_DEPTH_ONLY 128u      /* a pixel is 32 bits of depth */
+#define VARIANT_LINEAR 256u          /* shading leaves its colours to be resolved */
+#define VARIANT_MOTION 512u          /* it also finds where each pixel was */
+#define VARIANT_ANCHORED_MASKS 4096u /* the scene has masked parts that move */
+#define VARIANT_SHIFTS 8192u         /* the scene has materials with a shift */
+#define VARIANT_BLENDED 16384u       /* the receivers are the blended instances, and not the pixels */
 
 #endif

@@ -30,7 +30,7 @@ RECORD(Material) {
     float normal_scale;
     float occlusion_strength;
     float last_mask_level;
-    uint unused_0;
+    float shift; /* the most that its effect moves Surface.shift, toward the eye or away, in the model's units */
 
     /* A byte for each mip of the colour map: the cutoff that keeps the mask's coverage there. It rises from 0 to
      * `alpha_cutoff` at MASK_FACTOR_ONE, and on to the colour's alpha at twice that. */

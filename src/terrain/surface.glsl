@@ -56,9 +56,18 @@ HeightPoint terrain_locate(TerrainPatch drawn, vec3 metres) {
     return HeightPoint(cell.x, cell.y, share.x, share.y);
 }
 
-float terrain_mask(Visible visible, View view, uint material, SurfacePoint point) {
+MaskPoint terrain_mask_point(Visible visible, uint material, SurfacePoint point) {
+    return MaskPoint(terrain_from_anchor(visible, point.position), vec2(0.0), vec2(0.0), false);
+}
+
+Mask terrain_mask(Visible visible, uint material, MaskPoint point) {
+    return Mask(0u, NO_TEXTURE, 0.0, 0.0, vec2(0.0));
+}
+
+float terrain_margin(Visible visible, Mask mask, vec3 metres, float margin) {
+    enter_effect(visible);
     TerrainPatch drawn = terrain_patch(visible);
-    HeightPoint at = terrain_locate(drawn, terrain_from_anchor(visible, point.position));
+    HeightPoint at = terrain_locate(drawn, metres);
     return height_lacks_cell(drawn.field, terrain_level(PAGE_LEVELS_AT), at.column, at.row) ? -1.0 : 1.0;
 }
 

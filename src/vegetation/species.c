@@ -156,6 +156,7 @@ static tuss_result add_impostor(tuss_vegetation *vegetation, Cutting *cutting) {
     tuss_material material;
     TRY(tuss_material_create(renderer, &desc, &material));
     vegetation->materials.data[vegetation->materials.count++] = material;
+    ((Material *)gpu_table_edit(&renderer->materials.records, material.index, 1))->shift = cutting->record.center.w;
     cutting->record.impostor_material = material.index;
     cutting->card = impostor_describe(impostor, material);
     return TUSS_OK;

@@ -91,24 +91,27 @@ Surface vegetation_surface(Visible visible, View view, uint material, SurfacePoi
     return plant_occlude(surface, openness, float(is_leaf));
 }
 
-// One cutoff would drop a thin trunk and close up a sparse crown. So each texel of the mip has a cutoff of its own, and
-// is there about as often as it is covered.
-float impostor_mask(uint material, SurfacePoint point) {
-    MaterialMap map = map_at(material * MAP_COUNT + MAP_COLOR);
-    MapPoint at = MapPoint(MAP_COLOR, map.texture_slot, vec2(map.width, map.height), point.uvs.xy, point.uvs_dx.xy,
-                           point.uvs_dy.xy);
-    vec2 steps = texel_steps(at);
-    EXACT float level = clamp(0.25 * log2(steps.x * steps.y) - 0.5, 0.0, IMPOSTOR_LAST_LEVEL);
-    EXACT vec2 place = at.uv * at.texture_size;
-    uvec2 texel = uvec2(max(place, 0.0)) >> uint(level);
-    EXACT float margin = read_color_alpha(at, level) - (0.015 + 0.97 * fade_dither(texel.x, texel.y));
-    return margin;
+MaskPoint vegetation_mask_point(Visible visible, uint material, SurfacePoint point) {
+    point.color.a = 1.0;
+    return locate_mask(material, point);
 }
 
-float vegetation_mask(Visible visible, View view, uint material, SurfacePoint point) {
-    point.color.a = 1.0;
-    return material == species_of(visible).impostor_material ? impostor_mask(material, point)
-                                                             : mask_margin(material_at(material), material, point);
+// One cutoff would drop a thin trunk and close up a sparse crown. So each texel of an impostor's mip has a cutoff of
+// its own, and is there about as often as it is covered. The grain is the size of that mip.
+Mask vegetation_mask(Visible visible, uint material, MaskPoint point) {
+    if (material != species_of(visible).impostor_material)
+        return prepare_mask(material, point);
+    MaterialMap map = map_at(material * MAP_COUNT + MAP_COLOR);
+    EXACT float level = clamp(mask_level(map, point) - 0.5, 0.0, IMPOSTOR_LAST_LEVEL);
+    EXACT vec2 grain = vec2(map.width, map.height) * (1.0 / float(1u << uint(level)));
+    return Mask(0u, map.texture_slot, level, 0.015, grain);
+}
+
+float vegetation_margin(Visible visible, Mask mask, vec3 at, float margin) {
+    EXACT vec2 place = at.xy * mask.grain;
+    uvec2 texel = uvec2(max(place, 0.0));
+    EXACT float dithered = margin - 0.97 * fade_dither(texel.x, texel.y);
+    return dithered;
 }
 
 #endif

@@ -256,6 +256,51 @@ static void culling_keeps_every_texel_of_every_cascade(void) {
     }
 }
 
+/* Only full culling looks at what receives shadows. Blended boxes hang in the air, where the depths know nothing. */
+static void culling_casters_by_their_receivers_changes_no_colour(void) {
+    start_under_sun(vector(0.5, 0.8, 0.3));
+    add_clutter(vector(0, 0, 0), 150);
+    tuss_material glass = make_material((tuss_material_desc){{1, 1, 1, 0.7f}, .alpha = TUSS_ALPHA_BLEND});
+    tuss_model pane = make_model(shape_box(1), glass);
+    Dice dice = {17};
+    for (uint32_t i = 0; i < 4; i++)
+        add(pane, placed(vector(roll(&dice, -6, 6), -3.0 * i, 14), 0.4), 1000 + i);
+    uint64_t casters[2] = {0};
+    for (int turn = 0; turn < 4; turn++) {
+        set_context("turn %d", turn);
+        tuss_view_desc desc = view_from(vector(5.0 * turn - 6, -4, 24), vector(0, -4, 10));
+        desc.camera.projection = turn == 3 ? TUSS_PROJECTION_ORTHOGRAPHIC : TUSS_PROJECTION_PERSPECTIVE;
+        desc.camera.height = 12;
+        desc.lod_error = turn == 1 ? 6 : 1;
+        desc.shadows.size = 300;
+        Picture pictures[2];
+        for (int i = 0; i < 2; i++) {
+            desc.culling = i == 0 ? TUSS_CULLING_FULL : TUSS_CULLING_FRUSTUM;
+            tuss_view *view = make_view(desc);
+            casters[i] += draw(view).shadow_instances;
+            pictures[i] = take_picture(view);
+        }
+        assert_same_picture(pictures[0], pictures[1]);
+    }
+    assert_between(casters[0], 10, (double)casters[1]);
+}
+
+/* A tower stands behind the camera, and its shadow points away. */
+static void on_clusters_a_caster_that_shades_nothing_in_view_is_culled(void) {
+    if (stage.variant->path != TUSS_PATH_CLUSTERS)
+        skip_because("draw lists shade as they draw, so their shadows come first");
+    start_under_sun(vector(0, 1, -0.2));
+    add_flagged(make_quad(), level_quad(vector(0, 0, 0), 100), 1, TUSS_INSTANCE_NO_CAST_SHADOW);
+    add(make_model(shape_box(1), DEFAULT_MATERIAL), placed(vector(0, 4, 25), 1), 2);
+    tuss_view *view = make_view(view_from(vector(0, 2, 0), vector(0, 0, -3)));
+    tuss_verification found;
+    for (int frame = 0; frame < 2; frame++)
+        assert_ok(tuss_renderer_verify(stage.renderer, &view, 1, &found));
+    assert_int_equal(found.different_depths, 0);
+    assert_int_equal(found.casters_culled, 0);
+    assert_between(found.casters_unculled, 1, TUSS_CASCADE_LIMIT);
+}
+
 /* No two of these cameras' cascades fit in one image. */
 static void cameras_take_turns_at_the_cascades_image(void) {
     tuss_device_desc device_desc = test_device_desc();
@@ -329,6 +374,8 @@ int main(int count, char **arguments) {
         EACH_VARIANT(a_dense_ball_under_a_grazing_sun_has_no_blotches),
         EACH_VARIANT(shadows_stand_still_as_the_camera_moves),
         EACH_VARIANT(culling_keeps_every_texel_of_every_cascade),
+        EACH_VARIANT(culling_casters_by_their_receivers_changes_no_colour),
+        EACH_VARIANT(on_clusters_a_caster_that_shades_nothing_in_view_is_culled),
         EACH_VARIANT(cameras_take_turns_at_the_cascades_image),
         ONCE(shadows_end_at_their_distance_and_not_before),
         ONCE(bad_shadows_are_refused),

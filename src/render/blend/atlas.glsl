@@ -37,7 +37,7 @@ vec4 read_mip(AtlasMip mip, vec2 uv, bool is_nearest) {
 vec4 read_texture(MapPoint point) {
     AtlasMip finest = mip_at(point.texture_slot);
     point.texture_size = vec2(finest.width, finest.height);
-    vec2 steps = texel_steps(point);
+    vec2 steps = texel_steps(point.uv_dx, point.uv_dy, point.texture_size);
     float wanted = 0.5 * log2(max(steps.x, steps.y));
     float level = clamp(wanted, 0.0, float(finest.sampling >> ATLAS_MIPS_SHIFT));
     bool is_nearest = wanted <= 0.0 && (finest.sampling & ATLAS_NEAREST) != 0u;

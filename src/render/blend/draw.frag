@@ -40,7 +40,7 @@ vec4 read_texture(MapPoint point) {
 #endif
 
 // Nothing blended is masked.
-float read_color_alpha(MapPoint point, float level) {
+float read_color_alpha(uint texture_slot, vec2 uv, float level) {
     return 1.0;
 }
 

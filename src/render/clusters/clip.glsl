@@ -7,8 +7,13 @@
 const uint CLIP_PLANES = 5u;
 const uint POLYGON_CORNERS = 3u + CLIP_PLANES;
 
+struct ClipCorner {
+    vec4 clip;
+    vec3 mask; // MaskPoint.at
+};
+
 // Two polygons, of which each plane reads one and writes the other.
-vec4 polygons[2u * POLYGON_CORNERS];
+ClipCorner polygons[2u * POLYGON_CORNERS];
 
 float height_above(uint plane, vec4 clip) {
     float side = plane < 3u ? clip.x : clip.y;
@@ -17,17 +22,19 @@ float height_above(uint plane, vec4 clip) {
 }
 
 // Both triangles on an edge go from its inner end to its outer one, so they find the same point and leave no crack.
-vec4 crossing(uint plane, vec4 inner, vec4 outer) {
-    float inner_height = height_above(plane, inner);
-    precise vec4 point = inner + (outer - inner) * (inner_height / (inner_height - height_above(plane, outer)));
+ClipCorner crossing(uint plane, ClipCorner inner, ClipCorner outer) {
+    float inner_height = height_above(plane, inner.clip);
+    precise float share = inner_height / (inner_height - height_above(plane, outer.clip));
+    precise vec4 point = inner.clip + (outer.clip - inner.clip) * share;
+    precise vec3 mask = inner.mask + (outer.mask - inner.mask) * share;
     // On a long edge, w has lost most of its digits by the time that it is as small as z.
-    if (plane == 0u && abs(outer.z - inner.z) < abs(outer.w - inner.w))
+    if (plane == 0u && abs(outer.clip.z - inner.clip.z) < abs(outer.clip.w - inner.clip.w))
         point.w = point.z;
-    return point;
+    return ClipCorner(point, mask);
 }
 
 // Returns the number of corners, which polygon_corner gives.
-uint clip_triangle(vec4 a, vec4 b, vec4 c) {
+uint clip_triangle(ClipCorner a, ClipCorner b, ClipCorner c) {
     polygons[0] = a;
     polygons[1] = b;
     polygons[2] = c;
@@ -37,12 +44,12 @@ uint clip_triangle(vec4 a, vec4 b, vec4 c) {
         uint target = POLYGON_CORNERS - source;
         uint kept = 0u;
         [[dont_unroll]] for (uint i = 0u; i < count; i++) {
-            vec4 from = polygons[source + i];
-            vec4 to = polygons[source + (i + 1u == count ? 0u : i + 1u)];
-            bool is_inside = height_above(plane, from) >= 0.0;
+            ClipCorner from = polygons[source + i];
+            ClipCorner to = polygons[source + (i + 1u == count ? 0u : i + 1u)];
+            bool is_inside = height_above(plane, from.clip) >= 0.0;
             if (is_inside && kept < POLYGON_CORNERS)
                 polygons[target + kept++] = from;
-            if (is_inside != height_above(plane, to) >= 0.0 && kept < POLYGON_CORNERS)
+            if (is_inside != height_above(plane, to.clip) >= 0.0 && kept < POLYGON_CORNERS)
                 polygons[target + kept++] = crossing(plane, is_inside ? from : to, is_inside ? to : from);
         }
         count = kept;
@@ -50,7 +57,7 @@ uint clip_triangle(vec4 a, vec4 b, vec4 c) {
     return count;
 }
 
-vec4 polygon_corner(uint index) {
+ClipCorner polygon_corner(uint index) {
     return polygons[CLIP_PLANES % 2u * POLYGON_CORNERS + index];
 }
 

@@ -19,6 +19,9 @@ enum {
     BINDING_LOD_MEMORY,
     BINDING_EFFECTS,
 
+    /* In marking receivers. */
+    BINDING_CATALOG = BINDING_LOD_MEMORY,
+
     /* In shading. */
     BINDING_IMAGES = BINDING_COUNTS,
     BINDING_LINEAR = BINDING_EFFECTS + 1,
@@ -26,6 +29,14 @@ enum {
     BINDING_TEMPORALS,
     BINDING_VEIL /* only in resolving */
 };
+
+/* What drawing one canvas takes. The cameras' must last while their shadows are drawn. */
+typedef struct Workspace {
+    ClusterParameters parameters;
+    bool can_spill;
+    GpuBuffer *counts, *lists;
+    ARRAY(GpuBinding) addressed; /* what shaders reach by address */
+} Workspace;
 
 typedef struct Clusters {
     BackHalf half;
@@ -36,20 +47,26 @@ typedef struct Clusters {
 
     float hardware_radius; /* infinite if the hardware draws nothing */
 
-    ClusterParameters parameters; /* of the canvas that is being drawn */
-    bool can_spill;
-    GpuBuffer *counts, *lists;
-    GpuTable effects;            /* of EffectMemory, beside the renderer's slots */
-    ARRAY(GpuBinding) addressed; /* what shaders reach by address */
+    Workspace workspaces[2]; /* for the cameras, and for canvases that have only depths */
+    GpuTable effects;        /* of EffectMemory, beside the renderer's slots */
 
     GpuTexture *linear, *motion, *veil;
     GpuTable temporals;
 } Clusters;
 
+static inline Workspace *workspace_of(const tuss_renderer *renderer, const Canvas *canvas) {
+    return &((Clusters *)renderer->half)->workspaces[canvas->is_depth_only];
+}
+
 /* clusters.c */
 /* What all of the path's commands have in common. */
 GpuArguments clusters_arguments(const tuss_renderer *renderer, const Canvas *canvas);
-void clusters_resolve_spills(tuss_renderer *renderer);
+
+/* receivers.c */
+/* What the cascades' buffer needs past their depths. */
+uint64_t receivers_bytes(const Canvas *shadows);
+/* Takes the place of clearing those depths. It uploads the table of light. */
+tuss_result receivers_lay_floor(tuss_renderer *renderer, Canvas *shadows);
 
 /* shade.c */
 tuss_result clusters_reserve_images(tuss_renderer *renderer);

@@ -8,8 +8,8 @@
 
 layout(set = 1, binding = 0) uniform sampler2D textures[];
 
-float read_color_alpha(MapPoint point, float level) {
-    return textureLod(textures[nonuniformEXT(point.texture_slot)], point.uv, level).a;
+float read_color_alpha(uint texture_slot, vec2 uv, float level) {
+    return textureLod(textures[nonuniformEXT(texture_slot)], uv, level).a;
 }
 
 // Drivers on the CPU share one pair of gradients among neighbouring threads, which here may hold unrelated triangles.
@@ -20,7 +20,7 @@ vec4 read_texture(MapPoint point) {
     if ((VARIANT & VARIANT_GRADIENTS) != 0u)
         return textureGrad(textures[nonuniformEXT(slot)], point.uv, point.uv_dx, point.uv_dy);
 
-    vec2 steps = texel_steps(point);
+    vec2 steps = texel_steps(point.uv_dx, point.uv_dy, point.texture_size);
     float longer = max(steps.x, steps.y);
     float width = max(min(steps.x, steps.y), longer / (TAPS * TAPS));
     vec2 line = (steps.x > steps.y ? point.uv_dx : point.uv_dy) * (1.0 - sqrt(max(width, 1.0) / max(longer, 1.0)));
@@ -55,9 +55,9 @@ bool is_rich(ClusterDraw draw) {
     return (VARIANT & VARIANT_RICH) != 0u && draw_has(draw, DRAW_RICH);
 }
 
-// In the world, `ago` seconds back. What the caller and the effect make no use of is never loaded.
-// `corner` is 3 * a triangle + 0, 1 or 2; the position does not depend on it.
-MeshVertex load_vertex(Drawn drawn, uint index, uint corner, uvec2 bits, float ago) {
+// In the model's space. What the caller makes no use of is never loaded. `corner` is 3 * a triangle + 0, 1 or 2; only
+// an anchored part's attributes depend on it.
+MeshVertex read_vertex(Drawn drawn, uint index, uint corner, uvec2 bits) {
     ClusterDraw draw = drawn.draw;
     uvec3 point = uvec3(bits.x, bits.x >> 21 | bits.y << 11, bits.y >> 10) & (1u << CLUSTER_POSITION_BITS) - 1u;
     vec4 grid = cluster_model_of(drawn.visible).grid;
@@ -73,15 +73,16 @@ MeshVertex load_vertex(Drawn drawn, uint index, uint corner, uvec2 bits, float a
     }
     vertex.anchor = word_of(draw, normals_at + index);
     vertex.note = is_anchored ? word_of(draw, at + CLUSTER_EXTRA_WORDS) : 0u;
-    return world_vertex(drawn.visible, drawn.view, vertex, ago);
+    return vertex;
+}
+
+// In the world, `ago` seconds back.
+MeshVertex load_vertex(Drawn drawn, uint index, uint corner, uvec2 bits, float ago) {
+    return world_vertex(drawn.visible, drawn.view, read_vertex(drawn, index, corner, bits), ago);
 }
 
 vec4 clip_position(Drawn drawn, uint vertex, uvec2 bits) {
     return project(drawn.view.clip_from_world, load_vertex(drawn, vertex, 0u, bits, 0.0).position);
-}
-
-vec4 clip_position(Drawn drawn, uint vertex) {
-    return clip_position(drawn, vertex, position_bits(drawn.draw, vertex));
 }
 
 // A triangle's attributes, a corner to a column.

@@ -79,8 +79,10 @@ tuss_result clusters_reserve(tuss_renderer *renderer, size_t model_end, size_t n
 
 static uint32_t draw_flags(tuss_renderer *renderer, const MeshPart *part, uint32_t material) {
     uint32_t flags = material_at(&renderer->materials, material)->flags;
+    uint32_t masks = VARIANT_MASKS | (part->is_anchored ? VARIANT_ANCHORED_MASKS : 0);
     ((Clusters *)renderer->half)->variant |=
-        (part->is_rich ? VARIANT_RICH : 0) | (flags & MATERIAL_MASKED ? VARIANT_MASKS : 0);
+        (part->is_rich ? VARIANT_RICH : 0) | (flags & MATERIAL_MASKED ? masks : 0) |
+        (material_at(&renderer->materials, material)->shift > 0 ? VARIANT_SHIFTS : 0);
     return (part->is_rich ? DRAW_RICH : 0) | (part->is_anchored ? DRAW_ANCHORED : 0) |
            (flags & MATERIAL_TWO_SIDED ? DRAW_TWO_SIDED : 0) | (flags & MATERIAL_MASKED ? DRAW_MASKED : 0) |
            (flags & MATERIAL_UNLIT ? DRAW_UNLIT : 0);

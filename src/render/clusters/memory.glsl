@@ -90,12 +90,6 @@ void count_overdraw(uint index) {
         atomicAdd(WordPointer(element(packUint2x32(address), index, 4u)).value, 1u);
 }
 
-uint depth_at(uint index) {
-    return WordPointer(
-               element(uint64_t(pixel_pointer(0u)), (VARIANT & VARIANT_DEPTH_ONLY) != 0u ? index : 2u * index + 1u, 4u))
-        .value;
-}
-
 WordPointer spilled_detail_pointer(uint pixel) {
     return WordPointer(element(uint64_t(pixel_pointer(parameters.memory.pixel_count)), pixel, 4u));
 }

@@ -36,6 +36,7 @@ void count_drawn(uint clusters, uint triangles) {
 
 POINTER(SpanPointer, ClusterSpan, 16);
 POINTER(LargePointer, LargeTriangle, 16);
+POINTER(PlanesPointer, MaskPlanes, 16);
 POINTER(DeferredPointer, uvec2, 8);
 
 SpanPointer span_pointer(uint index) {
@@ -44,7 +45,11 @@ SpanPointer span_pointer(uint index) {
 }
 
 LargePointer large_pointer(uint index) {
-    return LargePointer(element(uint64_t(span_pointer(parameters.span_capacity)), index, 80u));
+    return LargePointer(element(uint64_t(span_pointer(parameters.span_capacity)), index, parameters.large_size));
+}
+
+PlanesPointer planes_pointer(uint index) {
+    return PlanesPointer(element(uint64_t(large_pointer(index)), uint(WORDS_LargeTriangle), 4u));
 }
 
 // A visible's number and a cluster.

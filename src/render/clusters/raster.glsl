@@ -1,98 +1,96 @@
-// Rasterises a cluster with one workgroup: a thread takes a vertex, then a triangle. Large triangles are queued.
+// Rasterises a cluster with one workgroup. Its threads take the vertices, then sift the triangles, and then share out
+// those that are left. Large triangles are queued.
+//
+// Registers limit how many clusters are in flight. So each step loads afresh what it needs, and the few triangles that
+// must be clipped, or that find the queue full, have a step of their own.
 #ifndef RENDER_CLUSTERS_RASTER_GLSL
 #define RENDER_CLUSTERS_RASTER_GLSL
 
-#include "render/clusters/queues.glsl"
+#include "render/clusters/large.glsl"
 
 #include "render/clusters/clip.glsl"
-#include "render/clusters/plot.glsl"
 
 const uint RASTER_THREADS = 64u;
 
-// The most pixels in the box of a triangle that its own thread fills.
+// The most pixels in the box of a triangle that one thread fills.
 const int THREAD_PIXELS = 128;
-
-// Enough to fill any device. More would only repeat the search for their first triangle.
-const uint TILE_GROUPS = 8192u;
 
 layout(local_size_x = RASTER_THREADS) in;
 
-// The counters again, with tile_total and large_triangles as one.
-layout(binding = 5, std430) buffer WideCounts {
-    uint64_t wide_counts[];
-};
+shared vec3 cluster_positions[CLUSTER_VERTICES];
+shared vec3 cluster_masks[HAS_MASKS ? CLUSTER_VERTICES : 1u];
+shared ivec4 cluster_corners[CLUSTER_VERTICES]; // the bits of a Corner
 
-shared Corner cluster_corners[CLUSTER_VERTICES];
+// The triangles that may cover a pixel: their three vertices, and their number in the top byte.
+shared uint survivors[CLUSTER_TRIANGLES];
+shared uint survivor_count;
 
-// It takes every `stride`th column and row, from the box's corner on.
-void fill_box(Drawn drawn, Stamp stamp, Triangle triangle, Edges edges, ivec4 box, ivec2 stride) {
-    vec2 first_offset = vec2(offset_to(triangle, box.xy));
-    vec2 offset = first_offset;
-    uint row = pixel_index(drawn.view, uvec2(0, box.y));
-    for (int y = box.y; y <= box.w; y += stride.y) {
-        ivec3 values = edges.values;
-        offset.x = first_offset.x;
-        [[dont_unroll]] for (int x = box.x; x <= box.z; x += stride.x) {
-            if (covers(values))
-                plot(drawn, stamp, ivec2(x, y), row + uint(x), depth_bits(triangle, offset));
-            values += edges.per_column * stride.x;
-            offset.x += float(2 * HALF_PIXEL * stride.x);
-        }
-        edges.values += edges.per_row * stride.y;
-        offset.y += float(2 * HALF_PIXEL * stride.y);
-        row += parameters.memory.pitch * uint(stride.y);
+vec3 mask_at_vertex(Drawn drawn, MeshVertex vertex) {
+    SurfacePoint point = lean_point(vertex.position, vertex.normal, true);
+    point.uvs = vertex.uvs;
+    point.color = vertex.color;
+    return mask_point_of(drawn.visible, drawn.draw.material, point).at;
+}
+
+void share_corner(View view, uint vertex, vec3 position) {
+    Corner corner = snap_unless_clipped(view, project(view.clip_from_world, position));
+    cluster_corners[vertex] = ivec4(corner.point, floatBitsToInt(vec2(corner.depth, corner.inverse_w)));
+}
+
+Corner shared_corner(uint vertex) {
+    ivec4 bits = cluster_corners[vertex];
+    return Corner(bits.xy, intBitsToFloat(bits.z), intBitsToFloat(bits.w));
+}
+
+void share_vertices(ClusterDraw draw) {
+    Drawn drawn = expand(draw);
+    [[dont_unroll]] for (uint i = gl_LocalInvocationID.x; i < vertex_count(draw); i += RASTER_THREADS) {
+        MeshVertex vertex = load_vertex(drawn, i, 0u, position_bits(draw, i), 0.0);
+        cluster_positions[i] = vertex.position;
+        if (is_masked(draw))
+            cluster_masks[i] = mask_at_vertex(drawn, vertex);
+        if (!HAS_EFFECTS)
+            share_corner(drawn.view, i, vertex.position);
     }
-}
-
-// Each pixel of a mask waits for a texture. So in a masked cluster of few triangles, such as an impostor's, 2^this
-// threads share each one.
-uint team_shift(ClusterDraw draw) {
-    return is_masked(draw) ? uint(clamp(5 - findMSB(triangle_count(draw) - 1u), 0, 5)) : 0u;
-}
-
-uint place_in_team(ClusterDraw draw) {
-    return gl_LocalInvocationID.x & (1u << team_shift(draw)) - 1u;
-}
-
-// One atomic hands out both the triangles' numbers and their tiles, so the tiles of the queue are in order. Its last
-// quarter is kept for those that would hold a thread up for long.
-bool queue_large(LargeTriangle large, uint tiles) {
-    const uint COUNTS_SIZE = 12u;
-    const uint TILE_TOTAL_AT = 10u;
-    const uint FEW_TILES = 4u;
-    uint at = parameters.pass * COUNTS_SIZE + TILE_TOTAL_AT;
-    uvec2 before = uvec2(0u);
-    if (subgroupElect())
-        before = unpackUint2x32(atomicAdd(wide_counts[at], 0ul));
-    uint queued = subgroupBroadcastFirst(before.y);
-    if (tiles <= FEW_TILES && queued > parameters.large_capacity / 4u * 3u)
-        return false;
-    uvec2 total = subgroupAdd(uvec2(tiles, 1u));
-    if (subgroupElect())
-        before = unpackUint2x32(atomicAdd(wide_counts[at], packUint2x32(total)));
-    before = subgroupBroadcastFirst(before) + subgroupExclusiveAdd(uvec2(tiles, 1u));
-    if (before.y >= parameters.large_capacity)
-        return false;
-    large.first_tile = before.x;
-    large.end_tile = before.x + tiles;
-    large_pointer(before.y).value = large;
-    if (before.x < TILE_GROUPS)
-        atomicMax(counts[parameters.pass].tiles.groups_x, min(large.end_tile, TILE_GROUPS));
-    return true;
-}
-
-// Its tiles are filled here, slowly, only if the queue is full.
-void draw_large(Drawn drawn, Triangle triangle, ivec4 box, uint pixel_word, uint detail) {
-    uint tiles = uint(tiles_in(box).x * tiles_in(box).y);
-    if (queue_large(LargeTriangle(triangle, drawn.draw, pixel_word, detail, 0u, 0u), tiles))
+    if (!HAS_EFFECTS)
         return;
-    Stamp stamp = make_stamp(drawn, pixel_word, detail);
-    [[dont_unroll]] for (uint number = 0u; number < tiles; number++) {
-        ivec4 tile = tile_box(box, number);
-        Edges edges = edges_at(triangle, tile.xy, false);
-        if (may_cover(edges, tile))
-            fill_box(drawn, stamp, triangle, edges, tile, ivec2(1));
+    View view = view_at(drawn.visible.view);
+    [[dont_unroll]] for (uint i = gl_LocalInvocationID.x; i < vertex_count(draw); i += RASTER_THREADS)
+        share_corner(view, i, cluster_positions[i]);
+}
+
+bool needs_clipping(Corner a, Corner b, Corner c) {
+    return max(a.point.x, max(b.point.x, c.point.x)) == UNCLIPPED;
+}
+
+void sift(Drawn drawn, uint number, uint bits) {
+    uvec3 vertices = unpack_corners(bits);
+    Corner a = shared_corner(vertices.x);
+    Corner b = shared_corner(vertices.y);
+    Corner c = shared_corner(vertices.z);
+    if (number < triangle_count(drawn.draw) && (needs_clipping(a, b, c) || may_show(drawn, a, b, c)))
+        survivors[atomicAdd(survivor_count, 1u)] = bits | number << 24;
+}
+
+// An anchored part has its attributes at corners, and posing does not change its mask.
+mat3 masks_of(Drawn drawn, uint survivor) {
+    mat3 masks = mat3(0.0);
+    uvec3 vertices = unpack_corners(survivor);
+    if (!is_masked(drawn.draw))
+        return masks;
+    if ((VARIANT & VARIANT_ANCHORED_MASKS) == 0u || !draw_has(drawn.draw, DRAW_ANCHORED))
+        return mat3(cluster_masks[vertices.x], cluster_masks[vertices.y], cluster_masks[vertices.z]);
+    [[dont_unroll]] for (uint i = 0u; i < 3u; i++) {
+        MeshVertex vertex = read_vertex(drawn, 0u, 3u * (survivor >> 24) + i, uvec2(0u));
+        masks = mat3(masks[1], masks[2], mask_at_vertex(drawn, vertex));
     }
+    return masks;
+}
+
+// `words` has the pixel word and the detail of the cluster's triangle 0.
+LargeTriangle describe_triangle(Drawn drawn, Corner a, Corner b, Corner c, uvec2 words, uint survivor) {
+    words += uvec2(words.x < PIXEL_SPILLED, 1u) * (survivor >> 24);
+    return LargeTriangle(set_up(drawn, a, b, c), drawn.draw, words.x, words.y, 0u, 0u);
 }
 
 bool is_small(Corner a, Corner b, Corner c, ivec4 box, int most_pixels) {
@@ -100,69 +98,76 @@ bool is_small(Corner a, Corner b, Corner c, ivec4 box, int most_pixels) {
     return max(size.x, size.y) < 64 << SUBPIXEL_BITS && (box.z - box.x + 1) * (box.w - box.y + 1) <= most_pixels;
 }
 
-// Returns whether the triangle is done, and not left for draw_awkward.
-bool draw_small(Drawn drawn, uvec3 vertices, uint pixel_word, uint detail) {
-    Corner a = cluster_corners[vertices.x];
-    Corner b = cluster_corners[vertices.y];
-    Corner c = cluster_corners[vertices.z];
-    if (max(a.point.x, max(b.point.x, c.point.x)) == UNCLIPPED)
-        return false;
-    Triangle triangle;
-    ivec4 box;
-    if (!set_up(drawn, a, b, c, triangle, box))
-        return true;
-    int shift = int(team_shift(drawn.draw));
+// Where few triangles are left, 2^this threads share each. Most clusters have small ones, and so keep half of their
+// threads out of it; but those of few triangles have large ones, and each pixel of a mask waits for a texture.
+int team_shift(ClusterDraw draw, uint count) {
+    int threads_shift = is_masked(draw) || triangle_count(draw) <= RASTER_THREADS / 2u ? 6 : 5;
+    return clamp(threads_shift - 1 - findMSB(count - 1u), 0, 5);
+}
+
+// Returns false to the first of the team if it is left for draw_clipped.
+bool draw_unclipped(Drawn drawn, uvec2 words, uint survivor, int shift) {
+    int place = int(gl_LocalInvocationID.x) & (1 << shift) - 1;
+    uvec3 vertices = unpack_corners(survivor);
+    Corner a = shared_corner(vertices.x);
+    Corner b = shared_corner(vertices.y);
+    Corner c = shared_corner(vertices.z);
+    if (needs_clipping(a, b, c))
+        return place != 0;
+    ivec4 box = pixel_box(drawn.view, a.point, b.point, c.point);
+    LargeTriangle own = describe_triangle(drawn, a, b, c, words, survivor);
+    MaskPlanes planes = mask_planes(a, b, c, masks_of(drawn, survivor));
     if (!is_small(a, b, c, box, THREAD_PIXELS << shift))
-        return false;
-    int place = int(place_in_team(drawn.draw));
+        return place != 0 || queue_large(own, planes, box);
     ivec2 stride = ivec2(1) << ivec2(shift / 2, shift - shift / 2);
-    box.xy += ivec2(place & stride.x - 1, place >> shift / 2);
-    fill_box(drawn, make_stamp(drawn, pixel_word, detail), triangle, edges_at(triangle, box.xy, true), box, stride);
+    fill_box(drawn, make_stamp(drawn, own.triangle, planes, own.pixel_word, own.detail), own.triangle,
+             edges_at(own.triangle, box.xy, true), box, ivec2(place & stride.x - 1, place >> shift / 2), stride, false);
     return true;
 }
 
-// A large triangle, or one that must be clipped. It reloads all that it needs, so that the common case need not keep
-// that in registers.
-void draw_awkward(ClusterDraw draw, uvec3 vertices, uint pixel_word, uint detail) {
+// Clipping leaves a triangle as it is if it needs none.
+void draw_clipped(ClusterDraw draw, uvec2 words, uint survivor) {
     Drawn drawn = expand(draw);
-    Corner a = cluster_corners[vertices.x];
-    Corner b = cluster_corners[vertices.y];
-    Corner c = cluster_corners[vertices.z];
-    bool is_clipped = max(a.point.x, max(b.point.x, c.point.x)) == UNCLIPPED;
-    uint count = 3u;
-    if (is_clipped) {
-        mat3x4 clips = mat3x4(0.0);
-        [[dont_unroll]] for (uint i = 0u; i < 3u; i++, vertices = vertices.yzx) clips =
-            mat3x4(clips[1], clips[2], clip_position(drawn, vertices.x));
-        count = clip_triangle(clips[0], clips[1], clips[2]);
-    }
+    uvec3 vertices = unpack_corners(survivor);
+    mat3 masks = masks_of(drawn, survivor);
+    Projective rows = drawn.view.clip_from_world;
+    uint count = clip_triangle(ClipCorner(project(rows, cluster_positions[vertices.x]), masks[0]),
+                               ClipCorner(project(rows, cluster_positions[vertices.y]), masks[1]),
+                               ClipCorner(project(rows, cluster_positions[vertices.z]), masks[2]));
     [[dont_unroll]] for (uint last = 2u; last < count; last++) {
-        if (is_clipped) {
-            a = snap(drawn.view, polygon_corner(0u));
-            b = snap(drawn.view, polygon_corner(last - 1u));
-            c = snap(drawn.view, polygon_corner(last));
-        }
-        Triangle triangle;
-        ivec4 box;
-        if (set_up(drawn, a, b, c, triangle, box))
-            draw_large(drawn, triangle, box, pixel_word, detail);
+        Corner a = snap(drawn.view, polygon_corner(0u).clip);
+        Corner b = snap(drawn.view, polygon_corner(last - 1u).clip);
+        Corner c = snap(drawn.view, polygon_corner(last).clip);
+        masks = mat3(polygon_corner(0u).mask, polygon_corner(last - 1u).mask, polygon_corner(last).mask);
+        if (may_show(drawn, a, b, c))
+            draw_large(drawn, describe_triangle(drawn, a, b, c, words, survivor), mask_planes(a, b, c, masks),
+                       pixel_box(drawn.view, a.point, b.point, c.point));
     }
 }
 
-// The whole workgroup calls this. `pixel_word` and `detail` are those of triangle 0.
+// The whole workgroup calls this, with a barrier between two calls. The words are those of triangle 0.
 void raster_cluster(ClusterDraw draw, uint pixel_word, uint detail) {
+    uint thread = gl_LocalInvocationID.x;
+    uint last = triangle_count(draw) - 1u;
+    uvec2 bits = uvec2(triangle_bits(draw, min(thread, last)), triangle_bits(draw, min(thread + RASTER_THREADS, last)));
+    if (thread == 0u)
+        survivor_count = 0u;
+    share_vertices(draw);
+    barrier();
     Drawn drawn = expand(draw);
-    [[dont_unroll]] for (uint i = gl_LocalInvocationID.x; i < vertex_count(draw); i += RASTER_THREADS)
-        cluster_corners[i] = snap_unless_clipped(drawn.view, clip_position(drawn, i));
+    sift(drawn, thread, bits.x);
+    if (last >= RASTER_THREADS)
+        sift(drawn, thread + RASTER_THREADS, bits.y);
     barrier();
-    uint first = gl_LocalInvocationID.x >> team_shift(draw);
-    [[dont_unroll]] for (uint i = first; i < triangle_count(draw); i += RASTER_THREADS) {
-        uvec3 vertices = corners_of(draw, i);
-        uint own_word = pixel_word >= PIXEL_SPILLED ? pixel_word : pixel_word + i;
-        if (!draw_small(drawn, vertices, own_word, detail + i) && place_in_team(draw) == 0u)
-            draw_awkward(draw, vertices, own_word, detail + i);
-    }
-    barrier();
+
+    uint count = survivor_count;
+    int shift = team_shift(draw, count);
+    uint left = 0u; // a bit for each of this thread's triangles
+    [[dont_unroll]] for (uint i = thread >> shift; i < count;
+                         i += RASTER_THREADS) if (!draw_unclipped(drawn, uvec2(pixel_word, detail), survivors[i],
+                                                                  shift)) left |= 1u << i / RASTER_THREADS;
+    [[dont_unroll]] for (uint i = thread >> shift; left != 0u; i += RASTER_THREADS, left >>= 1) if (left % 2u != 0u)
+        draw_clipped(draw, uvec2(pixel_word, detail), survivors[i]);
 }
 
 #endif

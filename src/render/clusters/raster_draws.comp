@@ -4,22 +4,20 @@
 #include "render/clusters/raster.glsl"
 
 void main() {
-    const bool HAS_MASKS = (VARIANT & VARIANT_MASKS) != 0u;
-    const bool IS_SECOND = (VARIANT & VARIANT_ONE_KIND) != 0u && HAS_MASKS;
     uint first = list_starts(parameters.pass).compute;
     uint end = min(first + counts[parameters.pass].compute_draws.count, parameters.memory.compute_capacity);
     uint index = first + gl_WorkGroupID.x;
     if (index >= end)
         return;
-    uint triangles = 0u;
+    if (gl_GlobalInvocationID.x == 0u)
+        count_drawn(end - first, 0u);
     do {
         ClusterDraw draw = draw_pointer(index).value;
-        if ((VARIANT & VARIANT_ONE_KIND) == 0u || draw_has(draw, DRAW_MASKED) == HAS_MASKS) {
-            triangles += triangle_count(draw);
-            raster_cluster(draw, index << PIXEL_TRIANGLE_BITS, 0u);
-        }
+        if (gl_LocalInvocationID.x == 0u)
+            count_drawn(0u, triangle_count(draw));
+        raster_cluster(draw, index << PIXEL_TRIANGLE_BITS, 0u);
         index += gl_NumWorkGroups.x;
+        if (index < end)
+            barrier();
     } while (index < end);
-    if (gl_LocalInvocationID.x == 0u)
-        count_drawn(gl_WorkGroupID.x == 0u && !IS_SECOND ? end - first : 0u, triangles);
 }

@@ -41,6 +41,7 @@ void draw_instance(uint visible) {
         do {
             count--;
             raster_cluster(chosen_draws[count], PIXEL_SPILLED | visible, chosen_clusters[count] << PIXEL_TRIANGLE_BITS);
+            barrier();
         } while (count > 0u);
     }
 }

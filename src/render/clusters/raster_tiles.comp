@@ -4,25 +4,10 @@
 #include "render/clusters/queues.glsl"
 
 #include "render/clusters/plot.glsl"
-#include "render/clusters/triangle.glsl"
 
 const int STEP = 8;
 
 layout(local_size_x = STEP, local_size_y = STEP) in;
-
-void fill_tile(Drawn drawn, Stamp stamp, Triangle triangle, ivec4 tile) {
-    Edges edges = edges_at(triangle, tile.xy, false);
-    if (!may_cover(edges, tile))
-        return;
-    ivec2 own = ivec2(gl_LocalInvocationID.xy);
-    for (int y = own.y; y <= tile.w - tile.y; y += STEP)
-        for (int x = own.x; x <= tile.z - tile.x; x += STEP) {
-            ivec2 pixel = tile.xy + ivec2(x, y);
-            if (covers(edges.values + x * edges.per_column + y * edges.per_row))
-                plot(drawn, stamp, pixel, pixel_index(drawn.view, pixel),
-                     depth_bits(triangle, vec2(offset_to(triangle, pixel))));
-        }
-}
 
 uint find_triangle(uint tile, uint count) {
     uint first = 0u;
@@ -40,11 +25,16 @@ void main() {
     uint end = min(tile + share, total);
     uint index = find_triangle(tile, count);
     do {
-        LargeTriangle large = large_pointer(index++).value;
+        LargeTriangle large = large_pointer(index).value;
         Drawn drawn = Drawn(large.draw, visible_pointer(large.draw.visible).value, view_at(large.triangle.view));
-        Stamp stamp = make_stamp(drawn, large.pixel_word, large.detail);
+        MaskPlanes planes = MaskPlanes(vec4(0.0), vec4(0.0), vec4(0.0));
+        if (HAS_MASKS)
+            planes = planes_pointer(index).value;
+        Stamp stamp = make_stamp(drawn, large.triangle, planes, large.pixel_word, large.detail);
         ivec4 box = pixel_box(drawn.view, large.triangle);
         for (; tile < min(large.end_tile, end); tile++)
-            fill_tile(drawn, stamp, large.triangle, tile_box(box, tile - large.first_tile));
+            fill_tile(drawn, stamp, large.triangle, tile_box(box, tile - large.first_tile),
+                      ivec2(gl_LocalInvocationID.xy), STEP);
+        index++;
     } while (tile < end);
 }

@@ -126,7 +126,7 @@ static tuss_result describe_histories(tuss_renderer *renderer) {
             continue;
         if (jitters) {
             TRY(reserve_history(renderer, camera));
-            TRY(ARRAY_PUSH(&renderer->device->host, clusters->addressed,
+            TRY(ARRAY_PUSH(&renderer->device->host, workspace_of(renderer, canvas)->addressed,
                            (GpuBinding){GPU_WRITE, camera->companion->history.memory}));
         }
         *(Temporal *)gpu_table_append(&clusters->temporals, 1) =
@@ -136,15 +136,15 @@ static tuss_result describe_histories(tuss_renderer *renderer) {
 }
 
 static void dispatch_on_pixels(tuss_renderer *renderer, const GpuShader *shader, GpuArguments arguments) {
-    const Clusters *clusters = (const Clusters *)renderer->half;
+    const Workspace *work = workspace_of(renderer, &renderer->canvas);
     const Culler *culler = &renderer->canvas.culler;
     GpuRect area = culler_largest_view(culler);
     gpu_dispatch(renderer->device,
                  &(GpuDispatch){shader,
                                 arguments,
                                 {DIVIDE_UP(area.width, 8), DIVIDE_UP(area.height, 8), (uint32_t)culler->views.count},
-                                .addressed = clusters->addressed.data,
-                                .addressed_count = clusters->addressed.count});
+                                .addressed = work->addressed.data,
+                                .addressed_count = work->addressed.count});
 }
 
 /* Only a first round follows the last frame, and so needs the veil. */
@@ -163,9 +163,9 @@ static tuss_result blend(tuss_renderer *renderer, GpuArguments *resolving) {
 
 tuss_result clusters_shade(tuss_renderer *renderer) {
     Clusters *clusters = (Clusters *)renderer->half;
-    clusters_resolve_spills(renderer);
-    TRY(ARRAY_RESERVE(&renderer->device->host, clusters->addressed, clusters->addressed.count + MAX_LIGHT_USES));
-    clusters->addressed.count += light_list_uses(renderer, clusters->addressed.data + clusters->addressed.count);
+    Workspace *work = workspace_of(renderer, &renderer->canvas);
+    TRY(ARRAY_RESERVE(&renderer->device->host, work->addressed, work->addressed.count + MAX_LIGHT_USES));
+    work->addressed.count += light_list_uses(renderer, work->addressed.data + work->addressed.count);
     TRY(describe_histories(renderer));
 
     GpuArguments arguments = clusters_arguments(renderer, &renderer->canvas);

@@ -7,22 +7,11 @@
 #include "render/background.glsl"
 #include "render/clusters/history.glsl"
 #include "render/clusters/images.glsl"
+#include "render/clusters/pixel.glsl"
 #include "render/instruments/clusters.glsl"
 #include "render/lighting.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
-
-// Also gives the cluster's triangle.
-ClusterDraw find_draw(View view, uint index, uint word, out uint triangle) {
-    triangle = word % CLUSTER_TRIANGLES;
-    if (word < PIXEL_SPILLED)
-        return draw_pointer(word >> PIXEL_TRIANGLE_BITS).value;
-    uint detail = spilled_detail_pointer(index).value;
-    triangle = detail % CLUSTER_TRIANGLES;
-    Visible visible = visible_pointer(word - PIXEL_SPILLED).value;
-    ClusterModel model = cluster_model_of(visible);
-    return make_draw(word - PIXEL_SPILLED, visible, view, model, cluster_at(model, detail >> PIXEL_TRIANGLE_BITS));
-}
 
 // How far the surface at a pixel has come since the last frame.
 vec3 surface_step(Drawn drawn, uint triangle, Corners corners, ivec2 pixel) {
@@ -70,13 +59,16 @@ void main() {
 
     vec3 color;
     uvec2 data = uvec2(0u);
-    vec4 last_point = view_unproject(view, float(pixel.x) + 0.5, float(pixel.y) + 0.5, depth);
+    vec4 last_point = pixel_point(view, pixel, word_and_depth.y);
     if (word_and_depth.y != 0u) {
         uint triangle;
         ClusterDraw draw = find_draw(view, index, word_and_depth.x, triangle);
         Drawn drawn = Drawn(draw, visible_pointer(draw.visible).value, view);
         Corners corners = load_corners(drawn, triangle);
         SurfacePoint point = interpolate(drawn, corners, ivec2(pixel));
+        vec3 seen = last_point.xyz / last_point.w;
+        if ((VARIANT & LIGHT_HAS_SHADOWS) != 0u && distance(point.position, seen) > pixel_slack(view, seen))
+            point.position = seen;
         if (MOTION)
             last_point.xyz -= surface_step(drawn, triangle, corners, ivec2(pixel)) * last_point.w;
         point.color.rgb *= unpack_tint(drawn.visible.tint);

@@ -17,13 +17,15 @@ const int UNCLIPPED = 0x7fffffff;
 struct Corner {
     ivec2 point;
     float depth;
+    float inverse_w;
 };
 
 Corner snap(View view, vec4 clip) {
-    precise vec3 projected = clip.xyz * (1.0 / clip.w);
+    precise float inverse_w = 1.0 / clip.w;
+    precise vec3 projected = clip.xyz * inverse_w;
     precise vec2 center = vec2(view.width, view.height) * float(HALF_PIXEL);
     precise vec2 point = fma(clamp(projected.xy, -GUARD_BAND, GUARD_BAND), center, center);
-    return Corner(ivec2(roundEven(point)), min(projected.z, 1.0));
+    return Corner(ivec2(roundEven(point)), min(projected.z, 1.0), inverse_w);
 }
 
 Corner snap_unless_clipped(View view, vec4 clip) {
@@ -43,26 +45,31 @@ int64_t wide_cross(ivec2 a, ivec2 b) {
     return int64_t(a.x) * b.y - int64_t(a.y) * b.x;
 }
 
-// Returns false if the triangle faces away, or its box holds no pixel.
-bool set_up(Drawn drawn, Corner a, Corner b, Corner c, out Triangle triangle, out ivec4 box) {
-    box = pixel_box(drawn.view, a.point, b.point, c.point);
-    if (box.x > box.z || box.y > box.w)
-        return false;
-    float area = float(wide_cross(b.point - a.point, c.point - a.point));
-    bool is_clockwise = area > 0.0;
-    if (area == 0.0 || (is_clockwise != draw_has(drawn.draw, DRAW_CLOCKWISE) && !draw_has(drawn.draw, DRAW_TWO_SIDED)))
-        return false;
+float twice_area(Corner a, Corner b, Corner c) {
+    return float(wide_cross(b.point - a.point, c.point - a.point));
+}
 
+// False if the triangle faces away, or its box holds no pixel.
+bool may_show(Drawn drawn, Corner a, Corner b, Corner c) {
+    ivec4 box = pixel_box(drawn.view, a.point, b.point, c.point);
+    int64_t area = wide_cross(b.point - a.point, c.point - a.point);
+    return box.x <= box.z && box.y <= box.w && area != 0l &&
+           (area > 0l == draw_has(drawn.draw, DRAW_CLOCKWISE) || draw_has(drawn.draw, DRAW_TWO_SIDED));
+}
+
+// For one that may show.
+Triangle set_up(Drawn drawn, Corner a, Corner b, Corner c) {
+    float area = twice_area(a, b, c);
+    bool is_clockwise = area > 0.0;
     vec2 to_b = vec2(b.point - a.point);
     vec2 to_c = vec2(c.point - a.point);
     precise vec2 slope =
         ((b.depth - a.depth) * vec2(to_c.y, -to_c.x) + (c.depth - a.depth) * vec2(-to_b.y, to_b.x)) * (1.0 / area);
     ivec2 second = is_clockwise ? b.point : c.point;
     ivec2 third = is_clockwise ? c.point : b.point;
-    triangle = Triangle(a.point.x, a.point.y, second.x, second.y, third.x, third.y, slope.x, slope.y, a.depth,
-                        max(floatBitsToInt(min(a.depth, min(b.depth, c.depth))), 0),
-                        max(floatBitsToInt(max(a.depth, max(b.depth, c.depth))), 0), drawn.visible.view);
-    return true;
+    return Triangle(a.point.x, a.point.y, second.x, second.y, third.x, third.y, slope.x, slope.y, a.depth,
+                    max(floatBitsToInt(min(a.depth, min(b.depth, c.depth))), 0),
+                    max(floatBitsToInt(max(a.depth, max(b.depth, c.depth))), 0), drawn.visible.view);
 }
 
 // From corner a to the centre of a pixel.

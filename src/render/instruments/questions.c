@@ -53,7 +53,7 @@ static tuss_result record(tuss_renderer *renderer, const CullFrame *frame, uint3
     const Culler *culler = &renderer->canvas.culler;
     tuss_topic topic = inquiry->question.topic;
     if (topic == TUSS_TOPIC_LISTS && renderer->desc.path == TUSS_PATH_CLUSTERS)
-        TRY(parcel_from_buffer(renderer->device, ((Clusters *)renderer->half)->counts,
+        TRY(parcel_from_buffer(renderer->device, workspace_of(renderer, &renderer->canvas)->counts,
                                (GpuRange){0, CULL_MAX_PASSES * sizeof(ClusterCounts)}, &inquiry->dispatches));
     if (topic == TUSS_TOPIC_LISTS)
         return list_copy_record(culler, view, UINT64_MAX, &inquiry->lists);

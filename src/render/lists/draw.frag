@@ -30,8 +30,8 @@ vec4 read_texture(MapPoint point) {
     return texture(textures[nonuniformEXT(point.texture_slot)], point.uv);
 }
 
-float read_color_alpha(MapPoint point, float level) {
-    return textureLod(textures[nonuniformEXT(point.texture_slot)], point.uv, level).a;
+float read_color_alpha(uint texture_slot, vec2 uv, float level) {
+    return textureLod(textures[nonuniformEXT(texture_slot)], uv, level).a;
 }
 #elif defined(RICH)
 layout(binding = 6) uniform sampler2D binding_6;
@@ -48,15 +48,15 @@ vec4 read_texture(MapPoint point) {
                                                   : texture(binding_10, point.uv);
 }
 
-float read_color_alpha(MapPoint point, float level) {
-    return textureLod(binding_6, point.uv, level).a;
+float read_color_alpha(uint texture_slot, vec2 uv, float level) {
+    return textureLod(binding_6, uv, level).a;
 }
 #else
 vec4 read_texture(MapPoint point) {
     return vec4(1.0);
 }
 
-float read_color_alpha(MapPoint point, float level) {
+float read_color_alpha(uint texture_slot, vec2 uv, float level) {
     return 1.0;
 }
 #endif
@@ -72,8 +72,9 @@ bool is_dissolved() {
 
 // The edge of a mask is spread over the width of a pixel. Devices round to whole samples in their own ways, and some
 // always up, so that is done here.
-float mask_coverage(Visible visible, View view, SurfacePoint point) {
-    float margin = mask_of(visible, view, material_id_tint.x, point);
+float mask_coverage(Visible visible, SurfacePoint point) {
+    MaskPoint located = mask_point_of(visible, material_id_tint.x, point);
+    float margin = margin_of(visible, mask_of(visible, material_id_tint.x, located), located.at);
     if ((VARIANT & LIST_COVERS) == 0u)
         return margin < 0.0 ? 0.0 : 1.0;
     return round(4.0 * clamp(0.5 + (margin + 1e-5) / max(fwidth(margin), 1e-5), 0.0, 1.0)) / 4.0;
@@ -86,7 +87,7 @@ void main() {
 #ifndef SHADOW
     Surface surface = surface_of(visible, view, material_id_tint.x, point);
 #endif
-    float coverage = (VARIANT & LIST_IS_MASKED) != 0u ? mask_coverage(visible, view, point) : 1.0;
+    float coverage = (VARIANT & LIST_IS_MASKED) != 0u ? mask_coverage(visible, point) : 1.0;
     if ((VARIANT & LIST_IS_MASKED) != 0u && coverage == 0.0)
         discard;
     if ((VARIANT & LIST_DISSOLVES) != 0u && is_dissolved())
