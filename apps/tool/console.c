@@ -6,9 +6,18 @@
 
 enum { BAR_WIDTH = 25 };
 
+size_t control_length(const char *text) {
+    const unsigned char *at = (const unsigned char *)text;
+    if (at[0] == 0xc2)
+        return at[1] >= 0x80 && at[1] < 0xa0 ? 2 : 0;
+    return at[0] < ' ' || at[0] == 0x7f;
+}
+
 void print_text(FILE *stream, const char *text) {
-    for (; *text; text++)
-        fputc((unsigned char)*text < ' ' || *text == '\x7f' ? '?' : *text, stream);
+    for (size_t length; *text; text += length ? length : 1) {
+        length = control_length(text);
+        fputc(length ? '?' : *text, stream);
+    }
 }
 
 static void erase_bar(Console *console) {

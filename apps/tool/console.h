@@ -33,6 +33,9 @@ void console_progress(Console *console, const char *task, uint64_t done, uint64_
 void console_hold(Console *console);
 void console_release(Console *console);
 
+/* The bytes of the control character that the text starts with, or 0. */
+size_t control_length(const char *text);
+
 /* Writes control characters as '?', so that a name can neither break a line nor steer the terminal. */
 void print_text(FILE *stream, const char *text);
 

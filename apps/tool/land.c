@@ -11,6 +11,7 @@
 bool land_open(Console *console, const Options *options, Land *land, tuss_gltf_info *info) {
     tuss_heightmap_desc desc = options->heightmap;
     desc.host = console->host;
+    desc.asset_root = options->asset_root;
     if (tuss_heightmap_open(&desc, &land->heightmap) != TUSS_OK)
         return false;
     tuss_heightmap_info map = tuss_heightmap_get_info(land->heightmap);

@@ -36,7 +36,10 @@ static Naming naming_of(const Stage *stage, uint32_t frame, size_t view, char di
 static bool check_camera_name(const Stage *stage, size_t view) {
     const Rig *rig = &stage->rig;
     const char *name = rig->cameras[view].name;
-    if (strchr(name, '/') || strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
+    const char *end = name;
+    while (*end != '/' && !control_length(end))
+        end++;
+    if (*end || strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
         return console_fail(stage->console, "%s: cameras[%zu].name is '%s', which cannot name a file; use %%d for %%s",
                             stage->options->cameras, view, name);
     char digits[NUMBER_CAPACITY];

@@ -65,7 +65,8 @@ void selection_show(const Viewer *viewer) {
     const Selection *selection = &viewer->selection;
     tuss_gltf_origin origin = source_find_origin(&viewer_stage(viewer)->source, selection->explanation.id);
     ui_swatch(tuss_verdict_swatch(selection->explanation.verdict).color);
-    ui_text(UI_PLAIN, "id %u  %s", selection->explanation.id, origin.count > 0 ? origin.name : "");
+    const char *name = origin.count > 0 ? origin.name : "";
+    ui_text(UI_PLAIN, "id %u  %.*s", selection->explanation.id, (int)strcspn(name, "\r\n"), name);
     show_members("selection", selection->description);
 }
 

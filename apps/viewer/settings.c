@@ -8,17 +8,27 @@
 
 #define DEGREES (M_PI / 180)
 
-enum { LISTED_CAMERAS = 64 };
+enum { LISTED_CAMERAS = 64, LABEL_CAPACITY = 128 };
+
+/* In a label, Dear ImGui hides all that follows ##. */
+static const char *camera_label(const char *name, uint32_t index, char label[LABEL_CAPACITY]) {
+    snprintf(label, LABEL_CAPACITY, "camera %u", index);
+    for (size_t length = 0; *name && length + 2 < LABEL_CAPACITY; name++) {
+        label[length++] = control_length(name) ? '?' : *name;
+        if (name[0] == '#' && name[1] == '#')
+            label[length++] = ' ';
+        label[length] = '\0';
+    }
+    return label;
+}
 
 static void show_cameras(Viewer *viewer) {
     const Source *source = &viewer_stage(viewer)->source;
     const char *names[1 + LISTED_CAMERAS] = {"free"};
-    char numbers[LISTED_CAMERAS][16];
+    char labels[LISTED_CAMERAS][LABEL_CAPACITY];
     uint32_t count = source->info.cameras < LISTED_CAMERAS ? source->info.cameras : LISTED_CAMERAS;
-    for (uint32_t i = 0; i < count; i++) {
-        snprintf(numbers[i], sizeof numbers[i], "camera %u", i);
-        names[1 + i] = *source_camera_name(source, i) ? source_camera_name(source, i) : numbers[i];
-    }
+    for (uint32_t i = 0; i < count; i++)
+        names[1 + i] = camera_label(source_camera_name(source, i), i, labels[i]);
     unsigned camera = viewer->camera;
     if (ui_choice("Camera", &camera, names, 1 + count))
         controls_choose_camera(viewer, camera);

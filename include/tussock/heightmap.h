@@ -40,6 +40,10 @@ typedef struct tuss_heightmap_desc {
     bool has_no_data;
     double no_data; /* a value as the file stores it */
     tuss_voids voids;
+
+    /* A folder's tiles, and a file such as a .tfw beside a map or a drape, may be links. They may leave their own
+     * folder only within this one. */
+    const char *asset_root;
 } tuss_heightmap_desc;
 
 typedef struct tuss_heightmap_info {

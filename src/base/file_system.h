@@ -23,7 +23,8 @@ typedef struct File {
 typedef struct FolderEntry {
     const char *name;
     uint64_t size;
-    int64_t age; /* nanoseconds from its last change to the start of the listing */
+    int64_t age;  /* nanoseconds from its last change to the start of the listing */
+    bool is_link; /* the size and the age are then the link's own */
 } FolderEntry;
 
 /* Returns false to end the listing. */
@@ -35,7 +36,7 @@ static inline size_t path_folder_length(const char *path) {
     return slash ? (size_t)(slash - path) + 1 : 0;
 }
 
-/* Refuses anything but a regular file, without waiting on a pipe. */
+/* Refuses anything but a regular file, and does not even open a device or a pipe. */
 int file_open(const char *path, File *file);
 int file_read(const File *file, void *memory, size_t size);
 void file_close(const File *file);
@@ -54,7 +55,7 @@ void file_touch(const char *path);
 /* Makes the missing parents too, all for their owner alone. */
 int folder_make(const char *path);
 
-/* Visits the regular files, and no links. */
+/* Visits the regular files and the links. */
 int folder_list(const char *path, FolderVisitor *visit, void *context);
 
 /* The absolute path of something that exists, with no link, "." or ".." in it. */

@@ -1,6 +1,7 @@
 #include "base/host.h"
 
 #include "base/platform.h"
+#include "base/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -29,6 +30,26 @@ const char *tuss_version_string(void) {
     return TUSSOCK_VERSION;
 }
 
+/* The two sets of controls, the separators of lines, and the marks that reverse the text after them. */
+static bool steers(const uint8_t *at) {
+    if (at[0] == 0xe2)
+        return (at[1] == 0x80 && at[2] >= 0xa8 && at[2] <= 0xae) || (at[1] == 0x81 && at[2] >= 0xa6 && at[2] <= 0xa9);
+    return at[0] < ' ' || at[0] == 0x7f || (at[0] == 0xc2 && at[1] < 0xa0);
+}
+
+static void make_plain(uint8_t *text) {
+    uint8_t *to = text;
+    for (const uint8_t *end = text + strlen((const char *)text); text < end;) {
+        size_t length = utf8_length(text, (size_t)(end - text));
+        if (length > 0 && !steers(text))
+            to = (uint8_t *)memmove(to, text, length) + length;
+        else
+            *to++ = '?';
+        text += MAX(length, 1);
+    }
+    *to = 0;
+}
+
 void host_log(const tuss_host *host, tuss_log_level level, const char *format, ...) {
     if (!host || !host->log)
         return;
@@ -37,9 +58,7 @@ void host_log(const tuss_host *host, tuss_log_level level, const char *format, .
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    for (char *at = message; *at; at++)
-        if ((unsigned char)*at < ' ' || *at == '\x7f')
-            *at = '?';
+    make_plain((uint8_t *)message);
     host->log(host->user, level, message);
 }
 

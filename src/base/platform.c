@@ -69,11 +69,13 @@ PlatformFunction *platform_find_function(const char *library, int version, const
 }
 
 int file_open(const char *path, File *file) {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return FILE_ERROR_NOT_REGULAR;
     *file = (File){.descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)};
     if (file->descriptor < 0)
         return errno;
-    struct stat status;
-    if (fstat(file->descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
+    if (fstat(file->descriptor, &status) != 0 || !S_ISREG(status.st_mode)) { /* it may have been replaced */
         file_close(file);
         return FILE_ERROR_NOT_REGULAR;
     }
@@ -226,9 +228,11 @@ int folder_list(const char *path, FolderVisitor *visit, void *context) {
     int64_t now = nanoseconds(time_now());
     for (const struct dirent *found = readdir(folder); found; found = readdir(folder)) {
         struct stat status;
-        if (fstatat(dirfd(folder), found->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISREG(status.st_mode))
+        if (fstatat(dirfd(folder), found->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
+            !(S_ISREG(status.st_mode) || S_ISLNK(status.st_mode)))
             continue;
-        FolderEntry entry = {found->d_name, (uint64_t)status.st_size, now - nanoseconds(status.st_mtim)};
+        FolderEntry entry = {found->d_name, (uint64_t)status.st_size, now - nanoseconds(status.st_mtim),
+                             S_ISLNK(status.st_mode)};
         if (!visit(context, &entry))
             break;
     }

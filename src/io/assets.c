@@ -63,6 +63,22 @@ tuss_result assets_refuse(const char *name, int error, Problem *problem) {
     return PROBLEM(problem, TUSS_ERROR_FILE, "\"%.300s\" cannot be read: %s", name, file_error_text(error));
 }
 
+static tuss_result refuse_outside(const Assets *assets, const char *name, Problem *problem) {
+    return PROBLEM(problem, TUSS_ERROR_FILE,
+                   "\"%.200s\" leaves the asset root, %.200s; --asset-root names a wider folder", name, assets->root);
+}
+
+tuss_result assets_check_found(const tuss_host *host, const char *path, const char *root, Problem *problem) {
+    char resolved[PATH_CAPACITY];
+    if (host_lends_files(host) || path_resolve(path, resolved) != 0)
+        return TUSS_OK;
+    Assets assets;
+    TRY(assets_begin(host, path, root, &assets, problem));
+    if (is_inside(resolved, assets.folder) || is_inside(resolved, assets.root))
+        return TUSS_OK;
+    return refuse_outside(&assets, path + path_folder_length(path), problem);
+}
+
 tuss_result assets_find(const Assets *assets, const char *name, char resolved[PATH_CAPACITY], Problem *problem) {
     char path[PATH_CAPACITY];
     if (!join(assets->folder, name, path))
@@ -70,9 +86,7 @@ tuss_result assets_find(const Assets *assets, const char *name, char resolved[PA
     /* Links are followed first, so that none leads out. Outside, what exists and what does not get the same answer. */
     int error = assets->are_lent ? 0 : path_resolve(path, resolved);
     if (!is_inside(error || assets->are_lent ? path : resolved, assets->root))
-        return PROBLEM(problem, TUSS_ERROR_FILE,
-                       "\"%.200s\" leaves the asset root, %.200s; --asset-root names a wider folder", name,
-                       assets->root);
+        return refuse_outside(assets, name, problem);
     if (assets->are_lent)
         (void)snprintf(resolved, PATH_CAPACITY, "%s", path + (strncmp(path, "./", 2) == 0 ? 2 : 0));
     return error ? assets_refuse(name, error, problem) : TUSS_OK;

@@ -23,6 +23,10 @@ tuss_result assets_begin(const tuss_host *host, const char *path, const char *ro
 /* Finds something that exists, or names a file for the host to lend. Backslashes count as slashes. */
 tuss_result assets_find(const Assets *assets, const char *name, char resolved[PATH_CAPACITY], Problem *problem);
 
+/* For a file that nothing names, but that was found in a folder. If it is a link, it may leave that folder only within
+ * `root`, which may be NULL. */
+tuss_result assets_check_found(const tuss_host *host, const char *path, const char *root, Problem *problem);
+
 tuss_result assets_refuse(const char *name, int error, Problem *problem);
 
 #endif

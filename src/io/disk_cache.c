@@ -71,6 +71,8 @@ static void remove_file(const tuss_disk_cache *cache, const char *name) {
 
 static bool list_file(void *context, const FolderEntry *file) {
     Listing *listing = context;
+    if (file->is_link)
+        return true;
     if (file_is_temporary(file->name) && file->age > ABANDONED_AGE)
         remove_file(listing->cache, file->name);
     if (strspn(file->name, "0123456789abcdef") != 2 * KEY_SIZE || strcmp(file->name + 2 * KEY_SIZE, SUFFIX) != 0)

@@ -50,6 +50,19 @@ static void every_interpolation_moves_turns_and_scales(void **state) {
     }
 }
 
+/* As floats, 0.1 and 0.2 are a little later than the times of frames 6 and 12. */
+static void a_step_comes_on_its_own_frame(void **state) {
+    (void)state;
+    int times = ADD_FLOATS("SCALAR", 0, 0.1f, 0.2f);
+    animate(0, 0, 0, "translation", "STEP", ADD_FLOATS("VEC3", 0, 0, 0, 0, 1, 0, 0, 2, 0));
+    edit("animations.0.samplers.0.input=%d", times);
+    load_with_player();
+    for (int frame = 0; frame <= 12; frame++) {
+        pose(0, frame / 60.0);
+        assert_values(world_corner(0, 0), 0, 1, floor(frame / 6.0), 0);
+    }
+}
+
 /* Instance 0 is static. Node 2, below a static parent, moves the instances 1 and 2; node 5 moves the latter alone. */
 static void build_family(void) {
     edit("scenes.0.nodes=[0, 1]; nodes.1={'translation': [0, 100, 0], 'children': [2]}; nodes.2.children=[3, 5]; "
@@ -156,6 +169,7 @@ static void any_allocation_may_fail(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        GLTF_TEST(a_step_comes_on_its_own_frame),
         GLTF_TEST(every_interpolation_moves_turns_and_scales),
         GLTF_TEST(animations_move_only_what_is_below_their_targets),
         GLTF_TEST(copies_follow_their_node),

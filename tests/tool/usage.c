@@ -149,6 +149,10 @@ static void test_names_stay_text(void **state) {
     assert_status(shell("cp scene.gltf './-\"%%s\xc3\xa9\xff\t.gltf'"), 0);
     assert_text_at(parse_report(shell("tussock info --json -- -*.gltf")), "scene", "-\"%s\xc3\xa9\xef\xbf\xbd\t.gltf");
     assert_contains(shell("tussock info -- -*.gltf")->out, "-\"%s\xc3\xa9\xef\xbf\xbd?.gltf\n");
+    assert_status(shell("sed 's/\"flat\"/\"%%n\\\\u001b[2J\\\\u009b\\\\\"\"/' scene.gltf > named.gltf"), 0);
+    assert_contains(shell("tussock info named.gltf")->out, "eye, %n?[2J?\"\n");
+    const json_t *cameras = json_object_get(parse_report(shell("tussock info named.gltf --json")), "cameras");
+    assert_string_equal(json_string_value(json_array_get(cameras, 1)), "%n\x1b[2J\xc2\x9b\"");
 }
 
 static void test_asset_root(void **state) {

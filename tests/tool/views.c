@@ -137,6 +137,7 @@ static void test_camera_files_that_cannot_work_are_refused(void **state) {
     } cases[] = {
         {"'fov': 200", "-o %s.png", "[0].fov", 1},
         {"'name': '../a'", "-o %s.png", "cameras[0].name is '../a', which cannot name a file", 1},
+        {"'name': 'a\\n\\u009b'", "-o %s.png", "cameras[0].name is 'a?\?', which cannot name a file", 1},
         {"'name': '1'", "-o %s.png", "which is what cameras[1] goes by", 1},
         {"'name': 'a'", "-o a.png", "2 cameras need %s, %d or %04d", 1},
         {"'name': 'a'", "-o %d.png --frames 3", "2 cameras need %s in", 1},

@@ -1,10 +1,7 @@
 /* Hands a document to a renderer, through the public API alone. */
 #include "io/gltf/document.h"
 
-#include "base/transform.h"
-
 #include <inttypes.h>
-#include <string.h>
 
 enum { INSTANCES_PER_CALL = 1 << 16, INSTANCES_PER_JOB = 1 << 13 };
 
@@ -82,21 +79,14 @@ static tuss_result import_models(const Import *import) {
                           : TUSS_OK;
 }
 
-static Matrix matrix_of(const tuss_transform *transform) {
-    Matrix matrix;
-    basis_from_transform(transform, matrix.columns);
-    memcpy(matrix.columns[3], transform->position, sizeof transform->position);
-    return matrix;
-}
-
 static void describe_copies(const Import *import, uint64_t first, size_t count, tuss_instance_desc *descs) {
     uint64_t each = import->gltf->info.instances;
     for (size_t i = 0; i < count; i++) {
         tuss_instance_desc part;
         instances_describe(import->gltf, (first + i) % each, 1, &part);
         descs[i] = import->copies[(first + i) / each];
-        Matrix outer = matrix_of(&descs[i].transform);
-        Matrix inner = matrix_of(&part.transform);
+        Matrix outer = matrix_from_transform(&descs[i].transform);
+        Matrix inner = matrix_from_transform(&part.transform);
         Matrix world = matrix_multiply(&outer, &inner);
         if (!matrix_equal(&world, &outer))
             descs[i].transform = matrix_to_transform(&world);

@@ -8,9 +8,6 @@
 
 #define INSTANCE_LIMIT (UINT64_C(1) << 31)
 
-/* What tuss_instance_add takes. Refused here, the message can name the place. */
-#define SCALE_LIMIT 1e12
-
 enum { INSTANCES_PER_JOB = 1 << 16, INSTANCES_PER_BATCH = 128 };
 
 typedef struct Survey {
@@ -148,7 +145,7 @@ static bool is_finite(const tuss_transform *transform) {
 
 static bool is_within_limits(const tuss_transform *transform) {
     for (int i = 0; i < 3; i++)
-        if (fabsf(transform->scale[i]) > SCALE_LIMIT || fabsf(transform->shear[i]) > SCALE_LIMIT)
+        if (fabsf(transform->scale[i]) > TUSS_SCALE_LIMIT || fabsf(transform->shear[i]) > TUSS_SCALE_LIMIT)
             return false;
     return is_in_world(transform->position);
 }
@@ -163,7 +160,7 @@ static void refuse_instance(Reader *reader, uint64_t instance, const tuss_transf
         reader_fail(reader, TUSS_ERROR_FORMAT, "nodes[%u]%s has a NaN or infinite transform", placement->node, copy);
     else if (is_in_world(at))
         reader_fail(reader, TUSS_ERROR_LIMIT, "nodes[%u]%s has a scale past the limit of %g", placement->node, copy,
-                    SCALE_LIMIT);
+                    TUSS_SCALE_LIMIT);
     else
         reader_fail(reader, TUSS_ERROR_LIMIT,
                     "nodes[%u]%s is at %.9g, %.9g, %.9g, past the limit of %.0f m from the origin", placement->node,

@@ -35,6 +35,9 @@ static tuss_result explain_failure(Reader *reader) {
     json_decref(whole);
     if (whole || !error.text[0] || json_error_code(&error) == json_error_out_of_memory)
         return READER_FAIL(reader, TUSS_ERROR_HOST_MEMORY, "out of memory for its JSON");
+    if (json_error_code(&error) == json_error_stack_overflow)
+        return READER_FAIL(reader, TUSS_ERROR_LIMIT, "at line %d the JSON is nested past the limit of %d levels",
+                           error.line, JSON_PARSER_MAX_DEPTH);
     /* The end may also fall inside a number or a word. */
     bool truncated = json_error_code(&error) == json_error_premature_end_of_input ||
                      ((size_t)error.position >= reader->text.size && reader->text.data[reader->text.size - 1] != '}');

@@ -11,7 +11,6 @@
 #define VIEW_HEIGHT 1080.0
 
 /* What tuss_model_create takes, with room for each level's error to be a step more than the last. */
-#define POSITION_LIMIT 1e15
 #define LEAST_ERROR 1e-30
 #define GREATEST_ERROR 1e14
 #define LEAST_ERROR_STEP 1.01f

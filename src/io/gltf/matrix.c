@@ -25,6 +25,13 @@ Matrix matrix_from_trs(const Trs *trs) {
     return matrix;
 }
 
+Matrix matrix_from_transform(const tuss_transform *transform) {
+    Matrix matrix;
+    basis_from_transform(transform, matrix.columns);
+    memcpy(matrix.columns[3], transform->position, sizeof transform->position);
+    return matrix;
+}
+
 Matrix matrix_from_elements(const double elements[16]) {
     Matrix matrix;
     for (size_t column = 0; column < 4; column++)

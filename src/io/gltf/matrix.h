@@ -33,6 +33,7 @@ typedef struct Box {
 #define TRS_IDENTITY ((Trs){.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}})
 
 Matrix matrix_from_trs(const Trs *trs);
+Matrix matrix_from_transform(const tuss_transform *transform);
 
 /* `elements` is column-major and 4 x 4. Its last row is not read. */
 Matrix matrix_from_elements(const double elements[16]);

@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Of all models. Many may share their accessors, so the work is not bounded by the size of the file. */
+#define TRIANGLE_LIMIT (UINT64_C(1) << 32)
+
 /* What decides a placement's model. */
 typedef struct Use {
     uint32_t mesh, skin;
@@ -121,6 +124,7 @@ static tuss_mesh_desc describe(const Primitive *primitive) {
 
 static tuss_result read_primitives(Builder *builder) {
     Reader *reader = builder->reader;
+    uint64_t total = 0;
     for (size_t i = 0; i < builder->primitives.count; i++) {
         Primitive *primitive = &builder->primitives.data[i];
         TRY(primitive_read(reader, primitive, &builder->rigs.data[primitive->model]));
@@ -131,6 +135,10 @@ static tuss_result read_primitives(Builder *builder) {
         if (model->triangles > TUSS_MODEL_TRIANGLE_LIMIT)
             return READER_FAIL(reader, TUSS_ERROR_LIMIT, "meshes[%u] is past the limit of %d triangles",
                                primitive->mesh, TUSS_MODEL_TRIANGLE_LIMIT);
+        total += primitive->triangle_count;
+        if (total > TRIANGLE_LIMIT)
+            return READER_FAIL(reader, TUSS_ERROR_LIMIT, "meshes[%u] takes the models past the limit of 2^32 triangles",
+                               primitive->mesh);
     }
     return TUSS_OK;
 }
@@ -164,15 +172,16 @@ static tuss_result gather_meshes(const Builder *builder) {
 
 /* The meshes have been gathered, in the order of the primitives. */
 static tuss_result gather_bindings(const Builder *builder) {
-    for (size_t i = 0, mesh = 0; i<builder->primitives.count; mesh += builder->primitives.data[i++].triangle_count> 0) {
+    for (size_t i = 0, meshes = 0; i < builder->primitives.count; i++) {
         const Primitive *primitive = &builder->primitives.data[i];
+        meshes += primitive->triangle_count > 0;
         Model *model = &builder->reader->gltf->models.data[primitive->model];
         if (!primitive->binding)
             continue;
         if (!model->bindings)
             model->bindings = reader_allocate_zeroed(builder->reader, model->mesh_count, sizeof(Binding *));
         TRY(reader_status(builder->reader));
-        model->bindings[mesh - model->first_mesh] = primitive->binding;
+        model->bindings[meshes - 1 - model->first_mesh] = primitive->binding;
         model->target_count = MAX(model->target_count, primitive->binding->target_count);
     }
     return TUSS_OK;

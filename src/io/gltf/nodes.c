@@ -144,8 +144,7 @@ static tuss_result compose(Reader *reader) {
             listed += nodes_list_tree(nodes, i, reader->order + listed, reader->node_count - listed);
     for (size_t i = 0; i < listed; i++) {
         Node *node = &nodes[reader->order[i]];
-        Matrix local = node_local_matrix(node);
-        node->world = node->parent == NONE ? local : matrix_multiply(&nodes[node->parent].world, &local);
+        node->world = node_world_in_pose(reader->gltf, node, &node->trs, NULL);
         node->is_rooted = true;
         if (node->parent != NONE)
             node->group = nodes[node->parent].name ? nodes[node->parent].name : nodes[node->parent].group;

@@ -4,9 +4,6 @@
 #include <math.h>
 #include <stdio.h>
 
-/* What tuss_model_create takes. Refused here, the message can name the place. */
-#define POSITION_LIMIT 1e15
-
 enum { MODE_TRIANGLES = 4, MODE_STRIP = 5, MODE_FAN = 6 };
 
 static const char DRACO[] = "KHR_draco_mesh_compression";
@@ -116,7 +113,6 @@ static bool is_wanted(const Primitive *primitive, const Material *material, Slot
 }
 
 static tuss_result read_attributes(const Field *source, Primitive *primitive) {
-
     for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
         if (!is_wanted(primitive, &source->reader->gltf->materials.data[primitive->material], slot))
             continue;

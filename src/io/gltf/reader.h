@@ -16,6 +16,9 @@
 /* All that a file is decoded into: pixels, converted accessors, nodes. Data that is used in place does not count. */
 #define DECODED_BYTE_LIMIT (16 * GIBIBYTE)
 
+/* What tuss_model_create takes. Refused here, the message can name the place. */
+#define POSITION_LIMIT 1e15
+
 /* Every model that is kept has a primitive, so this holds the scene's limit on models too. */
 enum { PRIMITIVE_LIMIT = 1 << 22 };
 

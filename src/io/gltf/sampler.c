@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* The last key that is not after `seconds`, or else the first. */
-static size_t find_key(const Floats *times, double seconds) {
+/* The last key that is not after `seconds`, or else the first. Keys are floats, and one at 0.1 must count at 0.1. */
+static size_t find_key(const Floats *times, float seconds) {
     size_t low = 0;
     size_t high = times->count;
     while (high - low > 1) {
@@ -52,7 +52,7 @@ static void add_hermite(const Sampler *sampler, size_t key, double t, double spa
 void sampler_evaluate(const Sampler *sampler, double seconds, double *value) {
     for (uint32_t i = 0; i < sampler->values.width; i++)
         value[i] = 0;
-    size_t key = find_key(&sampler->times, seconds);
+    size_t key = find_key(&sampler->times, (float)seconds);
     double start = *floats_at(&sampler->times, key);
     bool cubic = sampler->interpolation == INTERPOLATION_CUBIC;
     if (sampler->interpolation == INTERPOLATION_STEP || seconds <= start || key + 1 == sampler->times.count) {

@@ -157,7 +157,7 @@ tuss_result tuss_drape_open(const tuss_heightmap *heightmap, const char *path, t
                     "the drape's path or the place for it is NULL");
     const tuss_host *host = &heightmap->host;
     *drape = NULL;
-    Verdict verdict = {.host = host};
+    Verdict verdict = {.host = host, .asset_root = heightmap->mosaic.verdict.asset_root};
     Draping draping = {
         host_allocate_zeroed(host, 1, sizeof(tuss_drape)), {.path = path, .verdict = &verdict}, heightmap};
     if (!draping.drape)

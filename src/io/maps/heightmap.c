@@ -176,11 +176,13 @@ tuss_result tuss_heightmap_open(const tuss_heightmap_desc *desc, tuss_heightmap 
         return FAIL(desc ? &desc->host : NULL, TUSS_ERROR_ARGUMENT, "the place for the heightmap is NULL");
     *heightmap = NULL;
     TRY(check_desc(desc));
-    tuss_heightmap *made = host_allocate_zeroed(&desc->host, 1, sizeof *made);
+    size_t root_size = desc->asset_root ? strlen(desc->asset_root) + 1 : 0;
+    tuss_heightmap *made = host_allocate_zeroed(&desc->host, 1, sizeof *made + root_size);
     if (!made)
         return TUSS_ERROR_HOST_MEMORY;
     made->host = desc->host;
     made->mosaic.verdict.host = &made->host;
+    made->mosaic.verdict.asset_root = root_size ? memcpy(made->asset_root, desc->asset_root, root_size) : NULL;
     tuss_result result = read_files(made, desc);
     if (result == TUSS_OK)
         *heightmap = made;

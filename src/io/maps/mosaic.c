@@ -64,9 +64,10 @@ static tuss_result add_file_or_folder(Mosaic *mosaic, const char *path) {
         return add_path(mosaic, "", path);
     TRY(listing.result);
     if (mosaic->rasters.count == before)
-        return FAIL(mosaic->verdict.host, TUSS_ERROR_FILE,
-                    "%s: the folder holds no .tif, .tiff or .hgt file; links in it are not followed", path);
+        return FAIL(mosaic->verdict.host, TUSS_ERROR_FILE, "%s: the folder holds no .tif, .tiff or .hgt file", path);
     qsort(mosaic->rasters.data + before, mosaic->rasters.count - before, sizeof(Raster), compare_paths);
+    for (size_t i = before; i < mosaic->rasters.count; i++)
+        TRY(verdict_check_found(&mosaic->verdict, path, mosaic->rasters.data[i].path));
     return TUSS_OK;
 }
 

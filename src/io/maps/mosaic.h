@@ -38,6 +38,7 @@ struct tuss_heightmap {
     tuss_heights heights;
     Survey survey;
     tuss_heightmap_info info;
+    char asset_root[];
 };
 
 #endif

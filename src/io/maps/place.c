@@ -64,6 +64,7 @@ tuss_result sidecar_read(Raster *raster) {
         char path[PATH_CAPACITY];
         (void)snprintf(path, sizeof path, "%.*s.%s%s", (int)(dot - raster->path), raster->path, parts[i][0],
                        parts[i][1]);
+        TRY(verdict_check_found(raster->verdict, raster->path, path));
         Contents file;
         int error = file_load(raster->verdict->host, path, &file);
         if (error == ENOENT || error == ENAMETOOLONG)

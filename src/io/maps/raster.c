@@ -1,6 +1,7 @@
 /* Tells a file's format, and runs its reader. */
 #include "io/maps/raster.h"
 
+#include "io/assets.h"
 #include "io/exr.h"
 
 #include <stdarg.h>
@@ -34,6 +35,14 @@ tuss_result verdict_load(Verdict *verdict, const char *path, Contents *contents)
     if (error)
         verdict_fail(verdict, path, TUSS_ERROR_FILE, "cannot be read: %s", file_error_text(error));
     return error ? TUSS_ERROR_FILE : TUSS_OK;
+}
+
+tuss_result verdict_check_found(Verdict *verdict, const char *owner, const char *path) {
+    Problem problem;
+    tuss_result result = assets_check_found(verdict->host, path, verdict->asset_root, &problem);
+    if (result != TUSS_OK)
+        verdict_fail(verdict, owner, result, "%s", problem.text);
+    return result;
 }
 
 static bool has_signature(Bytes file, const char signature[4]) {

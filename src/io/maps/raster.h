@@ -47,9 +47,10 @@ typedef struct Grid {
     uint16_t void_code;
 } Grid;
 
-/* The first failure is logged and kept, and later ones are silent. */
+/* What the files of one call share. The first failure is logged and kept, and later ones are silent. */
 typedef struct Verdict {
     const tuss_host *host;
+    const char *asset_root; /* may be NULL */
     _Atomic tuss_result result;
 } Verdict;
 
@@ -101,6 +102,9 @@ void raster_notice(const Raster *raster, const char *format, ...) PRINTF_LIKE(2)
 void verdict_keep(Verdict *verdict, tuss_result result);
 
 tuss_result verdict_load(Verdict *verdict, const char *path, Contents *contents);
+
+/* As assets_check_found, in the name of `owner`. */
+tuss_result verdict_check_found(Verdict *verdict, const char *owner, const char *path);
 
 bool is_tiff(Bytes file);
 

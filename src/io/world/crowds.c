@@ -116,6 +116,11 @@ static tuss_result read_troop(const WorldReader *reader, Troop *troop) {
 
 static tuss_result read_crowds(const WorldReader *reader, json_t *value, void *state) {
     Troops *troops = state;
+    uint64_t units = 0;
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        units += (uint64_t)number_of(json_array_get(value, i), "count", 0);
+        TRY(world_check_room(reader, json_array_get(value, i), units));
+    }
     for (size_t i = 0; i < json_array_size(value); i++) {
         TRY(ARRAY_PUSH(&reader->world->host, *troops, (Troop){0}));
         troops->data[i].object = json_incref(json_array_get(value, i));

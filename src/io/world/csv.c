@@ -1,11 +1,15 @@
 #include "io/world/csv.h"
 
+#include "base/text.h"
 #include "io/files.h"
 
 #include <math.h>
 #include <string.h>
 
 #define SEPARATORS ",;\t"
+#define DIGITS "0123456789"
+
+enum { FILE_LIMIT_GIB = 1 };
 
 static char *put_utf8(char *to, uint32_t code) {
     int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
@@ -16,14 +20,9 @@ static char *put_utf8(char *to, uint32_t code) {
 }
 
 static bool is_utf8(Bytes bytes) {
-    for (size_t i = 0; i < bytes.size;) {
-        uint8_t first = bytes.data[i++];
-        if ((first >= 0x80 && first < 0xc2) || first > 0xf4)
+    for (size_t at = 0, length; at < bytes.size; at += length)
+        if (!(length = utf8_length(bytes.data + at, bytes.size - at)))
             return false;
-        for (int more = (first >= 0xc0) + (first >= 0xe0) + (first >= 0xf0); more > 0; more--)
-            if (i == bytes.size || (bytes.data[i++] & 0xc0) != 0x80)
-                return false;
-    }
     return true;
 }
 
@@ -52,6 +51,9 @@ static char *from_utf16(Bytes bytes, char *to) {
 }
 
 static tuss_result decode(Csv *csv, Bytes bytes) {
+    if (bytes.size > (uint64_t)FILE_LIMIT_GIB << 30)
+        return FAIL(csv->host, TUSS_ERROR_LIMIT, "%s: its %zu bytes are past the limit of %d GiB", csv->path,
+                    bytes.size, FILE_LIMIT_GIB);
     if (bytes_start_with(bytes, "PK\3\4") || bytes_start_with(bytes, "\xd0\xcf\x11\xe0"))
         return FAIL(csv->host, TUSS_ERROR_FORMAT, "%s: it is a workbook; save its sheet as CSV", csv->path);
     if (bytes_start_with(bytes, "\xef\xbb\xbf"))
@@ -72,17 +74,21 @@ static tuss_result decode(Csv *csv, Bytes bytes) {
     return TUSS_OK;
 }
 
-/* Excel may name it in a line of its own. Otherwise it is the commonest in the first row. */
-static void find_separator(Csv *csv) {
+/* Excel may name it in a line of its own. */
+static void take_named_separator(Csv *csv) {
     char *named = csv->next + (*csv->next == '"');
-    if (starts_with_any_case(named, "sep=") && named[4]) {
-        csv->separator = named[4];
-        csv->next += strcspn(csv->next, "\r\n");
+    csv->is_separator_named = starts_with_any_case(named, "sep=") && named[4];
+    if (!csv->is_separator_named)
         return;
-    }
+    csv->separator = named[4];
+    csv->next += strcspn(csv->next, "\r\n");
+}
+
+/* The commonest in the next line. */
+static void find_separator(Csv *csv) {
     size_t counts[sizeof SEPARATORS] = {0};
     bool is_quoted = false;
-    for (const char *at = csv->next + strspn(csv->next, "\r\n"); *at && (is_quoted || !strchr("\r\n", *at)); at++) {
+    for (const char *at = csv->next; *at && (is_quoted || !strchr("\r\n", *at)); at++) {
         is_quoted ^= *at == '"';
         if (!is_quoted && strchr(SEPARATORS, *at))
             counts[strchr(SEPARATORS, *at) - SEPARATORS]++;
@@ -101,7 +107,7 @@ tuss_result csv_open(const tuss_host *host, const char *path, Csv *csv) {
     contents_free(host, &contents);
     TRY(result);
     csv->next = csv->text;
-    find_separator(csv);
+    take_named_separator(csv);
     return TUSS_OK;
 }
 
@@ -145,11 +151,13 @@ static tuss_result read_cell(Csv *csv, char *ending) {
     return ARRAY_PUSH(csv->host, csv->cells, cell + strspn(cell, " "));
 }
 
-tuss_result csv_read_row(Csv *csv) {
+static tuss_result read_row(Csv *csv, bool may_be_titles) {
     while (*csv->next) {
         bool is_blank = true;
         csv->cells.count = 0;
         csv->line = csv->next_line++;
+        if (may_be_titles && !csv->is_separator_named)
+            find_separator(csv);
         for (char ending = csv->separator; ending == csv->separator;) {
             TRY(read_cell(csv, &ending));
             is_blank &= !*csv->cells.data[csv->cells.count - 1];
@@ -159,6 +167,14 @@ tuss_result csv_read_row(Csv *csv) {
     }
     csv->cells.count = 0;
     return TUSS_OK;
+}
+
+tuss_result csv_read_titles(Csv *csv) {
+    return read_row(csv, true);
+}
+
+tuss_result csv_read_row(Csv *csv) {
+    return read_row(csv, false);
 }
 
 static bool is_digit(char letter) {
@@ -177,7 +193,7 @@ static const char *find_decimal_mark(const char *cell) {
 static size_t group_mark_length(const char *at) {
     static const char *const marks[] = {",", ".", " ", "'", "\u00a0", "\u202f", "\u2019"};
     for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (strncmp(at, marks[i], strlen(marks[i])) == 0 && strspn(at + strlen(marks[i]), "0123456789") == 3)
+        if (strncmp(at, marks[i], strlen(marks[i])) == 0 && strspn(at + strlen(marks[i]), DIGITS) == 3)
             return strlen(marks[i]);
     return 0;
 }
@@ -193,10 +209,28 @@ static const char *read_exponent(const char *at, int *exponent) {
     return digit;
 }
 
-bool csv_number(const char *cell, double *value) {
+static const char *skip_sign(const char *cell) {
+    return cell + (strncmp(cell, "\u2212", 3) == 0 ? 3 : *cell == '-' || *cell == '+');
+}
+
+CsvMarks csv_find_marks(const char *cell) {
+    if (!strpbrk(cell, ".,") || !csv_number(cell, false, &(double){0}))
+        return (CsvMarks){0};
     const char *mark = find_decimal_mark(cell);
-    size_t minus = strncmp(cell, "\u2212", 3) == 0 ? 3 : *cell == '-';
-    const char *at = cell + (minus ? minus : *cell == '+');
+    if (!mark)
+        return (CsvMarks){.decimal = strchr(cell, '.') ? CSV_COMMA : CSV_POINT};
+    const char *digits = skip_sign(cell);
+    size_t lead = strspn(digits, DIGITS);
+    bool may_group =
+        digits + lead == mark && lead >= 1 && lead <= 3 && *digits != '0' && strspn(mark + 1, DIGITS) == 3 && !mark[4];
+    unsigned kind = *mark == '.' ? CSV_POINT : CSV_COMMA;
+    return may_group ? (CsvMarks){.doubtful = kind} : (CsvMarks){.decimal = kind};
+}
+
+bool csv_number(const char *cell, bool is_whole, double *value) {
+    const char *mark = is_whole ? NULL : find_decimal_mark(cell);
+    const char *at = skip_sign(cell);
+    bool minus = at > cell && *cell != '+';
     double digits = 0;
     int exponent = 0;
     bool has_digits = false;

@@ -11,6 +11,7 @@ typedef struct Csv {
     char *text; /* UTF-8; cells are cut out of it in place, and last as long as it does */
     char *next;
     char separator;
+    bool is_separator_named;
     size_t line, next_line;    /* where the row starts, from 1 */
     ARRAY(const char *) cells; /* of the row, without their quotes and outer spaces */
 } Csv;
@@ -22,10 +23,24 @@ void csv_close(Csv *csv);
 /* Reads the next row that is not blank. At the end there are no cells. */
 tuss_result csv_read_row(Csv *csv);
 
+/* The same for a row that may have the titles, and so shows what the separator is. It comes before the others. */
+tuss_result csv_read_titles(Csv *csv);
+
 #define CSV_REFUSE(csv, format, ...) \
     FAIL((csv)->host, TUSS_ERROR_FORMAT, "%s: line %zu: " format, (csv)->path, (csv)->line, __VA_ARGS__)
 
-/* With a decimal point or a decimal comma, and perhaps grouped digits. Returns false if the cell is no number. */
-bool csv_number(const char *cell, double *value);
+enum { CSV_POINT = 1, CSV_COMMA = 2 };
+
+/* Each is one of those, or 0. */
+typedef struct CsvMarks {
+    unsigned decimal;  /* the number shows that this is its writer's decimal mark */
+    unsigned doubtful; /* its only mark may as well stand between thousands, as in 1,250 */
+} CsvMarks;
+
+CsvMarks csv_find_marks(const char *cell);
+
+/* With grouped digits perhaps, and unless it is whole with a decimal point or comma. Returns false if it is no number.
+ */
+bool csv_number(const char *cell, bool is_whole, double *value);
 
 #endif

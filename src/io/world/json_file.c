@@ -99,6 +99,9 @@ tuss_result json_file_open(const tuss_host *host, const char *path, JsonFile *fi
         return TUSS_OK;
     if (!error.text[0] || json_error_code(&error) == json_error_out_of_memory)
         return FAIL(host, TUSS_ERROR_HOST_MEMORY, "%s: out of memory for its JSON", path);
+    if (json_error_code(&error) == json_error_stack_overflow)
+        return FAIL(host, TUSS_ERROR_LIMIT, "%s: line %d: the JSON is nested past the limit of %d levels", path,
+                    error.line, JSON_PARSER_MAX_DEPTH);
     return FAIL(host, TUSS_ERROR_FORMAT, "%s: line %d, column %d: the JSON is %s: %s%s", path, error.line, error.column,
                 json_error_code(&error) == json_error_premature_end_of_input ? "truncated" : "bad", error.text,
                 advice_on(&error));

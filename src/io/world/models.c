@@ -86,15 +86,19 @@ static tuss_result read_placement(const WorldReader *reader, json_t *model, json
     return read_turn_and_scale(&reader->file, model, placement, &copy->transform);
 }
 
+tuss_result world_check_room(const WorldReader *reader, json_t *object, uint64_t ids) {
+    if (reader->world->info.instances + ids <= INSTANCE_LIMIT)
+        return TUSS_OK;
+    json_file_complain(&reader->file, PLACE_OF(object), "takes the world past the limit of 2^31 instances");
+    return TUSS_ERROR_LIMIT;
+}
+
 tuss_result world_count_copies(const WorldReader *reader, json_t *object, const tuss_gltf *gltf, uint64_t ids,
                                uint64_t triangles, uint64_t copies) {
     tuss_gltf_info own = tuss_gltf_get_info(gltf);
     tuss_gltf_info *all = &reader->world->info;
+    TRY(world_check_room(reader, object, ids));
     all->instances += ids;
-    if (all->instances > INSTANCE_LIMIT) {
-        json_file_complain(&reader->file, PLACE_OF(object), "takes the world past the limit of 2^31 instances");
-        return TUSS_ERROR_LIMIT;
-    }
     all->instance_triangles += triangles * copies;
     all->model_triangles += own.model_triangles;
     all->nodes += own.nodes;

@@ -81,6 +81,9 @@ static inline uint32_t world_first_model_id(const tuss_world *world) {
     return world_first_layer_id(world) + world->layer_ids;
 }
 
+/* Refuses `object` if so many more instances would be past the limit. */
+tuss_result world_check_room(const WorldReader *reader, json_t *object, uint64_t ids);
+
 /* Adds `copies` of a file, which take `ids` in all and have `triangles` each, to the world's info. */
 tuss_result world_count_copies(const WorldReader *reader, json_t *object, const tuss_gltf *gltf, uint64_t ids,
                                uint64_t triangles, uint64_t copies);

@@ -8,6 +8,8 @@
 #define TALLEST 1000.0 /* metres */
 #define NO_CELL SIZE_MAX
 
+enum { ROWS_ABOVE_TITLES = 100 };
+
 typedef enum Field {
     FIELD_ID,
     FIELD_X,
@@ -31,10 +33,13 @@ static const Rule column_members[] = {
     {0},
 };
 
+static const char *const mark_names[] = {"auto", [CSV_POINT] = ".", [CSV_COMMA] = ",", NULL};
+
 const Rule survey_members[] = {
-    {"file", "the path of a CSV file, whose first row has the columns' titles", TEXT, REQUIRED},
+    {"file", "the path of a CSV file, with a row of titles", TEXT, REQUIRED},
     {"columns", "the titles of the columns", OBJECT(column_members)},
     {"species", "of the rows that name none", TEXT},
+    {"decimal_mark", "decides a number such as 1,250; auto goes by the file's other numbers", CHOICE(mark_names)},
     {GROUP(coordinates_members)},
     {0},
 };
@@ -68,6 +73,14 @@ static const struct {
     {FIELD_HEADING, "rad", 1 / RADIANS_A_DEGREE},
 };
 
+/* A row's cells; those that it lacks are empty. */
+typedef struct Entry {
+    const char *cells[FIELD_COUNT];
+    size_t line;
+} Entry;
+
+typedef ARRAY(Entry) Entries;
+
 typedef struct Sheet {
     const WorldReader *reader;
     const json_t *species;
@@ -79,6 +92,9 @@ typedef struct Sheet {
     bool is_on_map;
     Field second; /* coordinate */
     const char *usual_species;
+    const char *absent_title; /* one that the world file names */
+    unsigned given_mark;
+    unsigned column_marks[FIELD_COUNT], file_marks; /* the decimal marks that numbers show */
 } Sheet;
 
 static char folded(char letter) {
@@ -137,26 +153,52 @@ static tuss_result find_column(Sheet *sheet, Field field, const char *wanted) {
     return TUSS_OK;
 }
 
-static tuss_result find_columns(Sheet *sheet, const json_t *named) {
+static tuss_result find_columns(Sheet *sheet, const json_t *named, size_t *found) {
     sheet->title_count = sheet->csv->cells.count;
+    sheet->absent_title = NULL;
     for (Field field = 0; field < FIELD_COUNT; field++) {
         const char *given = text_of(named, column_members[field].key, NULL);
         sheet->cells[field] = NO_CELL;
         for (const char *const *title = titles[field]; *title; title++)
             TRY(find_column(sheet, field, given ? given : *title));
+        *found += sheet->cells[field] != NO_CELL;
         if (given && sheet->cells[field] == NO_CELL)
-            return CSV_REFUSE(sheet->csv, "no column has the title \"%.100s\"", given);
+            sheet->absent_title = given;
     }
     return TUSS_OK;
+}
+
+/* A heading and notes may come first. If no row names a position, the one with the most titles is taken to be meant. */
+static tuss_result find_titles(Sheet *sheet, const json_t *named) {
+    Csv *csv = sheet->csv;
+    Sheet candidate = *sheet;
+    size_t line = 0;
+    for (size_t row = 0, most = 0; row <= ROWS_ABOVE_TITLES; row++) {
+        TRY(csv_read_titles(csv));
+        if (csv->cells.count == 0)
+            break;
+        size_t found = 0;
+        TRY(find_columns(&candidate, named, &found));
+        bool has_position = candidate.cells[FIELD_X] != NO_CELL &&
+                            (candidate.cells[FIELD_Y] != NO_CELL || candidate.cells[FIELD_Z] != NO_CELL);
+        if (row == 0 || found > most || has_position) {
+            *sheet = candidate;
+            most = found;
+            line = csv->line;
+        }
+        if (has_position)
+            break;
+    }
+    if (line == 0)
+        return FAIL(csv->host, TUSS_ERROR_FORMAT, "%s: it is empty", csv->path);
+    csv->line = line;
+    return sheet->absent_title ? CSV_REFUSE(csv, "no column has the title \"%.100s\"", sheet->absent_title) : TUSS_OK;
 }
 
 /* Unless the world file says, a northing is on the map if the terrain has one, and only x with y or z can do without.
  */
 static tuss_result read_titles(Sheet *sheet, json_t *object) {
-    TRY(csv_read_row(sheet->csv));
-    if (sheet->csv->cells.count == 0)
-        return FAIL(sheet->csv->host, TUSS_ERROR_FORMAT, "%s: it is empty", sheet->csv->path);
-    TRY(find_columns(sheet, json_object_get(object, "columns")));
+    TRY(find_titles(sheet, json_object_get(object, "columns")));
     const tuss_heightmap *heightmap = tuss_world_get_heightmap(sheet->reader->world);
     bool has_map = heightmap && tuss_heightmap_get_info(heightmap).has_coordinates;
     bool has_y = sheet->cells[FIELD_Y] != NO_CELL;
@@ -174,26 +216,81 @@ static tuss_result read_titles(Sheet *sheet, json_t *object) {
     return TUSS_OK;
 }
 
-static const char *cell_of(const Sheet *sheet, Field field) {
-    return sheet->cells[field] < sheet->csv->cells.count ? sheet->csv->cells.data[sheet->cells[field]] : "";
+static bool is_total(const Csv *csv) {
+    static const char *const words[] = {"total", "totals", "grand total", "sum"};
+    const char *const *cell = csv->cells.data;
+    while (!**cell)
+        cell++;
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        const char *rest = after_word(*cell, words[i]);
+        if (rest && !rest[strspn(rest, ": ")])
+            return true;
+    }
+    return false;
+}
+
+/* All rows are listed before any is read, since a later number may show what an earlier one's mark means. */
+static tuss_result list_entries(Sheet *sheet, Entries *entries) {
+    Csv *csv = sheet->csv;
+    for (;;) {
+        TRY(csv_read_row(csv));
+        if (csv->cells.count == 0)
+            return TUSS_OK;
+        if (is_total(csv)) {
+            host_log(csv->host, TUSS_LOG_NOTICE, "%s: line %zu: a row of totals is skipped", csv->path, csv->line);
+            continue;
+        }
+        for (size_t i = sheet->title_count; i < csv->cells.count; i++)
+            if (*csv->cells.data[i])
+                return CSV_REFUSE(csv, "it has %zu cells, but there are %zu titles", csv->cells.count,
+                                  sheet->title_count);
+        Entry entry = {.line = csv->line};
+        for (Field field = 0; field < FIELD_COUNT; field++) {
+            entry.cells[field] = sheet->cells[field] < csv->cells.count ? csv->cells.data[sheet->cells[field]] : "";
+            if (field != FIELD_ID && field != FIELD_SPECIES)
+                sheet->column_marks[field] |= csv_find_marks(entry.cells[field]).decimal;
+            sheet->file_marks |= sheet->column_marks[field];
+        }
+        TRY(ARRAY_PUSH(csv->host, *entries, entry));
+    }
+}
+
+/* For a number with a doubtful mark; 0 if the file leaves it open. Only its own column can show that the mark groups.
+ */
+static unsigned find_decimal_mark(const Sheet *sheet, Field field, unsigned doubtful) {
+    bool is_small = field == FIELD_HEADING || (field == FIELD_HEIGHT && sheet->factors[field] > 0.1);
+    if (sheet->given_mark || is_small)
+        return sheet->given_mark ? sheet->given_mark : doubtful;
+    if (sheet->column_marks[field])
+        return sheet->column_marks[field] == (CSV_POINT | CSV_COMMA) ? 0 : sheet->column_marks[field];
+    unsigned usual = sheet->file_marks ? sheet->file_marks : sheet->csv->separator == ';' ? CSV_COMMA : CSV_POINT;
+    return usual == doubtful ? doubtful : 0;
 }
 
 /* An empty cell leaves `value` as it is, unless that is NaN. */
-static tuss_result read_number(const Sheet *sheet, Field field, double *value) {
-    const char *cell = cell_of(sheet, field);
+static tuss_result read_number(const Sheet *sheet, const Entry *entry, Field field, double *value) {
+    const char *cell = entry->cells[field];
     if (!*cell && !isnan(*value))
         return TUSS_OK;
-    if (!csv_number(cell, value))
+    unsigned doubtful = csv_find_marks(cell).doubtful;
+    unsigned decimal = doubtful ? find_decimal_mark(sheet, field, doubtful) : 0;
+    if (doubtful && !decimal)
+        return CSV_REFUSE(
+            sheet->csv,
+            "%.100s is \"%.100s\", which may have decimals or thousands; in the world file, give the survey "
+            "a \"decimal_mark\" of \".\" or \",\"",
+            sheet->titles[field], cell);
+    if (!csv_number(cell, decimal != doubtful, value))
         return CSV_REFUSE(sheet->csv, "%.100s is \"%.100s\", but must be a number", sheet->titles[field], cell);
     *value *= sheet->factors[field];
     return TUSS_OK;
 }
 
-static tuss_result read_position(const Sheet *sheet, double position[2]) {
+static tuss_result read_position(const Sheet *sheet, const Entry *entry, double position[2]) {
     const tuss_world *world = sheet->reader->world;
     double given[] = {NAN, NAN};
-    TRY(read_number(sheet, FIELD_X, &given[0]));
-    TRY(read_number(sheet, sheet->second, &given[1]));
+    TRY(read_number(sheet, entry, FIELD_X, &given[0]));
+    TRY(read_number(sheet, entry, sheet->second, &given[1]));
     memcpy(position, given, sizeof given);
     if (sheet->is_on_map) {
         tuss_heightmap_locate(tuss_world_get_heightmap(world), given, position);
@@ -209,29 +306,58 @@ static tuss_result read_position(const Sheet *sheet, double position[2]) {
     return TUSS_OK;
 }
 
+/* 0 if it is no whole number. */
+static uint32_t read_id(const Sheet *sheet, const char *cell) {
+    unsigned doubtful = csv_find_marks(cell).doubtful;
+    double id;
+    bool is_number = csv_number(cell, doubtful && find_decimal_mark(sheet, FIELD_ID, doubtful) != doubtful, &id);
+    return is_number && id >= 1 && id <= ID_LIMIT && id == floor(id) ? (uint32_t)id : 0;
+}
+
+/* U+0300 to U+033F, which look like a part of the letter before them. */
+static bool has_loose_accent(const char *name) {
+    return strchr(name, '\xcc');
+}
+
+static tuss_result refuse_species(const Sheet *sheet, const char *name) {
+    bool is_loose = has_loose_accent(name);
+    for (size_t i = 0; i < json_array_size(sheet->species); i++)
+        is_loose |= has_loose_accent(text_of(json_array_get(sheet->species, i), "name", ""));
+    return CSV_REFUSE(sheet->csv, "the species is \"%.100s\", and the world file has none of that name%s", name,
+                      is_loose ? "; a name has an accent that is stored apart from its letter, so copy it from one "
+                                 "file into the other"
+                               : "");
+}
+
 /* A model faces +Z, which is south. */
-static tuss_result read_row(const Sheet *sheet, SurveyRow *row) {
-    const Csv *csv = sheet->csv;
-    for (size_t i = sheet->title_count; i < csv->cells.count; i++)
-        if (*csv->cells.data[i])
-            return CSV_REFUSE(csv, "it has %zu cells, but there are %zu titles", csv->cells.count, sheet->title_count);
-    TRY(read_position(sheet, row->plant.position));
-    const char *species = *cell_of(sheet, FIELD_SPECIES) ? cell_of(sheet, FIELD_SPECIES) : sheet->usual_species;
+static tuss_result read_row(const Sheet *sheet, const Entry *entry, SurveyRow *row) {
+    TRY(read_position(sheet, entry, row->plant.position));
+    const char *species = *entry->cells[FIELD_SPECIES] ? entry->cells[FIELD_SPECIES] : sheet->usual_species;
     row->plant.species = find_species(sheet->species, species);
     if (row->plant.species == json_array_size(sheet->species))
-        return CSV_REFUSE(csv, "the species is \"%.100s\", and the world file has none of that name", species);
+        return refuse_species(sheet, species);
     double height = 0;
     double heading = 180;
-    TRY(read_number(sheet, FIELD_HEIGHT, &height));
-    TRY(read_number(sheet, FIELD_HEADING, &heading));
-    if (*cell_of(sheet, FIELD_HEIGHT) && !(height >= 1e-3 && height <= TALLEST))
-        return CSV_REFUSE(csv, "the height is %g m, but must be from 0.001 to %g, or be left empty", height, TALLEST);
+    TRY(read_number(sheet, entry, FIELD_HEIGHT, &height));
+    TRY(read_number(sheet, entry, FIELD_HEADING, &heading));
+    if (*entry->cells[FIELD_HEIGHT] && !(height >= 1e-3 && height <= TALLEST))
+        return CSV_REFUSE(sheet->csv, "the height is %g m, but must be from 0.001 to %g, or be left empty", height,
+                          TALLEST);
     row->plant.height = (float)height;
     row->plant.heading = (float)(remainder(180 - heading, 360) * RADIANS_A_DEGREE);
-    row->name = cell_of(sheet, FIELD_ID);
-    double id;
-    if (csv_number(row->name, &id) && id >= 1 && id <= ID_LIMIT && id == floor(id))
-        row->plant.id = (uint32_t)id;
+    row->name = entry->cells[FIELD_ID];
+    row->plant.id = read_id(sheet, row->name);
+    return TUSS_OK;
+}
+
+static tuss_result read_rows(Sheet *sheet, uint32_t number, Entries *entries, SurveyRows *rows) {
+    TRY(list_entries(sheet, entries));
+    for (size_t i = 0; i < entries->count; i++) {
+        sheet->csv->line = entries->data[i].line;
+        SurveyRow row = {.survey = number, .line = (uint32_t)sheet->csv->line};
+        TRY(read_row(sheet, &entries->data[i], &row));
+        TRY(ARRAY_PUSH(sheet->csv->host, *rows, row));
+    }
     return TUSS_OK;
 }
 
@@ -240,20 +366,17 @@ tuss_result survey_read(const WorldReader *reader, json_t *object, const json_t 
     const tuss_host *host = &reader->world->host;
     Survey *survey = &surveys[number];
     const char *only = json_array_size(species) == 1 ? text_of(json_array_get(species, 0), "name", "") : "";
-    Sheet sheet = {reader, species, &survey->csv, .usual_species = text_of(object, "species", only)};
+    Sheet sheet = {reader, species, &survey->csv, .usual_species = text_of(object, "species", only),
+                   .given_mark = choice_of(object, "decimal_mark", mark_names)};
     if (has(object, "species") && find_species(species, sheet.usual_species) == json_array_size(species))
         return REFUSE(&reader->file, MEMBER_OF(object, "species"), "is the name of no species");
     TRY(world_find_path(reader, MEMBER_OF(object, "file"), survey->path));
     TRY(csv_open(host, survey->path, &survey->csv));
     TRY(read_titles(&sheet, object));
-    for (;;) {
-        TRY(csv_read_row(&survey->csv));
-        if (survey->csv.cells.count == 0)
-            return TUSS_OK;
-        SurveyRow row = {.survey = number, .line = (uint32_t)survey->csv.line};
-        TRY(read_row(&sheet, &row));
-        TRY(ARRAY_PUSH(host, *rows, row));
-    }
+    Entries entries = {0};
+    tuss_result result = read_rows(&sheet, number, &entries, rows);
+    ARRAY_FREE(host, entries);
+    return result;
 }
 
 static int compare_rows(const void *first, const void *second) {

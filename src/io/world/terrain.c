@@ -92,7 +92,8 @@ static tuss_result open_heightmap(const WorldReader *reader, json_t *object, con
                                 .byte_order = choice_of(object, "byte_order", byte_order_names),
                                 .has_no_data = has(object, "no_data"),
                                 .no_data = number_of(object, "no_data", 0),
-                                .voids = choice_of(object, "voids", voids_names)};
+                                .voids = choice_of(object, "voids", voids_names),
+                                .asset_root = reader->assets.root};
     double size[2] = {0};
     numbers_of(object, "map_size", 2, size);
     desc.size[0] = (uint32_t)size[0];

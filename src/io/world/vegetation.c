@@ -226,7 +226,7 @@ static tuss_result find_extent(const WorldReader *reader, Flora *flora) {
     }
     if (!(box.min[0] < box.max[0]) && !has(flora->value, "area"))
         return REFUSE(&reader->file, PLACE_OF(flora->value),
-                      "needs an \"area\", a survey, or a \"terrain\" in the file");
+                      "needs an \"area\", a survey that has a plant, or a \"terrain\" in the file");
     *desc = (tuss_vegetation_desc){.min = {box.min[0], box.min[2]},
                                    .max = {box.max[0], box.max[2]},
                                    .ground_height = number_of(flora->value, "ground_height", 0)};

@@ -1,6 +1,7 @@
 /* A world file's vegetation, and surveys as spreadsheets export them. */
 #include "io/maps/open_world.h"
 #include "io/world/csv.h"
+#include "io/world/rules.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -69,6 +70,9 @@ static void test_dialects(void **state) {
         {"\"id\",\"x\",\"z\",\"species\",\"height\",\"a;b;c;d;e;f;g\"\n 70 , \"-2,5\" ,3,\"Birch\",12,\"5\"\" thick\"\n"
          "9,\"1 200,25\",\u22124,F\u00f6hre\n\n",
          {2, 3}},
+        {"Trees, north wood, 2020\nDate:;1 May\n\nid;x;z;species;height\n70;-2,5;3;Birch;12\n9;1200,25;-4;F\u00f6hre;\n"
+         "Total:;1197,75;-1;;12\n",
+         {5, 6}},
     };
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         write_text("trees.csv", files[i].text);
@@ -99,12 +103,68 @@ static void test_numbers(void **state) {
                 {"5412345.678", 5412345.678}};
     double value;
     for (size_t i = 0; i < COUNT_OF(good); i++) {
-        assert_true(csv_number(good[i].cell, &value));
+        assert_true(csv_number(good[i].cell, false, &value));
         assert_near(value, good[i].value, 1e-9);
     }
     const char *const bad[] = {"", "-", ".", "1.2.3", "1 2", "12 m", "nan", "1e", "1e999", "#N/A", "0x10"};
     for (size_t i = 0; i < COUNT_OF(bad); i++)
-        assert_false(csv_number(bad[i], &value));
+        assert_false(csv_number(bad[i], false, &value));
+}
+
+static void test_a_mark_is_decimal_or_between_thousands(void **state) {
+    (void)state;
+    const struct {
+        const char *text, *members;
+        double x; /* the greatest; 0 if the file leaves it open */
+    } files[] = {
+        {"x,z\n\"14,500\",0\n1.5,0", "", 14500},
+        {"x;z\n14.500;0\n1.250,5;0", "", 14500},
+        {"x;z\n14.500;0\n-1.000.000;0", "", 14500},
+        {"x,z\n14.500,0", "", 14.5},
+        {"x;z\n14,500;0", "", 14.5},
+        {"x;z\n14.500;0.5", "", 14.5},
+        {"x,z\n\"14,500\",0\n\"0,125\",0", "", 14.5},
+        {"x,z\n\"14,500\",0", "", 0},
+        {"x;z\n14.500;0,5", "", 0},
+        {"x;z\n14.500;0\n1,5;0\n1.5;0", "", 0},
+        {"x,z\n\"14,500\",0", ", `decimal_mark`: `.`", 14500},
+        {"x,z\n\"14,500\",0", ", `decimal_mark`: `,`", 14.5},
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        char members[300];
+        (void)snprintf(members, sizeof members,
+                       "`vegetation`: {" SPECIES ", `surveys`: [{`file`: `trees.csv`, `species`: `birch`%s}]}",
+                       files[i].members);
+        write_text("trees.csv", files[i].text);
+        if (files[i].x == 0)
+            assert_failure(try_world(members), TUSS_ERROR_FORMAT, "500\", which may have decimals or thousands");
+        else
+            assert_near(load_world(members).bounds_max[0], files[i].x + 0.5, 1e-9);
+    }
+    write_text("trees.csv", "id,x,z,species\n\"14,000\",0,0,birch");
+    load_world(SURVEY);
+    assert_plant(14000, 2, "14,000", "Birch");
+}
+
+/* A surrogate has the shape of UTF-8, and JSON could not hold it. */
+static void test_names_are_always_utf8(void **state) {
+    (void)state;
+    write_text("trees.csv", "id,x,z,species\n\xed\xa0\xa9,0,0,birch");
+    load_world(SURVEY);
+    assert_plant(1, 2, "\u00ed\u00a0\u00a9", "Birch");
+    write_text("trees.csv", "x,z,species\n0,0,Fo\u0308hre");
+    assert_failure(try_world(SURVEY), TUSS_ERROR_FORMAT, "an accent that is stored apart from its letter");
+    write_text("trees.csv", "x,z,species\n0,0,%n\x1b\xc2\x9b\u2028\u00f6");
+    assert_failure(try_world(SURVEY), TUSS_ERROR_FORMAT, "the species is \"%n???\u00f6\"");
+}
+
+static void test_all_weights_are_read(void **state) {
+    (void)state;
+    json_t *layer = json_loads("{\"weights\": [1, 2, 3, 4, 5, 6, 7, 8]}", JSON_DECODE_INT_AS_REAL, NULL);
+    float weights[TUSS_LAYER_SPECIES_LIMIT] = {0};
+    assert_int_equal(floats_of(layer, "weights", COUNT_OF(weights), weights), 8);
+    assert_values(weights, 0, 1, 2, 3, 4, 5, 6, 7, 8);
+    json_decref(layer);
 }
 
 static void test_ids_of_a_whole_world(void **state) {
@@ -197,6 +257,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SURVEY_TEST(test_dialects),
         SURVEY_TEST(test_numbers),
+        SURVEY_TEST(test_a_mark_is_decimal_or_between_thousands),
+        SURVEY_TEST(test_names_are_always_utf8),
+        SURVEY_TEST(test_all_weights_are_read),
         SURVEY_TEST(test_ids_of_a_whole_world),
         SURVEY_TEST(test_bad_rows_are_named_by_their_line),
         SURVEY_TEST(test_wrong_layers),

@@ -169,6 +169,45 @@ static void test_paths_stay_inside_the_asset_root(void **state) {
     assert_result(open_world("."), TUSS_OK);
 }
 
+static void test_files_that_nothing_names_stay_inside_it_too(void **state) {
+    (void)state;
+    write_text("outside.pgw", "7 0 0 -7 1100 8900");
+    assert_int_equal(symlink("../outside.pgw", "site/grey.pgw"), 0);
+    assert_failure(try_map("site/grey.png", DEFAULTS), TUSS_ERROR_FILE, "\"grey.pgw\" leaves the asset root");
+    assert_failure(try_world(TERRAIN_WITH("`photograph`: `grey.png`")), TUSS_ERROR_FILE, "--asset-root");
+    assert_result(open_world("."), TUSS_OK);
+    load_map("site/grey.png", (tuss_heightmap_desc){.asset_root = "."});
+    assert_near(map_info.spacing[0], 7, 0);
+
+    write_tiff("outside.tif", (TiffForm){.keys = UTM_KEYS, .scale = {30, 20}, .tie = {0, 0, 0, 3100, 9000}});
+    assert_int_equal(symlink("../../outside.tif", "site/maps/east.tif"), 0);
+    assert_failure(try_world("`terrain`: {`heightmap`: `maps`}"), TUSS_ERROR_FILE,
+                   "\"east.tif\" leaves the asset root");
+    assert_result(open_world("."), TUSS_OK);
+    assert_int_equal(tuss_heightmap_get_info(tuss_world_get_heightmap(world)).width, 140);
+}
+
+/* Opening a pipe would wait for a writer, or else wake one. */
+static void test_nothing_is_read_from_a_pipe(void **state) {
+    (void)state;
+    assert_int_equal(mkfifo("site/pipe", 0600) | mkfifo("site/grey.pgw", 0600), 0);
+    assert_int_equal(symlink("../pipe", "site/maps/link.tif"), 0);
+    static const char *const worlds[] = {
+        "`terrain`: {`heightmap`: `pipe`}",
+        "`terrain`: {`heightmap`: `maps`}",
+        "`terrain`: {`heightmap`: `grey.png`}",
+        TERRAIN_WITH("`photograph`: `pipe`"),
+        "`models`: [{`file`: `pipe`}]",
+        "`crowds`: [{`model`: `pipe`, `count`: 1}]",
+        "`sky`: {`panorama`: `pipe`}",
+        "`vegetation`: {`species`: [{`name`: `a`, `file`: `pair.gltf`}], `surveys`: [{`file`: `pipe`}]}",
+        TERRAIN "`vegetation`: {`species`: [{`name`: `a`, `file`: `pair.gltf`}], `layers`: [{`species`: `a`, "
+                "`density`: 1, `map`: `pipe`}]}",
+    };
+    for (size_t i = 0; i < COUNT_OF(worlds); i++)
+        assert_failure(try_world(worlds[i]), TUSS_ERROR_FILE, "not a regular file");
+}
+
 static tuss_result open_and_close(void) {
     tuss_result result = open_world(NULL);
     close_world();
@@ -195,6 +234,8 @@ int main(void) {
         WORLD_TEST(test_flights),
         WORLD_TEST(test_wrong_worlds),
         WORLD_TEST(test_paths_stay_inside_the_asset_root),
+        WORLD_TEST(test_files_that_nothing_names_stay_inside_it_too),
+        WORLD_TEST(test_nothing_is_read_from_a_pipe),
         WORLD_TEST(test_no_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
