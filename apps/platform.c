@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <libgen.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -46,6 +47,10 @@ bool stderr_is_terminal(void) {
 
 FILE *text_stream_open(char **text, size_t *size) {
     return open_memstream(text, size);
+}
+
+void survive_file_size_limit(void) {
+    signal(SIGXFSZ, SIG_IGN);
 }
 
 bool path_exists(const char *path) {

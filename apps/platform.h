@@ -24,6 +24,9 @@ bool stderr_is_terminal(void);
 /* What is written is in `text` once the stream is closed, for the caller to free. */
 FILE *text_stream_open(char **text, size_t *size);
 
+/* After this, a write past the limit on the size of files fails, as on a full disk, and does not end the program. */
+void survive_file_size_limit(void);
+
 bool path_exists(const char *path);
 
 /* Returns 0, or the errno value that writing the file would meet. */

@@ -36,6 +36,7 @@ static int run(Console *console, int count, char **given, char **arguments) {
 }
 
 int main(int count, char **arguments) {
+    survive_file_size_limit();
     Console console;
     console_open(&console);
     size_t size = ((size_t)count + 1) * sizeof *arguments;

@@ -92,6 +92,7 @@ static tuss_result take_views(tuss_culler *self, const tuss_culler_view *views, 
     for (const tuss_culler_view *given = views; given < views + count; given++) {
         if (!has_pixels(given->view))
             continue;
+        view_keep_past(given->view);
         const tuss_view *leader = given->leader && has_pixels(given->leader) ? given->leader : NULL;
         self->targets.data[self->views.count] = given->view->desc.culling == TUSS_CULLING_FULL ? given->target : NULL;
         self->views.data[self->views.count++] =
@@ -182,7 +183,10 @@ static tuss_result run_pass(tuss_culler *self, HostFrame *frame, tuss_result (*r
     if (recorded == TUSS_OK)
         hand_over(self);
     tuss_result submitted = gpu_submit(device);
-    TRY(recorded != TUSS_OK ? recorded : submitted);
+    tuss_result result = recorded != TUSS_OK ? recorded : submitted;
+    for (size_t i = 0; result != TUSS_OK && i < self->views.count; i++)
+        view_take_back_frame(self->views.data[i].view);
+    TRY(result);
     self->passes_done = passes_before + 1;
     frame->stats.dispatches += (uint32_t)(device->counters.dispatches - dispatches_before);
     frame->stats.cpu_ms += 1e3 * (platform_seconds() - start);

@@ -128,7 +128,7 @@ static tuss_result fetch(tuss_sorter *sorter, GpuBuffer *source, void *target, u
     gpu_buffer_copy(device, source, (GpuRange){0, size}, sorter->readback, 0);
     TRY(tuss_device_wait(device));
     memcpy(target, gpu_buffer_view(device, sorter->readback), size);
-    return TUSS_OK;
+    return gpu_take_failure(device);
 }
 
 tuss_result tuss_sorter_read(tuss_sorter *sorter, tuss_pair *pairs, size_t *count) {

@@ -18,6 +18,15 @@ typedef struct ViewInstruments {
     float budgeted_error; /* that the judge's triangle budget has lately put in force */
 } ViewInstruments;
 
+/* The members of tuss_view that a frame moves on. */
+typedef struct ViewPast {
+    bool is_fresh, recalls_lod;
+    uint32_t lod_stamp;
+    double last_time, last_step[3];
+    tuss_camera last_camera;
+    Projective last_clip_from_world;
+} ViewPast;
+
 struct tuss_view {
     tuss_scene *scene;
     tuss_view_desc desc;
@@ -42,6 +51,7 @@ struct tuss_view {
     uint64_t pyramid_frame; /* the device's frame that last built its pyramid, ... */
     GpuRect pyramid_place;  /* ... there, and for a view of that size */
     double last_step[3];    /* how far the camera moved into the last frame */
+    ViewPast past;          /* before the last frame */
 
     ViewInstruments instruments;
 
@@ -57,6 +67,10 @@ View view_make_record(const tuss_view *view);
 bool view_has_cut(const tuss_view *view);
 /* Fills the record's `last_clip_from_world`, and makes this frame the last. */
 void view_advance(tuss_view *view, bool is_repeat, View *record);
+
+/* past.c: the first as a frame begins, and the second if that fails. */
+void view_keep_past(tuss_view *view);
+void view_take_back_frame(tuss_view *view);
 
 /* Moves the picture right and down by so many pixels. */
 void view_jitter(View *record, const float pixels[2]);

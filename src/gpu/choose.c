@@ -272,6 +272,8 @@ static tuss_result find_best(Search *search) {
     if (best->info.is_software && desc->number == 0)
         host_log(host, TUSS_LOG_NOTICE, "no usable GPU was found, so %s renders on the CPU", best->info.name);
     search->drivers[best->backend]->info = best->info;
+    if (best->backend > 0 && !search->drivers[0]) /* whose devices come first, and were not counted */
+        search->drivers[best->backend]->info.number = 0;
     return TUSS_OK;
 }
 

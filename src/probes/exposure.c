@@ -144,7 +144,7 @@ static tuss_result finish_on_gpu(Oven *oven, uint64_t sum_bytes) {
     gpu_buffer_copy(device, oven->sums, (GpuRange){0, sum_bytes}, oven->readback, 0);
     TRY(tuss_device_wait(device));
     memcpy(oven->vectors.data, gpu_buffer_view(device, oven->readback), sum_bytes);
-    return TUSS_OK;
+    return gpu_take_failure(device);
 }
 
 static void size_canvas(Oven *oven, const Tile *tile, uint32_t directions) {

@@ -82,5 +82,5 @@ tuss_result oven_read_depths(Oven *oven, const float **depths) {
         gpu_texture_copy(device, canvas->depth.texture, (GpuRect){0, 0, canvas->width, canvas->height}, oven->readback);
     TRY(tuss_device_wait(device));
     *depths = gpu_buffer_view(device, oven->readback);
-    return TUSS_OK;
+    return gpu_take_failure(device);
 }

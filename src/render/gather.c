@@ -162,7 +162,7 @@ static tuss_result finish_frame(tuss_batch *batch) {
     for (int output = 0; output < OUTPUT_COUNT && !is_on_gpu(batch) && batch->views.count > 0; output++)
         if (batch_has(batch, output))
             convert_on_cpu(batch, output);
-    return TUSS_OK;
+    return gpu_take_failure(batch->renderer->device);
 }
 
 tuss_result gather_reserve(tuss_batch *batch) {
@@ -192,7 +192,10 @@ tuss_result gather_start(tuss_batch *batch, const DrawnView *drawn, size_t count
 
 tuss_result gather_finish(tuss_batch *batch) {
     TRY(finish_frame(batch));
-    batch->pixels = is_on_gpu(batch) ? gpu_buffer_view(batch->renderer->device, batch->readback) : batch->memory.data;
+    tuss_device *device = batch->renderer->device;
+    const char *pixels = is_on_gpu(batch) ? gpu_buffer_view(device, batch->readback) : batch->memory.data;
+    TRY(gpu_take_failure(device));
+    batch->pixels = pixels;
     return TUSS_OK;
 }
 

@@ -116,11 +116,12 @@ static tuss_result find_hits(tuss_device *device, const PickRequest *request, tu
     uint32_t pixels = request->rect.width * request->rect.height;
     if (pixels == 0)
         return TUSS_OK;
+    const float *depths = gpu_buffer_view(device, request->depths);
+    const DataPixel *data = gpu_buffer_view(device, request->data);
+    TRY(gpu_take_failure(device));
     Sample *samples = host_allocate(&device->host, pixels, sizeof *samples);
     if (!samples)
         return TUSS_ERROR_HOST_MEMORY;
-    const float *depths = gpu_buffer_view(device, request->depths);
-    const DataPixel *data = gpu_buffer_view(device, request->data);
     size_t runs = 0;
     for (uint32_t i = 0; i < pixels; i++)
         if (depths[i] > 0)

@@ -161,7 +161,7 @@ static tuss_result read_ambient(tuss_sky *sky, ColorHarmonics *ambient) {
     if (result == TUSS_OK)
         memcpy(ambient, gpu_buffer_view(device, readback), sizeof *ambient);
     gpu_buffer_destroy(device, &readback);
-    return result;
+    return result == TUSS_OK ? gpu_take_failure(device) : result;
 }
 
 tuss_result tuss_sky_get_light(tuss_sky *sky, tuss_sky_light *light) {

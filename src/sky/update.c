@@ -116,22 +116,26 @@ tuss_result sky_update(tuss_sky *sky, bool is_still) {
     bool is_paused = has_changed && step == 0; /* so easing would never end */
     bool snaps = is_paused || is_still || !sky->has_light || step < 0 || step > LONGEST_STEP_SECONDS ||
                  (sky->atmosphere && fabs(remainder(hours - sky->hours, 24)) > LONGEST_STEP_HOURS);
-    sky->seconds = seconds;
+    double hours_before = sky->hours;
     sky->hours = hours;
-    if (has_changed) {
-        tuss_result painted = repaint(sky);
-        sky->is_stale = painted != TUSS_OK;
-        sky->seconds_unchanged = 0;
-        TRY(painted);
-    }
+    tuss_result result = has_changed ? repaint(sky) : TUSS_OK;
     sky->light.scenery.cloud_drift = (float)fraction_of(seconds / CLOUD_REPEAT_SECONDS + hours / 24);
 
-    if (sky->seconds_unchanged < SETTLING_SECONDS && (snaps || step > 0)) {
-        sky->seconds_unchanged = snaps ? SETTLING_SECONDS : sky->seconds_unchanged + step;
-        sky->parameters.seconds = sky->seconds_unchanged < SETTLING_SECONDS ? (float)step : -1;
+    double unchanged = has_changed ? 0 : sky->seconds_unchanged;
+    if (result == TUSS_OK && unchanged < SETTLING_SECONDS && (snaps || step > 0)) {
+        unchanged = snaps ? SETTLING_SECONDS : unchanged + step;
+        sky->parameters.seconds = unchanged < SETTLING_SECONDS ? (float)step : -1;
         project(sky);
     }
-    sky->has_light = renderer->device->failure == TUSS_OK;
-    sky->is_stale = !sky->has_light;
-    return renderer->device->failure;
+    tuss_result dispatched = gpu_take_failure(renderer->device);
+    if (result != TUSS_OK || dispatched != TUSS_OK) {
+        sky->hours = hours_before;
+        sky->is_stale = has_changed;
+        return result != TUSS_OK ? result : dispatched;
+    }
+    sky->seconds = seconds;
+    sky->seconds_unchanged = unchanged;
+    sky->has_light = true;
+    sky->is_stale = false;
+    return TUSS_OK;
 }

@@ -5,6 +5,7 @@ target_link_libraries(test-host PUBLIC test-support vulkan-app)
 add_host_shader(test-host host.vert host.vert)
 add_host_shader(test-host host.frag ../../examples/engine/object.frag)
 
+tussock_test(embed-allocations SOURCES allocations.c ../faults/sweep.c LIBRARIES test-host LABELS gpu embed)
 tussock_test(embed-culler SOURCES culler.c LIBRARIES test-host LABELS gpu embed)
 tussock_test(embed-limits SOURCES limits.c LIBRARIES test-host LABELS gpu embed)
 tussock_test(embed-renderer SOURCES renderer.c LIBRARIES test-host LABELS gpu embed)

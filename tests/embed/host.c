@@ -64,14 +64,28 @@ static void drop_images(void) {
     host.framebuffer = (Framebuffer){0};
 }
 
-int host_take_back(void **state) {
-    report_context();
+void host_give_back(void) {
     drop_images();
     tuss_scene_destroy(host.scene);
     tuss_device_destroy(host.device);
     host.scene = NULL;
     host.device = NULL;
+}
+
+int host_take_back(void **state) {
+    report_context();
+    host_give_back();
     return end_test(state) || watch.live_blocks != 0;
+}
+
+tuss_vulkan_target_desc host_describe_target(void) {
+    const Framebuffer *images = &host.framebuffer;
+    return (tuss_vulkan_target_desc){{images->color.handle, images->color_format, 0, images->color.layout},
+                                     {images->depth.handle, images->depth_format, 0, images->depth.layout},
+                                     WIDTH,
+                                     HEIGHT,
+                                     images->samples,
+                                     images->reversed_depth};
 }
 
 bool host_use(Framebuffer framebuffer) {
@@ -89,12 +103,7 @@ bool host_use(Framebuffer framebuffer) {
     app_create_framebuffer(&host.app, &framebuffer);
     host.framebuffer = framebuffer;
 
-    tuss_vulkan_target_desc desc = {{framebuffer.color.handle, framebuffer.color_format, 0, framebuffer.color.layout},
-                                    {framebuffer.depth.handle, framebuffer.depth_format, 0, framebuffer.depth.layout},
-                                    WIDTH,
-                                    HEIGHT,
-                                    framebuffer.samples,
-                                    framebuffer.reversed_depth};
+    const tuss_vulkan_target_desc desc = host_describe_target();
     assert_ok(tuss_vulkan_create_target(host.device, &desc, &host.target));
     VkDescriptorSetLayout set_layout;
     assert_ok(tuss_vulkan_get_set_layout(host.device, &set_layout));

@@ -35,10 +35,12 @@ int host_stop(void **state);
 
 /* Each test borrows the device afresh. `disabled` has capabilities to do without. */
 void host_lend(bool with_queue, uint32_t disabled);
-int host_take_back(void **state);
+void host_give_back(void);
+int host_take_back(void **state); /* as a teardown */
 
 /* Replaces the images, the target and the pipeline. Returns false if the device lacks the depth format. */
 bool host_use(Framebuffer framebuffer);
+tuss_vulkan_target_desc host_describe_target(void);
 
 void host_begin_frame(void);
 void host_end_frame(void);

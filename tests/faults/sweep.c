@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_CALLS = 256, TRACE_BYTES = 1 << 20 };
+enum { MAX_CALLS = 256, MAX_ATTEMPTS = 5000, TRACE_BYTES = 1 << 20 };
 
 typedef enum Manner { FAIL_NOTHING, FAIL_IN_TURN, GIVE_UP } Manner;
 
@@ -21,7 +21,7 @@ static struct Sweep {
     Manner manner;
     Call calls[MAX_CALLS];
     size_t call_count, told;
-    long held; /* when the call began */
+    long held, first_attempt; /* when the call began */
     long failures;
     size_t last_call; /* these two to give up */
     long last_allocation;
@@ -51,8 +51,8 @@ bool sweep_strikes(void) {
     return ++watch.allocations == watch.failing_allocation;
 }
 
-void sweep_note_kept(void) {
-    held++;
+void sweep_weigh(long objects) {
+    held += objects;
 }
 
 long sweep_attempts(void) {
@@ -88,7 +88,7 @@ void sweep_begin(const char *call) {
     state.calls[state.told++].text = call;
     state.call_count = MAX(state.call_count, state.told);
     state.held = held;
-    attempts++;
+    state.first_attempt = ++attempts;
     arm();
 }
 
@@ -118,7 +118,8 @@ bool sweep_again(tuss_result result) {
         return false;
     if (state.manner == GIVE_UP)
         longjmp(state.escape, 1);
-    attempts++;
+    if (++attempts - state.first_attempt > MAX_ATTEMPTS)
+        fail_here("every attempt keeps more memory");
     long weight = weigh();
     bool has_kept = weight > state.held && sweep_is_thorough();
     state.held = MAX(state.held, weight);

@@ -39,9 +39,10 @@ void witness(const void *data, size_t size);
 /* The watched host, which also weighs what is held. */
 extern const tuss_host swept_host;
 
-/* For what stands in for a driver: whether this allocation is the one to fail, and that an object is kept for good. */
+/* For what stands in for a driver: whether this allocation is the one to fail, and objects that are made or destroyed.
+ */
 bool sweep_strikes(void);
-void sweep_note_kept(void);
+void sweep_weigh(long objects);
 
 /* Counts the calls and their repeats. */
 long sweep_attempts(void);

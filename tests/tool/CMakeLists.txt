@@ -21,6 +21,7 @@ tussock_test(tool-reports SOURCES reports.c LIBRARIES test-tool-support LABELS t
 tussock_test(tool-tiers SOURCES tiers.c LIBRARIES test-tool-support LABELS tool gpu)
 tussock_test(tool-worlds SOURCES worlds.c LIBRARIES test-tool-support LABELS tool gpu)
 tussock_test(tool-crowds SOURCES crowds.c LIBRARIES test-tool-support LABELS tool gpu)
+tussock_test(tool-mishaps SOURCES mishaps.c LIBRARIES test-tool-support LABELS tool gpu)
 tussock_test(tool-demos SOURCES demos.c LIBRARIES test-tool-support LABELS tool gpu)
 
 # These draw too, but with programs that a bundle does not hold.

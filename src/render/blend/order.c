@@ -127,7 +127,7 @@ static tuss_result wait_for_commands(tuss_device *device, Blend *blend, uint32_t
     gpu_buffer_copy(device, blend->ledger, range, blend->readback, 0);
     TRY(tuss_device_wait(device));
     memcpy(blend->commands.data, gpu_buffer_view(device, blend->readback), range.size);
-    return TUSS_OK;
+    return gpu_take_failure(device);
 }
 
 SortJob blend_sort_job(const BlendParameters *items) {

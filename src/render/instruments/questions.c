@@ -214,6 +214,9 @@ tuss_result tuss_inspector_take(tuss_inspector *inspector, const tuss_answer **a
     if (!inspector->answer_memory &&
         !(inspector->answer_memory = host_allocate(&device->host, 1, sizeof(AnswerMemory))))
         return TUSS_ERROR_HOST_MEMORY;
+    const Notes *notes = parcel_open(device, &oldest->notes);
+    const ClusterCounts *dispatches = parcel_open(device, &oldest->dispatches);
+    TRY(gpu_take_failure(device));
     TRY(list_copy_unpack(device, &oldest->lists));
 
     Inquiry *inquiry = &inspector->answered;
@@ -223,7 +226,6 @@ tuss_result tuss_inspector_take(tuss_inspector *inspector, const tuss_answer **a
     AnswerMemory *memory = inspector->answer_memory;
     tuss_answer *made = &inspector->answer;
     *made = (tuss_answer){inquiry->question, inquiry->frame};
-    const Notes *notes = parcel_open(device, &inquiry->notes);
     if (inquiry->question.topic == TUSS_TOPIC_EXPLAIN) {
         answer_explain(inquiry, notes, memory->explanations, made);
     } else if (inquiry->question.topic == TUSS_TOPIC_CENSUS) {
@@ -232,7 +234,7 @@ tuss_result tuss_inspector_take(tuss_inspector *inspector, const tuss_answer **a
         map_paint(&inquiry->view, notes, memory->map);
         made->map = memory->map[0];
     } else {
-        answer_lists(&inquiry->lists, parcel_open(device, &inquiry->dispatches), memory->dispatches, made);
+        answer_lists(&inquiry->lists, dispatches, memory->dispatches, made);
     }
     *answer = made;
     return TUSS_OK;
