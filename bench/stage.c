@@ -6,7 +6,7 @@
 /* A GPU that idles for about three seconds lowers its clock, and needs a second of work to raise it. */
 enum { DOZE_MS = 2000, WAKE_MS = 1000 };
 
-enum { WARM_FRAMES = 3, PATIENCE_MS = 200 };
+enum { WARM_FRAMES = 3, PATIENCE_MS = 100 };
 
 static void *load_cached(void *user, const tuss_host *host, const uint8_t key[16], size_t *size) {
     const Bench *bench = user;

@@ -8,7 +8,9 @@
 
 #include <stdlib.h>
 
-static void choose_in_full(Culler *culler, Context *context, uint32_t number, uint32_t list, uint32_t key) {
+/* Returns the next free pick. Its copy of the context lets the caller keep its own in registers. */
+static Pick *choose_in_full(Culler *culler, Context copy, uint32_t number, uint32_t list, uint32_t key) {
+    Context *context = &copy;
     Visible *visible = &culler->cpu.visibles.data[number];
     const View *view = culler_view(culler, visible->view);
     LodSubject subject = {visible->world_from_model, visible->stretch, key,
@@ -16,36 +18,40 @@ static void choose_in_full(Culler *culler, Context *context, uint32_t number, ui
     Lod lod = lod_recall(context, *view, subject);
     if (culler->cpu.is_counting) {
         budget_count(context, *view, subject, lod);
-        return;
+        return context->next_pick;
     }
     lod_keep(context, *view, subject, lod);
     lod = lod_within_budget(context, *view, lod);
     visible->lod_pose = lod.pose;
     visible->fade = lod.progress;
     visible->key = key;
-    if (culler->is_inspected && !inspect_on_cpu(culler, visible))
-        return;
-    lod_pick(context, *view, subject, lod, number, list, (uint32_t)culler->scene->catalog.batches.count);
+    if (!culler->is_inspected || inspect_on_cpu(culler, visible))
+        lod_pick(context, *view, subject, lod, number, list, (uint32_t)culler->scene->catalog.batches.count);
+    return context->next_pick;
 }
 
 void cpu_lists_add(Culler *culler, size_t count, const float *allowed_errors, const uint32_t *keys) {
     CpuLists *lists = &culler->cpu;
     Context context = context_of(culler);
-    uint32_t batch_count = (uint32_t)culler->scene->catalog.batches.count;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t number = (uint32_t)(lists->visibles.count + i);
-        const Visible *visible = &lists->visibles.data[number];
-        const Model *model = scene_model(culler->scene, visible->model_and_flags);
-        if ((model->flags & MODEL_IS_FOLIAGE) && view_has(*culler_view(culler, visible->view), VIEW_SKIPS_FOLIAGE))
-            continue;
-        uint32_t list = list_of(visible->view - lists->slice->first_view, culler->view_lists, visible->model_and_flags);
-        if (culler->uses_lod_memory || culler->is_inspected || model->flags != 0 ||
-            (visible->model_and_flags & INSTANCE_HAS_BOUNDS))
-            choose_in_full(culler, &context, number, list, cpu_lists_need_keys(culler) ? keys[i] : 0);
-        else
-            for (uint32_t part = model->first_part; part < model->first_part + model->part_count; part++)
-                lod_pick_level(&context, number, list * batch_count,
+    const Visible *visibles = lists->visibles.data;
+    const Model *models = culler->scene->catalog.models.records;
+    const uint32_t first = (uint32_t)lists->visibles.count;
+    const uint32_t first_view = lists->slice->first_view;
+    const uint32_t view_lists = culler->view_lists;
+    const uint32_t batch_count = (uint32_t)culler->scene->catalog.batches.count;
+    const bool are_plain = !culler->uses_lod_memory && !culler->is_inspected;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t flags = visibles[first + i].model_and_flags;
+        uint32_t view = visibles[first + i].view;
+        const Model *model = &models[flags & INSTANCE_MODEL_MASK];
+        uint32_t list = list_of(view - first_view, view_lists, flags);
+        if (are_plain && model->flags == 0 && !(flags & INSTANCE_HAS_BOUNDS))
+            for (uint32_t part = model->first_part, end = part + model->part_count; part < end; part++)
+                lod_pick_level(&context, first + i, list * batch_count,
                                lod_choose_level(&context, context.parts[part], allowed_errors[i]));
+        else if (!(model->flags & MODEL_IS_FOLIAGE) || !view_has(*culler_view(culler, view), VIEW_SKIPS_FOLIAGE))
+            context.next_pick =
+                choose_in_full(culler, context, first + i, list, cpu_lists_need_keys(culler) ? keys[i] : 0);
     }
     lists->visibles.count += lists->is_counting || culler->desc.is_survey ? 0 : count;
     lists->picks.count = (size_t)(context.next_pick - lists->picks.data);
