@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LARGEST_BLOCK = 8 << 20 };
+enum { LARGEST_BLOCK = 1 << 18 };
 
 static size_t find_mark(Bytes bytes) {
     const uint8_t *end = bytes.data + bytes.size;
