@@ -10,8 +10,9 @@
 typedef struct ColorHistory {
     GpuBuffer *memory;
     uint32_t width, height, entries;
-    uint32_t stamp;  /* of the last frame */
-    uint32_t frames; /* or samples, that its colours are the mean of */
+    uint32_t stamp;               /* of the last frame */
+    uint32_t frames;              /* or samples, that its colours are the mean of */
+    uint64_t first_moves_edition; /* that it has followed */
     double eye[3];
     Projective clip_from_world;
 } ColorHistory;

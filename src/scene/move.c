@@ -42,6 +42,7 @@ typedef struct Moves {
     size_t group_count, job_count;
     uint32_t bin_shift;
     size_t first_bin, end_bin; /* the others but bin 0 are empty */
+    bool notes_first_moves;    /* which are then not usual */
     Outcome outcomes[BIN_LIMIT];
 } Moves;
 
@@ -50,6 +51,7 @@ static tuss_result reserve_moves(tuss_scene *scene, size_t count, size_t settled
     Order *order = &scene->order;
     bool unsettles = settled > order->settled_slots / 4;
     TRY(slots_reserve(scene, 0, scene->slot_count + (unsettles ? 0 : settled), count));
+    TRY(first_moves_reserve(scene, count));
     if (unsettles) {
         order->newcomers += order->settled_slots - order->gaps;
         order->disorder += order->gaps;
@@ -73,6 +75,7 @@ static inline bool is_inside(Cell inner, Cell outer) {
 
 static void write_moved(tuss_scene *scene, size_t slot, SlotContent *content) {
     Order *order = &scene->order;
+    first_moves_note(scene, slot);
     if (slot < order->settled_slots) {
         slot_clear(scene, slot);
         order->gaps++;
@@ -105,7 +108,9 @@ static inline bool grow_cell(const Page *page, size_t cell, const Instance *inst
 
 /* Stores the moves for which a record is all that changes. Returns false at one that gives such a record an unusual
  * transform: a later move of the same instance must not overtake it. */
-static bool store_usual(const tuss_scene *scene, Instance *moves, size_t count, Outcome *outcome) {
+static bool store_usual(const Moves *all, Instance *moves, size_t count, Outcome *outcome) {
+    const tuss_scene *scene = all->scene;
+    const uint32_t needed = all->notes_first_moves ? INSTANCE_RESTLESS : 0;
     const Model *models = scene->catalog.models.records;
     const ModelNotes *notes = scene->catalog.notes.data;
     for (Instance *move = moves; move < moves + count; move++) {
@@ -113,7 +118,7 @@ static bool store_usual(const tuss_scene *scene, Instance *moves, size_t count, 
         size_t place = scene_place_in_page(scene, move->model_and_flags);
         Instance *record = (Instance *)page->columns[COLUMN_INSTANCES].records + place;
         uint32_t flags = record->model_and_flags;
-        if (flags & (INSTANCE_TRANSFORM_FLAGS | INSTANCE_HAS_BOUNDS)) {
+        if ((flags & (INSTANCE_TRANSFORM_FLAGS | INSTANCE_HAS_BOUNDS | needed)) != needed) {
             outcome->has_rest = true;
             continue;
         }
@@ -162,7 +167,7 @@ static void store_bins(void *context, size_t job) {
             for (size_t i = next->starts[bin]; i < MIN(next->starts[bin + 1], next->starts[bin] + 2u * LOOK_AHEAD);
                  i += 2)
                 PREFETCH(&next->moves[i]);
-            if (!store_usual(all->scene, group->moves + group->starts[bin], group->starts[bin + 1] - group->starts[bin],
+            if (!store_usual(all, group->moves + group->starts[bin], group->starts[bin + 1] - group->starts[bin],
                              &outcome))
                 break;
         }
@@ -207,6 +212,7 @@ static void store(Moves *all) {
     Order *order = &all->scene->order;
     bool are_many = all->count >= MANY_MOVES && all->first_bin < all->end_bin;
     if (are_many) {
+        all->notes_first_moves = first_moves_fit(all->scene, MIN(all->count, order->newcomers));
         expect_moves(all);
         all->job_count = MIN(all->job_count, all->end_bin - all->first_bin);
         host_run_jobs(&all->scene->device->host, store_bins, all, all->job_count);

@@ -1,5 +1,6 @@
 /* A scene's life, and the step that brings the GPU up to date with it. */
 #include "scene/slots.h"
+#include "shared/first_move.h"
 
 #include <stdlib.h>
 
@@ -25,6 +26,7 @@ tuss_result tuss_scene_create(tuss_device *device, tuss_scene **scene) {
     while ((uint64_t)sizeof(Affine) << self->page_shift > device->limits.binding_bytes)
         self->page_shift--;
     catalog_create(&self->catalog);
+    self->first_moves.table = GPU_TABLE_OF(FirstMove, "first moves", GPU_ACCOUNT_LISTS);
     *scene = self;
     return TUSS_OK;
 }
@@ -35,6 +37,8 @@ void scene_clear(tuss_scene *scene) {
     id_pool_release_all(&scene->instances);
     id_pool_release_all(&scene->catalog.ids);
     scene->order = (Order){0};
+    gpu_table_free(scene->device, &scene->first_moves.table);
+    scene->first_moves.are_wanted = scene->first_moves.is_open = false;
     scene->has_moved = scene->has_column[COLUMN_TRAITS] = scene->has_column[COLUMN_BOUNDS] = false;
     scene->added_count = scene->mirrored_count = 0;
     scene->history_epoch++;
@@ -50,6 +54,7 @@ void tuss_scene_destroy(tuss_scene *scene) {
     id_pool_free(host, &scene->catalog.ids);
     id_pool_free(host, &scene->history_slots);
     ARRAY_FREE(host, scene->moves);
+    gpu_table_free(scene->device, &scene->first_moves.table);
     gpu_buffer_destroy(scene->device, &scene->transforms);
     gpu_buffer_destroy(scene->device, &scene->transform_table);
     gpu_buffer_destroy(scene->device, &scene->lod_memory.buffer);
@@ -157,6 +162,7 @@ tuss_result tuss_scene_commit(tuss_scene *scene) {
 
 tuss_result scene_begin_frame(tuss_scene *scene) {
     TRY(commit(scene, false));
+    TRY(first_moves_close(scene));
     if (scene->transforms)
         gpu_buffer_expect_writes(scene->device, scene->transforms);
     if (scene->transform_table)

@@ -112,6 +112,14 @@ typedef struct LodMemory {
 
 typedef struct MoveGroup MoveGroup;
 
+/* Where instances stood before their first moves, for a renderer that follows motion. */
+typedef struct FirstMoves {
+    bool are_wanted;
+    bool is_open;     /* moves have been added since the last frame began; otherwise the next starts the table afresh */
+    uint64_t edition; /* counts the tables that have been closed */
+    GpuTable table;   /* of FirstMove; by key, once it is closed */
+} FirstMoves;
+
 struct tuss_scene {
     tuss_device *device;
     Catalog catalog;
@@ -124,6 +132,7 @@ struct tuss_scene {
     Order order;
     bool has_edits, has_moved;
     ARRAY(MoveGroup) moves; /* of one call, between checking and storing them */
+    FirstMoves first_moves;
 
     uint32_t added_count;
     uint64_t produced_movers; /* instances that features keep, and that may move in any frame */

@@ -105,6 +105,15 @@ SlotBounds slot_bounds(const tuss_scene *scene, size_t slot);
 Cell slot_cell(const tuss_scene *scene, size_t slot);
 void cells_refit(tuss_scene *scene);
 
+/* first_moves.c */
+
+bool first_moves_fit(const tuss_scene *scene, size_t count);
+tuss_result first_moves_reserve(tuss_scene *scene, size_t count);
+
+/* Before the instance in a slot is moved. */
+void first_moves_note(tuss_scene *scene, size_t slot);
+tuss_result first_moves_close(tuss_scene *scene);
+
 /* sort.c */
 
 /* Sorts the slots from `first` on by position, and closes their gaps. If it `settles` them, those that have never moved

@@ -2,6 +2,7 @@
 #ifndef SHARED_TEMPORAL_H
 #define SHARED_TEMPORAL_H
 
+#include "shared/first_move.h"
 #include "shared/view.h"
 
 /* What becomes of the colours that a view was just drawn with. */
@@ -14,14 +15,16 @@
 /* The variant of the shader that resolves. */
 #define RESOLVE_HAS_VEIL 1u
 
-#define MOTION_PROBES 8u
+/* A key has its entry within one bucket. Which instances find room in a full one depends on the order of threads, so
+ * all of them are then taken to stand still. */
+#define MOTION_BUCKET 64u
 
 /* Where a moving instance was, in the world of the frame that `stamp` names. */
 RECORD(Whereabouts) {
     uint key; /* these two are one 64-bit word */
     uint stamp;
+    uint crowded_stamp; /* of the last frame in which its bucket overflowed */
     uint unused_0;
-    uint unused_1;
     Affine world_from_model;
 };
 
@@ -40,6 +43,11 @@ RECORD(Temporal) {
     float weight;   /* of the new colours */
     float jitter_x; /* in pixels */
     float jitter_y;
+
+    uint first_moves_low; /* the scene's, if they came after the view's last frame */
+    uint first_moves_high;
+    uint first_move_count;
+    uint unused_0;
 };
 
 #endif

@@ -182,6 +182,29 @@ static void history_follows_what_moves(void) {
     }
 }
 
+/* Each view is drawn in a call of its own, and must follow the move once and no more. Calls with many moves take
+ * another way than those with few. */
+static void history_follows_a_first_move(void) {
+    for (size_t count = 3; count <= 300; count *= 100) {
+        start_in_the_dark((StageDesc){.antialiasing = true});
+        tuss_model quad = make_quad();
+        tuss_instance *instances = SCRATCH(tuss_instance, count);
+        tuss_transform *transforms = SCRATCH(tuss_transform, count);
+        for (size_t i = 0; i < count; i++) {
+            transforms[i] = i == 1 ? over_pixels(-95, -98, 240, 240, 20) : over_pixels(500, (double)i, 1, 1, 20);
+            instances[i] = i == 1 ? add_chessboard() : add(quad, over_pixels(400, (double)i, 1, 1, 20), 2);
+        }
+        tuss_view *views[] = {make_view(pixel_view(SIDE, SIDE)), make_view(pixel_view(SIDE, SIDE))};
+        draw_views(views, 2);
+        assert_ok(tuss_instance_move(stage.scene, instances, transforms, 0, count));
+        for (int turn = 0; turn < 3; turn++) {
+            set_context("%zu moves, turn %d", count, turn);
+            draw(views[turn % 2]);
+            assert_between(difference_from_a_still(views[turn % 2]), 0, 0.02);
+        }
+    }
+}
+
 static void what_is_gone_leaves_no_ghost(void) {
     start_in_the_dark((StageDesc){.antialiasing = true});
     tuss_instance board = add_chessboard();
@@ -204,6 +227,7 @@ int main(int count, char **arguments) {
         WITH_OCCLUSION(what_one_sample_sees_is_not_culled),
         EACH_VARIANT(the_promise_holds_with_jitter_samples_and_shadows),
         EACH_VARIANT(history_follows_what_moves),
+        EACH_VARIANT(history_follows_a_first_move),
         EACH_VARIANT(what_is_gone_leaves_no_ghost),
     };
     return run_gpu_tests(tests, COUNT_OF(tests), arguments);

@@ -8,6 +8,7 @@
 TABLE(12, Temporal, temporal_at)
 
 POINTER(WhereaboutsPointer, Whereabouts, 16);
+CONSTANT_POINTER(FirstMovePointer, FirstMove, 16);
 POINTER(ColorPointer, uvec2, 8);
 
 uint64_t whereabouts_address(Temporal temporal, uint index) {
@@ -15,7 +16,8 @@ uint64_t whereabouts_address(Temporal temporal, uint index) {
 }
 
 uint64_t entry_address(Temporal temporal, uint stamp, uint key, uint probe) {
-    return whereabouts_address(temporal, stamp % 2u * temporal.entries + (key + probe & temporal.entries - 1u));
+    uint entry = (key & temporal.entries - MOTION_BUCKET) + (key + probe) % MOTION_BUCKET;
+    return whereabouts_address(temporal, stamp % 2u * temporal.entries + entry);
 }
 
 ColorPointer history_pointer(Temporal temporal, View view, uint stamp, uvec2 pixel) {
@@ -23,11 +25,10 @@ ColorPointer history_pointer(Temporal temporal, View view, uint stamp, uvec2 pix
                                 (stamp % 2u * view.height + pixel.y) * view.width + pixel.x, 8u));
 }
 
-// Each of an instance's pixels calls this, and the first to come writes. One that finds no room is taken to stand
-// still.
+// Each of an instance's pixels calls this, and the first to come writes.
 void keep_whereabouts(Temporal temporal, Visible visible) {
     uint64_t own = packUint2x32(uvec2(visible.key, temporal.stamp));
-    for (uint probe = 0u; probe < MOTION_PROBES; probe++) {
+    [[dont_unroll]] for (uint probe = 0u; probe < MOTION_BUCKET; probe++) {
         uint64_t address = entry_address(temporal, temporal.stamp, visible.key, probe);
         uint64_t found = PixelPointer(address).value;
         if (unpackUint2x32(found).y != temporal.stamp) {
@@ -38,21 +39,39 @@ void keep_whereabouts(Temporal temporal, Visible visible) {
                 return;
             }
         }
-        if (found == own)
+        if (found == own || WhereaboutsPointer(address).value.crowded_stamp == temporal.stamp)
             return;
     }
+    [[dont_unroll]] for (uint probe = 0u; probe < MOTION_BUCKET; probe++)
+        WhereaboutsPointer(entry_address(temporal, temporal.stamp, visible.key, probe))
+            .value.crowded_stamp = temporal.stamp;
+}
+
+FirstMovePointer first_move_pointer(Temporal temporal, uint index) {
+    return FirstMovePointer(
+        element(packUint2x32(uvec2(temporal.first_moves_low, temporal.first_moves_high)), index, 64u));
+}
+
+Affine recall_first_move(Temporal temporal, Visible visible) {
+    uint first = 0u;
+    for (uint count = temporal.first_move_count; count > 1u; count -= count / 2u)
+        first += first_move_pointer(temporal, first + count / 2u).value.key <= visible.key ? count / 2u : 0u;
+    if (temporal.first_move_count == 0u || first_move_pointer(temporal, first).value.key != visible.key)
+        return visible.world_from_model;
+    FirstMove move = first_move_pointer(temporal, first).value;
+    return affine_moved(move.affine, view_grid_point(view_at(gl_WorkGroupID.z), move.x, move.y, move.z));
 }
 
 // In this frame's world.
 Affine recall_whereabouts(Temporal temporal, Visible visible) {
-    for (uint probe = 0u; probe < MOTION_PROBES; probe++) {
+    [[dont_unroll]] for (uint probe = 0u; probe < MOTION_BUCKET; probe++) {
         Whereabouts entry = WhereaboutsPointer(entry_address(temporal, temporal.stamp - 1u, visible.key, probe)).value;
-        if (entry.stamp != temporal.stamp - 1u)
+        if (entry.stamp != temporal.stamp - 1u || entry.crowded_stamp == entry.stamp)
             break;
         if (entry.key == visible.key)
             return affine_moved(entry.world_from_model, -temporal.eye_step.xyz);
     }
-    return visible.world_from_model;
+    return recall_first_move(temporal, visible);
 }
 
 // In pixels, from where a point is shown to where it was. What was behind the eye is far outside the picture.

@@ -5,7 +5,7 @@
 
 extern const GpuShader shader_shade, shader_resolve;
 
-enum { LEAST_ENTRIES = 256, PIXELS_AN_ENTRY = 8, HISTORY_PIXEL_BYTES = 8 };
+enum { LEAST_ENTRIES = 256, PIXELS_AN_ENTRY = 4, HISTORY_PIXEL_BYTES = 8 };
 
 /* Of each frame in a moving picture. */
 #define NEW_COLOR_WEIGHT 0.1f
@@ -86,6 +86,18 @@ static uint32_t choose_resolve(const Camera *camera, uint32_t round) {
                                                                                          : RESOLVE_REPROJECT;
 }
 
+static void offer_first_moves(const Camera *camera, Temporal *temporal) {
+    FirstMoves *moves = &camera->view->scene->first_moves;
+    ColorHistory *history = &camera->companion->history;
+    moves->are_wanted |= !camera->view->desc.no_history;
+    if (history->first_moves_edition == moves->edition || !moves->table.buffer)
+        return;
+    history->first_moves_edition = moves->edition;
+    temporal->first_moves_low = (uint32_t)moves->table.buffer->address;
+    temporal->first_moves_high = (uint32_t)(moves->table.buffer->address >> 32);
+    temporal->first_move_count = (uint32_t)moves->table.count;
+}
+
 /* In the first round, the history moves on to this frame. */
 static Temporal advance_history(const Camera *camera, const CullView *placed, uint32_t round) {
     ColorHistory *history = &camera->companion->history;
@@ -107,6 +119,7 @@ static Temporal advance_history(const Camera *camera, const CullView *placed, ui
     };
     if (temporal.resolve != RESOLVE_DROP)
         history->frames = temporal.resolve == RESOLVE_START ? 1 : MIN(history->frames + 1, UINT16_MAX);
+    offer_first_moves(camera, &temporal);
     memcpy(history->eye, eye, sizeof history->eye);
     history->clip_from_world = view_make_record(camera->view).clip_from_world;
     return temporal;
@@ -120,6 +133,10 @@ static tuss_result describe_histories(tuss_renderer *renderer) {
     size_t count = resolves(renderer) ? canvas->views.count : 0;
     clusters->temporals.count = 0;
     TRY(gpu_table_reserve(renderer->device, &clusters->temporals, count));
+    GpuBuffer *first_moves = renderer->scene->first_moves.table.buffer;
+    if (jitters && first_moves)
+        TRY(ARRAY_PUSH(&renderer->device->host, workspace_of(renderer, canvas)->addressed,
+                       (GpuBinding){GPU_READ, first_moves}));
     for (const Camera *camera = renderer->group.first; clusters->temporals.count < count; camera++) {
         const CullView *placed = &canvas->views.data[clusters->temporals.count];
         if (camera->view != placed->view)
