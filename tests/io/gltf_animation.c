@@ -124,6 +124,12 @@ static void a_skinned_mesh_follows_its_joint(void **state) {
     assert_int_equal(pose(0, 2), 1);
     assert_int_equal(recorded.posed_instances, 2);
     assert_true(recorded.instances.data[0].transform.position[0] == 10);
+
+    /* A primitive without joints follows the node, which is then the only one that moves. */
+    edit("meshes.0.primitives.1={'attributes': {'POSITION': 0}}; nodes.0.children=; scenes.0.nodes=[0, 1]");
+    edit("animations.0.samplers.0.input=%d", ADD_FLOATS("SCALAR", 0, 3));
+    load_with_player();
+    assert_values(recorded.last_joint.columns[3], 1e-5, 20.0 / 3, 0, 0);
 }
 
 static void ids_take_an_offset(void **state) {

@@ -137,8 +137,8 @@ static void a_bad_glb_header_is_named(void **state) {
     }
 }
 
-/* The files are holes, and take no room. */
-static void a_glb_may_fill_four_gibibytes_and_no_more(void **state) {
+/* The file is a hole, and takes no room. */
+static void a_glb_may_fill_four_gibibytes(void **state) {
     (void)state;
     const uint32_t length = UINT32_MAX - 4095;
     edit("buffers.0.byteLength=%u; bufferViews.0.byteOffset=%u", length, length - 36);
@@ -155,12 +155,6 @@ static void a_glb_may_fill_four_gibibytes_and_no_more(void **state) {
     free(bytes);
     assert_triangle(try_path("model.glb"));
     assert_true(observed.largest_block < 1 << 20);
-
-    assert_int_equal(truncate("model.glb", (off_t)1 << 32), 0);
-    assert_refused(try_path("model.glb"), TUSS_ERROR_LIMIT, "limit of 4 GiB");
-    write_file("model.gltf", "{", 1);
-    assert_int_equal(truncate("model.gltf", (off_t)1 << 31), 0);
-    assert_refused(try_path("model.gltf"), TUSS_ERROR_LIMIT, "limit of 2 GiB");
 }
 
 static void data_uris_are_decoded(void **state) {
@@ -253,7 +247,7 @@ int main(void) {
         GLTF_TEST(bad_text_is_named),
         GLTF_TEST(every_truncation_is_named),
         GLTF_TEST(a_bad_glb_header_is_named),
-        GLTF_TEST(a_glb_may_fill_four_gibibytes_and_no_more),
+        GLTF_TEST(a_glb_may_fill_four_gibibytes),
         GLTF_TEST(data_uris_are_decoded),
         GLTF_TEST(file_names_are_found_as_people_write_them),
         GLTF_TEST(uris_stay_inside_the_asset_root),

@@ -118,7 +118,8 @@ static void any_two_sets_of_uvs_are_mapped_and_transformed(void **state) {
     edit("materials.0.occlusionTexture.index=0");
     assert_result(try_built(), TUSS_OK);
     assert_logged(TUSS_LOG_WARNING, "third set of UVs");
-    assert_int_equal(material_of(0)->maps[TUSS_MAP_OCCLUSION].texture.generation, 0);
+    assert_int_equal(material_of(0)->maps[TUSS_MAP_EMISSIVE].texture.generation, 0);
+    assert_int_equal(texture_of(0, TUSS_MAP_OCCLUSION)->width, 2);
 }
 
 static void one_image_serves_each_way_of_sampling_it_once(void **state) {

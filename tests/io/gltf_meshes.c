@@ -286,6 +286,27 @@ static void a_skin_follows_its_joints_and_not_its_node(void **state) {
     assert_values(world_corner(0, 0), 0, 51, 50, 50);
 }
 
+static void a_primitive_without_joints_follows_its_node(void **state) {
+    (void)state;
+    build_skin();
+    edit("meshes.0.primitives.1={'attributes': {'POSITION': 0}}; nodes.3={'mesh': 0, 'skin': 0}; scenes.0.nodes.2=3");
+    load_built();
+    for (size_t instance = 0; instance < 2; instance++) {
+        assert_values(world_corner(instance, 1), 1e-6, 9, 0, 4);
+        const tuss_mesh_desc *rigid = mesh_of(instance) + 1;
+        double shift = instance == 0 ? 50 : 0;
+        assert_values(at_vertex(rigid->positions, 1), 1e-6, shift - 10, shift + 1, shift);
+    }
+}
+
+static void morphed_colours_are_clamped(void **state) {
+    (void)state;
+    edit(PRIMITIVE "attributes.COLOR_0=0; " PRIMITIVE "attributes.NORMAL=0; meshes.0.weights=[3e38]");
+    edit(PRIMITIVE "targets=[{'COLOR_0': %d, 'NORMAL': 1}]", ADD_FLOATS("VEC3", 1, -1, 0, [8] = 9));
+    load_built();
+    assert_values(at_vertex(mesh_of(0)->colors, 0), 0, 1, 0, 0, 1);
+}
+
 static void a_skin_takes_morphs_first_and_further_sets_of_joints(void **state) {
     (void)state;
     build_skin();
@@ -343,6 +364,8 @@ int main(void) {
         GLTF_TEST(draco_is_decoded_beside_plain_attributes),
         GLTF_TEST(default_weights_morph_and_a_node_may_have_its_own),
         GLTF_TEST(a_skin_follows_its_joints_and_not_its_node),
+        GLTF_TEST(a_primitive_without_joints_follows_its_node),
+        GLTF_TEST(morphed_colours_are_clamped),
         GLTF_TEST(a_skin_takes_morphs_first_and_further_sets_of_joints),
         GLTF_TEST(a_far_and_mirrored_skeleton_keeps_its_precision_and_its_fronts),
         GLTF_TEST(bad_skins_are_refused),

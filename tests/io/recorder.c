@@ -116,6 +116,9 @@ static void check_figure(const tuss_figure_desc *desc) {
                       host_allocate(NULL, desc->target_count, sizeof *pose.weights)};
     for (uint32_t clip = 0; clip < desc->clip_count; clip++)
         desc->pose(desc->user, clip, desc->clips[clip].duration / 3, pose);
+    const tuss_figure_mesh *last = &desc->meshes[desc->mesh_count - 1];
+    if (desc->clip_count > 0)
+        recorded.last_joint = pose.joints[last->joint];
     free(pose.joints);
     free(pose.weights);
 }

@@ -28,6 +28,7 @@ typedef struct Recorded {
     ARRAY(RecordedModel) models;
     ARRAY(tuss_instance_desc) instances;
     ARRAY(tuss_model *) figures;
+    tuss_joint last_joint; /* that of the last figure's last mesh, a third of the way through its last clip */
     size_t posed_instances;
     size_t texture_calls, model_calls, largest_instance_call, move_calls, moved_instances;
     tuss_result model_result; /* what tuss_model_create is to return */

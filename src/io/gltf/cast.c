@@ -24,7 +24,7 @@ static Matrix settle_member(const Cast *cast, Member *member) {
 static tuss_result add_bones(Cast *cast, const tuss_host *host, Member *member) {
     const Skin *skin = model_of(cast, member)->skin;
     Matrix mesh_from_figure = settle_member(cast, member);
-    for (const Member *other = cast->members.data; skin && other < member; other++)
+    for (const Member *other = cast->members.data; skin && skin->index != NONE && other < member; other++)
         if (model_of(cast, other)->skin && model_of(cast, other)->skin->index == skin->index) {
             member->first_bone = other->first_bone;
             return TUSS_OK;

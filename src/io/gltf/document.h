@@ -78,7 +78,7 @@ typedef struct Material {
 } Material;
 
 typedef struct Skin {
-    uint32_t index; /* in the file */
+    uint32_t index; /* in the file; NONE if it has one more joint, which is its mesh's node */
     size_t count;
     uint32_t *nodes;
     Matrix *binds; /* from the mesh's space to each joint's */
@@ -91,6 +91,7 @@ typedef struct Binding {
     float *weights;
     tuss_morph_target *targets;
     uint32_t influences, target_count;
+    uint32_t joint; /* for the vertices with no weight */
 } Binding;
 
 typedef struct Model {

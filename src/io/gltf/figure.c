@@ -40,6 +40,7 @@ static tuss_result describe_mesh(Reader *reader, const Member *member, const Bin
     mesh->mesh.positions = binding->positions;
     mesh->mesh.normals = binding->normals;
     mesh->mesh.tangents = binding->tangents;
+    mesh->joint += binding->joint;
     mesh->influences = binding->influences;
     mesh->weights = binding->weights;
     mesh->target_count = binding->target_count;

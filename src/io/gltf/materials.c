@@ -100,7 +100,7 @@ static void read_alpha(const Field *source, tuss_material_desc *desc) {
     desc->color[3] = MAX(desc->color[3], FLT_MIN);
 }
 
-/* Maps are read from the most telling to the least, since a third set of UVs has to be dropped. */
+/* Maps are read in the order of glTF's priorities, since a third set of UVs has to be dropped. */
 static tuss_result read_material(const Field *source, Material *material) {
     tuss_material_desc *desc = &material->desc;
     desc->two_sided = field_bool(source, "doubleSided");
@@ -116,11 +116,11 @@ static tuss_result read_material(const Field *source, Material *material) {
     Field occlusion = field_object(source, "occlusionTexture");
     desc->normal_fade = (float)(1 - field_number(&normal, "scale", 1));
     desc->occlusion_fade = 1 - saturate(field_number(&occlusion, "strength", 1));
-    TRY(read_emission(source, material));
     TRY(read_map(source, "normalTexture", TUSS_MAP_NORMAL, material));
     if (!specular.json)
         TRY(read_map(&metallic, "metallicRoughnessTexture", TUSS_MAP_METALLIC_ROUGHNESS, material));
-    return read_map(source, "occlusionTexture", TUSS_MAP_OCCLUSION, material);
+    TRY(read_map(source, "occlusionTexture", TUSS_MAP_OCCLUSION, material));
+    return read_emission(source, material);
 }
 
 tuss_result material_use(Reader *reader, uint32_t index, uint32_t *place) {

@@ -1,5 +1,5 @@
 /* One model for each mesh that the scene uses, and a further one for each other skin or set of weights on it,
- * and for each node whose weights are animated. */
+ * and for each node whose weights are animated or whose mesh is skinned only in part. */
 #include "io/gltf/primitive.h"
 
 #include <stdlib.h>
@@ -12,6 +12,7 @@
 typedef struct Use {
     uint32_t mesh, skin;
     uint32_t morphed_node; /* or NONE */
+    uint32_t rigid_node;   /* which the primitives without joints follow, if others have some; or NONE */
     const double *weights; /* the node's own */
     size_t weight_count;
     Placement *placement;
@@ -34,17 +35,29 @@ static int compare_uses(const void *first, const void *second) {
         return a->skin < b->skin ? -1 : 1;
     if (a->morphed_node != b->morphed_node)
         return a->morphed_node < b->morphed_node ? -1 : 1;
+    if (a->rigid_node != b->rigid_node)
+        return a->rigid_node < b->rigid_node ? -1 : 1;
     if (a->weight_count != b->weight_count)
         return a->weight_count < b->weight_count ? -1 : 1;
     return a->weight_count ? memcmp(a->weights, b->weights, a->weight_count * sizeof *a->weights) : 0;
 }
 
-/* Some writers put a skin on a node whose mesh has no joints. Such a mesh follows its node. */
-static bool has_joints(const Field *primitives) {
-    for (size_t i = 0; i < json_array_size(primitives->json); i++)
-        if (json_object_get(json_object_get(json_array_get(primitives->json, i), "attributes"), "JOINTS_0"))
-            return true;
-    return false;
+/* A primitive without joints is placed as if its node had no skin. */
+static Use use_of(Reader *reader, Placement *placement) {
+    const Node *node = &reader->gltf->nodes[placement->node];
+    const NodeDetails *details = node->details;
+    Use use = {
+        node->mesh, NONE, node->is_morphed ? placement->node : NONE, NONE, details->weights, details->weight_count,
+        placement};
+    if (details->skin == NONE)
+        return use;
+    const json_t *primitives = json_object_get(field_item(reader, "meshes", node->mesh).json, "primitives");
+    size_t skinned = 0;
+    for (size_t i = 0; i < json_array_size(primitives); i++)
+        skinned += json_object_get(json_object_get(json_array_get(primitives, i), "attributes"), "JOINTS_0") != NULL;
+    use.skin = skinned > 0 ? details->skin : NONE;
+    use.rigid_node = skinned > 0 && skinned < json_array_size(primitives) ? placement->node : NONE;
+    return use;
 }
 
 static tuss_result begin_model(Builder *builder, const Use *use) {
@@ -56,8 +69,8 @@ static tuss_result begin_model(Builder *builder, const Use *use) {
     Rig rig = {.weights = use->weights, .weight_count = use->weight_count, .is_morphed = use->morphed_node != NONE};
     if (rig.weight_count == 0)
         rig.weights = field_number_list(&mesh, "weights", &rig.weight_count);
-    if (use->skin != NONE && has_joints(&primitives))
-        TRY(rest_pose_read_skin(reader, use->skin, &rig, &model));
+    if (use->skin != NONE)
+        TRY(rest_pose_read_skin(reader, use->skin, use->rigid_node, &rig, &model));
     model.weights = rig.weights;
     model.weight_count = rig.weight_count;
 
@@ -79,13 +92,8 @@ static tuss_result begin_models(Builder *builder) {
     tuss_gltf *gltf = builder->reader->gltf;
     TRY(ARRAY_RESERVE(&builder->reader->quiet, builder->uses, gltf->placements.count));
     Use *uses = builder->uses.data;
-    for (size_t i = 0; i < gltf->placements.count; i++) {
-        Placement *placement = &gltf->placements.data[i];
-        const Node *node = &gltf->nodes[placement->node];
-        const NodeDetails *details = node->details;
-        uses[i] = (Use){node->mesh,       details->skin,         node->is_morphed ? placement->node : NONE,
-                        details->weights, details->weight_count, placement};
-    }
+    for (size_t i = 0; i < gltf->placements.count; i++)
+        uses[i] = use_of(builder->reader, &gltf->placements.data[i]);
     qsort(uses, gltf->placements.count, sizeof *uses, compare_uses);
     for (size_t i = 0; i < gltf->placements.count; i++) {
         if (i == 0 || compare_uses(&uses[i - 1], &uses[i]) != 0)

@@ -23,7 +23,7 @@ struct Pose {
     Morph morphs[];
 };
 
-tuss_result rest_pose_read_skin(Reader *reader, uint32_t index, Rig *rig, Model *model) {
+tuss_result rest_pose_read_skin(Reader *reader, uint32_t index, uint32_t rigid_node, Rig *rig, Model *model) {
     Field skin = field_item(reader, "skins", index);
     Field nodes = field_array(&skin, "joints");
     size_t count = json_array_size(nodes.json);
@@ -33,17 +33,20 @@ tuss_result rest_pose_read_skin(Reader *reader, uint32_t index, Rig *rig, Model 
     TRY(field_floats(&skin, "inverseBindMatrices", FINITE_SHAPE(16), &binds));
     if (binds.data && binds.count < count)
         return FIELD_FAIL(&skin, TUSS_ERROR_FORMAT, "has %zu inverse bind matrices for %zu joints", binds.count, count);
+    rig->joint_count = count;
+    rig->rigid_joint = rigid_node == NONE ? 0 : (uint32_t)count++;
     Matrix *joints = reader_allocate(reader, count + 1, sizeof *joints);
     Skin *kept = reader_allocate(reader, 1, sizeof *kept);
     TRY(reader_status(reader));
-    *kept = (Skin){index, count, reader_allocate(reader, count, sizeof(uint32_t)),
+    *kept = (Skin){rigid_node == NONE ? index : NONE, count, reader_allocate(reader, count, sizeof(uint32_t)),
                    reader_allocate(reader, count, sizeof(Matrix))};
     for (size_t i = 0; i < count; i++) {
-        uint32_t node = field_index_at(&nodes, i, "nodes");
+        bool is_listed = i < rig->joint_count;
+        uint32_t node = is_listed ? field_index_at(&nodes, i, "nodes") : rigid_node;
         TRY(reader_status(reader));
         double elements[16];
         for (int j = 0; j < 16; j++)
-            elements[j] = binds.data ? floats_at(&binds, i)[j] : (float)(j % 5 == 0);
+            elements[j] = binds.data && is_listed ? floats_at(&binds, i)[j] : (float)(j % 5 == 0);
         kept->nodes[i] = node;
         kept->binds[i] = matrix_from_elements(elements);
         joints[i] = matrix_multiply(&reader->gltf->nodes[node].world, &kept->binds[i]);
@@ -62,7 +65,6 @@ tuss_result rest_pose_read_skin(Reader *reader, uint32_t index, Rig *rig, Model 
     for (size_t i = 0; i < count; i++)
         joints[i] = matrix_multiply(&frame_from_world, &joints[i]);
     rig->joints = joints;
-    rig->joint_count = count;
     model->frame = world_from_frame;
     model->skin = kept;
     return TUSS_OK;
@@ -114,6 +116,7 @@ static tuss_result read_influences(const Field *source, const Primitive *primiti
     }
     Binding *binding = primitive->binding;
     binding->influences = 4 * (uint32_t)pose->set_count;
+    binding->joint = pose->set_count > 0 ? 0 : pose->rig.rigid_joint;
     binding->joints =
         reader_allocate_zeroed(source->reader, primitive->vertex_count * binding->influences, sizeof(uint16_t));
     binding->weights =
@@ -153,7 +156,7 @@ tuss_result rest_pose_read(const Field *source, Primitive *primitive, const Rig 
     return rig->joints ? read_influences(source, primitive) : TUSS_OK;
 }
 
-/* The weighted mean of a vertex's joints. One with no weight at all follows the first joint. */
+/* The weighted mean of a vertex's joints. One with no weight at all follows the binding's own. */
 static tuss_result blend_joints(const Field *source, const Primitive *primitive, size_t vertex, Matrix *blend) {
     const Pose *pose = primitive->pose;
     const Binding *binding = primitive->binding;
@@ -177,7 +180,7 @@ static tuss_result blend_joints(const Field *source, const Primitive *primitive,
     for (int j = 0; j < 12 && total > 0; j++)
         blend->columns[j / 3][j % 3] /= total;
     if (total == 0)
-        *blend = pose->rig.joints[0];
+        *blend = pose->rig.joints[binding->joint];
     return TUSS_OK;
 }
 
@@ -194,6 +197,13 @@ static tuss_result apply_skin(const Field *source, const Primitive *primitive) {
             matrix_apply(&blend, 1, pose->posed[SLOT_TANGENT] + 4 * i);
     }
     return TUSS_OK;
+}
+
+/* glTF has morphed colours clamped. A huge weight may overflow anything, which only in a position is an error. */
+static void mend(const Primitive *primitive, Slot slot) {
+    float *values = primitive->pose->posed[slot];
+    for (size_t i = 0; values && i < primitive->vertex_count * primitive->attributes[slot].width; i++)
+        values[i] = !isfinite(values[i]) ? 0 : slot == SLOT_COLOR ? MIN(MAX(values[i], 0), 1) : values[i];
 }
 
 tuss_result rest_pose_apply(const Field *source, Primitive *primitive) {
@@ -215,6 +225,8 @@ tuss_result rest_pose_apply(const Field *source, Primitive *primitive) {
     }
     if (pose->rig.joints)
         TRY(apply_skin(source, primitive));
+    for (Slot slot = SLOT_NORMAL; slot < SLOT_COUNT; slot++)
+        mend(primitive, slot);
     size_t bad = floats_find_not_finite(&primitive->attributes[SLOT_POSITION]);
     if (bad < primitive->vertex_count)
         return FIELD_FAIL(source, TUSS_ERROR_FORMAT, "is NaN or infinite at vertex %zu in its rest pose", bad);

@@ -14,8 +14,9 @@ typedef struct Rig {
     const double *weights;
     size_t weight_count;
     const Matrix *joints; /* from the mesh's space to the model's frame; NULL without a skin */
-    size_t joint_count;
-    bool is_morphed; /* by an animation, so every target is read */
+    size_t joint_count;   /* of the skin */
+    uint32_t rigid_joint; /* for a primitive without joints; it may be one more than the skin has */
+    bool is_morphed;      /* by an animation, so every target is read */
 } Rig;
 
 typedef struct Pose Pose;
@@ -62,9 +63,9 @@ tuss_result primitive_read_attribute(const Field *source, const Primitive *primi
 tuss_result primitive_check_count(const Field *parent, const char *name, const Primitive *primitive,
                                   const Floats *floats);
 
-/* The rest pose. A skin also gives the model its frame, which the joints are relative to. rest_pose_apply is for jobs.
- */
-tuss_result rest_pose_read_skin(Reader *reader, uint32_t index, Rig *rig, Model *model);
+/* The rest pose. A skin also gives the model its frame, which the joints are relative to. `rigid_node`, unless it is
+ * NONE, becomes one more joint. rest_pose_apply is for jobs. */
+tuss_result rest_pose_read_skin(Reader *reader, uint32_t index, uint32_t rigid_node, Rig *rig, Model *model);
 tuss_result rest_pose_read(const Field *source, Primitive *primitive, const Rig *rig);
 tuss_result rest_pose_apply(const Field *source, Primitive *primitive);
 
