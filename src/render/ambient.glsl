@@ -5,8 +5,9 @@
 #include "render/probes.glsl"
 #include "render/sky.glsl"
 
-// With LIGHT_PROBES_AT_VERTICES, the fragment shader sets this before it shades.
-ProbeLight vertex_probes;
+// A caller that has blended the probes already sets these before it shades.
+bool has_given_probes = false;
+ProbeLight given_probes;
 
 // What a white, matte surface gets, and what a mirror shows.
 struct AmbientLight {
@@ -66,8 +67,7 @@ vec3 probe_response(Lighting lighting, ProbeLight probes, Harmonics kernel) {
 AmbientLight under_probes(AmbientLight open, Lighting lighting, View view, vec3 position, vec3 facing, vec3 normal) {
     if ((VARIANT & LIGHT_HAS_PROBES) == 0u)
         return open;
-    ProbeLight probes =
-        (VARIANT & LIGHT_PROBES_AT_VERTICES) != 0u ? vertex_probes : blend_probes(view, position, facing, true);
+    ProbeLight probes = has_given_probes ? given_probes : blend_probes(view, position, facing, true);
     if (probes.share <= 0.0)
         return open;
     vec3 matte = mix(open.matte, max(probe_response(lighting, probes, harmonics_matte(normal)), 0.0), probes.share);

@@ -16,7 +16,7 @@
 typedef struct Effect {
     uint32_t kind;
     GpuBuffer *tables[EFFECT_TABLES]; /* from gpu_table_buffer_reserve, or NULL */
-    bool is_fine;                     /* its triangles are small, so draw lists blend light probes once a vertex */
+    bool is_fine;                     /* it is small, so light probes are blended once a vertex or an instance */
     bool is_still;                    /* its vertices do not move with time */
 
     /* Light probes see through its models, and shadows take them coarser. Their masks have a depth pre-pass on draw

@@ -26,10 +26,11 @@
 /* A point of a surface, and the probes that may count there. */
 STRUCT(ProbeSearch) {
     float3 point, normal;
-    float lit_y;  /* a floor is lit as at the lighting height */
-    float x, z;   /* in spacings from the first column */
-    uint in_grid; /* two layers of three by three columns, or one, or none */
-    uint count;   /* of those and the placed */
+    float lit_y;     /* a floor is lit as at the lighting height */
+    int column, row; /* the nearest */
+    float x, z;      /* in spacings from that */
+    uint in_grid;    /* two layers of three by three columns, or one, or none */
+    uint count;      /* of those and the placed */
     uint entries_at;
 };
 
@@ -50,10 +51,14 @@ FUNCTION ProbeSearch probe_search(PROBE_TABLE table, ProbeField field, float3 po
     search.point = point;
     search.normal = normal;
     search.lit_y = point.y + field.height * larger(normal.y, 0.0f);
-    search.x = (point.x - field.first_x) / field.spacing;
-    search.z = (point.z - field.first_z) / field.spacing;
-    bool is_near = smaller(search.x, search.z) > -PROBE_RADIUS && search.x < to_float(field.columns) + 0.5f &&
-                   search.z < to_float(field.rows) + 0.5f && field.layers > 0u;
+    float x = (point.x - field.first_x) / field.spacing;
+    float z = (point.z - field.first_z) / field.spacing;
+    bool is_near = smaller(x, z) > -PROBE_RADIUS && x < to_float(field.columns) + 0.5f &&
+                   z < to_float(field.rows) + 0.5f && field.layers > 0u;
+    search.column = is_near ? to_int(floorf(x + 0.5f)) : 0;
+    search.row = is_near ? to_int(floorf(z + 0.5f)) : 0;
+    search.x = x - floorf(x + 0.5f);
+    search.z = z - floorf(z + 0.5f);
     search.count = search.in_grid = is_near ? (field.layers > 1u ? 18u : 9u) : 0u;
     search.entries_at = 0u;
 
@@ -75,26 +80,33 @@ FUNCTION float probe_kernel(float squared_radii) {
 /* Each column is asked at the point's height above its own ground, so that weights do not follow a slope's contours.
  * One that ends far below the point or starts far above it, as across a cliff, fades out. */
 FUNCTION ProbeWeight grid_candidate(PROBE_TABLE table, ProbeField field, ProbeSearch search, uint number) {
-    float column = floorf(search.x + 0.5f) + to_float(number % 3u) - 1.0f;
-    uint third = number / 3u % 3u;
-    float row = floorf(search.z + 0.5f) + to_float(third) - 1.0f;
-    float squared = (column - search.x) * (column - search.x) + (row - search.z) * (row - search.z);
+    uint across = number % 3u;
+    uint along = number / 3u % 3u;
+    uint column = to_uint(search.column) + across - 1u;
+    uint row = to_uint(search.row) + along - 1u;
+    float x = search.x - centered_byte(127u + across);
+    float z = search.z - centered_byte(127u + along);
+    float squared = x * x + z * z;
     ProbeWeight weight;
     weight.index = 0u;
     weight.kernel = 0.0f;
-    if (squared >= PROBE_RADIUS * PROBE_RADIUS || smaller(column, row) < 0.0f || column >= to_float(field.columns) ||
-        row >= to_float(field.rows))
+    if (squared >= PROBE_RADIUS * PROBE_RADIUS || column >= field.columns || row >= field.rows)
         return weight;
 
-    uint first = (to_uint(row) * field.columns + to_uint(column)) * field.layers;
+    uint first = (row * field.columns + column) * field.layers;
     float ground = READ_PROBE(table, PROBES_AT + first * PROBE_VECTORS).ground;
     float level = (search.lit_y - ground - field.height) / field.spacing;
-    float within = clamped(level, 0.0f, to_float(field.layers - 1u));
-    uint above = number / 9u;
-    float layer = floorf(within) + to_float(above);
-    weight.index = first + to_uint(layer);
-    weight.kernel = probe_kernel(squared / (PROBE_RADIUS * PROBE_RADIUS)) *
-                    smooth_step(1.0f, 0.0f, fabsf(within - layer)) * smooth_step(2.5f, 0.75f, fabsf(level - within));
+    float beyond = fabsf(level);
+    weight.index = first;
+    weight.kernel = probe_kernel(squared * (1.0f / (PROBE_RADIUS * PROBE_RADIUS)));
+    if (field.layers > 1u) {
+        float within = clamped(level, 0.0f, to_float(field.layers - 1u));
+        float layer = floorf(within) + (number < 9u ? 0.0f : 1.0f);
+        beyond = fabsf(level - within);
+        weight.index += to_uint(layer);
+        weight.kernel *= smooth_step(1.0f, 0.0f, fabsf(within - layer));
+    }
+    weight.kernel *= smooth_step(2.5f, 0.75f, beyond);
     return weight;
 }
 
@@ -122,9 +134,13 @@ FUNCTION float visibility_at(float clearance) {
 
 FUNCTION float probe_visibility(Probe probe, ProbeSearch search) {
     float3 point = seen_point(probe, search);
-    return visibility_at(
-        smaller(smaller(plane_clearance(probe.plane_0, point), plane_clearance(probe.plane_1, point)),
-                smaller(plane_clearance(probe.plane_2, point), plane_clearance(probe.plane_3, point))));
+    float clearance = plane_clearance(probe.plane_0, point);
+    if (probe.plane_1 != NO_PLANE)
+        clearance = smaller(clearance, plane_clearance(probe.plane_1, point));
+    if (probe.plane_2 != NO_PLANE)
+        clearance =
+            smaller(clearance, smaller(plane_clearance(probe.plane_2, point), plane_clearance(probe.plane_3, point)));
+    return visibility_at(clearance);
 }
 
 /* Whether the point is sealed in with the probe, or behind the surface that it was pushed out through. */

@@ -107,8 +107,20 @@ RECORD(MaskPlanes) {
 };
 
 /* A tile of the cascades has one floor; see receivers.c. A floor's depth has none of these bits. */
-#define FLOOR_TILE 32u
+#define FLOOR_TILE 32u /* no less than TILE_PIXELS */
 #define FLOOR_UNUSED_BITS 0xffffu
+
+/* A ProbeLight. Each word holds two half floats. */
+RECORD(InstanceLight) {
+    uint sky_0;
+    uint sky_1;
+    uint sky_2;
+    uint sky_3;
+    float sky_last;
+    uint ground_red_and_green;
+    float ground_blue;
+    float share;
+};
 
 /* A count of work, after the dispatch over it. */
 RECORD(WorkCount) {
@@ -159,9 +171,17 @@ RECORD(ClusterParameters) {
     uint large_size;    /* in bytes */
     uint overdraw_low;  /* the address of a word for each pixel, or 0 if overdraw is not counted */
     uint overdraw_high;
+    uint instance_lights_low; /* with LIGHT_PROBES_ARE_GIVEN, the address of an InstanceLight for each visible */
+    uint instance_lights_high;
+    uint floors_low; /* the address of a word for each tile of the cascades */
+    uint floors_high;
+    uint floor_columns; /* or 0 if there is no floor */
     uint unused_0;
-    uint unused_1;
 };
+
+/* A workgroup shades 8 columns of so many rows. So large a one holds a compiler to fewer registers for each thread, and
+ * more pixels are then in flight. */
+#define SHADE_ROWS 64u
 
 /* Bits of the shaders' variant. */
 #define VARIANT_MASKS 1u             /* the scene has masked parts */

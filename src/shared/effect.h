@@ -22,8 +22,8 @@ RECORD(EffectMemory) {
     uint second_high;
     uint kind;
     uint moving_corners; /* of a triangle, that are followed to find a pixel's motion: none, the nearest, or all 3 */
+    uint is_fine;        /* as in Effect */
     uint unused_0;
-    uint unused_1;
 };
 
 #endif

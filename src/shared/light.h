@@ -9,7 +9,7 @@
 #define LIGHT_HAS_SHADOWS 0x8000u
 #define LIGHT_HAS_SKY 0x2000u
 #define LIGHT_HAS_PROBES 0x1000u
-#define LIGHT_PROBES_AT_VERTICES 0x400u
+#define LIGHT_PROBES_ARE_GIVEN 0x400u /* they were blended at the vertices, or for the instance */
 
 RECORD(Lighting) {
     Ambient ambient; /* first, since the GPU may write it */

@@ -50,7 +50,7 @@ RECORD(ProbeRange) {
 #define PROBE_WAS_SEALED 4u /* where it stood before it was pushed */
 
 /* The largest coefficient of a function between 0 and 1 on the upper half of the sphere is 1.78. */
-#define PROBE_SKY_STEP (2.0f / 32767.0f)
+#define PROBE_SKY_STEP (1.0f / 16384.0f)
 
 /* No surface: a normal of zero, and the greatest distance. */
 #define NO_PLANE 0xff808080u
@@ -68,17 +68,25 @@ RECORD(Probe) {
     uint sky_2;
     uint sky_3;
 
-    /* The nearest surfaces, behind which it sees nothing: three bytes of a normal that faces it, and a distance. */
+    /* Surfaces behind which it sees nothing, the nearest first: three bytes of a normal that faces it, and a distance.
+     */
     uint plane_0;
     uint plane_1;
     uint plane_2;
     uint plane_3;
 };
 
+/* A GPU converts integers slowly, so here and below they become the mantissa of a float. */
+FUNCTION float unpack_sky(uint bits) {
+    return float_from_bits(0x40800000u | (bits & 0x7fff80u)) - 6.0f;
+}
+
 FUNCTION float4 unpack_sky_words(uint first, uint second) {
-    return scale4(make4(to_float(first & 0xffffu) - 32768.0f, to_float(first >> 16) - 32768.0f,
-                        to_float(second & 0xffffu) - 32768.0f, to_float(second >> 16) - 32768.0f),
-                  PROBE_SKY_STEP);
+    return make4(unpack_sky(first << 7), unpack_sky(first >> 9), unpack_sky(second << 7), unpack_sky(second >> 9));
+}
+
+FUNCTION float centered_byte(uint bits) {
+    return float_from_bits(0x4b000000u | (bits & 255u)) - 8388736.0f;
 }
 
 FUNCTION Harmonics probe_sky(Probe probe) {
@@ -88,9 +96,8 @@ FUNCTION Harmonics probe_sky(Probe probe) {
 
 /* How far a point is in front of a plane. Both count the probe's radii from it. */
 FUNCTION float plane_clearance(uint plane, float3 point) {
-    float3 normal = make3(to_float(plane & 255u) - 128.0f, to_float(plane >> 8 & 255u) - 128.0f,
-                          to_float(plane >> 16 & 255u) - 128.0f);
-    return dot3(normal, point) * (1.0f / 127.0f) + to_float(plane >> 24) * (PROBE_REACH / 255.0f);
+    float3 normal = make3(centered_byte(plane), centered_byte(plane >> 8), centered_byte(plane >> 16));
+    return dot3(normal, point) * (1.0f / 127.0f) + (centered_byte(plane >> 24) + 128.0f) * (PROBE_REACH / 255.0f);
 }
 
 /* A parallel view from one direction of the sky, in the image of a bake. Its world has the tile's centre at 0. */

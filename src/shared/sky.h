@@ -63,13 +63,4 @@ RECORD(Scenery) {
     uint unused_2;
 };
 
-RECORD(SkyParameters) {
-    float4 toward_sun;
-    float4 ground;
-    float seconds; /* to ease for; negative to snap */
-    uint limits_band_2;
-    uint unused_0;
-    uint unused_1;
-};
-
 #endif

@@ -111,8 +111,8 @@ void daylight_describe(tuss_sky *sky) {
     atmosphere_add_slice(air, y, scale3(gain, SUN_SCATTER), false, slice);
     atmosphere_add_slice(air, -y, scale3(gain, MOON_SCATTER * MOON_SHARE), true, slice);
     float3 ground = mul3(mul3(level_light, gain), load_float3(desc->ground_color));
-    sky->parameters.toward_sun = extend(toward_sun, 0);
-    sky->parameters.ground = extend(ground, 0);
+    sky->vectors[TOWARD_SUN_AT] = extend(toward_sun, 0);
+    sky->vectors[GROUND_AT] = extend(ground, 0);
 
     tuss_lighting *lighting = &sky->light.lighting;
     store_float3(scale3(toward_sun, is_day ? 1 : -1), lighting->toward_sun);

@@ -25,16 +25,14 @@ void main() {
         memory[BLURRED_AT + cell] = color;
 }
 #else
-PARAMETERS(SkyParameters)
-
 void main() {
     uint thread = gl_GlobalInvocationID.x;
     if (thread < SKY_CELLS) {
-        memory[SAMPLES_AT + thread] = vec4(sky_sample(0u, parameters, thread), 1.0);
+        memory[SAMPLES_AT + thread] = vec4(sky_sample(0u, thread), 1.0);
         return;
     }
     uvec2 texel = uvec2((thread - SKY_CELLS) % SKY_COLUMNS, (thread - SKY_CELLS) / SKY_COLUMNS);
-    vec3 color = sky_paint(0u, parameters, (float(texel.x) + 0.5) / float(SKY_COLUMNS), texel.y);
+    vec3 color = sky_paint(0u, (float(texel.x) + 0.5) / float(SKY_COLUMNS), texel.y);
     imageStore(binding_1, ivec2(texel), vec4(color, 1.0));
 }
 #endif

@@ -4,8 +4,6 @@
 #include "gpu/table.glsl"
 #include "shared/sky.h"
 
-PARAMETERS(SkyParameters)
-
 layout(binding = 0, std430) restrict readonly buffer Memory {
     vec4 memory[];
 };
@@ -40,6 +38,6 @@ void main() {
     Flaws all_flaws = flaws[0];
     for (uint i = 1u; i < SKY_CELL_COLUMNS; i++)
         all_flaws = flaws_add(all_flaws, flaws[i]);
-    ColorHarmonics settled = sky_settle(light, all_flaws, part == 0u && parameters.limits_band_2 != 0u);
-    eased[part] = sky_ease(eased[part], settled, parameters.seconds);
+    ColorHarmonics settled = sky_settle(light, all_flaws, part == 0u && memory[EASING_AT].y != 0.0);
+    eased[part] = sky_ease(eased[part], settled, memory[EASING_AT].x);
 }

@@ -30,7 +30,6 @@ struct tuss_sky {
     Panorama *panorama;
 
     SkyLight light; /* what the renderer sees */
-    SkyParameters parameters;
 
     /* The last update. */
     double seconds, hours;
@@ -43,7 +42,7 @@ struct tuss_sky {
     SkyTexel texels[SKY_IMAGE_ROWS][SKY_COLUMNS];
 };
 
-/* daylight.c: fills the slice, the parameters and the light, for `sky->hours`. */
+/* daylight.c: fills the slice, the two vectors after it and the light, for `sky->hours`. */
 void daylight_describe(tuss_sky *sky);
 
 /* panorama.c */

@@ -33,7 +33,12 @@
 #define SAMPLES_AT SKY_CELLS
 #define BLURRED_AT (2u * SKY_CELLS)
 #define SLICE_AT (3u * SKY_CELLS)
-#define SKY_VECTORS (SLICE_AT + SLICE_POINTS * SLICE_TERMS)
+
+/* These three change with every frame. In memory, they leave its commands as they were, which can then be reused. */
+#define TOWARD_SUN_AT (SLICE_AT + SLICE_POINTS * SLICE_TERMS)
+#define GROUND_AT (TOWARD_SUN_AT + 1u)
+#define EASING_AT (GROUND_AT + 1u) /* x is the seconds to ease for, or negative to snap; y is 1 to limit band 2 */
+#define SKY_VECTORS (EASING_AT + 1u)
 
 /* Painting */
 
@@ -55,10 +60,10 @@ FUNCTION float3 slice_term(MEMORY vectors, uint first, float share) {
 }
 
 /* Below the horizon, the land shows through less and less air. */
-FUNCTION float3 sky_paint(MEMORY vectors, SkyParameters given, float across, uint row) {
+FUNCTION float3 sky_paint(MEMORY vectors, float across, uint row) {
     const float land_depth = 0.12f;
     float y = sky_row_y(row);
-    float3 sun = xyz(given.toward_sun);
+    float3 sun = xyz(VECTOR(vectors, TOWARD_SUN_AT));
     float3 level = sky_direction(across, 0.0f);
     float azimuth_cosine = dot3(level, sun) / sqrtf(larger(sun.x * sun.x + sun.z * sun.z, 1e-12f));
     float column = clamped(0.5f + 0.5f * azimuth_cosine, 0.0f, 0.9999f) * to_float(SLICE_COLUMNS - 1u);
@@ -72,15 +77,15 @@ FUNCTION float3 sky_paint(MEMORY vectors, SkyParameters given, float across, uin
     float3 dust = add3(scale3(slice_term(vectors, first + TERM_DUST, share), dust_phase(cosine)),
                        scale3(slice_term(vectors, first + TERM_MOON_DUST, share), dust_phase(-cosine)));
     float land = y < 0.0f ? 1.0f - expf(-y * y / (land_depth * (land_depth - y))) : 0.0f;
-    return mix3(add3(air, dust), xyz(given.ground), land);
+    return mix3(add3(air, dust), xyz(VECTOR(vectors, GROUND_AT)), land);
 }
 
-FUNCTION float3 sky_sample(MEMORY vectors, SkyParameters given, uint cell) {
+FUNCTION float3 sky_sample(MEMORY vectors, uint cell) {
     float across = (to_float(cell % SKY_CELL_COLUMNS) + 0.5f) * to_float(SKY_CELL_SIDE) / to_float(SKY_COLUMNS);
     uint first = cell / SKY_CELL_COLUMNS * SKY_CELL_SIDE;
     float3 sum = make3(0.0f, 0.0f, 0.0f);
     for (uint row = first; row < first + SKY_CELL_SIDE; row++)
-        sum = add3(sum, scale3(sky_paint(vectors, given, across, row), sky_row_edge(row + 1u) - sky_row_edge(row)));
+        sum = add3(sum, scale3(sky_paint(vectors, across, row), sky_row_edge(row + 1u) - sky_row_edge(row)));
     return scale3(sum, 1.0f / (sky_row_edge(first + SKY_CELL_SIDE) - sky_row_edge(first)));
 }
 

@@ -35,9 +35,9 @@ static tuss_result paint_on_cpu(tuss_sky *sky) {
     for (uint32_t row = 0; row < SKY_ROWS && sky->atmosphere; row++)
         for (uint32_t column = 0; column < SKY_COLUMNS; column++)
             sky->texels[row][column] =
-                sky_pack_texel(sky_paint(sky->vectors, sky->parameters, ((float)column + 0.5f) / SKY_COLUMNS, row));
+                sky_pack_texel(sky_paint(sky->vectors, ((float)column + 0.5f) / SKY_COLUMNS, row));
     for (uint32_t cell = 0; cell < SKY_CELLS && sky->atmosphere; cell++)
-        sky->vectors[SAMPLES_AT + cell] = extend(sky_sample(sky->vectors, sky->parameters, cell), 1);
+        sky->vectors[SAMPLES_AT + cell] = extend(sky_sample(sky->vectors, cell), 1);
     for (uint32_t texel = 0; texel < SKY_PADDED_COLUMNS * SKY_CELL_ROWS; texel++) {
         float3 color = sky_blur(sky->vectors, sky_padded_cell(texel));
         sky->vectors[BLURRED_AT + sky_padded_cell(texel)] = extend(color, 1);
@@ -54,7 +54,7 @@ static void project_on_cpu(const tuss_sky *sky, bool is_upper, ColorHarmonics *e
     for (uint32_t column = 0; column < SKY_CELL_COLUMNS; column++)
         flaws = flaws_add(flaws, sky_find_flaws(sky->vectors, light, column, is_upper));
     *eased =
-        sky_ease(*eased, sky_settle(light, flaws, !is_upper && sky->parameters.limits_band_2), sky->parameters.seconds);
+        sky_ease(*eased, sky_settle(light, flaws, !is_upper && sky->desc.limits_band_2), sky->vectors[EASING_AT].x);
 }
 
 static tuss_result upload_vectors(tuss_sky *sky, size_t first, size_t end) {
@@ -69,13 +69,11 @@ static tuss_result paint_on_gpu(tuss_sky *sky) {
         TRY(upload_vectors(sky, CELLS_AT, BLURRED_AT));
         TRY(gpu_texture_write(device, sky->light.image, sky->texels));
     }
-    if (sky->atmosphere) {
-        TRY(upload_vectors(sky, SLICE_AT, SKY_VECTORS));
-        GpuDispatch paint = {&shader_sky_paint, arguments, {(SKY_CELLS + SKY_COLUMNS * SKY_ROWS) / SKY_GROUP_SIZE}};
-        paint.arguments.parameters = &sky->parameters;
-        paint.arguments.parameter_bytes = sizeof sky->parameters;
-        gpu_dispatch(device, &paint);
-    }
+    TRY(upload_vectors(sky, sky->atmosphere ? SLICE_AT : EASING_AT, SKY_VECTORS));
+    if (sky->atmosphere)
+        gpu_dispatch(
+            device,
+            &(GpuDispatch){&shader_sky_paint, arguments, {(SKY_CELLS + SKY_COLUMNS * SKY_ROWS) / SKY_GROUP_SIZE}});
     gpu_dispatch(device,
                  &(GpuDispatch){&shader_sky_blur, arguments, {SKY_PADDED_COLUMNS * SKY_CELL_ROWS / SKY_GROUP_SIZE}});
     return TUSS_OK;
@@ -87,8 +85,7 @@ static void project(tuss_sky *sky) {
         project_on_cpu(sky, true, &sky->light.ambient.upper);
         return;
     }
-    GpuArguments arguments = {
-        {{GPU_READ, sky->memory}, {GPU_WRITE, sky->light.ambient_buffer}}, &sky->parameters, sizeof sky->parameters};
+    GpuArguments arguments = {{{GPU_READ, sky->memory}, {GPU_WRITE, sky->light.ambient_buffer}}};
     gpu_dispatch(sky->renderer->device, &(GpuDispatch){&shader_sky_project, arguments, {2}});
 }
 
@@ -98,7 +95,6 @@ static tuss_result repaint(tuss_sky *sky) {
         sky->light.lighting.background[i] = sky->light.lighting.sky[i];
     sky->light.panorama = sky->panorama ? sky->panorama->texture : NULL;
     sky->light.scenery.haze = scale4(make4(0.8f, 1, 1.35f, 0), 1 / sky->desc.haze_distance);
-    sky->parameters.limits_band_2 = sky->desc.limits_band_2;
     return sky->memory ? paint_on_gpu(sky) : paint_on_cpu(sky);
 }
 
@@ -116,17 +112,20 @@ tuss_result sky_update(tuss_sky *sky, bool is_still) {
     bool is_paused = has_changed && step == 0; /* so easing would never end */
     bool snaps = is_paused || is_still || !sky->has_light || step < 0 || step > LONGEST_STEP_SECONDS ||
                  (sky->atmosphere && fabs(remainder(hours - sky->hours, 24)) > LONGEST_STEP_HOURS);
+    double unchanged = has_changed ? 0 : sky->seconds_unchanged;
+    bool eases = unchanged < SETTLING_SECONDS && (snaps || step > 0);
+    if (eases)
+        unchanged = snaps ? SETTLING_SECONDS : unchanged + step;
+    sky->vectors[EASING_AT] = make4(unchanged < SETTLING_SECONDS ? (float)step : -1, sky->desc.limits_band_2, 0, 0);
+
     double hours_before = sky->hours;
     sky->hours = hours;
-    tuss_result result = has_changed ? repaint(sky) : TUSS_OK;
+    tuss_result result = has_changed            ? repaint(sky)
+                         : eases && sky->memory ? upload_vectors(sky, EASING_AT, SKY_VECTORS)
+                                                : TUSS_OK;
     sky->light.scenery.cloud_drift = (float)fraction_of(seconds / CLOUD_REPEAT_SECONDS + hours / 24);
-
-    double unchanged = has_changed ? 0 : sky->seconds_unchanged;
-    if (result == TUSS_OK && unchanged < SETTLING_SECONDS && (snaps || step > 0)) {
-        unchanged = snaps ? SETTLING_SECONDS : unchanged + step;
-        sky->parameters.seconds = unchanged < SETTLING_SECONDS ? (float)step : -1;
+    if (result == TUSS_OK && eases)
         project(sky);
-    }
     tuss_result dispatched = gpu_take_failure(renderer->device);
     if (result != TUSS_OK || dispatched != TUSS_OK) {
         sky->hours = hours_before;

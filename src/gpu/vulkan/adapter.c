@@ -14,6 +14,7 @@ enum {
     COUNTED_DRAWS = 1 << 27, /* more commands than any slice has room for; a counted draw cannot be split */
     FRAGMENT_OUTPUTS = 16,   /* storage buffers count among them, even if they are only read */
     CLUSTER_IMAGES = 6,      /* storage images of one shader */
+    CLUSTER_THREADS = 512,   /* of one workgroup */
 };
 
 typedef struct Offer {
@@ -134,7 +135,8 @@ static bool has_wide_atomics(const Offer *offer) {
     return offer->features.features.shaderInt64 && offer->features_1_2.shaderBufferInt64Atomics &&
            offer->features_1_2.bufferDeviceAddress &&
            (offer->subgroups.supportedOperations & operations) == operations &&
-           offer->properties.properties.limits.maxPerStageDescriptorStorageImages >= CLUSTER_IMAGES;
+           offer->properties.properties.limits.maxPerStageDescriptorStorageImages >= CLUSTER_IMAGES &&
+           offer->properties.properties.limits.maxComputeWorkGroupInvocations >= CLUSTER_THREADS;
 }
 
 /* The hardware must take snapped vertices as they are, and its fragments write the visibility buffer. */

@@ -48,13 +48,9 @@ static void size_lists(const tuss_renderer *renderer, const Canvas *canvas, cons
     uint64_t large = MIN(pixels / (canvas->is_depth_only ? 64 : 16) + LEAST_DRAWS, UINT32_MAX / 2 / view_tiles);
     parameters->large_size = sizeof(LargeTriangle) + (clusters->variant & VARIANT_MASKS ? sizeof(MaskPlanes) : 0);
     parameters->large_capacity = within_limit(device, large, parameters->large_size);
+    parameters->floor_columns = 0;
     parameters->hardware_radius = clusters->hardware_radius;
     parameters->last_pass = canvas->culler.pass_count - 1;
-}
-
-static void split_address(const GpuBuffer *buffer, uint32_t *low, uint32_t *high) {
-    *low = (uint32_t)buffer->address;
-    *high = (uint32_t)(buffer->address >> 32);
 }
 
 static uint64_t pixel_size(const Canvas *canvas) {
@@ -70,9 +66,8 @@ static tuss_result reserve_memory(tuss_renderer *renderer, Canvas *canvas) {
                           sizes->span_capacity * sizeof(ClusterSpan) +
                           (uint64_t)sizes->large_capacity * sizes->large_size +
                           (2 * (uint64_t)sizes->deferred_capacity + canvas->culler.visible_capacity) * sizeof(uint32_t);
-    uint64_t spilled_bytes = work->can_spill ? memory->pixel_count * sizeof(uint32_t) : 0;
     uint64_t pixel_bytes =
-        memory->pixel_count * pixel_size(canvas) + (canvas->is_depth_only ? receivers_bytes(canvas) : spilled_bytes);
+        memory->pixel_count * (pixel_size(canvas) + (work->can_spill && !canvas->is_depth_only ? sizeof(uint32_t) : 0));
     TRY(gpu_buffer_reserve(device, &renderer->arenas[ARENA_VERTICES].buffer, GPU_ACCOUNT_MODELS, 0, 0, 0));
     TRY(gpu_buffer_reserve(device, &work->lists, GPU_ACCOUNT_LISTS, list_bytes, 0.25, 0));
     TRY(gpu_buffer_reserve(device, &canvas->depth.buffer, GPU_ACCOUNT_IMAGES, pixel_bytes, 0, 0));
@@ -96,7 +91,7 @@ static tuss_result describe_effects(tuss_renderer *renderer, const Canvas *canva
                               {GPU_WRITE, canvas->depth.buffer}};
     size_t count = renderer->effects.count;
     TRY(gpu_table_reserve(device, &clusters->effects, count));
-    TRY(ARRAY_RESERVE(&device->host, work->addressed, COUNT_OF(own) + count * EFFECT_TABLES + BINDING_EFFECTS + 2));
+    TRY(ARRAY_RESERVE(&device->host, work->addressed, COUNT_OF(own) + count * EFFECT_TABLES + MESH_DRAW_USES));
     memcpy(work->addressed.data, own, sizeof own);
     work->addressed.count = COUNT_OF(own);
     clusters->variant = (clusters->variant & ~EFFECT_VARIANTS) | (look_reach(renderer) > 0 ? LOOK_VARIANT : 0);
@@ -111,6 +106,7 @@ static tuss_result describe_effects(tuss_renderer *renderer, const Canvas *canva
             split_address(tables[0].buffer, &memory.first_low, &memory.first_high);
             split_address(tables[1].buffer, &memory.second_low, &memory.second_high);
             memory.kind = effect->kind;
+            memory.is_fine = effect->is_fine;
             memory.moving_corners = effect->is_still ? 0 : effect->is_foliage ? 1 : 3;
             clusters->variant |= EFFECT_VARIANT(effect->kind);
         }
@@ -127,7 +123,7 @@ static tuss_result describe_overdraw(tuss_renderer *renderer, const Canvas *canv
     work->parameters.overdraw_low = work->parameters.overdraw_high = 0;
     if (!renderer->instruments.counts_overdraw || canvas != &renderer->canvas)
         return TUSS_OK;
-    TRY(ARRAY_RESERVE(&renderer->device->host, work->addressed, work->addressed.count + BINDING_EFFECTS + 3));
+    TRY(ARRAY_RESERVE(&renderer->device->host, work->addressed, work->addressed.count + 1 + MESH_DRAW_USES));
     work->addressed.data[work->addressed.count++] = (GpuBinding){GPU_WRITE, counts};
     split_address(counts, &work->parameters.overdraw_low, &work->parameters.overdraw_high);
     gpu_buffer_clear(renderer->device, counts, (GpuRange){0, counts->size});
@@ -226,6 +222,18 @@ static void aim_at_slice(Workspace *work, GpuArguments *arguments, const Slice *
     arguments->bindings[BINDING_CULL_WORK].buffer = slice->work;
 }
 
+void clusters_visit_visibles(tuss_renderer *renderer, GpuDispatch dispatch) {
+    const Culler *culler = &renderer->canvas.culler;
+    dispatch.arguments.bindings[BINDING_CATALOG] = gpu_table_binding(&renderer->scene->catalog.models);
+    dispatch.groups[1] = dispatch.groups[2] = 1;
+    for (const Slice *slice = culler->slices.data; slice < culler->slices.data + culler->slice_count; slice++) {
+        dispatch.arguments.bindings[BINDING_CULL_WORK] = (GpuBinding){GPU_READ};
+        aim_at_slice(workspace_of(renderer, &renderer->canvas), &dispatch.arguments, slice);
+        dispatch.groups[0] = (uint32_t)MIN(slice->cell_capacity * CELL_INSTANCES / CULL_GROUP_SIZE, INSTANCE_GROUPS);
+        gpu_dispatch(renderer->device, &dispatch);
+    }
+}
+
 static void count_deferred(tuss_renderer *renderer, Canvas *canvas) {
     Workspace *work = workspace_of(renderer, canvas);
     GpuArguments arguments = pass_arguments(renderer, canvas, 0);
@@ -262,7 +270,6 @@ static void raster_in_hardware(tuss_renderer *renderer, const Workspace *work, c
     const View *first = culler_view(culler, 0);
     arguments.variant |= culler->views.count == 1 && first->target_x + first->target_y == 0 ? VARIANT_ONE_VIEW : 0;
 
-    /* There is room for these past what is addressed. */
     GpuBinding *use = work->addressed.data + work->addressed.count;
     *use++ = (GpuBinding){GPU_COMMANDS, work->counts};
     memcpy(use, bindings, (BINDING_EFFECTS + 1) * sizeof *bindings);
@@ -271,7 +278,7 @@ static void raster_in_hardware(tuss_renderer *renderer, const Workspace *work, c
     gpu_pass_begin(renderer->device, &(GpuPass){.width = area.width,
                                                 .height = area.height,
                                                 .uses = work->addressed.data,
-                                                .use_count = work->addressed.count + BINDING_EFFECTS + 2});
+                                                .use_count = work->addressed.count + MESH_DRAW_USES});
     gpu_draw(renderer->device, &(GpuDraw){
                                    .vertex = &shader_hardware_mesh,
                                    .fragment = &shader_hardware_fragment,
@@ -316,6 +323,8 @@ static void destroy(tuss_renderer *renderer) {
         gpu_buffer_destroy(device, &work->lists);
         ARRAY_FREE(&device->host, work->addressed);
     }
+    gpu_buffer_destroy(device, &clusters->floors);
+    gpu_buffer_destroy(device, &clusters->instance_lights);
     gpu_texture_destroy(device, &clusters->linear);
     gpu_texture_destroy(device, &clusters->veil);
     gpu_texture_destroy(device, &clusters->motion);

@@ -19,7 +19,7 @@ enum {
     BINDING_LOD_MEMORY,
     BINDING_EFFECTS,
 
-    /* In marking receivers. */
+    /* In clusters_visit_visibles. */
     BINDING_CATALOG = BINDING_LOD_MEMORY,
 
     /* In shading. */
@@ -29,6 +29,9 @@ enum {
     BINDING_TEMPORALS,
     BINDING_VEIL /* only in resolving */
 };
+
+/* Room that is kept past what is addressed, for the rest that a draw with mesh shaders uses. */
+enum { MESH_DRAW_USES = BINDING_EFFECTS + 2 };
 
 /* What drawing one canvas takes. The cameras' must last while their shadows are drawn. */
 typedef struct Workspace {
@@ -50,9 +53,15 @@ typedef struct Clusters {
     Workspace workspaces[2]; /* for the cameras, and for canvases that have only depths */
     GpuTable effects;        /* of EffectMemory, beside the renderer's slots */
 
+    GpuBuffer *floors, *instance_lights;
     GpuTexture *linear, *motion, *veil;
     GpuTable temporals;
 } Clusters;
+
+static inline void split_address(const GpuBuffer *buffer, uint32_t *low, uint32_t *high) {
+    *low = (uint32_t)buffer->address;
+    *high = (uint32_t)(buffer->address >> 32);
+}
 
 static inline Workspace *workspace_of(const tuss_renderer *renderer, const Canvas *canvas) {
     return &((Clusters *)renderer->half)->workspaces[canvas->is_depth_only];
@@ -61,11 +70,11 @@ static inline Workspace *workspace_of(const tuss_renderer *renderer, const Canva
 /* clusters.c */
 /* What all of the path's commands have in common. */
 GpuArguments clusters_arguments(const tuss_renderer *renderer, const Canvas *canvas);
+/* Dispatches a shader that includes slice.glsl for each slice of the cameras. It chooses the groups. */
+void clusters_visit_visibles(tuss_renderer *renderer, GpuDispatch dispatch);
 
 /* receivers.c */
-/* What the cascades' buffer needs past their depths. */
-uint64_t receivers_bytes(const Canvas *shadows);
-/* Takes the place of clearing those depths. It uploads the table of light. */
+/* Takes the place of clearing the cascades' depths. It uploads the table of light. */
 tuss_result receivers_lay_floor(tuss_renderer *renderer, Canvas *shadows);
 
 /* shade.c */

@@ -2,19 +2,16 @@
 // camera, or with VARIANT_BLENDED, some rows of tiles of an instance with blended parts.
 #version 460
 
-#include "render/clusters/receivers.glsl"
+#include "render/clusters/floor.glsl"
 
 #include "render/clusters/pixel.glsl"
+#include "render/clusters/slice.glsl"
+#define SHADOWS_IN_BUFFER
+#include "render/shadow.glsl"
 
 const uint SIDE = 8u;
 
 layout(local_size_x = SIDE, local_size_y = SIDE) in;
-
-layout(binding = 7, std430) readonly buffer CullWork {
-    PassCounts cull_counts[CULL_MAX_PASSES];
-};
-
-TABLE(8, Model, model_at)
 
 // All that is within `radius` of the line from `center - arm` to `center + arm`.
 struct Receiver {
@@ -23,11 +20,11 @@ struct Receiver {
 };
 
 // `rows` is the first row of the box that this thread takes, and the step to its next.
-void lower_tiles(Lighting lighting, uvec4 box, uint word, uvec2 rows) {
+void lower_tiles(uvec4 box, uint word, uvec2 rows) {
     for (uint y = box.y + rows.x; y <= box.w; y += rows.y)
         for (uint x = box.x; x <= box.z; x++)
-            if (tile_word(lighting, uvec2(x, y)).value < word)
-                atomicMax(tile_word(lighting, uvec2(x, y)).value, word);
+            if (tile_word(uvec2(x, y)).value < word)
+                atomicMax(tile_word(uvec2(x, y)).value, word);
 }
 
 void mark_in_cascade(Cascade cascade, Receiver receiver, float camera_error, uvec2 rows) {
@@ -48,7 +45,7 @@ void mark_in_cascade(Cascade cascade, Receiver receiver, float camera_error, uve
     // Near the eye, whole subgroups ask for the same.
     uvec3 asked = uvec3(box.xy | box.zw << 16, word);
     if ((VARIANT & VARIANT_BLENDED) != 0u || asked != subgroupBroadcastFirst(asked) || subgroupElect())
-        lower_tiles(lighting, box, word, rows);
+        lower_tiles(box, word, rows);
 }
 
 // It takes every cascade that sun_seen may.
@@ -92,15 +89,11 @@ void mark_pixel() {
 }
 
 void mark_blended() {
-    uint count = 0u;
-    for (uint pass = 0u; pass < CULL_MAX_PASSES; pass++)
-        count += cull_counts[pass].visibles;
-    for (uint i = gl_GlobalInvocationID.x; i < count; i += gl_NumWorkGroups.x * SIDE) {
+    for (uint i = gl_GlobalInvocationID.x; i < visibles_in_slice(); i += gl_NumWorkGroups.x * SIDE) {
         Visible visible = visible_pointer(parameters.first_visible + i).value;
-        Model model = model_at(visible.model_and_flags & INSTANCE_MODEL_MASK);
-        vec3 center = affine_point(visible.world_from_model, model.sphere.xyz);
-        if (model.flags >> MODEL_BLENDED_SHIFT != 0u)
-            mark(view_at(visible.view), Receiver(center, vec3(0.0), 1.01 * model.sphere.w * visible.stretch),
+        vec4 sphere = sphere_in_world(visible);
+        if (model_of(visible).flags >> MODEL_BLENDED_SHIFT != 0u)
+            mark(view_at(visible.view), Receiver(sphere.xyz, vec3(0.0), 1.01 * sphere.w),
                  uvec2(gl_LocalInvocationID.y, SIDE));
     }
 }

@@ -76,10 +76,15 @@ PixelPointer pixel_pointer(uint index) {
     return PixelPointer(element(packUint2x32(uvec2(memory.pixels_low, memory.pixels_high)), index, 8u));
 }
 
+// Where there are only depths.
+WordPointer depth_pointer(uint index) {
+    return WordPointer(element(uint64_t(pixel_pointer(0u)), index, 4u));
+}
+
 // `value` is the pixel's word and its depth. Where there are only depths, the word is dropped.
 void raise_pixel(uint index, uvec2 value) {
     if ((VARIANT & VARIANT_DEPTH_ONLY) != 0u)
-        atomicMax(WordPointer(element(uint64_t(pixel_pointer(0u)), index, 4u)).value, value.y);
+        atomicMax(depth_pointer(index).value, value.y);
     else
         atomicMax(pixel_pointer(index).value, packUint2x32(value));
 }

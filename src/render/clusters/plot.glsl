@@ -3,6 +3,7 @@
 #define RENDER_CLUSTERS_PLOT_GLSL
 
 #include "render/clusters/decode.glsl"
+#include "render/clusters/floor.glsl"
 #include "render/clusters/triangle.glsl"
 
 const bool HAS_MASKS = (VARIANT & VARIANT_MASKS) != 0u;
@@ -115,7 +116,7 @@ void fill_box(Drawn drawn, Stamp stamp, Triangle triangle, Edges edges, ivec4 bo
 
 void fill_tile(Drawn drawn, Stamp stamp, Triangle triangle, ivec4 tile, ivec2 own, int stride) {
     Edges edges = edges_at(triangle, tile.xy, false);
-    if (may_cover(edges, tile))
+    if (may_cover(edges, tile) && !is_under_floor(drawn.view, tile, uint(triangle.greatest_depth_bits)))
         fill_box(drawn, stamp, triangle, edges, tile, own, ivec2(stride), true);
 }
 

@@ -8,37 +8,25 @@
 
 extern const GpuShader shader_mark_receivers, shader_lay_floor;
 
-enum { MARK_SIDE = 8, BLENDED_GROUPS = 1024 };
+enum { MARK_SIDE = 8 };
 
-static uint64_t depth_bytes(const Canvas *shadows) {
-    return (uint64_t)shadows->width * shadows->height * sizeof(float);
-}
-
-uint64_t receivers_bytes(const Canvas *shadows) {
-    return DIVIDE_UP((uint64_t)shadows->width, FLOOR_TILE) * DIVIDE_UP(shadows->height, FLOOR_TILE) * sizeof(uint32_t);
-}
-
-static void mark_blended(tuss_renderer *renderer, GpuDispatch dispatch) {
-    const Culler *culler = &renderer->canvas.culler;
-    ClusterParameters parameters = workspace_of(renderer, &renderer->canvas)->parameters;
-    dispatch.arguments.parameters = &parameters;
-    dispatch.arguments.variant = VARIANT_BLENDED;
-    dispatch.groups[0] = BLENDED_GROUPS;
-    dispatch.groups[1] = dispatch.groups[2] = 1;
-    for (const Slice *slice = culler->slices.data; slice < culler->slices.data + culler->slice_count; slice++) {
-        parameters.first_visible = (uint32_t)slice->first_visible;
-        dispatch.arguments.bindings[BINDING_CULL_WORK] = (GpuBinding){GPU_READ, slice->work};
-        gpu_dispatch(renderer->device, &dispatch);
+static tuss_result clear_floors(tuss_renderer *renderer, const Canvas *shadows) {
+    Clusters *clusters = (Clusters *)renderer->half;
+    uint32_t columns = DIVIDE_UP(shadows->width, FLOOR_TILE);
+    uint64_t size = (uint64_t)columns * DIVIDE_UP(shadows->height, FLOOR_TILE) * sizeof(uint32_t);
+    TRY(gpu_buffer_reserve(renderer->device, &clusters->floors, GPU_ACCOUNT_IMAGES, size, 0, 0));
+    gpu_buffer_clear(renderer->device, clusters->floors, (GpuRange){0, size});
+    for (Workspace *work = clusters->workspaces; work < clusters->workspaces + COUNT_OF(clusters->workspaces); work++) {
+        split_address(clusters->floors, &work->parameters.floors_low, &work->parameters.floors_high);
+        work->parameters.floor_columns = columns;
     }
+    return TUSS_OK;
 }
 
-tuss_result receivers_lay_floor(tuss_renderer *renderer, Canvas *shadows) {
-    tuss_device *device = renderer->device;
+static void mark_receivers(tuss_renderer *renderer) {
+    const Clusters *clusters = (const Clusters *)renderer->half;
     const Canvas *cameras = &renderer->canvas;
-    TRY(light_upload(renderer));
-    gpu_buffer_clear(device, shadows->depth.buffer, (GpuRange){depth_bytes(shadows), receivers_bytes(shadows)});
-
-    const GpuBinding addressed[] = {{GPU_WRITE, shadows->depth.buffer},
+    const GpuBinding addressed[] = {{GPU_WRITE, clusters->floors},
                                     {GPU_READ, cameras->depth.buffer},
                                     {GPU_READ, cameras->culler.visibles},
                                     {GPU_READ, workspace_of(renderer, cameras)->lists},
@@ -52,18 +40,27 @@ tuss_result receivers_lay_floor(tuss_renderer *renderer, Canvas *shadows) {
         .addressed_count = COUNT_OF(addressed)};
     GpuBinding *bindings = dispatch.arguments.bindings;
     bindings[BINDING_LIGHT] = gpu_table_binding(&renderer->light.table);
-    bindings[BINDING_CATALOG] = gpu_table_binding(&renderer->scene->catalog.models);
-    bindings[BINDING_CULL_WORK] = bindings[BINDING_CATALOG]; /* it is not read */
-    dispatch.arguments.variant = ((const Clusters *)renderer->half)->variant & VARIANT_SHIFTS;
-    gpu_dispatch(device, &dispatch);
+    bindings[BINDING_CULL_WORK] = bindings[BINDING_CATALOG] = bindings[BINDING_LIGHT]; /* pixels read neither */
+    dispatch.arguments.variant = clusters->variant & VARIANT_SHIFTS;
+    gpu_dispatch(renderer->device, &dispatch);
+    dispatch.arguments.variant = VARIANT_BLENDED;
     if (blend_has_work(&renderer->blend))
-        mark_blended(renderer, dispatch);
+        clusters_visit_visibles(renderer, dispatch);
+}
 
-    dispatch.shader = &shader_lay_floor;
-    dispatch.arguments.variant = 0;
-    dispatch.groups[0] = DIVIDE_UP(shadows->width, FLOOR_TILE);
-    dispatch.groups[1] = DIVIDE_UP(shadows->height, FLOOR_TILE);
-    dispatch.groups[2] = 1;
-    gpu_dispatch(device, &dispatch);
+tuss_result receivers_lay_floor(tuss_renderer *renderer, Canvas *shadows) {
+    const Clusters *clusters = (const Clusters *)renderer->half;
+    Workspace *work = workspace_of(renderer, shadows);
+    TRY(light_upload(renderer));
+    TRY(clear_floors(renderer, shadows));
+    TRY(ARRAY_RESERVE(&renderer->device->host, work->addressed, work->addressed.count + 1 + MESH_DRAW_USES));
+    work->addressed.data[work->addressed.count++] = (GpuBinding){GPU_READ, clusters->floors};
+    mark_receivers(renderer);
+    gpu_dispatch(renderer->device,
+                 &(GpuDispatch){&shader_lay_floor,
+                                clusters_arguments(renderer, shadows),
+                                {work->parameters.floor_columns, DIVIDE_UP(shadows->height, FLOOR_TILE)},
+                                .addressed = work->addressed.data,
+                                .addressed_count = work->addressed.count});
     return TUSS_OK;
 }

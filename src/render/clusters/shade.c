@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-extern const GpuShader shader_shade, shader_resolve;
+extern const GpuShader shader_light_instances, shader_shade, shader_resolve;
 
 enum { LEAST_ENTRIES = 256, PIXELS_AN_ENTRY = 4, HISTORY_PIXEL_BYTES = 8 };
 
@@ -152,16 +152,41 @@ static tuss_result describe_histories(tuss_renderer *renderer) {
     return gpu_table_upload(renderer->device, &clusters->temporals);
 }
 
-static void dispatch_on_pixels(tuss_renderer *renderer, const GpuShader *shader, GpuArguments arguments) {
+static void dispatch_on_pixels(tuss_renderer *renderer, const GpuShader *shader, GpuArguments arguments,
+                               uint32_t group_rows) {
     const Workspace *work = workspace_of(renderer, &renderer->canvas);
     const Culler *culler = &renderer->canvas.culler;
     GpuRect area = culler_largest_view(culler);
-    gpu_dispatch(renderer->device,
-                 &(GpuDispatch){shader,
-                                arguments,
-                                {DIVIDE_UP(area.width, 8), DIVIDE_UP(area.height, 8), (uint32_t)culler->views.count},
-                                .addressed = work->addressed.data,
-                                .addressed_count = work->addressed.count});
+    gpu_dispatch(renderer->device, &(GpuDispatch){shader,
+                                                  arguments,
+                                                  {DIVIDE_UP(area.width, 8), DIVIDE_UP(area.height, group_rows),
+                                                   (uint32_t)culler->views.count},
+                                                  .addressed = work->addressed.data,
+                                                  .addressed_count = work->addressed.count});
+}
+
+static bool has_fine_effect(const tuss_renderer *renderer) {
+    for (size_t slot = 0; slot < renderer->effects.count; slot++)
+        if (renderer->effects.data[slot].effect && renderer->effects.data[slot].effect->is_fine)
+            return true;
+    return false;
+}
+
+static tuss_result light_instances(tuss_renderer *renderer, GpuArguments *shading) {
+    Clusters *clusters = (Clusters *)renderer->half;
+    Workspace *work = workspace_of(renderer, &renderer->canvas);
+    uint64_t size = renderer->canvas.culler.visible_capacity * sizeof(InstanceLight);
+    TRY(gpu_buffer_reserve(renderer->device, &clusters->instance_lights, GPU_ACCOUNT_LISTS, size, 0.25, 0));
+    TRY(ARRAY_PUSH(&renderer->device->host, work->addressed, (GpuBinding){GPU_WRITE, clusters->instance_lights}));
+    split_address(clusters->instance_lights, &work->parameters.instance_lights_low,
+                  &work->parameters.instance_lights_high);
+
+    GpuDispatch dispatch = {&shader_light_instances, clusters_arguments(renderer, &renderer->canvas),
+                            .addressed = work->addressed.data, .addressed_count = work->addressed.count};
+    dispatch.arguments.bindings[BINDING_PROBES] = shading->bindings[BINDING_PROBES];
+    clusters_visit_visibles(renderer, dispatch);
+    shading->variant |= LIGHT_PROBES_ARE_GIVEN;
+    return TUSS_OK;
 }
 
 /* Only a first round follows the last frame, and so needs the veil. */
@@ -198,14 +223,16 @@ tuss_result clusters_shade(tuss_renderer *renderer) {
                       (renderer->device->info.is_software ? 0 : VARIANT_GRADIENTS) |
                       (resolves(renderer) ? VARIANT_LINEAR : 0) | (renderer_jitters(renderer) ? VARIANT_MOTION : 0);
     light_bind_background(renderer, &shading);
-    dispatch_on_pixels(renderer, &shader_shade, shading);
+    if ((shading.variant & LIGHT_HAS_PROBES) && has_fine_effect(renderer))
+        TRY(light_instances(renderer, &shading));
+    dispatch_on_pixels(renderer, &shader_shade, shading, SHADE_ROWS);
     gpu_mark(renderer->device, TUSS_STAGE_SHADE);
 
     if (blend_has_work(&renderer->blend))
         TRY(blend(renderer, &arguments));
     if (resolves(renderer)) {
         arguments.bindings[BINDING_VEIL] = (GpuBinding){GPU_IMAGE, .texture = clusters->veil};
-        dispatch_on_pixels(renderer, &shader_resolve, arguments);
+        dispatch_on_pixels(renderer, &shader_resolve, arguments, 8);
         gpu_mark(renderer->device, TUSS_STAGE_RESOLVE);
     }
     return TUSS_OK;

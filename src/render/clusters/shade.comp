@@ -7,11 +7,12 @@
 #include "render/background.glsl"
 #include "render/clusters/history.glsl"
 #include "render/clusters/images.glsl"
+#include "render/clusters/instance_light.glsl"
 #include "render/clusters/pixel.glsl"
 #include "render/instruments/clusters.glsl"
 #include "render/lighting.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 8, local_size_y = SHADE_ROWS) in;
 
 // How far the surface at a pixel has come since the last frame.
 vec3 surface_step(Drawn drawn, uint triangle, Corners corners, ivec2 pixel) {
@@ -73,6 +74,10 @@ void main() {
             last_point.xyz -= surface_step(drawn, triangle, corners, ivec2(pixel)) * last_point.w;
         point.color.rgb *= unpack_tint(drawn.visible.tint);
         Surface surface = surface_of(drawn.visible, view, draw.material, point);
+        if ((VARIANT & LIGHT_PROBES_ARE_GIVEN) != 0u) {
+            given_probes = instance_light(draw.visible);
+            has_given_probes = given_probes.share >= 0.0;
+        }
         color = shade(view, material_at(draw.material), surface, point.position, drawn.visible.model_and_flags);
         if ((VARIANT & INSTRUMENTED) != 0u)
             color = paint(view, drawn.visible, cluster_piece(drawn, word_and_depth.x), surface, point.position, color);

@@ -94,9 +94,10 @@ void main() {
         discard;
 
 #ifndef SHADOW
-    if ((VARIANT & LIGHT_PROBES_AT_VERTICES) != 0u)
-        vertex_probes = ProbeLight(make_harmonics(probe_sky_low, probe_sky_high, probe_last_and_share.x),
-                                   probe_ground_color, probe_last_and_share.y);
+    has_given_probes = (VARIANT & LIGHT_PROBES_ARE_GIVEN) != 0u;
+    if (has_given_probes)
+        given_probes = ProbeLight(make_harmonics(probe_sky_low, probe_sky_high, probe_last_and_share.x),
+                                  probe_ground_color, probe_last_and_share.y);
     color = vec4(0.0, 0.0, 0.0, coverage);
     if ((VARIANT & LIST_IS_UNLIT) == 0u)
         color.rgb = shade(view, material_at(material_id_tint.x), surface, world_position, visible_and_flags.y);

@@ -42,7 +42,7 @@ void main() {
 #endif
     emit_vertex(visible_at(item.visible), item, vertex);
 #ifndef SHADOW
-    if ((VARIANT & LIGHT_PROBES_AT_VERTICES) != 0u) {
+    if ((VARIANT & LIGHT_PROBES_ARE_GIVEN) != 0u) {
         ProbeLight probes = blend_probes(view_at(parameters.view), world_position, safe_normalize(world_normal), true);
         probe_sky_low = probes.sky.low;
         probe_sky_high = probes.sky.high;

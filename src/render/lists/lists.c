@@ -126,7 +126,7 @@ static GpuDraw draw_for_bucket(const tuss_renderer *renderer, const Culler *cull
     if (target != TARGET_SHADOW)
         light_bind(renderer, &draw.arguments);
     if (effect && effect->is_fine && (draw.arguments.variant & LIGHT_HAS_PROBES))
-        draw.arguments.variant |= LIGHT_PROBES_AT_VERTICES;
+        draw.arguments.variant |= LIGHT_PROBES_ARE_GIVEN;
     if (target == TARGET_OVERDRAW)
         overdraw_redirect_draw(&draw);
     return draw;
