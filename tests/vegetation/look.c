@@ -216,6 +216,55 @@ static void far_grass_thins_away_and_takes_the_grounds_colour(void) {
     assert_between(misses[8], 0, 0.05);
 }
 
+/* An impostor looks its shadow up behind its card or in front of it, where no depth says so. */
+static void culling_casters_changes_no_impostors_colour(void) {
+    stage_restart((StageDesc){.shadows = true});
+    garden_on_level(9);
+    place_plant(add_species(shape_crown(600), AS_TREE), 0, 0, 0);
+    light(vector(1, 0.6, 0.2), 1, 0.1f, 0.1f);
+    Picture pictures[2];
+    for (int i = 0; i < 2; i++) {
+        tuss_view *view = make_view((tuss_view_desc){.width = 48,
+                                                     .height = 48,
+                                                     .shadows = {.cascades = 1, .size = 1024, .distance = 6},
+                                                     .culling = i == 0 ? TUSS_CULLING_FULL : TUSS_CULLING_FRUSTUM});
+        look_at(view, vector(0, 2, 5), vector(0, 2, 0));
+        tuss_frame_stats stats = draw(view);
+        assert_int_equal(stats.triangles, 2);
+        pictures[i] = take_picture(view);
+    }
+    assert_between(count_id(pictures[0], PLANT_ID), 30, INFINITY);
+    assert_same_picture(pictures[0], pictures[1]);
+}
+
+/* One plant is small enough to be lit as a whole on clusters, and the other is not. */
+static void plants_under_a_roof_get_the_probes_light(void) {
+    garden_on_level(40);
+    add_ground(0, 0, 0);
+    add(make_model(shape_box(1), make_material((tuss_material_desc){{0, 0, 0, 1}})),
+        stretched(vector(-20, 14, 0), vector(15, 0.2, 15)), 1);
+    light(vector(0, 1, 0), 0, 1, 0);
+    uint32_t cap = add_species(shape_cap(), AS_TREE);
+    tuss_probes *probes;
+    assert_ok(tuss_probes_create(
+        stage.renderer,
+        &(tuss_probes_desc){{{-30, 0, -10}, {-10, 0, 10}}, 5, .layers = 1, .is_level = true, .directions = 64},
+        &probes));
+    tuss_view *view = make_view((tuss_view_desc){32, 32, .lod_error = TUSS_LOD_FULL_DETAIL});
+    for (int height = 1; height <= 4; height += 3) {
+        set_context("%d m high", height);
+        double greens[2];
+        for (int i = 0; i < 2; i++) {
+            assert_ok(tuss_vegetation_clear(garden, &(tuss_region){.size = {80, 80}}));
+            place_plant(cap, 40.0 * i - 20, 0, (float)height);
+            look_at(view, vector(40.0 * i - 20, 2.0 * height, 0), vector(40.0 * i - 20, 0, -0.01));
+            greens[i] = mean_color(picture_at(view, 0), PLANT_ID).y;
+        }
+        /* The roof leaves a level face 0.36 of its light, and a leaf's normal leans toward the open horizon. */
+        assert_between(greens[0] / greens[1], 0.33, 0.5);
+    }
+}
+
 int main(int count, char **arguments) {
     (void)count;
     const GpuTest tests[] = {
@@ -225,6 +274,8 @@ int main(int count, char **arguments) {
         EACH_VARIANT(grass_normals_lean_up_with_height),
         EACH_VARIANT(a_canopy_shades_the_ground_and_the_grass),
         EACH_VARIANT(both_faces_of_a_leaf_get_the_same_ambient_light_and_the_sun_shines_through),
+        EACH_VARIANT(culling_casters_changes_no_impostors_colour),
+        EACH_VARIANT(plants_under_a_roof_get_the_probes_light),
         ONCE(a_crown_is_darker_within),
         ONCE(far_grass_thins_away_and_takes_the_grounds_colour),
     };
