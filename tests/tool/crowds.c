@@ -73,10 +73,7 @@ static void test_a_bad_crowd_is_refused_without_a_device(void **state) {
 static void test_clips_are_chosen_by_name(void **state) {
     (void)state;
     assert_refused(shell("tussock render demo:crags:1 --clip Run -o out.png"), 1, "only a glTF file has clips");
-    if (shell("test -e \"$TUSSOCK_TEST_DATA/khronos\"")->status != 0) {
-        print_message("skipped: TUSSOCK_TEST_DATA names no folder\n");
-        skip();
-    }
+    need_data("khronos");
     assert_refused(shell("tussock render " FOX "--clip Fly -o out.npy"), 1, "Survey, Walk, Run");
     assert_status(shell("tussock render " FOX "--frames 20:21 -o first%%d.npy"), 0);
     assert_status(shell("tussock render " FOX "--frames 20:21 --clip Run -o run%%d.npy"), 0);

@@ -163,7 +163,6 @@ int main(void) {
         TOOL_TEST(test_framing_at_any_scale),
         TOOL_TEST(test_settings_keep_the_picture),
         TOOL_TEST(test_validation),
-
         TOOL_TEST(test_progress_on_a_terminal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -109,6 +109,14 @@ void assert_text_at(const json_t *object, const char *key, const char *expected)
     assert_string_equal(text, expected);
 }
 
+void need_data(const char *name) {
+    if (shell("test -e \"$TUSSOCK_TEST_DATA/%s\"", name)->status == 0)
+        return;
+    print_message("TUSSOCK_TEST_DATA lacks %s\n", name);
+    assert_null(getenv("CI"));
+    skip();
+}
+
 bool exists(const char *path) {
     return access(path, F_OK) == 0;
 }

@@ -47,6 +47,9 @@ void assert_text_at(const json_t *object, const char *key, const char *expected)
 
 bool exists(const char *path);
 
+/* Skips the test unless $TUSSOCK_TEST_DATA holds that folder, or fails it if $CI is set. */
+void need_data(const char *name);
+
 /* Writes scene.gltf and scene.bin, with every length multiplied by `scale`. Its three squares face +Z:
  *
  *     id 1: 2 m wide at the origin      id 2: 0.5 m wide at (0, 0, -3)      id 3: 1 m wide at (5, 2.5, -1)

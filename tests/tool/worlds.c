@@ -4,7 +4,6 @@
 #include <math.h>
 #include <png.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { COLUMNS = 81, ROWS = 41, SIDE = 40 };
@@ -151,11 +150,7 @@ static void test_mountains(void **state) {
 /* The picture has sky along its top and land along its bottom, out to many kilometres. */
 static void test_a_real_tile_with_no_option(void **state) {
     (void)state;
-    if (shell("test -e \"$TUSSOCK_TEST_DATA/terrain\"")->status != 0) {
-        assert_null(getenv("CI"));
-        print_message("skipped: TUSSOCK_TEST_DATA names no folder\n");
-        skip();
-    }
+    need_data("terrain");
     assert_status(shell("tussock render \"$TUSSOCK_TEST_DATA/terrain/srtm_N44W072/N44W072.hgt\" --size 64x36 "
                         "--show color -o hills.png --show depth -o depth.npy"),
                   0);
