@@ -117,8 +117,11 @@ bool is_hidden(View view, Footprint footprint) {
                          min(footprint.high.z - top, footprint.high.w + bottom));
         uvec2 row = uvec2(clamp(ends + center.x, float(first.x), float(last.x))) >> shift;
         float farthest = 1.0;
-        for (uint x = min(row.x, row.y); x <= min(row.y, window_end.x); x++)
+        // A fixed count lets the whole row's reads be in flight at once. To read its end again does no harm.
+        for (uint i = 0u; i < PYRAMID_WINDOW; i++) {
+            uint x = min(min(row.x, row.y) + i, min(row.y, window_end.x));
             farthest = min(farthest, texelFetch(pyramid, ivec2(origin + uvec2(x, y)), 0).x);
+        }
         if (farthest <= footprint.nearest)
             return false;
     }
