@@ -43,7 +43,7 @@ typedef struct tuss_device_info {
     char driver[256];      /* its name and version */
     char api[32];          /* such as "Vulkan 1.3" or "OpenGL ES 3.2" */
     char missing[256];     /* what keeps the device from the next better tier; empty on tier 0 */
-    uint32_t number;       /* from 1, as tuss_device_desc takes it */
+    uint32_t number;       /* from 1, as tuss_device_desc takes it; 0 if borrowed, or picked for tier 2 or 3 */
     int tier;              /* the best that it offers, or once created the one in use; -1 if it is unusable */
     uint32_t capabilities; /* likewise */
     bool is_software;      /* the driver runs on the CPU */

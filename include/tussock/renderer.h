@@ -79,7 +79,7 @@ TUSS_API tuss_lighting tuss_renderer_get_lighting(const tuss_renderer *renderer)
 TUSS_API tuss_result tuss_renderer_set_lighting(tuss_renderer *renderer, const tuss_lighting *lighting);
 
 /* Records one frame of all `views`, culled together, and submits it. It waits only when three frames are in flight. If
- * it runs out of memory, the last frame's images may be lost. */
+ * it runs out of memory, the views forget the attempt, but the last frame's images may be lost. */
 TUSS_API tuss_result tuss_renderer_draw(tuss_renderer *renderer, tuss_view *const *views, size_t count);
 
 /* Rows are tightly packed, the top one first. */
@@ -108,7 +108,7 @@ typedef struct tuss_verification {
     uint64_t different_ids;      /* two surfaces had the same depth; counted only with `data_outputs` */
     uint64_t instances_culled;   /* drawn with the views' own culling */
     uint64_t instances_unculled; /* drawn without any */
-    uint64_t samples; /* depths compared: those of cascades, of each jitter and of each sample; on tier 3, of one */
+    uint64_t samples;            /* depths compared: those of cascades, of each jitter and of each sample */
     uint64_t casters_culled, casters_unculled; /* instances in cascades */
 } tuss_verification;
 

@@ -127,7 +127,7 @@ tuss_transform tuss_transform_from_matrix(const double world_from_model[16]) {
 void tuss_camera_look_at(tuss_camera *camera, const double eye[3], const double target[3]) {
     double back[3] = {eye[0] - target[0], eye[1] - target[1], eye[2] - target[2]};
     if (!normalize(back, 0))
-        back[2] = 1;
+        back[2] += 1; /* so that a NaN stays, for the view to refuse */
     double right[3] = {back[2], 0, -back[0]};
     if (!normalize(right, 0))
         right[0] = 1;

@@ -332,7 +332,8 @@ typedef enum GpuColorMode {
     GPU_COLOR_WRITE,
     GPU_COLOR_COVER, /* alpha is the share of the pixel's samples that are drawn */
     GPU_COLOR_BLEND, /* over the image, already multiplied by its alpha; so is a second colour */
-    GPU_COLOR_DROP
+    GPU_COLOR_DROP,
+    GPU_COLOR_ERASE /* as GPU_COLOR_COVER, but those samples become black; only on a device without compute */
 } GpuColorMode;
 
 /* For a vertex shader that finds its own vertices. Such a draw has one command, in which `index_count` counts the

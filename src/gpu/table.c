@@ -83,7 +83,7 @@ static tuss_result scatter(tuss_device *device, GpuTable *table, const uint32_t 
     TRY(result);
     dispatch_scatter(device, table->scattered, (ScatterParameters){(uint32_t)(size / sizeof(Vector)), true},
                      table->buffer);
-    return device->failure;
+    return gpu_take_failure(device);
 }
 
 /* What is still to be sent. */

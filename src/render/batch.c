@@ -2,10 +2,9 @@
  * one view that is drawn already. */
 #include "render/batch.h"
 
+#include "base/copy.h"
 #include "base/shelf.h"
 #include "shared/gather.h"
-
-#include "base/copy.h"
 
 /* A frame of this size keeps any GPU busy, and a larger one would only take more memory. */
 enum { FRAME_PIXELS = 1 << 25, FRAME_VIEWS = 1 << 12 };
@@ -86,14 +85,15 @@ static bool fits_in_frame(const tuss_renderer *renderer, tuss_view *const *views
     return MAX(shelf.width, shelf.height) <= limits->texture_side && count * widest * highest <= FRAME_PIXELS;
 }
 
-/* Halving gives frames of about the same size, which can share their images. */
-static tuss_result draw_frames(tuss_batch *batch, tuss_view *const *views, size_t count) {
+/* Halving gives frames of about the same size, which can share their images. It counts the views that it has drawn. */
+static tuss_result draw_frames(tuss_batch *batch, tuss_view *const *views, size_t count, size_t *drawn) {
     tuss_renderer *renderer = batch->renderer;
     if (count > 1 && !fits_in_frame(renderer, views, count)) {
-        TRY(draw_frames(batch, views, count / 2));
-        return draw_frames(batch, views + count / 2, count - count / 2);
+        TRY(draw_frames(batch, views, count / 2, drawn));
+        return draw_frames(batch, views + count / 2, count - count / 2, drawn);
     }
     TRY(tuss_renderer_draw(renderer, views, count));
+    *drawn += count;
     return gather_start(batch, renderer->drawn.data, count);
 }
 
@@ -106,10 +106,14 @@ tuss_result tuss_batch_draw(tuss_batch *batch, tuss_view *const *views, size_t c
     for (size_t i = 0; i < count; i++)
         add_view(batch, views[i]->desc.width, views[i]->desc.height);
     tuss_result result = lay_out(batch);
+    size_t drawn = 0;
     if (result == TUSS_OK)
-        result = draw_frames(batch, views, count);
-    if (result != TUSS_OK)
-        batch->first_pixels.count = 0;
+        result = draw_frames(batch, views, count, &drawn);
+    if (result == TUSS_OK)
+        return TUSS_OK;
+    batch->first_pixels.count = 0;
+    while (drawn > 0)
+        camera_take_back(views[--drawn]);
     return result;
 }
 

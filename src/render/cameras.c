@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include "base/shelf.h"
+#include "shared/temporal.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -34,6 +35,36 @@ static tuss_result add_companion(tuss_view *view) {
         return TUSS_ERROR_HOST_MEMORY;
     view->destroy_companion = destroy_companion;
     return TUSS_OK;
+}
+
+static void keep_past(tuss_view *view) {
+    Companion *companion = view->companion;
+    view_keep_past(view);
+    companion->past_history = companion->history;
+}
+
+/* The frame has written only the other half of the history, but may have replaced its memory. */
+void camera_take_back(tuss_view *view) {
+    if (view->desc.width == 0 || view->desc.height == 0)
+        return;
+    view_take_back_frame(view);
+    Companion *companion = view->companion;
+    ColorHistory *history = &companion->history;
+    ColorHistory past = companion->past_history;
+    past.frames = past.width == history->width && past.height == history->height ? past.frames : 0;
+    past.memory = history->memory;
+    past.width = history->width;
+    past.height = history->height;
+    past.entries = history->entries;
+    *history = past;
+    uint64_t table_bytes = history->entries * sizeof(Whereabouts);
+    gpu_buffer_clear(view->scene->device, history->memory,
+                     (GpuRange){(history->stamp + 1) % 2 * table_bytes, table_bytes});
+}
+
+void cameras_take_back(const tuss_renderer *renderer) {
+    for (size_t i = 0; i < renderer->cameras.count; i++)
+        camera_take_back(renderer->cameras.data[i].view);
 }
 
 static uint32_t count_rounds(const tuss_renderer *renderer, bool is_still) {
@@ -70,6 +101,7 @@ tuss_result cameras_place(tuss_renderer *renderer, tuss_view *const *views, size
         if (desc->width == 0 || desc->height == 0)
             continue;
         TRY(add_companion(views[i]));
+        keep_past(views[i]);
         Camera *camera = &renderer->cameras.data[renderer->cameras.count++];
         *camera = make_camera(renderer, views[i]);
         shelf_place(&shelf, desc->width, desc->height, &camera->x, &camera->y);

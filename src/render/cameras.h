@@ -20,7 +20,7 @@ typedef struct ColorHistory {
 /* It belongs to its view. */
 typedef struct Companion {
     tuss_view *cascades[TUSS_CASCADE_LIMIT];
-    ColorHistory history;
+    ColorHistory history, past_history; /* the second as it was before the last frame */
 } Companion;
 
 /* A view of this frame that has pixels. */
@@ -50,6 +50,10 @@ tuss_result cameras_check(const tuss_renderer *renderer, tuss_view *const *views
 
 /* Checks the views, and gives those with pixels a Camera and a place. */
 tuss_result cameras_place(tuss_renderer *renderer, tuss_view *const *views, size_t count);
+
+/* Make a view, or all the frame's, forget a frame that has failed. The view has been placed in it. */
+void camera_take_back(tuss_view *view);
+void cameras_take_back(const tuss_renderer *renderer);
 
 /* Notes the frame's views for reading. */
 void cameras_remember(tuss_renderer *renderer, tuss_view *const *views, size_t count);

@@ -117,7 +117,10 @@ tuss_result renderer_submit(tuss_renderer *renderer, tuss_view *const *views, si
     tuss_result submitted = gpu_submit(renderer->device);
     if (submitted != TUSS_OK)
         renderer->drawn.count = 0;
-    return recorded != TUSS_OK ? recorded : submitted;
+    tuss_result result = recorded != TUSS_OK ? recorded : submitted;
+    if (result != TUSS_OK)
+        cameras_take_back(renderer);
+    return result;
 }
 
 tuss_result renderer_draw(tuss_renderer *renderer, tuss_view *const *views, size_t count, Evidence *evidence) {

@@ -70,7 +70,7 @@ tuss_result light_begin(tuss_renderer *renderer) {
     table->count = 0;
     TRY(gpu_table_reserve(renderer->device, table, sizeof(Lighting) / sizeof(float4)));
     gpu_table_append(table, sizeof(Lighting) / sizeof(float4));
-    return TUSS_OK;
+    return look_add_to_light(renderer);
 }
 
 bool light_shows_sky(const tuss_renderer *renderer) {

@@ -54,6 +54,36 @@ tuss_result look_begin_frame(tuss_renderer *renderer) {
     return TUSS_OK;
 }
 
+/* Returns the next vector. */
+static size_t copy_to_light(GpuTable *light, size_t first, const void *from, size_t size) {
+    for (const char *vector = from; vector < (const char *)from + size; vector += sizeof(float4), first++)
+        if (memcmp((const char *)light->records + first * sizeof(float4), vector, sizeof(float4)) != 0)
+            memcpy(gpu_table_edit(light, first, 1), vector, sizeof(float4));
+    return first;
+}
+
+tuss_result look_add_to_light(tuss_renderer *renderer) {
+    UserLook *look = &renderer->look;
+    const Materials *materials = &renderer->materials;
+    GpuTable *light = &renderer->light.table;
+    if (!renderer->desc.look || gpu_can(renderer->device, GPU_STORAGE_TABLES))
+        return TUSS_OK;
+    const size_t maps_size = MAP_COUNT * sizeof(MaterialMap);
+    size_t next = light->count;
+    size_t end = next + look->table.count + materials->records.count * (sizeof(Material) + maps_size) / sizeof(float4);
+    TRY(gpu_table_reserve(renderer->device, light, end));
+    light->count = MAX(next, look->vectors_in_light);
+    gpu_table_append(light, end - light->count);
+    look->vectors_in_light = end;
+
+    next = copy_to_light(light, next, look->table.records, look->table.count * sizeof(float4));
+    for (uint32_t i = 0; i < materials->records.count; i++) {
+        next = copy_to_light(light, next, material_at(materials, i), sizeof(Material));
+        next = copy_to_light(light, next, material_map_at(materials, i, 0), maps_size);
+    }
+    return TUSS_OK;
+}
+
 static tuss_result check_look(const tuss_renderer *renderer) {
     if (!renderer || !renderer->desc.look)
         return FAIL(renderer ? &renderer->device->host : NULL, TUSS_ERROR_ARGUMENT, "the renderer has no look");

@@ -7,7 +7,11 @@
 #include "tussock/look.glsl"
 
 // The reach, and then the parameters.
+#ifdef LOOK_IN_LIGHT
+#define look_table(index) light_vector(LOOK_IN_LIGHT + (index))
+#else
 VECTOR_TABLE(18, look_table)
+#endif
 
 vec4 tuss_parameter(uint index) {
     return uintBitsToFloat(look_table(1u + min(index, LOOK_PARAMETERS - 1u)));

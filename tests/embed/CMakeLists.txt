@@ -7,7 +7,7 @@ add_host_shader(test-host host.frag ../../examples/engine/object.frag)
 
 tussock_test(embed-allocations SOURCES allocations.c ../faults/sweep.c LIBRARIES test-host LABELS gpu embed)
 tussock_test(embed-culler SOURCES culler.c LIBRARIES test-host LABELS gpu embed)
-tussock_test(embed-limits SOURCES limits.c LIBRARIES test-host LABELS gpu embed)
+tussock_test(embed-limits SOURCES limits.c LIBRARIES test-host test-look LABELS gpu embed)
 tussock_test(embed-renderer SOURCES renderer.c LIBRARIES test-host LABELS gpu embed)
 
 pkg_check_modules(gles REQUIRED IMPORTED_TARGET egl glesv2)

@@ -1,6 +1,8 @@
 /* Devices that offer no more than Vulkan demands. The host's loader lowers what the real one reports. */
 #include "embed/host.h"
 
+#include "test_look.h"
+
 #include <string.h>
 
 enum { LEAST_SAMPLERS = 16 };
@@ -124,13 +126,13 @@ static tuss_result create_model(Shape shape, tuss_material material, tuss_model 
     return tuss_model_create(renderer, &(tuss_model_desc){&mesh, 1}, 1, model);
 }
 
-static void textures_are_drawn_with_16_samplers(void **state) {
-    (void)state;
+static void draw_a_texture(const tuss_look *look) {
     static Pixels pixels;
     lower = few_bindings;
     most_samplers = 0;
     host_lend(true, 0);
-    assert_ok(tuss_renderer_create(host.scene, &(tuss_renderer_desc){.plain = true}, &renderer));
+    assert_ok(tuss_renderer_create(host.scene, &(tuss_renderer_desc){.plain = true, .look = look, .look_reach = 1},
+                                   &renderer));
     const uint8_t texel[4] = {10, 200, 30, 255};
     tuss_material_desc paint = {.color = {1, 1, 1, 1}, .unlit = true};
     assert_ok(tuss_texture_create(renderer, &(tuss_texture_desc){texel, 1, 1}, 1, &paint.maps[0].texture));
@@ -147,6 +149,12 @@ static void textures_are_drawn_with_16_samplers(void **state) {
     const uint8_t *middle = pixels[HEIGHT / 2][WIDTH / 2];
     assert_near(middle[1], texel[1], 1.5);
     assert_in_range(most_samplers, 1, LEAST_SAMPLERS);
+}
+
+static void textures_are_drawn_with_16_samplers(void **state) {
+    draw_a_texture(NULL);
+    assert_int_equal(finish(state), 0);
+    draw_a_texture(&test_look);
 }
 
 static void a_mesh_past_the_greatest_index_is_refused(void **state) {

@@ -126,6 +126,25 @@ static void what_one_sample_sees_is_not_culled(void) {
     }
 }
 
+/* False bounds get a strip culled that covers one column of a pixel's samples, and so one sample of each pixel. */
+static void verifying_misses_no_sample(void) {
+    enum { ROWS = 5 };
+    stage_restart((StageDesc){.antialiasing = true, .color_only = true});
+    tuss_model quad = make_quad();
+    add(quad, over_pixels(0, 0, 8, 4, 30), 1);
+    tuss_instance strip = add(quad, over_pixels(0, 0, 1, 1, 20), 2);
+    assert_ok(tuss_instance_set_bounds(stage.scene, &strip, &(tuss_box){{1000, 0, 0}, {1001, 1, 1}}, 0, 1));
+    tuss_view *view = make_view(pixel_view(8, 8));
+    for (int quarter = 0; quarter < 4; quarter++) {
+        set_context("quarter %d", quarter);
+        move(strip, over_pixels(3 + quarter / 4.0, 1, 0.25, ROWS, 20));
+        tuss_verification found;
+        assert_ok(tuss_renderer_verify(stage.renderer, &view, 1, &found));
+        assert_int_equal(found.different_depths, ROWS);
+        assert_int_equal(found.samples, 8 * 8 * 4);
+    }
+}
+
 static void the_promise_holds_with_jitter_samples_and_shadows(void) {
     stage_restart((StageDesc){.antialiasing = true, .shadows = true, .still_samples = 3});
     add_clutter(vector(0, 0, 0), 100);
@@ -225,6 +244,7 @@ int main(int count, char **arguments) {
         EACH_VARIANT(a_still_is_the_same_whatever_came_before),
         EACH_VARIANT(data_is_never_antialiased),
         WITH_OCCLUSION(what_one_sample_sees_is_not_culled),
+        ONCE(verifying_misses_no_sample),
         EACH_VARIANT(the_promise_holds_with_jitter_samples_and_shadows),
         EACH_VARIANT(history_follows_what_moves),
         EACH_VARIANT(history_follows_a_first_move),

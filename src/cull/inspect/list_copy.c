@@ -172,6 +172,7 @@ tuss_result list_copy_unpack(tuss_device *device, ListCopy *copy) {
                            parcel_open(device, &slice->visibles),
                            parcel_open(device, &slice->items),
                            parcel_open(device, &slice->commands)};
+        TRY(gpu_take_failure(device));
         for (uint32_t pass = 0; pass < copy->pass_count; pass++) {
             arrival.visible_count += arrival.counts[pass].visibles;
             arrival.item_count += arrival.counts[pass].items;

@@ -27,9 +27,11 @@ void gles_set_modes(Gles *gles, GpuDepthMode depth, GpuColorMode color) {
     }
     if (color != gles->color_mode) {
         GLboolean is_kept = color != GPU_COLOR_DROP;
+        bool erases = color == GPU_COLOR_ERASE;
         api->glColorMask(is_kept, is_kept, is_kept, color == GPU_COLOR_WRITE);
-        (color == GPU_COLOR_COVER ? api->glEnable : api->glDisable)(GL_SAMPLE_ALPHA_TO_COVERAGE);
-        (color == GPU_COLOR_BLEND ? api->glEnable : api->glDisable)(GL_BLEND);
+        (color == GPU_COLOR_COVER || erases ? api->glEnable : api->glDisable)(GL_SAMPLE_ALPHA_TO_COVERAGE);
+        (color == GPU_COLOR_BLEND || erases ? api->glEnable : api->glDisable)(GL_BLEND);
+        api->glBlendFunc(erases ? GL_ZERO : GL_ONE, erases ? GL_ZERO : GL_ONE_MINUS_SRC_ALPHA);
     }
     gles->depth_mode = depth;
     gles->color_mode = color;

@@ -1,5 +1,7 @@
 #include "io/world/section.h"
 
+#include "base/check.h"
+
 #include <string.h>
 
 #define LIST_SECTION(name) &name##_section,
@@ -80,6 +82,7 @@ tuss_result tuss_world_open(const tuss_world_desc *desc, tuss_world **world) {
     if (!desc || !desc->path || !world)
         return FAIL(desc ? &desc->host : NULL, TUSS_ERROR_ARGUMENT, "the world's path or the place for it is NULL");
     *world = NULL;
+    TRY(check_floats(&desc->host, "error_factor", &desc->error_factor, 1, 0, FLT_MAX));
     WorldReader reader = {.desc = desc, .world = host_allocate(&desc->host, 1, sizeof(tuss_world))};
     if (!reader.world)
         return TUSS_ERROR_HOST_MEMORY;

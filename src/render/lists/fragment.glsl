@@ -2,8 +2,32 @@
 #ifndef RENDER_LISTS_FRAGMENT_GLSL
 #define RENDER_LISTS_FRAGMENT_GLSL
 
+// Where tables are textures, the library's own take all the 16 samplers that a device must have. To make room for a
+// look's textures, its parameters and the materials are read from copies in the table of light; see look_add_to_light.
+#if defined(PORTABLE) && defined(LOOK)
+#define LOOK_IN_LIGHT uint(WORDS_Lighting / 4)
+
+uvec4 light_vector(uint index);
+READER(Material, material_in_light, light_vector)
+READER(MaterialMap, map_in_light, light_vector)
+
+uint place_in_light(uint material) {
+    return LOOK_IN_LIGHT + 1u + LOOK_PARAMETERS +
+           material * (uint(WORDS_Material / 4) + MAP_COUNT * uint(WORDS_MaterialMap / 4));
+}
+
+Material material_at(uint index) {
+    return material_in_light(place_in_light(index));
+}
+
+MaterialMap map_at(uint index) {
+    return map_in_light(place_in_light(index / MAP_COUNT) + uint(WORDS_Material / 4) +
+                        index % MAP_COUNT * uint(WORDS_MaterialMap / 4));
+}
+#else
 TABLE(2, Material, material_at)
 TABLE(3, MaterialMap, map_at)
+#endif
 
 #include "render/effect_surface.glsl"
 

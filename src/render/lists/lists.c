@@ -138,7 +138,7 @@ static bool may_fade(const View *view) {
 
 /* With samples, masked foliage is drawn twice: unlit for the depths of the samples that it covers, and then lit where
  * it is the nearest, writing no depth. So only one of its many layers is shaded, and its holes hide nothing. */
-typedef enum Coat { COAT_DEPTH, COAT_COLOR } Coat;
+typedef enum Coat { COAT_DEPTH, COAT_COLOR, COAT_ERASE /* only for lists_erase_matches */ } Coat;
 
 static void draw_bucket(tuss_renderer *renderer, const Culler *culler, Target target, uint32_t pass, uint32_t bucket,
                         uint32_t list, Coat coat) {
@@ -148,8 +148,9 @@ static void draw_bucket(tuss_renderer *renderer, const Culler *culler, Target ta
     if (coat == COAT_DEPTH && !has_undercoat)
         return;
     GpuDraw draw = draw_for_bucket(renderer, culler, target, own);
-    draw.arguments.variant |= coat == COAT_DEPTH ? LIST_IS_UNLIT : 0;
-    draw.depth = coat == COAT_COLOR && has_undercoat ? GPU_DEPTH_TEST : draw.depth;
+    draw.arguments.variant |= has_undercoat && coat != COAT_COLOR ? LIST_IS_UNLIT : 0;
+    draw.depth = (coat == COAT_COLOR && has_undercoat) || coat == COAT_ERASE ? GPU_DEPTH_TEST : draw.depth;
+    draw.color = coat == COAT_ERASE ? GPU_COLOR_ERASE : draw.color;
     ListParameters parameters = {0};
     draw.arguments.variant |= list & LIST_FADING ? LIST_DISSOLVES : 0;
     draw.arguments.parameters = &parameters;
@@ -173,7 +174,7 @@ static void draw_bucket(tuss_renderer *renderer, const Culler *culler, Target ta
 }
 
 /* Wherever nothing has been drawn yet. */
-static void draw_background(tuss_renderer *renderer, const Culler *culler, Target target) {
+static void draw_background(tuss_renderer *renderer, const Culler *culler, Target target, GpuColorMode color) {
     ListParameters parameters = {0};
     GpuDraw draw = {
         .vertex = &shader_background_vertex,
@@ -181,6 +182,7 @@ static void draw_background(tuss_renderer *renderer, const Culler *culler, Targe
         .layout = &gpu_no_vertices,
         .two_sided = true,
         .depth = GPU_DEPTH_TEST,
+        .color = color,
         .arguments = {{[BINDING_VIEWS] = gpu_table_binding(&culler->views)},
                       &parameters,
                       sizeof parameters,
@@ -262,13 +264,26 @@ static void draw_into(tuss_renderer *renderer, const Canvas *canvas, Target targ
         /* After most of what hides it, and before the soft edges that show it through. */
         if (kind == KIND_MASKED && pass == 0 && target != TARGET_SHADOW && target < TARGET_DATA &&
             light_shows_sky(renderer))
-            draw_background(renderer, &canvas->culler, target);
+            draw_background(renderer, &canvas->culler, target, GPU_COLOR_WRITE);
         for (Coat coat = COAT_DEPTH; coat <= COAT_COLOR && !(kind & skipped_kinds); coat++)
             for (uint32_t list = 0; list < canvas->culler.view_lists; list += list_step)
                 for (uint32_t bucket = 0; bucket < catalog->buckets.count; bucket++)
                     if (lists->buckets.data[bucket].kind == kind && catalog->buckets.data[bucket].batch_count > 0)
                         draw_bucket(renderer, &canvas->culler, target, pass, bucket, list, coat);
     }
+    gpu_pass_end(renderer->device);
+}
+
+void lists_erase_matches(tuss_renderer *renderer, GpuPass pass) {
+    const Lists *lists = (const Lists *)renderer->half;
+    const Culler *culler = &renderer->canvas.culler;
+    pass.uses = lists->uses.data;
+    pass.use_count = lists->uses.count;
+    gpu_pass_begin(renderer->device, &pass);
+    draw_background(renderer, culler, TARGET_SAMPLES, GPU_COLOR_ERASE);
+    for (uint32_t list = 0; list < culler->view_lists; list++)
+        for (uint32_t bucket = 0; bucket < renderer->scene->catalog.buckets.count; bucket++)
+            draw_bucket(renderer, culler, TARGET_SAMPLES, 0, bucket, list, COAT_ERASE);
     gpu_pass_end(renderer->device);
 }
 

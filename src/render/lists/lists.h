@@ -25,6 +25,10 @@ typedef struct Lists {
     ARRAY(GpuBinding) uses; /* of a render pass */
 } Lists;
 
+/* lists.c: on tier 3, draws the cameras' last lists again with the same programs. It blackens every sample of the pass
+ * whose depth they reach, or that has none. */
+void lists_erase_matches(tuss_renderer *renderer, GpuPass pass);
+
 /* geometry.c */
 tuss_result lists_reserve(tuss_renderer *renderer, size_t model_end, size_t new_parts);
 void lists_lay_out(const PreparedMesh *mesh, Layout *layout);
