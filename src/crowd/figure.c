@@ -35,12 +35,7 @@ static tuss_result begin_frame(Feature *feature, tuss_renderer *renderer) {
         FigureHead *head = gpu_table_edit(&figure->table, 0, FIGURE_HEAD_VECTORS);
         head->now = figure_tick(figure, 0, &head->now_fraction);
     }
-    tuss_result result = gpu_table_upload(renderer->device, &figure->table);
-    if (result == TUSS_OK)
-        result = gpu_table_upload(renderer->device, &figure->units);
-    figure->effect.tables[0] = figure->table.buffer;
-    figure->effect.tables[1] = figure->units.buffer;
-    return result;
+    return effect_upload(renderer, &figure->effect, (GpuTable *const[]){&figure->table, &figure->units});
 }
 
 static void destroy(Feature *feature) {

@@ -6,7 +6,7 @@
 #define RENDER_EFFECT_H
 
 #include "effect_kinds.h"
-#include "gpu/gpu.h"
+#include "gpu/table.h"
 #include "mesh/mesh.h"
 #include "shared/effect.h"
 
@@ -15,9 +15,10 @@
 /* It stays in place, and outlives its models. Its tables may be replaced between frames, or as one begins. */
 typedef struct Effect {
     uint32_t kind;
-    GpuBuffer *tables[EFFECT_TABLES]; /* from gpu_table_buffer_reserve, or NULL */
-    bool is_fine;                     /* it is small, so light probes are blended once a vertex or an instance */
-    bool is_still;                    /* its vertices do not move with time */
+    GpuBuffer *tables[EFFECT_TABLES];       /* from gpu_table_buffer_reserve, or NULL */
+    const GpuTable *sources[EFFECT_TABLES]; /* if effect_upload fills those */
+    bool is_fine;                           /* it is small, so light probes are blended once a vertex or an instance */
+    bool is_still;                          /* its vertices do not move with time */
 
     /* Light probes see through its models, and shadows take them coarser. Their masks have a depth pre-pass on draw
      * lists, and each of their triangles is taken to move as a whole. */
@@ -35,6 +36,9 @@ typedef struct ModelEffect {
 /* As tuss_model_create. `effects` has one for each model, or is NULL. */
 tuss_result models_create(tuss_renderer *renderer, const tuss_model_desc *descs, const ModelEffect *effects,
                           size_t count, tuss_model *models);
+
+/* As a frame begins, for an effect whose tables the CPU keeps. Only such effects are blended in one order. */
+tuss_result effect_upload(tuss_renderer *renderer, Effect *effect, GpuTable *const sources[EFFECT_TABLES]);
 
 /* For a shader's VECTOR_TABLE. One that is missing is never read, so another stands in. */
 GpuBinding effect_table_binding(const tuss_renderer *renderer, const Effect *effect, size_t table);

@@ -39,6 +39,18 @@ GpuBinding effect_table_binding(const tuss_renderer *renderer, const Effect *eff
     return gpu_read_table(effect && effect->tables[table] ? effect->tables[table] : renderer->materials.records.buffer);
 }
 
+tuss_result effect_upload(tuss_renderer *renderer, Effect *effect, GpuTable *const sources[EFFECT_TABLES]) {
+    for (size_t table = 0; table < EFFECT_TABLES; table++)
+        effect->sources[table] = sources[table];
+    pool_follow(renderer, effect);
+    tuss_result result = TUSS_OK;
+    for (size_t table = 0; table < EFFECT_TABLES && result == TUSS_OK; table++) {
+        result = gpu_table_upload(renderer->device, sources[table]);
+        effect->tables[table] = sources[table]->buffer;
+    }
+    return result;
+}
+
 static void take_room(tuss_renderer *renderer, Layout *layout) {
     uint64_t sizes[ARENA_COUNT] = {0};
     for (size_t i = 0; i < MAX_SECTIONS; i++) {

@@ -49,6 +49,17 @@ RECORD(BlendPlace) {
     uint unused_0;
 };
 
+/* Where an effect's tables lie in the pool, in vectors. Its first table starts with one of these for each effect. */
+RECORD(PoolPlace) {
+    uint first_start;
+    uint second_start;
+    uint first_count;
+    uint second_count;
+};
+
+/* In place of a draw's effect: it draws them all, from the pool. */
+#define POOLED_EFFECTS 0xffffffffu
+
 RECORD(BlendParameters) {
     uint first_view;
     uint view_count;

@@ -152,6 +152,39 @@ static void a_blended_part_moves_too(void) {
     assert_color(picture, 21, 4, vector(0.75, 0.75, 0.75));
 }
 
+static tuss_figure *make_pane(const float color[3], tuss_animation_method method) {
+    tuss_material_desc glass = {{color[0], color[1], color[2], 0.5f}, .alpha = TUSS_ALPHA_BLEND, .unlit = true};
+    tuss_figure_mesh mesh = square_mesh(2, make_material(glass));
+    tuss_figure_desc desc = describe_slider(&mesh);
+    desc.method = method;
+    return make_figure(desc);
+}
+
+/* Their tables differ, change between the frames, and then grow. */
+static void blended_parts_of_different_figures_are_in_one_order(void) {
+    assert_ok(tuss_renderer_set_lighting(stage.renderer, &(tuss_lighting){0}));
+    tuss_crowd *reds = make_crowd(make_pane((const float[]){1, 0, 0}, TUSS_ANIMATE_JOINTS), 2);
+    tuss_figure *green = make_pane((const float[]){0, 1, 0}, TUSS_ANIMATE_VERTICES);
+    tuss_crowd *greens = make_crowd(green, 1);
+    put(reds, 0, 4, 20, 10);
+    put(reds, 1, 4, 20, 14);
+    put(greens, 0, 20, 4, 12);
+    play(greens, 0, (tuss_play){CLIP_DOWN});
+    tuss_view *view = make_view(pixel_view(SIDE, SIDE));
+    set_time(1);
+    draw(view);
+    assert_color(take_picture(view), 20, 20, vector(0.625, 0.25, 0));
+
+    put(greens, 0, 28, -4, 8);
+    set_time(1.5);
+    draw(view);
+    assert_color(take_picture(view), 28, 20, vector(0.375, 0.5, 0));
+
+    put(make_crowd(green, 1), 0, 28, 20, 16);
+    draw(view);
+    assert_color(take_picture(view), 28, 20, vector(0.375, 0.5625, 0));
+}
+
 /* The sun is above and before the wall, so a shadow lies as far below its caster as that is from the wall. */
 static void a_shadow_follows_the_pose(void) {
     stage_restart((StageDesc){.shadows = true});
@@ -249,6 +282,7 @@ int main(int count, char **arguments) {
         ONCE(a_heading_turns_and_a_scale_grows_far_from_the_origin),
         EACH_VARIANT(parts_and_masks_confine_the_team_colour),
         EACH_VARIANT(a_blended_part_moves_too),
+        EACH_VARIANT(blended_parts_of_different_figures_are_in_one_order),
         EACH_VARIANT(a_shadow_follows_the_pose),
         EACH_VARIANT(history_follows_clips_moves_and_poses),
         ONCE(the_hosts_shader_moves_units),

@@ -25,6 +25,8 @@ enum {
 void blend_create(Blend *blend) {
     *blend = (Blend){.geometry = GPU_TABLE_OF(float4, "vectors of blended geometry", GPU_ACCOUNT_MODELS),
                      .atlas.mips = GPU_TABLE_OF(AtlasMip, "mips of blended materials", GPU_ACCOUNT_MATERIALS)};
+    for (size_t table = 0; table < EFFECT_TABLES; table++)
+        blend->pool[table] = GPU_TABLE_OF(float4, "vectors of blended effects", GPU_ACCOUNT_MODELS);
 }
 
 void blend_destroy(tuss_device *device, Blend *blend) {
@@ -33,6 +35,8 @@ void blend_destroy(tuss_device *device, Blend *blend) {
     ranges_free(host, &blend->vectors);
     gpu_texture_destroy(device, &blend->atlas.image);
     gpu_table_free(device, &blend->atlas.mips);
+    for (size_t table = 0; table < EFFECT_TABLES; table++)
+        gpu_table_free(device, &blend->pool[table]);
     sort_free(device, &blend->sort);
     GpuBuffer **buffers[] = {&blend->ledger, &blend->visibles, &blend->places, &blend->readback};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
@@ -66,13 +70,14 @@ static tuss_result find_models(tuss_renderer *renderer, Blend *blend) {
     }
     if (blend->effects.count == 0)
         TRY(note_effect(host, blend, 0));
-    blend->has_new_models = false;
+    TRY(pool_fill(renderer));
+    blend->is_stale = false;
     return TUSS_OK;
 }
 
 tuss_result blend_begin_frame(tuss_renderer *renderer) {
     Blend *blend = &renderer->blend;
-    if (blend->has_new_models)
+    if (blend->is_stale)
         TRY(find_models(renderer, blend));
     blend->part_count = blend->most_parts = 0;
     for (size_t i = 0; i < blend->models.count; i++) {
@@ -85,6 +90,8 @@ tuss_result blend_begin_frame(tuss_renderer *renderer) {
         return TUSS_OK;
     if (!gpu_can(renderer->device, TUSS_CAPABILITY_INDEXED_TEXTURES))
         TRY(atlas_update(renderer, &blend->atlas));
+    for (size_t table = 0; table < EFFECT_TABLES && blend->is_pooled; table++)
+        TRY(gpu_table_upload(renderer->device, &blend->pool[table]));
     return gpu_table_upload(renderer->device, &blend->geometry);
 }
 
@@ -132,7 +139,8 @@ static GpuDraw describe_draw(const tuss_renderer *renderer, const BlendTarget *t
     if (target->depths)
         bindings[BINDING_DEPTHS] = (GpuBinding){GPU_SAMPLE, .texture = target->depths};
     for (size_t table = 0; table < EFFECT_TABLES; table++)
-        bindings[BINDING_EFFECT + table] = effect_table_binding(renderer, effect, table);
+        bindings[BINDING_EFFECT + table] =
+            blend->is_pooled ? gpu_table_binding(&blend->pool[table]) : effect_table_binding(renderer, effect, table);
     light_bind(renderer, &draw.arguments);
     return draw;
 }
@@ -165,10 +173,11 @@ static void draw_views(tuss_renderer *renderer, GpuDraw draw, ListParameters par
     }
 }
 
-/* A draw can bind the tables of one effect, so each has a pass. The first also draws the items that have none. */
+/* Effects that could not be pooled each have a pass. The first also draws the items that have none. */
 void blend_draw_round(tuss_renderer *renderer, const BlendTarget *target, const BlendParameters *items, bool is_last) {
     const Blend *blend = &renderer->blend;
-    for (size_t turn = 0; turn < blend->effects.count; turn++) {
+    size_t turns = blend->is_pooled ? 1 : blend->effects.count;
+    for (size_t turn = 0; turn < turns; turn++) {
         uint32_t slot = blend->effects.data[turn];
         GpuDraw draw = describe_draw(renderer, target, renderer->effects.data[slot].effect);
         GpuBinding uses[BINDING_LIGHT + MAX_LIGHT_USES + 1];
@@ -178,12 +187,14 @@ void blend_draw_round(tuss_renderer *renderer, const BlendTarget *target, const 
         pass.use_count = BINDING_LIGHT + light_list_uses(renderer, uses + BINDING_LIGHT);
         if (!has_cpu_commands(renderer))
             uses[pass.use_count++] = (GpuBinding){GPU_COMMANDS, blend->ledger};
-        if (!is_last || turn + 1 < blend->effects.count) {
+        if (!is_last || turn + 1 < turns) {
             pass.resolved = NULL;
             pass.discards_depth = false;
         }
         gpu_pass_begin(renderer->device, &pass);
-        draw_views(renderer, draw, (ListParameters){.effect = slot, .takes_unaffected = turn == 0}, items);
+        draw_views(renderer, draw,
+                   (ListParameters){.effect = blend->is_pooled ? POOLED_EFFECTS : slot, .takes_unaffected = turn == 0},
+                   items);
         gpu_pass_end(renderer->device);
     }
     gpu_mark(renderer->device, TUSS_STAGE_BLEND);

@@ -8,6 +8,7 @@
 #include "cull/culler.h"
 #include "cull/sort.h"
 #include "mesh/mesh.h"
+#include "render/effect.h"
 #include "shared/blend.h"
 
 /* What is sorted and drawn together. Only items that could pass the binding limit need a second round. */
@@ -38,9 +39,11 @@ typedef struct Blend {
     Ranges vectors;
     Atlas atlas;
 
-    bool has_new_models;
+    bool is_stale;           /* the four below are to be found again */
     ARRAY(uint32_t) models;  /* those with blended parts, ... */
     ARRAY(uint32_t) effects; /* ... and the slots of their effects, or only that of none */
+    bool is_pooled;
+    GpuTable pool[EFFECT_TABLES]; /* of vectors */
 
     /* Of this frame's instances: all their blended parts, and the most that one has. */
     uint64_t part_count;
@@ -116,6 +119,14 @@ tuss_result blend_in_order_on_cpu(tuss_renderer *renderer, const BlendTarget *ta
 
 /* The sort of a round's items. */
 SortJob blend_sort_job(const BlendParameters *items);
+
+/* pool.c */
+
+/* Sets `is_pooled`, and if so copies the tables of all `effects`. */
+tuss_result pool_fill(tuss_renderer *renderer);
+
+/* Copies what has changed in an effect's sources, before they are uploaded. */
+void pool_follow(tuss_renderer *renderer, const Effect *effect);
 
 /* atlas.c: makes it afresh if the blended materials have changed, and points their maps at it. */
 

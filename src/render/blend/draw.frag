@@ -55,12 +55,13 @@ bool is_hidden() {
 #endif
 
 void main() {
-    SurfacePoint point = interpolated_point(back_and_affected.x == 0u);
+    SurfacePoint point = interpolated_point(back_affected_starts.x == 0u);
 #ifdef CLUSTERS
     if (is_hidden())
         discard;
 #endif
-    is_affected = back_and_affected.y != 0u;
+    is_affected = back_affected_starts.y != 0u;
+    effect_starts = back_affected_starts.zw;
     View view = view_at(parameters.view);
     Surface surface = surface_of(visible_at(visible_and_flags.x), view, material_id_tint.x, point);
     float alpha = min(surface.color.a, 1.0);

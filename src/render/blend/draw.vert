@@ -12,6 +12,7 @@
 TABLE(4, BlendPlace, place_at)
 VECTOR_TABLE(5, geometry_vector)
 READER(BlendLevel, blend_level_at, geometry_vector)
+READER(PoolPlace, pool_place_at, first_table)
 
 bool starts_by(uint place, BlendPlace start, uint triangle) {
     return place_at(place).first_triangle - start.first_triangle <= triangle;
@@ -50,7 +51,11 @@ void main() {
     uint corner = uint(gl_VertexIndex) % 3u;
     BlendPlace place = place_at(find_place(start, place_at(parameters.range + 1u), triangle));
     BlendLevel level = blend_level_at(place.level);
-    if (HAS_EFFECTS && (level.effect == 0u ? parameters.takes_unaffected == 0u : level.effect != parameters.effect)) {
+    if (HAS_EFFECTS && parameters.effect == POOLED_EFFECTS) {
+        PoolPlace pooled = pool_place_at(level.effect);
+        effect_starts = uvec2(pooled.first_start, pooled.second_start);
+    } else if (HAS_EFFECTS &&
+               (level.effect == 0u ? parameters.takes_unaffected == 0u : level.effect != parameters.effect)) {
         gl_Position = NOWHERE;
         return;
     }
@@ -60,7 +65,7 @@ void main() {
     triangle -= triangle >= level.triangles ? level.triangles : 0u;
     Visible visible = visible_at(place.item);
     is_affected = level.effect != 0u;
-    back_and_affected = uvec2(is_back, is_affected);
+    back_affected_starts = uvec4(is_back, is_affected, effect_starts);
     emit_vertex(visible, make_item(place.item, level.material, place.level << LABEL_LEVEL_BITS | uint(level.center.w)),
                 fetch_vertex(level, 3u * triangle + (is_back != is_mirrored(visible) ? 2u - corner : corner)));
 }

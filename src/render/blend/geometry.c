@@ -113,12 +113,12 @@ void blend_add_parts(tuss_renderer *renderer, uint32_t model, const PreparedMesh
     }
     note_parts(&renderer->scene->catalog, model, mesh, needs.parts);
     renderer->storage.data[model].blended = range;
-    blend->has_new_models = true;
+    blend->is_stale = true;
 }
 
 void blend_remove_parts(tuss_renderer *renderer, uint32_t model) {
     Range *range = &renderer->storage.data[model].blended;
-    renderer->blend.has_new_models |= range->count > 0;
+    renderer->blend.is_stale |= range->count > 0;
     ranges_give(&renderer->blend.vectors, *range);
     *range = (Range){0};
 }

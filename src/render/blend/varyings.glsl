@@ -4,6 +4,6 @@
 
 #include "render/lists/varyings.glsl"
 
-layout(location = 9) flat VARYING uvec2 back_and_affected;
+layout(location = 9) flat VARYING uvec4 back_affected_starts;
 
 #endif

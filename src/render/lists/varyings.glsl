@@ -13,15 +13,24 @@ layout(constant_id = 0) const uint VARIANT = 0u;
 
 TABLE(0, View, view_at)
 TABLE(1, Visible, visible_at)
-VECTOR_TABLE(11, effect_first)
-VECTOR_TABLE(12, effect_second)
+VECTOR_TABLE(11, first_table)
+VECTOR_TABLE(12, second_table)
+
+// Only blending mixes items that have the effect with those that have none, and with those that have other tables.
+bool is_affected = true;
+uvec2 effect_starts = uvec2(0u);
+
+uvec4 effect_first(uint index) {
+    return first_table(effect_starts.x + index);
+}
+
+uvec4 effect_second(uint index) {
+    return second_table(effect_starts.y + index);
+}
 
 uint effect_first_word(uint index) {
     return effect_first(index / 4u)[index % 4u];
 }
-
-// Only blending mixes items that have the effect with those that have none.
-bool is_affected = true;
 
 // A draw has one effect, whose bit is the only one in the top half of the variant.
 uint enter_effect(Visible visible) {
