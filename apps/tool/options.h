@@ -34,7 +34,8 @@ typedef struct SunChoice {
     float toward[3], color[3];
 } SunChoice;
 
-/* What was not given is zero, but for `size`, `lod_error`, and `tier`, which is then TUSS_TIER_COUNT. */
+/* What was not given is zero, unless a comment says otherwise. `size` and `lod_error` have their defaults, and `tier`
+ * is TUSS_TIER_COUNT. */
 typedef struct Options {
     Command command;
     bool help, version, json;
@@ -73,9 +74,9 @@ typedef struct Options {
     double shadow_distance;
 
     unsigned culling, path, raster; /* the library's enumerators */
+    bool plain, late_counts;
     double lod_error;
     uint64_t triangle_budget, pyramid_limit;
-    bool plain, late_counts;
 
     CameraChoice freeze;
     bool bounds, debug_names;

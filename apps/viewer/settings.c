@@ -14,7 +14,7 @@ enum { LISTED_CAMERAS = 64, LABEL_CAPACITY = 128 };
 static const char *camera_label(const char *name, uint32_t index, char label[LABEL_CAPACITY]) {
     snprintf(label, LABEL_CAPACITY, "camera %u", index);
     for (size_t length = 0; *name && length + 2 < LABEL_CAPACITY; name++) {
-        label[length++] = control_length(name) ? '?' : *name;
+        label[length++] = (char)(control_length(name) ? '?' : *name);
         if (name[0] == '#' && name[1] == '#')
             label[length++] = ' ';
         label[length] = '\0';

@@ -3,7 +3,9 @@
 #include "io/files.h"
 
 /* A copy of our own, since a host's has global settings, such as to turn every picture over. */
+#ifndef __clang_analyzer__
 #define STB_IMAGE_IMPLEMENTATION
+#endif
 #define STBI_ONLY_HDR
 #define STBI_NO_STDIO
 #include <stb_image.h>

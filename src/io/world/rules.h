@@ -72,8 +72,8 @@ static inline double number_of(const json_t *object, const char *key, double fal
 }
 
 static inline const char *text_of(const json_t *object, const char *key, const char *fallback) {
-    const json_t *member = json_object_get(object, key);
-    return member ? json_string_value(member) : fallback;
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : fallback;
 }
 
 /* An index into `choices`; the first is the default. */
