@@ -98,15 +98,32 @@ static void write_model(void) {
                "115200, `byteStride`: 12}], `buffers`: [{`uri`: `sheet.bin`, `byteLength`: 115200}]}");
 }
 
+/* A triangle that moves for a second, whose frames are each a job. */
+static void write_figure(void) {
+    const float numbers[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 1};
+    write_file("walker.bin", numbers, sizeof numbers);
+    write_json("walker.gltf",
+               "{`asset`: {`version`: `2.0`}, `scenes`: [{`nodes`: [0]}], `nodes`: [{`mesh`: 0}], `meshes`: "
+               "[{`primitives`: [{`attributes`: {`POSITION`: 0}}]}], `animations`: [{`samplers`: [{`input`: 1, "
+               "`output`: 2}], `channels`: [{`sampler`: 0, `target`: {`node`: 0, `path`: `translation`}}]}], "
+               "`accessors`: [{`bufferView`: 0, `componentType`: 5126, `count`: 3, `type`: `VEC3`}, {`bufferView`: 0, "
+               "`byteOffset`: 36, `componentType`: 5126, `count`: 2, `type`: `SCALAR`}, {`bufferView`: 0, "
+               "`componentType`: 5126, `count`: 2, `type`: `VEC3`}], `bufferViews`: [{`buffer`: 0, `byteLength`: 44}], "
+               "`buffers`: [{`uri`: `walker.bin`, `byteLength`: 44}]}");
+}
+
+/* The probes are enough for several jobs, which bake them on tier 3. */
 static int enter(void **state) {
     int result = scratch_enter(state);
     write_model();
+    write_figure();
     write_tiff("west.tif", (TiffForm){300, 300, .keys = UTM_KEYS, .scale = {2, 2}, .tie = {0, 0, 0, 1000, 9000}});
     write_tiff("east.tif", (TiffForm){300, 300, .keys = UTM_KEYS, .scale = {2, 2}, .tie = {0, 0, 0, 1600, 9000}});
     write_json("w.json", "{`version`: 1, `terrain`: {`heightmap`: [`west.tif`, `east.tif`]}, `sky`: {`time`: 9}, "
                          "`models`: [{`file`: `sheets.gltf`, `placements`: [[80, 240, 20]]}], `vegetation`: "
                          "{`species`: [{`name`: `a`, `file`: `sheets.gltf`}], `layers`: [{`species`: `a`, `density`: "
-                         "0.00002}]}}");
+                         "0.00002}]}, `crowds`: [{`model`: `walker.gltf`, `count`: 9}], `probes`: {`from`: [80, 20], "
+                         "`to`: [104, 44], `spacing`: 1, `layers`: 1, `directions`: 16}}");
     return result || tuss_gltf_open(&(tuss_gltf_desc){.path = "sheets.gltf"}, &shared_model) ||
            tuss_disk_cache_create(&(tuss_disk_cache_desc){.folder = "cache"}, &shared_cache);
 }
@@ -118,8 +135,11 @@ static int leave(void **state) {
 }
 
 static tuss_result create(User *user) {
-    tuss_renderer_desc desc = {
-        .path = TUSS_PATH_LISTS, .plain = true, .data_outputs = true, .cache = tuss_disk_cache_get(shared_cache)};
+    tuss_renderer_desc desc = {.path = TUSS_PATH_LISTS,
+                               .no_shadows = true,
+                               .no_antialiasing = true,
+                               .data_outputs = true,
+                               .cache = tuss_disk_cache_get(shared_cache)};
     TRY(tuss_device_create(&(tuss_device_desc){user->host, .forces_tier = true, .tier = user->tier}, &user->device));
     TRY(tuss_scene_create(user->device, &user->scene));
     TRY(tuss_renderer_create(user->scene, &desc, &user->renderer));
