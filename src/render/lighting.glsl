@@ -73,9 +73,11 @@ vec3 shade(View view, Material material, Surface surface, vec3 position, uint in
     vec3 ambient = surface.occlusion * ambient_light(lighting, view, surface, position, diffuse, specular, toward_eye);
     vec3 light = sun * shadow + ambient + surface.emissive;
 #ifdef LOOK_LIGHTING
+    // This is 0, but keeps probes that were blended at the vertices in use, as blends_probes_at_vertices needs.
+    vec3 least = (VARIANT & LIGHT_PROBES_ARE_GIVEN) != 0u ? min(ambient, 0.0) : vec3(0.0);
     light = max(look_light(seen_instance, point_for_look, surface_for_look(surface),
                            tuss_light(toward_eye, lighting.toward_sun.xyz, lighting.sun.rgb, shadow, ambient, light)),
-                0.0);
+                least);
 #endif
     return has_sky() ? tone_map(lighting, add_air(lighting, view, light, position))
                      : add_haze(lighting, tone_map(lighting, light), position);

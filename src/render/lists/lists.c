@@ -125,11 +125,15 @@ static GpuDraw draw_for_bucket(const tuss_renderer *renderer, const Culler *cull
         draw.arguments.bindings[BINDING_EFFECT + table] = effect_table_binding(renderer, effect, table);
     if (target != TARGET_SHADOW)
         light_bind(renderer, &draw.arguments);
-    if (effect && effect->is_fine && (draw.arguments.variant & LIGHT_HAS_PROBES))
-        draw.arguments.variant |= LIGHT_PROBES_ARE_GIVEN;
     if (target == TARGET_OVERDRAW)
         overdraw_redirect_draw(&draw);
     return draw;
+}
+
+/* Only for fragments that read them: NVIDIA's compiler (580) crashes if it finds the blend unused. */
+static bool blends_probes_at_vertices(const Effect *effect, Target target, uint32_t variant) {
+    return effect && effect->is_fine && (variant & LIGHT_HAS_PROBES) && !(variant & LIST_IS_UNLIT) &&
+           target != TARGET_OVERDRAW;
 }
 
 static bool may_fade(const View *view) {
@@ -149,6 +153,8 @@ static void draw_bucket(tuss_renderer *renderer, const Culler *culler, Target ta
         return;
     GpuDraw draw = draw_for_bucket(renderer, culler, target, own);
     draw.arguments.variant |= has_undercoat && coat != COAT_COLOR ? LIST_IS_UNLIT : 0;
+    draw.arguments.variant |=
+        blends_probes_at_vertices(effect, target, draw.arguments.variant) ? LIGHT_PROBES_ARE_GIVEN : 0;
     draw.depth = (coat == COAT_COLOR && has_undercoat) || coat == COAT_ERASE ? GPU_DEPTH_TEST : draw.depth;
     draw.color = coat == COAT_ERASE ? GPU_COLOR_ERASE : draw.color;
     ListParameters parameters = {0};
