@@ -183,12 +183,13 @@ static void compare(tuss_renderer *renderer, const Evidence evidence[2], tuss_ve
 static tuss_result take_ids(tuss_renderer *renderer, Evidence *evidence) {
     if (renderer->desc.data_outputs && renderer->cameras.count > 0)
         TRY(take_texture(renderer->device, evidence, renderer->images[PLANE_DATA], true));
-    return tuss_device_wait(renderer->device);
+    return TUSS_OK;
 }
 
 static tuss_result judge(tuss_renderer *renderer, PendingStats *unculled, Evidence evidence[2],
                          tuss_verification *verification) {
     TRY(take_ids(renderer, &evidence[1]));
+    TRY(tuss_device_wait(renderer->device));
 
     for (size_t i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
         stats_collect(renderer, &renderer->pending[i], true);
