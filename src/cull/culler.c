@@ -57,6 +57,8 @@ static View describe_view(Culler *culler, const CullView *placed) {
     record.first_cascade = placed->first_cascade;
     record.cascade_count = placed->cascade_count;
     lod_memory_attach(culler, placed, &record);
+    if (placed->leader && !culler->desc.is_hosts && record.triangle_budget > 0)
+        record.lod_at = (uint32_t)placed->leader->lod_words.first; /* where its leader's budget has been settled */
     if (culler->is_untested) {
         record.flags &= ~(VIEW_FRUSTUM | VIEW_OCCLUSION);
         return record;
@@ -116,7 +118,7 @@ static tuss_result describe_views(Culler *culler, const CullFrame *frame) {
     for (size_t i = 0; i < frame->view_count; i++) {
         View *record = gpu_table_append(&culler->views, 1);
         *record = describe_view(culler, &frame->views[i]);
-        culler->has_budgets |= record->triangle_budget > 0;
+        culler->has_budgets |= record->triangle_budget > 0 && (!frame->views[i].leader || culler->desc.is_hosts);
         if (record->flags & VIEW_OCCLUSION)
             culler->pass_count =
                 MAX(culler->pass_count, (record->flags & VIEW_WARM) || culler->desc.is_hosts ? 2 : CULL_MAX_PASSES);

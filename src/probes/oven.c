@@ -68,7 +68,9 @@ tuss_result oven_aim(Oven *oven, size_t view, Glance glance, SkyMap *map) {
 
 tuss_result oven_draw(Oven *oven) {
     TRY(renderer_begin_frame(oven->renderer));
-    return canvas_draw(oven->renderer, &oven->canvas, false);
+    TRY(canvas_begin(oven->renderer, &oven->canvas, false));
+    canvas_draw(oven->renderer, &oven->canvas);
+    return TUSS_OK;
 }
 
 tuss_result oven_read_depths(Oven *oven, const float **depths) {

@@ -21,10 +21,9 @@ void canvas_destroy(tuss_renderer *renderer, Canvas *canvas) {
     ARRAY_FREE(&device->host, canvas->views);
 }
 
-tuss_result canvas_draw(tuss_renderer *renderer, Canvas *canvas, bool untested) {
+tuss_result canvas_begin(tuss_renderer *renderer, Canvas *canvas, bool untested) {
     Culler *culler = &canvas->culler;
     const BackHalf *half = renderer->half;
-    static const char *const pass_names[CULL_MAX_PASSES] = {"pass 0", "pass 1", "pass 2", "pass 3"};
     TRY(culler_begin(culler, &(CullFrame){canvas->views.data, canvas->views.count, renderer->producers.data,
                                           renderer->producers.count, untested,
                                           .keeps_blended = !canvas->is_depth_only && blend_has_work(&renderer->blend),
@@ -38,14 +37,20 @@ tuss_result canvas_draw(tuss_renderer *renderer, Canvas *canvas, bool untested) 
         if (half->count_deferred)
             half->count_deferred(renderer, canvas);
         culler_settle_budgets(culler);
+        gpu_mark(renderer->device, TUSS_STAGE_CULL);
     }
+    return TUSS_OK;
+}
+
+void canvas_draw(tuss_renderer *renderer, Canvas *canvas) {
+    static const char *const pass_names[CULL_MAX_PASSES] = {"pass 0", "pass 1", "pass 2", "pass 3"};
+    Culler *culler = &canvas->culler;
     for (uint32_t pass = 0; pass < culler->pass_count; pass++) {
         gpu_group_begin(renderer->device, pass_names[pass]);
         if (pass > 0)
             culler_build_pyramid(culler, canvas->depth);
         culler_cull(culler, pass);
-        half->draw(renderer, canvas, pass);
+        renderer->half->draw(renderer, canvas, pass);
         gpu_group_end(renderer->device);
     }
-    return TUSS_OK;
 }

@@ -24,7 +24,11 @@ typedef struct Canvas {
 void canvas_create(tuss_renderer *renderer, Canvas *canvas, bool is_depth_only);
 void canvas_destroy(tuss_renderer *renderer, Canvas *canvas);
 
-/* Records all passes. With `untested`, every visibility test is off, and the views' history is left alone. */
-tuss_result canvas_draw(tuss_renderer *renderer, Canvas *canvas, bool untested);
+/* Plans the passes, and settles the triangle budgets. With `untested`, every visibility test is off, and the views'
+ * history is left alone. */
+tuss_result canvas_begin(tuss_renderer *renderer, Canvas *canvas, bool untested);
+
+/* Records them. Another canvas may be drawn between the two. */
+void canvas_draw(tuss_renderer *renderer, Canvas *canvas);
 
 #endif

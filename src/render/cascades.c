@@ -7,11 +7,14 @@
 
 #include "base/transform.h"
 
+extern const GpuShader shader_follow_budgets;
+
 enum {
     DEFAULT_SIZE = 2048,
     LEAST_DEFAULT_SIZE = 256,
-    IMAGE_SIDE = 8192, /* past this, cameras take turns */
-    BORDER = 8,        /* texels around the sphere, for the filter and for lifting points off their surfaces */
+    IMAGE_SIDE = 8192,  /* on any device; with more memory, up to twice as much */
+    MEMORY_SHARES = 16, /* of which the image takes one; its pyramid and lists can take two more */
+    BORDER = 8,         /* texels around the sphere, for the filter and for lifting points off their surfaces */
     SEARCH_STEPS = 24,
 };
 
@@ -62,11 +65,21 @@ static GpuRect block_of(const Camera *camera) {
                      .height = DIVIDE_UP(count, 2) * camera->cascade_size};
 }
 
+/* Past this size, cameras take turns. */
+static GpuRect largest_image(const tuss_device *device) {
+    const uint64_t square_bytes = sizeof(float) * IMAGE_SIDE * IMAGE_SIDE;
+    uint64_t memory =
+        MIN(device->info.memory_bytes, device->limits.memory_bytes ? device->limits.memory_bytes : UINT64_MAX);
+    uint64_t squares = memory / MEMORY_SHARES / square_bytes;
+    return (GpuRect){.width = MIN(squares < 4 ? IMAGE_SIDE : 2 * IMAGE_SIDE, device->limits.texture_side),
+                     .height = MIN(squares < 2 ? IMAGE_SIDE : 2 * IMAGE_SIDE, device->limits.texture_side)};
+}
+
 void cascades_place(tuss_renderer *renderer) {
     Light *light = &renderer->light;
     const float *sun = light_in_force(light)->sun;
     bool shines = sun[0] + sun[1] + sun[2] > 0 && !renderer->desc.plain && !renderer->desc.no_shadows;
-    uint32_t side = MIN(IMAGE_SIDE, renderer->device->limits.texture_side);
+    GpuRect image = largest_image(renderer->device);
     GpuRect next = {0}; /* its height is that of the row so far */
     light->shadows.width = light->shadows.height = 0;
     for (Camera *camera = renderer->cameras.data; camera < renderer->cameras.data + renderer->cameras.count; camera++) {
@@ -76,9 +89,9 @@ void cascades_place(tuss_renderer *renderer) {
         camera->cascade_count = desc->shadows.cascades > 0 ? desc->shadows.cascades : TUSS_CASCADE_LIMIT;
         camera->cascade_size = size_for(renderer->device, desc);
         GpuRect block = block_of(camera);
-        if (next.x > 0 && next.x + block.width > side)
+        if (next.x > 0 && next.x + block.width > image.width)
             next = (GpuRect){0, next.y + next.height};
-        camera->starts_group = next.y > 0 && next.y + block.height > side;
+        camera->starts_group = next.y > 0 && next.y + block.height > image.height;
         if (camera->starts_group)
             next = (GpuRect){0};
         camera->shadow_x = next.x;
@@ -208,6 +221,7 @@ static tuss_result aim_view(Camera *camera, uint32_t cascade, const SunSpace *su
         .culling = own->culling,
         .lod_error = own->lod_error,
         .layer_mask = own->layer_mask,
+        .triangle_budget = own->triangle_budget, /* which its camera settles */
         .no_history = own->no_history,
         .casters_only = true,
     };
@@ -231,6 +245,7 @@ static Cascade describe(const CullView *placed, Vector3 center, Map map) {
                            record.clip_from_world.z},
         .texel = (float)map.texel,
         .error = record.lod_error * (float)map.texel,
+        .budget.x = 1,
     };
     cascade.map_from_world =
         affine_moved(cascade.map_from_world, make3((float)placed->x + half, (float)placed->y + half, 0));
@@ -276,4 +291,29 @@ tuss_result cascades_gather(tuss_renderer *renderer, CameraGroup group) {
         if (camera->cascade_count > 0)
             TRY(gather_camera(renderer, camera, &sun));
     return TUSS_OK;
+}
+
+tuss_result cascades_follow_budgets(tuss_renderer *renderer) {
+    const Culler *culler = &renderer->canvas.culler;
+    const LodMemory *memory = &renderer->scene->lod_memory;
+    GpuTable *table = &renderer->light.table;
+    if (!culler->has_budgets || renderer->light.shadows.views.count == 0)
+        return TUSS_OK;
+    if (!culler->is_on_cpu) {
+        BudgetParameters parameters = {(uint32_t)culler->views.count};
+        GpuArguments arguments = {
+            {{GPU_READ, memory->buffer}, gpu_write_table(table->buffer), gpu_table_binding(&culler->views)},
+            &parameters,
+            sizeof parameters};
+        gpu_dispatch(
+            renderer->device,
+            &(GpuDispatch){&shader_follow_budgets, arguments, {DIVIDE_UP(parameters.view_count, CULL_GROUP_SIZE)}});
+        return TUSS_OK;
+    }
+    for (const View *view = culler_view(culler, 0); view < culler_view(culler, culler->views.count); view++)
+        for (uint32_t i = 0; i < view->cascade_count && view->triangle_budget > 0; i++) {
+            Cascade *cascade = gpu_table_edit(table, view->first_cascade + i * CASCADE_VECTORS, CASCADE_VECTORS);
+            cascade->budget = cascade_budget(*view, memory->words.data[view->lod_at + LOD_STEP_AT]);
+        }
+    return gpu_table_upload(renderer->device, table);
 }

@@ -3,13 +3,6 @@
 
 #include "base/platform.h"
 
-static tuss_result draw_canvas(tuss_renderer *renderer, Canvas *canvas, const Recording *recording) {
-    gpu_group_begin(renderer->device, canvas->is_depth_only ? "shadows" : "cameras");
-    TRY(canvas_draw(renderer, canvas, recording->untested));
-    gpu_group_end(renderer->device);
-    return TUSS_OK;
-}
-
 /* Of a group's rounds, only the first is counted. */
 static tuss_result account_for(tuss_renderer *renderer, Canvas *canvas, const Recording *recording, bool is_counted) {
     if (recording->evidence)
@@ -36,7 +29,10 @@ static tuss_result draw_shadows(tuss_renderer *renderer, const Recording *record
     if (shadows->views.count > 0) {
         gpu_mark(renderer->device, TUSS_STAGE_UPLOAD);
         gpu_mute_marks(renderer->device, true);
-        TRY(draw_canvas(renderer, shadows, recording));
+        gpu_group_begin(renderer->device, "shadows");
+        TRY(canvas_begin(renderer, shadows, recording->untested));
+        canvas_draw(renderer, shadows);
+        gpu_group_end(renderer->device);
         TRY(account_for(renderer, shadows, recording, true));
         gpu_mute_marks(renderer->device, false);
         gpu_mark(renderer->device, TUSS_STAGE_SHADOWS);
@@ -44,14 +40,20 @@ static tuss_result draw_shadows(tuss_renderer *renderer, const Recording *record
     return shadows->has_floor ? TUSS_OK : light_upload(renderer);
 }
 
+/* Cascades follow their cameras' triangle budgets, so those are settled first. */
 static tuss_result draw_group(tuss_renderer *renderer, CameraGroup group, const Recording *recording) {
     TRY(light_begin(renderer));
     TRY(cascades_gather(renderer, group));
     bool shadows_follow = knows_receivers(renderer, group);
-    if (!shadows_follow)
-        TRY(draw_shadows(renderer, recording, false));
     for (uint32_t round = 0; cameras_gather(renderer, group, round); round++) {
-        TRY(draw_canvas(renderer, &renderer->canvas, recording));
+        gpu_group_begin(renderer->device, "planning");
+        TRY(canvas_begin(renderer, &renderer->canvas, recording->untested));
+        gpu_group_end(renderer->device);
+        if (!shadows_follow && round == 0)
+            TRY(draw_shadows(renderer, recording, false));
+        gpu_group_begin(renderer->device, "cameras");
+        canvas_draw(renderer, &renderer->canvas);
+        gpu_group_end(renderer->device);
         if (shadows_follow && round == 0)
             TRY(draw_shadows(renderer, recording, true));
         gpu_group_begin(renderer->device, "shading");

@@ -120,7 +120,7 @@ tuss_result light_upload(tuss_renderer *renderer) {
     TRY(gpu_table_upload(renderer->device, &light->table));
     if (light_shows_sky(renderer) && light->sky->ambient_buffer)
         gpu_copy_to_table(renderer->device, light->sky->ambient_buffer, sizeof(Ambient), light->table.buffer);
-    return TUSS_OK;
+    return cascades_follow_budgets(renderer);
 }
 
 static GpuBinding sky_binding(const tuss_renderer *renderer) {

@@ -70,5 +70,7 @@ size_t light_list_uses(const tuss_renderer *renderer, GpuBinding uses[MAX_LIGHT_
 void cascades_place(tuss_renderer *renderer);
 /* Aims the group's cascades, puts them on their canvas, and adds them to the table. */
 tuss_result cascades_gather(tuss_renderer *renderer, CameraGroup group);
+/* Tells the uploaded table what the cameras' triangle budgets have come to. */
+tuss_result cascades_follow_budgets(tuss_renderer *renderer);
 
 #endif

@@ -62,7 +62,7 @@ float shadow_camera_error(View view, float eye_distance) {
 // and the cascade's may differ.
 float shadow_lift(Cascade cascade, float slope, float camera_error) {
     const float FILTER_REACH = 2.0;
-    return FILTER_REACH * cascade.texel * slope + cascade.error + camera_error;
+    return FILTER_REACH * cascade.texel * slope + cascade.budget.x * (cascade.error + camera_error);
 }
 
 // mark_receivers.comp must cover all that this reads.

@@ -2,7 +2,7 @@
 #ifndef SHARED_LIGHT_H
 #define SHARED_LIGHT_H
 
-#include "shared/instance.h"
+#include "shared/lod.h"
 #include "shared/sky.h"
 
 /* Bits of the variant of every shader that lights a surface. */
@@ -30,7 +30,7 @@ RECORD(Lighting) {
 
 /* A cascade gives way to the next in this outer share of its sphere's radius. */
 #define CASCADE_BLEND 0.1f
-#define CASCADE_VECTORS 5u
+#define CASCADE_VECTORS 6u
 
 /* All is in its camera's world. */
 RECORD(Cascade) {
@@ -40,6 +40,22 @@ RECORD(Cascade) {
     float error;           /* how far what casts may be from the true surface */
     uint unused_0;
     uint unused_1;
+    float4 budget; /* in x, the factor on its error and its camera's; last, since the GPU may write it */
+};
+
+/* In pixels. A budget that asks for more has left most models at their coarsest, alike in camera and cascade, and a
+ * higher lift would only take their shadows away. */
+#define MOST_LIFTED_ERROR 16.0f
+
+FUNCTION float4 cascade_budget(View camera, uint step) {
+    return make4(smaller(budget_factor(step), larger(MOST_LIFTED_ERROR / camera.lod_error, 1.0f)), 0.0f, 0.0f, 0.0f);
+}
+
+RECORD(BudgetParameters) {
+    uint view_count;
+    uint unused_0;
+    uint unused_1;
+    uint unused_2;
 };
 
 #endif

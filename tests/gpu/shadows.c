@@ -213,6 +213,28 @@ static void a_dense_ball_under_a_grazing_sun_has_no_blotches(void) {
     }
 }
 
+/* The ball is as coarse as the budget makes it, and a finer one in the cascades would shadow it. */
+static void shadows_follow_a_triangle_budget(void) {
+    const Vector toward_sun = unit(vector(1, 0.05, 0.25));
+    start_under_sun(toward_sun);
+    add(make_model(shape_ball(24, 0), DEFAULT_MATERIAL), placed(vector(0, 0, -2.5), 1), 1);
+    tuss_view_desc desc = view_from(vector(0, 0, 0), vector(0, 0, -1));
+    desc.shadows = (tuss_shadows){.cascades = 1, .size = MAP_SIZE, .distance = 3};
+    desc.lod_error = 0.05f;
+    uint64_t unlimited = draw(make_view(desc)).shadow_triangles;
+    desc.triangle_budget = 150;
+    Pair pair = draw_pair(desc);
+    assert_between(pair.stats.shadow_triangles, 1, (double)unlimited / 4);
+    size_t judged = 0;
+    for (size_t at = 0; at < pair.bare.size; at++)
+        if (dot(VECTOR_OF(pair.bare.normals[at]), toward_sun) > 0.15) {
+            set_context("pixel %zu", at);
+            assert_true(is_lit(pair, at));
+            judged++;
+        }
+    assert_between(judged, 400, INFINITY);
+}
+
 /* The camera moves by whole pixels, which are no multiple of a texel. */
 static void shadows_stand_still_as_the_camera_moves(void) {
     start_under_sun(vector(0.4, 0.3, 1));
@@ -301,6 +323,25 @@ static void on_clusters_a_caster_that_shades_nothing_in_view_is_culled(void) {
     assert_between(found.casters_unculled, 1, TUSS_CASCADE_LIMIT);
 }
 
+/* Where memory allows, the last view takes the image past 8,192 texels a side. */
+static void dispatches_do_not_grow_with_shadowed_views(void) {
+    start_under_sun(vector(0, 1, 0));
+    add(make_quad(), level_quad(vector(0, 0, 0), 0.1), 1);
+    tuss_view_desc desc = view_from(vector(0, 4, 1), vector(0, 0, 0));
+    desc.shadows.size = 64;
+    desc.culling = TUSS_CULLING_FRUSTUM;
+    desc.triangle_budget = 100;
+    tuss_view *views[8];
+    for (size_t i = 0; i < COUNT_OF(views); i++) {
+        if (i + 1 == COUNT_OF(views) && tuss_device_get_info(stage.device)->memory_bytes >= UINT64_C(8) << 30)
+            desc.shadows.size = 4096;
+        views[i] = make_view(desc);
+    }
+    draw(views[0]);
+    uint32_t dispatches = draw(views[0]).dispatches;
+    assert_int_equal(draw_views(views, COUNT_OF(views)).dispatches, dispatches);
+}
+
 /* No two of these cameras' cascades fit in one image. */
 static void cameras_take_turns_at_the_cascades_image(void) {
     tuss_device_desc device_desc = test_device_desc();
@@ -372,10 +413,12 @@ int main(int count, char **arguments) {
         EACH_VARIANT(flags_and_materials_say_what_casts_and_receives),
         EACH_VARIANT(a_mask_casts_its_own_shape),
         EACH_VARIANT(a_dense_ball_under_a_grazing_sun_has_no_blotches),
+        EACH_VARIANT(shadows_follow_a_triangle_budget),
         EACH_VARIANT(shadows_stand_still_as_the_camera_moves),
         EACH_VARIANT(culling_keeps_every_texel_of_every_cascade),
         EACH_VARIANT(culling_casters_by_their_receivers_changes_no_colour),
         EACH_VARIANT(on_clusters_a_caster_that_shades_nothing_in_view_is_culled),
+        ONCE(dispatches_do_not_grow_with_shadowed_views),
         EACH_VARIANT(cameras_take_turns_at_the_cascades_image),
         ONCE(shadows_end_at_their_distance_and_not_before),
         ONCE(bad_shadows_are_refused),
