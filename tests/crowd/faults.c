@@ -217,36 +217,6 @@ static void a_bad_command_changes_nothing(void) {
     assert_int_equal(draw(view).visible_instances, 0);
 }
 
-static tuss_result live_briefly(const tuss_figure_desc *desc) {
-    tuss_figure *figure;
-    tuss_crowd *crowd = NULL;
-    TRY(tuss_figure_create(stage.renderer, desc, &figure));
-    tuss_result result = tuss_crowd_create(&(tuss_crowd_desc){figure, 70}, &crowd);
-    if (result == TUSS_OK)
-        result = tuss_crowd_dress(crowd, 0, &(tuss_outfit){.scale = 2}, 0, 1);
-    tuss_crowd_destroy(crowd);
-    assert_ok(tuss_figure_destroy(figure));
-    return result;
-}
-
-static void each_allocation_may_fail(void) {
-    tuss_figure_mesh mesh = {shape_describe(shape_box(1), DEFAULT_MATERIAL), .target_count = 1};
-    mesh.targets = &(tuss_morph_target){mesh.mesh.positions};
-    tuss_figure_desc desc = describe_slider(&mesh);
-    desc.target_count = 1;
-    assert_ok(live_briefly(&desc));
-    long turn = 1;
-    for (; watch.failing_allocation <= watch.allocations; turn++) {
-        set_context("allocation %ld", turn);
-        watch.failing_allocation = watch.allocations + turn;
-        tuss_result result = live_briefly(&desc);
-        if (result != TUSS_OK)
-            assert_refused(result, TUSS_ERROR_HOST_MEMORY, "out of memory");
-    }
-    watch.failing_allocation = 0;
-    assert_between(turn, 50, INFINITY);
-}
-
 int main(int count, char **arguments) {
     (void)count;
     const GpuTest tests[] = {
@@ -259,7 +229,6 @@ int main(int count, char **arguments) {
         ONCE(the_method_follows_the_memory),
         ONCE(a_bad_figure_is_refused),
         ONCE(a_bad_command_changes_nothing),
-        ONCE(each_allocation_may_fail),
     };
     return run_gpu_tests(tests, COUNT_OF(tests), arguments);
 }

@@ -4,6 +4,7 @@
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <string.h>
 #include <tussock/gles.h>
 #include <tussock/tussock.h>
 
@@ -150,6 +151,39 @@ static void the_hosts_state_changes_nothing(void **state) {
     }
 }
 
+static int finishes;
+
+static void GL_APIENTRY count_finish(void) {
+    finishes++;
+    glFinish();
+}
+
+static tuss_gles_function *find_watched(const char *name) {
+    return strcmp(name, "glFinish") == 0 ? count_finish : eglGetProcAddress(name);
+}
+
+static void growing_geometry_waits_for_nothing(void **state) {
+    (void)state;
+    tuss_device *device;
+    tuss_scene *scene;
+    tuss_renderer *renderer;
+    assert_ok(tuss_gles_borrow(&(tuss_gles_desc){{watched_host}, find_watched}, &device));
+    assert_ok(tuss_scene_create(device, &scene));
+    assert_ok(tuss_renderer_create(scene, NULL, &renderer));
+    int growths = 0;
+    for (uint32_t cuts = 2; cuts <= 32; cuts *= 2) {
+        uint64_t before = tuss_device_get_memory(device).models;
+        tuss_mesh_desc mesh = shape_describe(shape_box(cuts), (tuss_material){0});
+        assert_ok(tuss_model_create(renderer, &(tuss_model_desc){&mesh, 1}, 1, &(tuss_model){0}));
+        assert_ok(tuss_scene_commit(scene));
+        growths += before > 0 && tuss_device_get_memory(device).models > before;
+    }
+    assert_true(growths > 0 && finishes == 0);
+    tuss_renderer_destroy(renderer);
+    tuss_scene_destroy(scene);
+    tuss_device_destroy(device);
+}
+
 static void there_must_be_a_context(void **state) {
     (void)state;
     tuss_device *device;
@@ -159,6 +193,10 @@ static void there_must_be_a_context(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {UNIT_TEST(the_hosts_state_changes_nothing), UNIT_TEST(there_must_be_a_context)};
+    const struct CMUnitTest tests[] = {
+        UNIT_TEST(the_hosts_state_changes_nothing),
+        UNIT_TEST(growing_geometry_waits_for_nothing),
+        UNIT_TEST(there_must_be_a_context),
+    };
     return cmocka_run_group_tests(tests, create_context, NULL);
 }

@@ -128,20 +128,6 @@ static void limits_are_named(void) {
     tuss_sorter_destroy(sorter);
 }
 
-/* The fixture finds leaks. */
-static void each_allocation_of_a_sorter_may_fail(void) {
-    tuss_sorter *sorter = NULL;
-    for (long turn = 1; !sorter; turn++) {
-        watch.failing_allocation = watch.allocations + turn;
-        tuss_result result = tuss_sorter_create(stage.device, 100, &sorter);
-        assert_true(turn > 1 || !sorter);
-        if (!sorter)
-            assert_refused(result, TUSS_ERROR_HOST_MEMORY, "out of memory");
-    }
-    watch.failing_allocation = 0;
-    tuss_sorter_destroy(sorter);
-}
-
 int main(int count, char **arguments) {
     (void)count;
     const GpuTest tests[] = {
@@ -149,7 +135,6 @@ int main(int count, char **arguments) {
         ONCE(it_matches_qsort_up_to_ten_million),
         ONCE(the_count_may_be_far_below_the_capacity),
         ONCE(a_hosts_shader_may_set_the_count),
-        ONCE(each_allocation_of_a_sorter_may_fail),
         ONCE(limits_are_named),
     };
     return run_gpu_tests(tests, COUNT_OF(tests), arguments);

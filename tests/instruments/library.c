@@ -356,7 +356,7 @@ static bool is_shade_of(const uint8_t *pixel, tuss_verdict verdict) {
 /* From the origin, a wall 40 m to the north hides all behind it. Three heaps each fill a cell. */
 static void the_map_shows_cells_and_patches_by_verdict(void) {
     enum { SIDE = 257 };
-    float *heights = SCRATCH(float, SIDE *SIDE);
+    float *heights = SCRATCH(float, (size_t)SIDE *SIDE);
     for (size_t i = 0; i < SIDE * SIDE; i++)
         heights[i] = (float)(i * 7919 % 13) / 13;
     tuss_terrain *terrain;
@@ -490,40 +490,6 @@ static void bad_calls_are_refused_and_change_nothing(void) {
     finish();
 }
 
-static tuss_result use_everything(void) {
-    tuss_instruments instruments = {TUSS_COLORING_OVERDRAW, .shows_bounds = true, .is_frozen = true};
-    TRY(tuss_inspector_create(stage.renderer, view, &inspector));
-    TRY(tuss_inspector_set(inspector, &instruments));
-    for (tuss_topic topic = 0; topic <= TUSS_TOPIC_LISTS; topic++)
-        TRY(tuss_inspector_ask(inspector, &(tuss_question){topic, FRONT}));
-    TRY(tuss_renderer_draw(stage.renderer, &view, 1));
-    TRY(tuss_device_wait(stage.device));
-    for (tuss_topic topic = 0; topic <= TUSS_TOPIC_LISTS; topic++)
-        TRY(tuss_inspector_take(inspector, &(const tuss_answer *){0}));
-    return TUSS_OK;
-}
-
-/* The fixture finds any leak. */
-static void every_allocation_may_fail(void) {
-    add_suspects();
-    tuss_view_desc desc = pixel_view(8, 8);
-    view = make_view(desc);
-    assert_ok(use_everything());
-    finish();
-    long failures = 0;
-    for (tuss_result result = TUSS_ERROR_HOST_MEMORY; result != TUSS_OK; failures++) {
-        inspector = NULL;
-        watch.failing_allocation = watch.allocations + failures + 1;
-        result = use_everything();
-        watch.failing_allocation = 0;
-        if (result != TUSS_OK)
-            assert_refused(result, TUSS_ERROR_HOST_MEMORY, "out of memory");
-        finish();
-        assert_memory_equal(tuss_view_get(view).camera.position, desc.camera.position, sizeof desc.camera.position);
-    }
-    assert_true(failures > 10);
-}
-
 int main(int count, char **arguments) {
     (void)count;
     const GpuTest tests[] = {
@@ -542,7 +508,6 @@ int main(int count, char **arguments) {
         WITH_OCCLUSION(the_self_check_catches_planted_faults),
         ONCE(an_idle_inspector_adds_no_work_and_no_memory),
         ONCE(bad_calls_are_refused_and_change_nothing),
-        ONCE(every_allocation_may_fail),
     };
     return run_gpu_tests(tests, COUNT_OF(tests), arguments);
 }

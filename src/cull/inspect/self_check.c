@@ -225,7 +225,7 @@ static void check_commands(Trial *trial, int64_t *balances) {
     trial->faults += wrong;
 }
 
-static void compare(tuss_device *device, Trial *trial, float *allowed_errors, int64_t *balances) {
+static void compare(Trial *trial, const float *pyramid, float *allowed_errors, int64_t *balances) {
     SelfCheck *check = trial->check;
     const ListCopy *lists = &check->lists;
     if (check->references.count > 0)
@@ -234,7 +234,6 @@ static void compare(tuss_device *device, Trial *trial, float *allowed_errors, in
         const Visible *visible = &lists->visibles.data[i];
         allowed_errors[i] = is_in_sample(check, visible->key) ? match(trial, visible) : -1;
     }
-    const float *pyramid = parcel_open(device, &check->pyramid);
     for (size_t i = 0; i < check->references.count; i++) {
         const Reference *reference = &check->references.data[i];
         if (!reference->is_matched && is_in_sight(&lists->view, pyramid, reference))
@@ -252,13 +251,15 @@ tuss_result self_check_compare(tuss_device *device, SelfCheck *check, tuss_self_
     TRY(list_copy_unpack(device, lists));
     if (!lists->is_whole)
         return TUSS_OK;
+    const float *pyramid = parcel_open(device, &check->pyramid);
+    TRY(gpu_take_failure(device));
     Trial trial = {check, sums};
     float *allowed_errors = host_allocate(host, lists->visibles.count + 1, sizeof *allowed_errors);
     int64_t *balances = allowed_errors
                             ? host_allocate_zeroed(host, lists->pass_count * lists->batches.count + 1, sizeof *balances)
                             : NULL;
     if (balances)
-        compare(device, &trial, allowed_errors, balances);
+        compare(&trial, pyramid, allowed_errors, balances);
     tuss_result result = balances ? TUSS_OK : TUSS_ERROR_HOST_MEMORY;
     host_free(host, allowed_errors);
     host_free(host, balances);
