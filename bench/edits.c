@@ -5,6 +5,9 @@
 
 enum { MOVING_FRAMES = 120, SHUFFLE_FRAMES = 20 };
 
+/* Fewer than would make the scene think that its instances have come to rest. */
+enum { IDLE_FRAMES = 6 };
+
 typedef struct Edits {
     size_t count;
     tuss_instance *instances;
@@ -13,6 +16,7 @@ typedef struct Edits {
     tuss_instance *chosen;
     tuss_transform *transforms;
     tuss_traits *traits;
+    bool is_quick; /* its frames are */
 } Edits;
 
 /* Leaves the scene without instances. */
@@ -50,12 +54,16 @@ static void choose(Edits *edits, size_t one_in) {
     }
 }
 
-/* Each goes its own way at about 3 m/s. */
+/* Each goes its own way at about 3 m/s. Meanwhile the GPU gets other work, as in a game, or it would lower its clock.
+ */
 static double drift(Bench *bench, void *context) {
     const Edits *edits = context;
+    for (int frame = 0; edits->is_quick && frame < IDLE_FRAMES && edits->chosen_count > edits->count / 20; frame++)
+        need(bench, tuss_renderer_draw(bench->renderer, &bench->view, 1));
     for (size_t i = 0; i < edits->chosen_count; i++)
         for (size_t axis = 0; axis < 3; axis++)
             edits->transforms[i].position[axis] += 0.007 * ((double)(i >> 4 * axis & 15) - 7.5);
+    need(bench, tuss_device_wait(bench->device));
     double start = now_ms();
     need(bench, tuss_instance_move(bench->scene, edits->chosen, edits->transforms, 0, edits->chosen_count));
     return now_ms() - start;
@@ -124,15 +132,15 @@ static void time_edits(Bench *bench) {
         const char *name;
         size_t one_in;
     } moves[] = {{"moving one", count}, {"moving a hundredth", 100}, {"moving a tenth", 10}, {"moving all", 1}};
-    bool is_quick = still.gpu_ms < 2;
+    edits.is_quick = still.gpu_ms < 2;
     for (size_t i = 0; i < LENGTH(moves); i++) {
         choose(&edits, moves[i].one_in);
-        time_step(bench, moves[i].name, drift, &edits, is_quick ? MOVING_FRAMES : 0);
+        time_step(bench, moves[i].name, drift, &edits, edits.is_quick ? MOVING_FRAMES : 0);
         build_afresh(bench, &edits);
     }
     choose(&edits, 10);
     time_step(bench, "tinting a tenth", tint, &edits, 0);
-    time_step(bench, "replacing a hundredth", churn, &edits, is_quick ? MOVING_FRAMES / 2 : 0);
+    time_step(bench, "replacing a hundredth", churn, &edits, edits.is_quick ? MOVING_FRAMES / 2 : 0);
     shuffle(bench, &edits);
     note(bench, "after all moved far: visibility", "ms", measure_frames(bench, NULL, NULL, 0).visibility_ms);
 }

@@ -105,9 +105,11 @@ static void time_file(Bench *bench, const tuss_terrain_desc *desc) {
     need(bench,
          tuss_file_save(&bench->host, heights->values, sizeof(uint16_t) * heights->width * heights->height, path.text));
     need(bench, tuss_file_save(&bench->host, options.text, strlen(options.text), path_for(bench, ".options").text));
+    Text size = format("%ux%u", heights->width, heights->height);
     Text picture = path_for(bench, "-tool.png");
-    const char *const line[] = {"render",   path.text, "--spacing",  spacing.text, "--height-range",
-                                range.text, "-o",      picture.text, NULL};
+    const char *const line[] = {"render",   path.text,    "--spacing", spacing.text,   "--height-range",
+                                range.text, "--map-size", size.text,   "--byte-order", "little",
+                                "-o",       picture.text, NULL};
     if (!bench->is_large) /* so that the driver's cache is warm */
         time_tool(bench, NULL, line);
     time_tool(bench, "tussock render", line);

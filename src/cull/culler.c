@@ -41,6 +41,7 @@ void culler_destroy(Culler *culler) {
     gpu_buffer_destroy(device, &culler->late.readback);
     ARRAY_FREE(&device->host, culler->late.counts);
     ARRAY_FREE(&device->host, culler->cpu_commands);
+    ARRAY_FREE(&device->host, culler->shortlists);
     ARRAY_FREE(&device->host, culler->jobs);
     ARRAY_FREE(&device->host, culler->slices);
 }
@@ -143,6 +144,7 @@ tuss_result culler_prepare(Culler *culler, const CullFrame *frame) {
     TRY(gpu_table_upload(device, &culler->views));
     if (culler->is_on_cpu)
         return cpu_lists_build(culler);
+    TRY(shortlists_make(culler));
     if (culler->desc.late_counts)
         TRY(late_counts_begin(culler));
     TRY(gpu_table_upload(device, &culler->runs));

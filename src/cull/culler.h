@@ -166,6 +166,7 @@ struct Culler {
     Sort sort; /* of one slice's picks in one pass */
     CpuLists cpu;
     LateCounts late;
+    ARRAY(uint64_t) shortlists; /* of all views, or of none */
 
     /* Slice after slice. With late counts they lie as in its `commands`. Without compute there are only those that
      * draw. */
@@ -296,6 +297,14 @@ void culler_pack_lists(Culler *culler, uint32_t pass);
 uint32_t culler_aim_draw(const Culler *culler, const Slice *slice, uint32_t pass, uint32_t view, uint32_t view_list,
                          uint32_t bucket, GpuDraw *draw);
 
+/* shortlist.c */
+
+/* Once the frame is planned. */
+tuss_result shortlists_make(Culler *culler);
+
+/* For an aimed draw of a bucket that only stored instances use. */
+void shortlists_narrow_draw(const Culler *culler, uint32_t view, uint32_t bucket, GpuDraw *draw);
+
 /* late_counts.c */
 
 tuss_result late_counts_begin(Culler *culler);
@@ -325,6 +334,9 @@ void stored_cull_on_cpu(Producer *producer, Culler *culler, uint32_t page_number
 /* stored.c */
 
 Producer stored_producer(void);
+
+/* About how many instances a frame's lists must have room for in the view. Edits need not have been committed. */
+uint64_t stored_estimate(const tuss_view *view);
 
 /* For any producer with Cells at its first binding, and history as its state: queues the cells that survive, and gives
  * their slots to a shader that includes queued.glsl. */

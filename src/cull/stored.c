@@ -43,6 +43,23 @@ static tuss_result plan(Producer *producer, Culler *culler, uint32_t first_view,
     return TUSS_OK;
 }
 
+static bool may_be_in_view(View view, const Group *group) {
+    return group->fit != FIT_CURRENT || is_cell_in_view(view, group->box);
+}
+
+uint64_t stored_estimate(const tuss_view *view) {
+    const tuss_scene *scene = view->scene;
+    const View record = view_make_record(view);
+    uint64_t blocks = 0;
+    for (const Page *page = scene->pages.data; page < scene->pages.data + scene->pages.count; page++)
+        for (size_t region = 0; region < page->regions.count; region++) {
+            size_t end = may_be_in_view(record, &page->regions.data[region]) ? (region + 1) * REGION_BLOCKS : 0;
+            for (size_t block = region * REGION_BLOCKS; block < MIN(end, page->blocks.count); block++)
+                blocks += may_be_in_view(record, &page->blocks.data[block]);
+        }
+    return MIN(blocks * BLOCK_CELLS * CELL_INSTANCES, scene->slot_count);
+}
+
 void stored_dispatch(Culler *culler, const CullJob *job, const CullParameters *parameters, GpuArguments *arguments,
                      const GpuShader *slot_shader) {
     tuss_device *device = culler->scene->device;

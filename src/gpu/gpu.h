@@ -362,6 +362,9 @@ typedef struct GpuDraw {
     uint64_t command_offset;
     GpuBuffer *count; /* with TUSS_CAPABILITY_INDIRECT_COUNT: 32 bits that lower `command_count` */
     uint64_t count_offset;
+
+    const uint64_t *needed; /* optional: a bit for each command, without which it draws nothing and may be left out */
+    size_t first_needed;    /* the first command's */
 } GpuDraw;
 
 void gpu_pass_begin(tuss_device *device, const GpuPass *pass);

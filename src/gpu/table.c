@@ -1,17 +1,19 @@
 #include "gpu/table.h"
 
+#include "base/bits.h"
+#include "base/platform.h"
 #include "shared/scatter.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-extern const GpuShader shader_scatter;
+extern const GpuShader shader_copy_table, shader_scatter;
 
 enum {
-    WORD_BITS = 64,
     MOST_RANGES = 32, /* each is a copy of its own; past this many, short ones are scattered by a shader */
     LONG_RUN = 256,   /* chunks */
     SCATTER_GROUPS = 4096,
+    LEAST_COPIED_BYTES = 1 << 20, /* a smaller texture that grows is uploaded again */
 };
 
 _Static_assert(GPU_TABLE_CHUNK == CHUNK_VECTORS * sizeof(Vector), "the shader copies whole chunks");
@@ -43,21 +45,15 @@ void *gpu_table_put(GpuTable *table, size_t first, size_t count) {
     return gpu_table_edit(table, first, count);
 }
 
-/* The first chunk from `chunk` on whose bit is `wanted`, or `end`. */
-static size_t find_chunk(const uint64_t *bits, size_t chunk, size_t end, bool wanted) {
-    while (chunk < end) {
-        uint64_t rest = (wanted ? bits[chunk / WORD_BITS] : ~bits[chunk / WORD_BITS]) >> chunk % WORD_BITS;
-        if (rest & 1)
-            return chunk;
-        chunk += rest ? 1 : WORD_BITS - chunk % WORD_BITS;
-    }
-    return end;
+static void dispatch(tuss_device *device, const GpuShader *shader, GpuBinding first, GpuBinding second,
+                     ScatterParameters parameters) {
+    GpuArguments arguments = {{first, second}, &parameters, sizeof parameters};
+    uint32_t groups = MIN(DIVIDE_UP(parameters.vector_count, SCATTER_GROUP_SIZE), SCATTER_GROUPS);
+    gpu_dispatch(device, &(GpuDispatch){shader, arguments, {groups}});
 }
 
 static void dispatch_scatter(tuss_device *device, GpuBuffer *source, ScatterParameters parameters, GpuBuffer *table) {
-    GpuArguments arguments = {{{GPU_READ, source}, gpu_write_table(table)}, &parameters, sizeof parameters};
-    uint32_t groups = MIN(DIVIDE_UP(parameters.vector_count, SCATTER_GROUP_SIZE), SCATTER_GROUPS);
-    gpu_dispatch(device, &(GpuDispatch){&shader_scatter, arguments, {groups}});
+    dispatch(device, &shader_scatter, (GpuBinding){GPU_READ, source}, gpu_write_table(table), parameters);
 }
 
 void gpu_copy_to_table(tuss_device *device, GpuBuffer *source, uint64_t size, GpuBuffer *table) {
@@ -69,14 +65,19 @@ static tuss_result scatter(tuss_device *device, GpuTable *table, const uint32_t 
     size_t size = count * GPU_TABLE_CHUNK;
     size_t total = ROUND_UP(size + count * sizeof *chunks, sizeof(Vector));
     TRY(gpu_buffer_reserve(device, &table->scattered, GPU_ACCOUNT_LISTS, total, 0.5, 0));
-    char *packed = host_allocate_zeroed(&device->host, total, 1);
+    char *packed = host_allocate(&device->host, total, 1);
     if (!packed)
         return TUSS_ERROR_HOST_MEMORY;
-    for (size_t i = 0; i < count; i++) {
-        size_t offset = (size_t)chunks[i] * GPU_TABLE_CHUNK;
-        memcpy(packed + i * GPU_TABLE_CHUNK, (const char *)table->records + offset,
-               MIN(GPU_TABLE_CHUNK, bytes - offset));
+    const char *records = table->records;
+    for (size_t i = 0; i + 1 < count; i++) {
+        const char *ahead = records + (size_t)chunks[MIN(i + 16, count - 2)] * GPU_TABLE_CHUNK;
+        PREFETCH(ahead);
+        PREFETCH(ahead + GPU_TABLE_CHUNK - 1);
+        memcpy(packed + i * GPU_TABLE_CHUNK, records + (size_t)chunks[i] * GPU_TABLE_CHUNK, GPU_TABLE_CHUNK);
     }
+    size_t last = (size_t)chunks[count - 1] * GPU_TABLE_CHUNK; /* it may pass the end of the table */
+    memset(packed + size - GPU_TABLE_CHUNK, 0, total - size + GPU_TABLE_CHUNK);
+    memcpy(packed + size - GPU_TABLE_CHUNK, records + last, MIN(GPU_TABLE_CHUNK, bytes - last));
     memcpy(packed + size, chunks, count * sizeof *chunks);
     tuss_result result = gpu_buffer_write(device, table->scattered, 0, packed, total);
     host_free(&device->host, packed);
@@ -106,8 +107,8 @@ static tuss_result send_changes(tuss_device *device, GpuTable *table, Changes *c
     size_t bytes = table->count * table->record_size;
     size_t end = MIN(DIVIDE_UP(bytes, GPU_TABLE_CHUNK), table->end_chunk);
     size_t most_chunks = device->limits.binding_bytes / (2 * GPU_TABLE_CHUNK) - LONG_RUN;
-    for (size_t chunk = table->first_chunk; (chunk = find_chunk(table->changed.data, chunk, end, true)) < end;) {
-        size_t after = find_chunk(table->changed.data, chunk, end, false);
+    for (size_t chunk = table->first_chunk; (chunk = bits_find(table->changed.data, chunk, end, true)) < end;) {
+        size_t after = bits_find(table->changed.data, chunk, end, false);
         if (changes->scatters && after - chunk < LONG_RUN) {
             for (; chunk < after; chunk++)
                 TRY(ARRAY_PUSH(&device->host, changes->chunks, (uint32_t)chunk));
@@ -124,20 +125,32 @@ static tuss_result send_changes(tuss_device *device, GpuTable *table, Changes *c
     return send(device, table, changes);
 }
 
+static tuss_result grow_texture(tuss_device *device, GpuTable *table, size_t bytes) {
+    GpuBuffer *grown = NULL;
+    TRY(gpu_table_buffer_reserve_as(table->name, device, &grown, table->account, bytes, 0.25));
+    bool copies = table->buffer->size >= LEAST_COPIED_BYTES && gpu_can(device, TUSS_CAPABILITY_COMPUTE);
+    if (copies)
+        dispatch(device, &shader_copy_table, gpu_write_table(grown), gpu_read_table(table->buffer),
+                 (ScatterParameters){(uint32_t)(table->buffer->size / sizeof(Vector))});
+    if (!copies || device->failure != TUSS_OK)
+        gpu_table_edit(table, 0, table->count);
+    gpu_buffer_destroy(device, &table->buffer);
+    table->buffer = grown;
+    return TUSS_OK;
+}
+
 tuss_result gpu_table_upload(tuss_device *device, GpuTable *table) {
     if (table->buffer && table->end_chunk == 0)
         return TUSS_OK;
-    /* Large tables are most of a scene's memory, and copying on the GPU is cheap, so they grow in small steps. A
-     * texture must be uploaded again. */
+    /* Large tables are most of a scene's memory, and copying on the GPU is cheap, so they grow in small steps. */
     size_t bytes = table->count * table->record_size;
     double headroom = bytes < 65536 ? 0.5 : 1.0 / 32;
     if (gpu_can(device, GPU_STORAGE_TABLES)) {
         TRY(gpu_buffer_reserve_as(table->name, device, &table->buffer, table->account, bytes, headroom, bytes));
-    } else if (!table->buffer || table->buffer->size < bytes) {
-        if (table->buffer)
-            gpu_table_edit(table, 0, table->count);
-        TRY(gpu_table_buffer_reserve_as(table->name, device, &table->buffer, table->account, bytes,
-                                        table->buffer ? 0.25 : headroom));
+    } else if (!table->buffer) {
+        TRY(gpu_table_buffer_reserve_as(table->name, device, &table->buffer, table->account, bytes, headroom));
+    } else if (table->buffer->size < bytes) {
+        TRY(grow_texture(device, table, bytes));
     }
 
     Changes changes = {0};

@@ -7,7 +7,7 @@
 #include "shared/gather.h"
 
 /* A frame of this size keeps any GPU busy, and a larger one would only take more memory. */
-enum { FRAME_PIXELS = 1 << 25, FRAME_VIEWS = 1 << 12 };
+enum { FRAME_PIXELS = 1 << 25, FRAME_VIEWS = 1 << 12, FRAME_INSTANCES = 1 << 22 };
 
 size_t tuss_output_pixel_size(tuss_output output) {
     return output == TUSS_OUTPUT_NORMAL ? 3 * sizeof(float) : 4;
@@ -66,6 +66,17 @@ static tuss_result lay_out(tuss_batch *batch) {
     return gather_reserve(batch);
 }
 
+/* Lists hold all that may be in the frusta, which for many views of a large scene is gigabytes. */
+static bool have_room_in_lists(const tuss_renderer *renderer, tuss_view *const *views, size_t count) {
+    uint64_t room = MIN(FRAME_INSTANCES, renderer->device->limits.object_bytes / 8 / sizeof(Visible));
+    if (count * (uint64_t)renderer->scene->slot_count <= room)
+        return true;
+    uint64_t instances = 0;
+    for (size_t i = 0; i < count && instances <= room; i++)
+        instances += views[i]->desc.width > 0 && views[i]->desc.height > 0 ? stored_estimate(views[i]) : 0;
+    return instances <= room;
+}
+
 /* Dispatches give every view as many threads as the largest needs. */
 static bool fits_in_frame(const tuss_renderer *renderer, tuss_view *const *views, size_t count) {
     const GpuLimits *limits = &renderer->device->limits;
@@ -82,7 +93,8 @@ static bool fits_in_frame(const tuss_renderer *renderer, tuss_view *const *views
     for (size_t i = 0; i < count; i++)
         if (views[i]->desc.width > 0 && views[i]->desc.height > 0)
             shelf_place(&shelf, views[i]->desc.width, views[i]->desc.height, &(uint32_t){0}, &(uint32_t){0});
-    return MAX(shelf.width, shelf.height) <= limits->texture_side && count * widest * highest <= FRAME_PIXELS;
+    return MAX(shelf.width, shelf.height) <= limits->texture_side && count * widest * highest <= FRAME_PIXELS &&
+           have_room_in_lists(renderer, views, count);
 }
 
 /* Halving gives frames of about the same size, which can share their images. It counts the views that it has drawn. */

@@ -7,7 +7,7 @@
 
 extern const GpuShader shader_gather_floats, shader_gather_integers;
 
-enum { WORDS_A_THREAD = 4 };
+enum { WORDS_A_THREAD = 4, JOB_PIXELS = 1 << 18 };
 
 static Plane plane_of(int output) {
     return output == TUSS_OUTPUT_COLOR ? PLANE_COLOR : output == TUSS_OUTPUT_DEPTH ? PLANE_DEPTH : PLANE_DATA;
@@ -137,17 +137,37 @@ static void convert_row(const GatherView *view, uint32_t row, int output, const 
         ((uint32_t *)target)[x] = data[x].id;
 }
 
-static void convert_on_cpu(const tuss_batch *batch, int output) {
-    const char *plane = gpu_buffer_view(batch->renderer->device, batch->planes[plane_of(output)]);
-    size_t source_size = plane_of(output) == PLANE_DATA ? sizeof(DataPixel) : sizeof(uint32_t);
-    char *target = batch->memory.data + first_byte(batch, output);
+/* Each job takes its share of every view's rows. */
+typedef struct Conversion {
+    const tuss_batch *batch;
+    int output;
+    const char *plane;
+    size_t jobs;
+} Conversion;
+
+static void convert_rows(void *context, size_t job) {
+    const Conversion *conversion = context;
+    const tuss_batch *batch = conversion->batch;
+    size_t source_size = plane_of(conversion->output) == PLANE_DATA ? sizeof(DataPixel) : sizeof(uint32_t);
+    size_t size = tuss_output_pixel_size((tuss_output)conversion->output);
+    char *target = batch->memory.data + first_byte(batch, conversion->output);
     const GatherView *views = batch->views.records;
-    for (const GatherView *view = views; view < views + batch->views.count; view++)
-        for (uint32_t row = 0; row < view->height; row++) {
-            size_t at = (size_t)(view->y - batch->area.y + row) * batch->area.width + view->x - batch->area.x;
-            convert_row(view, row, output, plane + at * source_size, target);
-            target += view->width * tuss_output_pixel_size((tuss_output)output);
+    for (const GatherView *view = views; view < views + batch->views.count; view++) {
+        for (size_t row = job * view->height / conversion->jobs; row < (job + 1) * view->height / conversion->jobs;
+             row++) {
+            size_t at = (view->y - batch->area.y + row) * batch->area.width + view->x - batch->area.x;
+            convert_row(view, (uint32_t)row, conversion->output, conversion->plane + at * source_size,
+                        target + row * view->width * size);
         }
+        target += (size_t)view->width * view->height * size;
+    }
+}
+
+static void convert_on_cpu(const tuss_batch *batch, int output) {
+    tuss_device *device = batch->renderer->device;
+    Conversion conversion = {batch, output, gpu_buffer_view(device, batch->planes[plane_of(output)]),
+                             (size_t)DIVIDE_UP(batch->end_pixel - batch->first_pixel, JOB_PIXELS)};
+    host_run_jobs(&device->host, convert_rows, &conversion, conversion.jobs);
 }
 
 static tuss_result wait_for(tuss_device *device, uint64_t frame) {

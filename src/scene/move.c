@@ -11,21 +11,18 @@
 /* A call with fewer moves has its cells fitted again exactly. One with more only grows them, which is far cheaper. */
 enum { MANY_MOVES = 256 };
 
-/* How many instances ahead memory is fetched. */
-enum { LOOK_AHEAD = 32 };
-
 enum { GROUP_MOVES = 4096, JOB_GROUPS = 4, BIN_LIMIT = 128, LEAST_BIN_SHIFT = 13 };
 
 _Static_assert(1 << LEAST_BIN_SHIFT >= BLOCK_CELLS * CELL_INSTANCES, "no two bins share a block");
 
-/* In place of a move's slot. */
-#define STORED UINT32_MAX
+/* Above a move's number: the jobs have left it for the serial step. */
+enum { IS_LEFT = 1 << 15 };
 
 /* Bin 0 has the moves of settled instances. Within a bin they keep the caller's order. */
 struct MoveGroup {
-    uint16_t starts[BIN_LIMIT + 1];
-    uint16_t numbers[GROUP_MOVES]; /* in the caller's order, from the group's first */
     Instance moves[GROUP_MOVES];   /* as a run packs them, with their slots in place of their flags */
+    uint16_t numbers[GROUP_MOVES]; /* in the caller's order, from the group's first */
+    _Alignas(16) uint16_t starts[BIN_LIMIT + 1];
 };
 
 /* What storing a bin's usual moves came to. */
@@ -66,11 +63,10 @@ static tuss_result reserve_moves(tuss_scene *scene, size_t count, size_t settled
     return TUSS_OK;
 }
 
-/* One sign tells, with one branch. */
+/* One sign tells, with no branch. The difference of two grid points fits. */
 static inline bool is_inside(Cell inner, Cell outer) {
-    return (((int64_t)inner.min_x - outer.min_x) | ((int64_t)inner.min_y - outer.min_y) |
-            ((int64_t)inner.min_z - outer.min_z) | ((int64_t)outer.max_x - inner.max_x) |
-            ((int64_t)outer.max_y - inner.max_y) | ((int64_t)outer.max_z - inner.max_z)) >= 0;
+    return ((inner.min_x - outer.min_x) | (inner.min_y - outer.min_y) | (inner.min_z - outer.min_z) |
+            (outer.max_x - inner.max_x) | (outer.max_y - inner.max_y) | (outer.max_z - inner.max_z)) >= 0;
 }
 
 static void write_moved(tuss_scene *scene, size_t slot, SlotContent *content) {
@@ -92,88 +88,102 @@ static void write_moved(tuss_scene *scene, size_t slot, SlotContent *content) {
     order->disorder += !is_inside(slot_cell(scene, slot), group->box);
 }
 
-/* Grows a cell around a sphere of `reach` metres about the instance's position, and returns whether it had to. */
-static inline bool grow_cell(const Page *page, size_t cell, const Instance *instance, float reach, float radius) {
+/* Grows a cell around a sphere of `reach` metres about the instance's position, and returns whether it had to. Which
+ * moves do cannot be predicted, so all take the same steps. */
+static inline bool grow_cell(Cell *box, const Instance *instance, float reach, float radius) {
     int steps = (int)(reach / GRID_STEP) + 3;
     Cell own = {instance->x - steps, instance->y - steps, instance->z - steps, 0,
                 instance->x + steps, instance->y + steps, instance->z + steps, radius};
-    Group *group = &page->cell_groups.data[cell];
-    if (is_inside(own, group->box) && radius <= group->box.largest_radius)
-        return false;
-    cell_grow(&group->box, own);
-    group->fit = MAX(group->fit, FIT_GROWN);
-    page->blocks.data[cell / BLOCK_CELLS].fit = FIT_STALE;
-    return true;
+    bool grows = !is_inside(own, *box) | (radius > box->largest_radius);
+    cell_grow(box, own);
+    return grows;
 }
 
-/* Stores the moves for which a record is all that changes. Returns false at one that gives such a record an unusual
- * transform: a later move of the same instance must not overtake it. */
-static bool store_usual(const Moves *all, Instance *moves, size_t count, Outcome *outcome) {
+/* One group's moves in one bin. */
+typedef struct Stretch {
+    const Instance *moves;
+    uint16_t *numbers;
+    size_t count;
+} Stretch;
+
+static Stretch stretch_of(const Moves *all, size_t index, size_t bin) {
+    if (index >= all->group_count)
+        return (Stretch){0};
+    MoveGroup *group = &all->scene->moves.data[index];
+    size_t first = group->starts[bin];
+    return (Stretch){group->moves + first, group->numbers + first, group->starts[bin + 1] - first};
+}
+
+/* Stores the moves for which a record is all that changes. It stops at one that gives such a record an unusual
+ * transform, since a later move of the same instance must not overtake that, and returns how far it came. */
+static size_t store_usual(const Moves *all, Stretch own, Outcome *outcome) {
     const tuss_scene *scene = all->scene;
     const uint32_t needed = all->notes_first_moves ? INSTANCE_RESTLESS : 0;
+    const uint32_t shift = scene->page_shift;
+    const Page *pages = scene->pages.data;
     const Model *models = scene->catalog.models.records;
     const ModelNotes *notes = scene->catalog.notes.data;
-    for (Instance *move = moves; move < moves + count; move++) {
-        const Page *page = scene_page(scene, move->model_and_flags);
-        size_t place = scene_place_in_page(scene, move->model_and_flags);
+    for (size_t i = 0; i < own.count; i++) {
+        const Instance *move = &own.moves[i];
+        const Page *page = &pages[move->model_and_flags >> shift];
+        size_t place = move->model_and_flags & ((1u << shift) - 1);
         Instance *record = (Instance *)page->columns[COLUMN_INSTANCES].records + place;
         uint32_t flags = record->model_and_flags;
         if ((flags & (INSTANCE_TRANSFORM_FLAGS | INSTANCE_HAS_BOUNDS | needed)) != needed) {
+            own.numbers[i] |= IS_LEFT;
             outcome->has_rest = true;
             continue;
         }
         float radius = models[flags & INSTANCE_MODEL_MASK].sphere.w;
         float reach = notes[flags & INSTANCE_MODEL_MASK].reach;
         if (!size_suits_record(move->scale, radius, reach))
-            return false;
+            return i;
         if (!(flags & INSTANCE_RESTLESS)) {
             gpu_table_mark_chunk(&page->columns[COLUMN_OWNERS], place * sizeof(uint32_t) / GPU_TABLE_CHUNK);
             outcome->first_moves++;
         }
+        Group *cell = &page->cell_groups.data[place / CELL_INSTANCES];
+        outcome->disorder += grow_cell(&cell->box, move, move->scale * reach, move->scale * radius);
+        if (cell->fit == FIT_CURRENT) {
+            cell->fit = FIT_GROWN;
+            page->blocks.data[place / CELL_INSTANCES / BLOCK_CELLS].fit = FIT_STALE;
+        }
         *record = *move;
         record->model_and_flags = flags | INSTANCE_RESTLESS;
         gpu_table_mark_chunk(&page->columns[COLUMN_INSTANCES], place * sizeof *record / GPU_TABLE_CHUNK);
-        outcome->disorder += grow_cell(page, place / CELL_INSTANCES, move, move->scale * reach, move->scale * radius);
-        move->model_and_flags = STORED;
     }
-    return true;
+    return own.count;
 }
 
 static size_t bin_first_slot(const Moves *all, size_t bin) {
     return ((all->scene->order.settled_slots >> all->bin_shift) + bin - 1) << all->bin_shift;
 }
 
-/* If most of a bin's records are about to be written, fetching them in order is far quicker than one by one. */
-static void fetch_bin(const Moves *all, size_t bin) {
-    size_t count = 0;
-    for (const MoveGroup *group = all->scene->moves.data; group < all->scene->moves.data + all->group_count; group++)
-        count += group->starts[bin + 1] - group->starts[bin];
-    size_t end = MIN(bin_first_slot(all, bin + 1), all->scene->slot_count);
-    for (size_t slot = bin_first_slot(all, bin); count > ((size_t)1 << all->bin_shift) / 8 && slot < end; slot += 2)
-        PREFETCH(scene_instance(all->scene, slot));
+VECTORISED static Outcome store_bin(const Moves *all, size_t bin) {
+    Outcome outcome = {0};
+    bool has_stopped = false;
+    for (size_t group = 0; group < all->group_count; group++) {
+        Stretch own = stretch_of(all, group, bin);
+        Stretch next = stretch_of(all, group + 1, bin);
+        Stretch later = stretch_of(all, group + 2, bin);
+        for (size_t i = 0; i < MIN(later.count, 2 * LOOK_AHEAD); i += 2)
+            PREFETCH(&later.moves[i]);
+        for (size_t i = 0; i < next.count; i++)
+            PREFETCH(&scene_instance(all->scene, next.moves[i].model_and_flags)->model_and_flags);
+        size_t done = has_stopped ? 0 : store_usual(all, own, &outcome);
+        has_stopped |= done < own.count;
+        for (; done < own.count; done++)
+            own.numbers[done] |= IS_LEFT;
+    }
+    outcome.has_rest |= has_stopped;
+    return outcome;
 }
 
 static void store_bins(void *context, size_t job) {
     Moves *all = context;
     size_t bins = all->end_bin - all->first_bin;
-    MoveGroup *end = all->scene->moves.data + all->group_count;
-    for (size_t bin = all->first_bin + job * bins / all->job_count;
-         bin < all->first_bin + (job + 1) * bins / all->job_count; bin++) {
-        fetch_bin(all, bin);
-        Outcome outcome = {0};
-        MoveGroup *group = all->scene->moves.data;
-        for (; group < end; group++) {
-            const MoveGroup *next = MIN(group + 1, end - 1);
-            for (size_t i = next->starts[bin]; i < MIN(next->starts[bin + 1], next->starts[bin] + 2u * LOOK_AHEAD);
-                 i += 2)
-                PREFETCH(&next->moves[i]);
-            if (!store_usual(all, group->moves + group->starts[bin], group->starts[bin + 1] - group->starts[bin],
-                             &outcome))
-                break;
-        }
-        outcome.has_rest |= group < end;
-        all->outcomes[bin] = outcome;
-    }
+    for (size_t i = job * bins / all->job_count; i < (job + 1) * bins / all->job_count; i++)
+        all->outcomes[all->first_bin + i] = store_bin(all, all->first_bin + i);
 }
 
 /* Marks what the jobs would have to share. */
@@ -190,14 +200,15 @@ static void expect_moves(const Moves *all) {
     }
 }
 
-static void store_rest(const Moves *all, size_t bin) {
+/* Takes the moves whose numbers have the `needed` bits. */
+static void store_rest(const Moves *all, size_t bin, uint32_t needed) {
     tuss_scene *scene = all->scene;
     for (size_t index = 0; index < all->group_count; index++) {
         const MoveGroup *group = &scene->moves.data[index];
         for (size_t i = group->starts[bin]; i < group->starts[bin + 1]; i++) {
-            if (group->moves[i].model_and_flags == STORED)
+            if ((group->numbers[i] & needed) != needed)
                 continue;
-            size_t number = index * GROUP_MOVES + group->numbers[i];
+            size_t number = index * GROUP_MOVES + group->numbers[i] % GROUP_MOVES;
             size_t slot = slot_of(scene, all->instances[number]); /* one that is given twice may have left its slot */
             SlotContent content;
             slot_read(scene, slot, &content);
@@ -217,12 +228,12 @@ static void store(Moves *all) {
         all->job_count = MIN(all->job_count, all->end_bin - all->first_bin);
         host_run_jobs(&all->scene->device->host, store_bins, all, all->job_count);
     }
-    store_rest(all, 0);
+    store_rest(all, 0, 0);
     for (size_t bin = all->first_bin; bin < all->end_bin; bin++) {
         order->disorder += all->outcomes[bin].disorder;
         order->newcomers -= all->outcomes[bin].first_moves;
         if (!are_many || all->outcomes[bin].has_rest)
-            store_rest(all, bin);
+            store_rest(all, bin, are_many ? IS_LEFT : 0);
     }
 }
 
@@ -237,6 +248,7 @@ static tuss_result pack_group(const tuss_scene *scene, const Moves *all, size_t 
     for (size_t i = 0; i < count; i++) {
         if (i + LOOK_AHEAD < count && instances[i + LOOK_AHEAD].index < pool.entries.count)
             PREFETCH(&pool.entries.data[instances[i + LOOK_AHEAD].index]);
+        PREFETCH(&group->moves[i]);
         if (!id_pool_holds(&pool, instances[i].index, instances[i].generation))
             return check_instance(scene, all->instances, first + i);
         slots[i] = pool.entries.data[instances[i].index].value;
@@ -252,7 +264,7 @@ static tuss_result pack_group(const tuss_scene *scene, const Moves *all, size_t 
             TRY(run_pack(scene, all->transforms, all->stride, first + i, all->count, &run));
         size_t place = places[bins[i]]++;
         group->numbers[place] = (uint16_t)i;
-        group->moves[place] = run_instance(&run, i);
+        memcpy(&group->moves[place], run.words[i % RUN_LENGTH], sizeof(Instance));
         group->moves[place].model_and_flags = slots[i];
     }
     return TUSS_OK;

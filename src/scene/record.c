@@ -9,9 +9,8 @@ static float size_of(const tuss_transform *transform) {
 }
 
 static bool needs_affine(const tuss_transform *transform, float radius, float reach) {
-    /* A scale that came out of a matrix is uniform only to within rounding. */
     float size = size_of(transform);
-    float tolerance = 1e-6f * size;
+    float tolerance = UNIFORM_TOLERANCE * size;
     for (int i = 0; i < 3; i++)
         if (fabsf(fabsf(transform->scale[i]) - fabsf(transform->scale[0])) > tolerance ||
             fabsf(transform->shear[i]) > tolerance)

@@ -11,6 +11,9 @@
 #define LEAST_PACKED_RADIUS 0.008f
 #define GREATEST_PACKED_REACH 128.0f
 
+/* A scale that came out of a matrix is uniform only to within this share. */
+#define UNIFORM_TOLERANCE 1e-6f
+
 #define INSTANCE_TRANSFORM_FLAGS (INSTANCE_AFFINE | INSTANCE_MIRRORED | INSTANCE_DRIVEN)
 
 static inline bool size_suits_record(float size, float radius, float reach) {

@@ -8,7 +8,7 @@ typedef struct Lanes {
     double position[3][RUN_LENGTH];
     float rotation[4][RUN_LENGTH];
     float scale[3][RUN_LENGTH];
-    float shear[RUN_LENGTH]; /* the sum of the magnitudes */
+    float shear[3][RUN_LENGTH];
 } Lanes;
 
 /* Lanes past `count` repeat the last transform. */
@@ -22,10 +22,10 @@ static inline void spread(const tuss_transform *transforms, size_t stride, size_
         for (size_t axis = 0; axis < 3; axis++) {
             lanes->position[axis][i] = transform->position[axis];
             lanes->scale[axis][i] = transform->scale[axis];
+            lanes->shear[axis][i] = transform->shear[axis];
         }
         for (size_t axis = 0; axis < 4; axis++)
             lanes->rotation[axis][i] = transform->rotation[axis];
-        lanes->shear[i] = fabsf(transform->shear[0]) + fabsf(transform->shear[1]) + fabsf(transform->shear[2]);
     }
 }
 
@@ -39,13 +39,16 @@ VECTORISED static bool pack_lanes(const tuss_transform *transforms, size_t strid
         const double position[3] = {lanes.position[0][i], lanes.position[1][i], lanes.position[2][i]};
         float4 q = make4(lanes.rotation[0][i], lanes.rotation[1][i], lanes.rotation[2][i], lanes.rotation[3][i]);
         float size = lanes.scale[0][i];
-        float skew = fabsf(lanes.scale[1][i] - size) + fabsf(lanes.scale[2][i] - size) + lanes.shear[i];
+        float3 shear = abs3(make3(lanes.shear[0][i], lanes.shear[1][i], lanes.shear[2][i]));
+        float3 stretch = abs3(make3(0, lanes.scale[1][i] - size, lanes.scale[2][i] - size));
+        float skew = (stretch.y + stretch.z) + (shear.x + shear.y + shear.z);
+        float worst_skew = larger(larger(stretch.y, stretch.z), larger(shear.x, larger(shear.y, shear.z)));
         float turn = (fabsf(q.x) + fabsf(q.y)) + (fabsf(q.z) + fabsf(q.w));
         float distance = (float)(fabs(position[0]) + fabs(position[1]) + fabs(position[2]));
         doubts += distance + fabsf(size) + skew + turn < 0.99f * (float)TUSS_WORLD_LIMIT ? 0u : 1u;
 
         bool is_turned = (turn > 1e-10f) & (turn < 1e10f);
-        bool is_usual = (skew <= 1e-6f * size) & (is_turned | (turn == 0));
+        bool is_usual = (worst_skew <= UNIFORM_TOLERANCE * size) & (is_turned | (turn == 0));
         q = make4(is_turned ? q.x : 0, is_turned ? q.y : 0, is_turned ? q.z : 0, is_turned ? q.w : 1);
         Instance instance;
         position_pack(position, &instance);

@@ -138,20 +138,25 @@ static tuss_result restore_order(tuss_scene *scene, bool insists) {
     return TUSS_OK;
 }
 
+/* Without compute the CPU culls, and no shader reads these. */
+static tuss_result upload_page(const tuss_scene *scene, Page *page) {
+    if (!gpu_can(scene->device, TUSS_CAPABILITY_COMPUTE))
+        return TUSS_OK;
+    for (size_t column = 0; column < COLUMN_COUNT; column++)
+        if (column == COLUMN_OWNERS ? scene->has_moved : scene->has_column[column])
+            TRY(gpu_table_upload(scene->device, &page->columns[column]));
+    TRY(gpu_table_upload(scene->device, &page->affines));
+    return gpu_table_upload(scene->device, &page->cells);
+}
+
 static tuss_result commit(tuss_scene *scene, bool insists) {
     TRY(catalog_upload(scene->device, &scene->catalog));
     TRY(restore_order(scene, insists));
     if (!scene->has_edits)
         return TUSS_OK;
     cells_refit(scene);
-    for (size_t index = 0; index < scene->pages.count; index++) {
-        Page *page = &scene->pages.data[index];
-        for (size_t column = 0; column < COLUMN_COUNT; column++)
-            if (column == COLUMN_OWNERS ? scene->has_moved : scene->has_column[column])
-                TRY(gpu_table_upload(scene->device, &page->columns[column]));
-        TRY(gpu_table_upload(scene->device, &page->affines));
-        TRY(gpu_table_upload(scene->device, &page->cells));
-    }
+    for (size_t index = 0; index < scene->pages.count; index++)
+        TRY(upload_page(scene, &scene->pages.data[index]));
     scene->has_edits = false;
     return TUSS_OK;
 }

@@ -126,19 +126,33 @@ void page_release_affine(Page *page, uint32_t index) {
     page->free_affine = index + 1;
 }
 
-/* Gives up what the slot's record holds, and returns it for overwriting. */
+/* Gives up what the slot's record holds, and returns it for overwriting. Its cell is the caller's to mark. */
 static Instance *vacate(tuss_scene *scene, Page *page, size_t place) {
     Instance *instance = gpu_table_edit(&page->columns[COLUMN_INSTANCES], place, 1);
     if (instance->model_and_flags & INSTANCE_AFFINE)
         page_release_affine(page, instance->rotation_low);
     slots_tally(scene, instance->model_and_flags, UINT32_MAX);
-    page_mark_cell(page, place / CELL_INSTANCES, FIT_STALE);
     scene->has_edits = true;
     return instance;
 }
 
+/* Whether its cell would be the same without it. Only that of a settled instance is known to fit exactly. */
+static bool lies_deep_in_cell(const tuss_scene *scene, size_t slot, const Group *group) {
+    if (group->fit != FIT_CURRENT || slot + CELL_INSTANCES > scene->order.settled_slots)
+        return false;
+    Cell own = slot_cell(scene, slot);
+    const Cell *box = &group->box;
+    return own.min_x > box->min_x && own.min_y > box->min_y && own.min_z > box->min_z && own.max_x < box->max_x &&
+           own.max_y < box->max_y && own.max_z < box->max_z && own.flags == CELL_LIVE;
+}
+
+/* A cell's count of parts and its largest radius are only bounds, so they may wait for its next fitting. */
 void slot_clear(tuss_scene *scene, size_t slot) {
-    *vacate(scene, scene_page(scene, slot), scene_place_in_page(scene, slot)) = (Instance){0};
+    Page *page = scene_page(scene, slot);
+    size_t place = scene_place_in_page(scene, slot);
+    if (!lies_deep_in_cell(scene, slot, &page->cell_groups.data[place / CELL_INSTANCES]))
+        page_mark_cell(page, place / CELL_INSTANCES, FIT_STALE);
+    *vacate(scene, page, place) = (Instance){0};
 }
 
 static inline void write_if_changed(GpuTable *column, size_t place, const void *record, size_t size) {
@@ -151,6 +165,7 @@ void slot_write(tuss_scene *scene, size_t slot, const SlotContent *content) {
     size_t place = scene_place_in_page(scene, slot);
     uint32_t flags = content->instance.model_and_flags;
     Instance *instance = vacate(scene, page, place);
+    page_mark_cell(page, place / CELL_INSTANCES, FIT_STALE);
     *instance = content->instance;
     slots_tally(scene, flags, 1);
     write_if_changed(&page->columns[COLUMN_IDS], place, &content->id, sizeof content->id);
@@ -162,6 +177,15 @@ void slot_write(tuss_scene *scene, size_t slot, const SlotContent *content) {
         write_if_changed(&page->columns[COLUMN_TRAITS], place, &content->traits, sizeof content->traits);
     if (flags & INSTANCE_HAS_BOUNDS)
         write_if_changed(&page->columns[COLUMN_BOUNDS], place, &content->bounds, sizeof content->bounds);
+}
+
+void slot_write_looks(tuss_scene *scene, size_t slot, const SlotContent *content) {
+    Page *page = scene_page(scene, slot);
+    size_t place = scene_place_in_page(scene, slot);
+    write_if_changed(&page->columns[COLUMN_INSTANCES], place, &content->instance, sizeof content->instance);
+    if (content->instance.model_and_flags & INSTANCE_HAS_TRAITS)
+        write_if_changed(&page->columns[COLUMN_TRAITS], place, &content->traits, sizeof content->traits);
+    scene->has_edits = true;
 }
 
 void slot_read(const tuss_scene *scene, size_t slot, SlotContent *content) {

@@ -33,6 +33,9 @@ void slots_free(tuss_scene *scene);
 
 void slot_read(const tuss_scene *scene, size_t slot, SlotContent *content);
 void slot_write(tuss_scene *scene, size_t slot, const SlotContent *content);
+
+/* For a change of nothing but the traits, and flags that cells do not take. */
+void slot_write_looks(tuss_scene *scene, size_t slot, const SlotContent *content);
 void slot_clear(tuss_scene *scene, size_t slot);
 
 /* From the model to metres around the instance's grid point. */
@@ -51,6 +54,9 @@ static inline void slots_tally(tuss_scene *scene, uint32_t model_and_flags, uint
 static inline size_t slot_of(const tuss_scene *scene, tuss_instance instance) {
     return scene->instances.entries.data[instance.index].value;
 }
+
+/* How many instances ahead memory is fetched. */
+enum { LOOK_AHEAD = 32 };
 
 static inline void cell_grow(Cell *box, Cell other) {
     box->min_x = MIN(box->min_x, other.min_x);

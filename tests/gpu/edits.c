@@ -135,13 +135,32 @@ static void field_move(const Field *field, size_t first, size_t count) {
                                  sizeof *field->descs, count));
 }
 
+static bool uploads_instances(void) {
+    return gpu_can(stage.device, TUSS_CAPABILITY_COMPUTE);
+}
+
+/* Also where it is a texture. */
+static void a_table_that_grows_is_not_uploaded_again(void) {
+    Field field = field_create(40000);
+    add(field.descs->model, over_pixels(0, 0, 2, 2, 5), 1000000);
+    tuss_view *view = make_view(pixel_view(4, 4));
+    draw(view);
+    field.count = 3000;
+    field_add(&field);
+    double new_bytes = uploads_instances() ? 32.0 * (double)field.count : 0;
+    assert_between(draw(view).uploaded_bytes, new_bytes, 3 * new_bytes + 1024);
+    assert_int_equal(count_id(take_depths_and_ids(view), 1000000), 4);
+}
+
 static void only_what_changed_is_uploaded(void) {
+    if (!uploads_instances())
+        skip_because("tier 3 keeps its instances on the CPU");
     Field field = field_create(1000000);
     tuss_view *view = make_view(pixel_view(16, 16));
     assert_true(draw(view).uploaded_bytes > 32 * field.count);
     assert_int_equal(draw(view).uploaded_bytes, 0);
 
-    /* The first move and the first tint each start a table, and a table in a texture is sent whole when it grows. */
+    /* The first move and the first tint each start a table. */
     const tuss_traits red = {.tint = {1, 0, 0}};
     field_move(&field, 0, 1);
     assert_ok(tuss_instance_set_traits(stage.scene, field.instances, &red, 0, 1));
@@ -334,7 +353,8 @@ static void running_out_of_gpu_memory_leaves_the_scene_usable(void) {
     assert_same_picture(take_picture(view), before);
 
     Field field = field_create(100000);
-    assert_refused(tuss_renderer_draw(stage.renderer, &view, 1), TUSS_ERROR_GPU_MEMORY, "memory_limit");
+    if (uploads_instances())
+        assert_refused(tuss_renderer_draw(stage.renderer, &view, 1), TUSS_ERROR_GPU_MEMORY, "memory_limit");
     assert_ok(tuss_instance_remove(stage.scene, field.instances, field.count));
     verify(view);
     assert_same_picture(take_picture(view), before);
@@ -373,6 +393,11 @@ static void models_come_and_go_among_many(void) {
             assert_near(picture.colors[i][0], 50.0 * (double)colors[i], 1.5);
         }
     }
+
+    /* Batches that nothing near the view uses cost no call, even where each needs its own. */
+    tuss_view *corner = make_view(pixel_view(2, 2));
+    assert_true(verify(corner).stats.draw_calls < COUNT || tuss_device_get_info(stage.device)->tier == 1);
+    assert_int_equal(take_depths_and_ids(corner).ids[3], SIDE + 2);
 }
 
 static void set_traits(tuss_instance instance, tuss_traits traits) {
@@ -450,6 +475,7 @@ int main(int count, char **arguments) {
         ONCE(an_edited_scene_equals_one_built_afresh_across_pages),
         EACH_VARIANT(frames_that_run_out_of_memory_lose_no_edit),
         EACH_VARIANT(the_promise_and_the_budget_hold_through_edits_and_fades),
+        ONCE(a_table_that_grows_is_not_uploaded_again),
         ONCE(only_what_changed_is_uploaded),
         ONCE(culling_is_as_good_after_everything_has_wandered),
         ONCE(models_come_and_go_among_many),

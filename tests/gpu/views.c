@@ -1,4 +1,5 @@
 /* Many views at once, and the batches that bring their images to the host. */
+#include "gpu/gpu.h"
 #include "support/scenery.h"
 
 #include <string.h>
@@ -103,6 +104,27 @@ static void views_past_a_frame_get_several(void) {
     while (tuss_renderer_take_stats(stage.renderer, &(tuss_frame_stats){0}))
         frames++;
     assert_in_range(frames, 2, 4);
+}
+
+/* One frame's lists would pass the largest buffer. */
+static void many_views_of_a_large_scene_get_several_frames(void) {
+    enum { COUNT = 64, HIDDEN = 3000 };
+    stage_restart((StageDesc){.plain = true});
+    tuss_model quad = make_quad();
+    Board board = board_create(12, 3, quad);
+    board_fill(&board, 30);
+    for (int i = 0; i < HIDDEN; i++)
+        add_flagged(quad, over_pixels(0, 0, 12, 3, 5), 0, TUSS_INSTANCE_HIDDEN);
+    uint64_t largest = stage.device->limits.object_bytes;
+    stage.device->limits.object_bytes = 16 << 20;
+    tuss_batch *batch = make_batch();
+    tuss_result result =
+        tuss_batch_draw(batch, make_board_views(&board, COUNT), COUNT, TUSS_OUTPUT_BIT(TUSS_OUTPUT_ID));
+    stage.device->limits.object_bytes = largest;
+    assert_ok(result);
+    assert_ok(tuss_batch_wait(batch));
+    check_board_views(&board, board.ids, batch, COUNT);
+    tuss_batch_destroy(batch);
 }
 
 static void batches_in_flight_keep_their_own_images(void) {
@@ -266,6 +288,7 @@ int main(int count, char **arguments) {
         EACH_VARIANT(a_batch_equals_single_reads),
         EACH_VARIANT(every_shade_comes_back_as_it_went_in),
         ONCE(views_past_a_frame_get_several),
+        ONCE(many_views_of_a_large_scene_get_several_frames),
         ONCE(batches_in_flight_keep_their_own_images),
         EACH_VARIANT(dispatches_do_not_grow_with_views),
         EACH_VARIANT(a_neighbour_changes_no_pixel_of_a_view_with_history),

@@ -26,7 +26,7 @@ tussock_test(tool-demos SOURCES demos.c LIBRARIES test-tool-support LABELS tool 
 
 # These draw too, but with programs that a bundle does not hold.
 tussock_test(tool-programs SOURCES programs.c LIBRARIES test-tool-support LABELS tool)
-add_dependencies(test-tool-programs hello rigged-tool)
+add_dependencies(test-tool-programs hello rigged-tool tussock-bench)
 target_compile_definitions(test-tool-programs PRIVATE SWEEP="${PROJECT_SOURCE_DIR}/scripts/verify-sweep")
 
 add_test(NAME tool-layer-check

@@ -1,8 +1,9 @@
-/* The example, and the tool with the rigging of rigging.c. */
+/* The example, the benchmark, and the tool with the rigging of rigging.c. */
 #include "tool/support.h"
 
 #include <string.h>
 
+#define BENCHMARK "\"$BUILD/tussock-bench\""
 #define RIGGED "\"$BUILD/tests/tool/rigged-tool\""
 
 static void test_hello(void **state) {
@@ -14,6 +15,17 @@ static void test_hello(void **state) {
     read_picture("hello.png", 1280, 720, pixels);
     assert_true(pixels[480][640][0] > 2 * pixels[480][640][2]);
     assert_true(pixels[0][0][0] < pixels[0][0][2]);
+}
+
+static void test_benchmark(void **state) {
+    (void)state;
+    assert_refused(shell(BENCHMARK " absent"), 2, "no case 'absent'");
+    assert_refused(shell(BENCHMARK " --on 4"), 2, "--on '4'");
+    assert_refused(shell(BENCHMARK " --size 8"), 2, "--size '8'");
+    const Run *run = shell(BENCHMARK " --on 0 --scale 0.0001 --size 8x8 --frames 1 --pictures point");
+    assert_status(run, 0);
+    assert_contains(run->out, " 10        100       10.0\n");
+    assert_true(exists("bench-files/point-100-0.png"));
 }
 
 static const Run *rigged(const char *arguments) {
@@ -87,6 +99,7 @@ static void test_late_fault_is_one_line(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TOOL_TEST(test_hello),
+        TOOL_TEST(test_benchmark),
         TOOL_TEST(test_bench_statistics),
         TOOL_TEST(test_history),
         TOOL_TEST(test_late_fault_is_one_line),

@@ -1,6 +1,8 @@
 /* Buffers. OpenGL itself keeps a deleted one alive, and orders writes, for the frames in flight. */
 #include "gpu/gles/context.h"
 
+#include "base/copy.h"
+
 #include <string.h>
 
 tuss_result gles_check_allocation(Gles *gles, uint64_t bytes) {
@@ -101,7 +103,7 @@ const void *gles_buffer_view(tuss_device *device, GpuBuffer *buffer) {
                               : FAIL(&device->host, TUSS_ERROR_DEVICE_LOST, "the driver cannot map a buffer");
         return memset(self->copy, 0, buffer->size);
     }
-    memcpy(self->copy, mapped, buffer->size);
+    copy_in_jobs(&device->host, self->copy, mapped, buffer->size);
     gles->api.glUnmapBuffer(GL_COPY_READ_BUFFER);
     return self->copy;
 }

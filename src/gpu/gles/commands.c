@@ -4,6 +4,8 @@
  * triangles wind the other way round. */
 #include "gpu/gles/context.h"
 
+#include "base/bits.h"
+
 #include <string.h>
 
 #define SHADER_ACCESS                                                                                    \
@@ -145,6 +147,13 @@ static void draw_vertices(Gles *gles, const GpuDraw *draw) {
         gles->api.glDrawArraysIndirect(GL_TRIANGLES, gles_offset(draw->command_offset));
 }
 
+static uint32_t find_needed(const GpuDraw *draw, uint32_t command) {
+    size_t first = draw->first_needed;
+    return draw->needed
+               ? (uint32_t)(bits_find(draw->needed, first + command, first + draw->command_count, true) - first)
+               : command;
+}
+
 tuss_result gles_draw(tuss_device *device, const GpuDraw *draw) {
     Gles *gles = (Gles *)device;
     Program *program;
@@ -156,7 +165,9 @@ tuss_result gles_draw(tuss_device *device, const GpuDraw *draw) {
     }
     uint32_t first_vector[4];
     memcpy(first_vector, draw->arguments.parameters, sizeof first_vector);
-    for (uint32_t i = 0; i < draw->command_count; i++, first_vector[0]++) {
+    const uint32_t first_word = first_vector[0];
+    for (uint32_t i = 0; (i = find_needed(draw, i)) < draw->command_count; i++) {
+        first_vector[0] = first_word + i;
         const GpuDrawCommand *command = draw->cpu_commands ? &draw->cpu_commands[i] : NULL;
         if (command && command->instance_count == 0)
             continue;

@@ -87,6 +87,7 @@ typedef struct Frame {
     ARRAY(VulkanBuffer *) staging;
     size_t staging_in_use;  /* buffers; all but the last are full */
     uint64_t staging_taken; /* bytes of the last */
+    uint32_t slack_turns;   /* in a row, that left some unused */
     bool is_open;           /* `commands` holds the start of this frame */
     Script script;          /* what `commands` was recorded from, if it can be submitted again */
 } Frame;

@@ -3,6 +3,10 @@
 
 #include "base/platform.h"
 
+/* Making a staging buffer takes milliseconds, so one that a frame no longer needs is kept for this many of its turns.
+ */
+enum { STAGING_TURNS = 200 };
+
 static tuss_result create_commands(Vulkan *vulkan, uint32_t family, VkCommandPool *pool, VkCommandBuffer *commands) {
     const tuss_host *host = &vulkan->base.host;
     VkCommandPoolCreateInfo pool_info = {
@@ -183,7 +187,9 @@ tuss_result vulkan_begin(Vulkan *vulkan) {
     frame->host_frame = 0;
     if (vulkan->base.is_borrowed)
         vulkan_free_sets(vulkan, frame);
-    trim_staging(vulkan, frame, MAX(frame->staging_in_use, 1));
+    frame->slack_turns = frame->staging_in_use < frame->staging.count ? frame->slack_turns + 1 : 0;
+    if (frame->slack_turns >= STAGING_TURNS)
+        trim_staging(vulkan, frame, MAX(frame->staging_in_use, 1));
     frame->staging_in_use = 0;
     frame->reserved_sets = 0;
     vulkan->bound.pipeline = 0;

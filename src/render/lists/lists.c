@@ -173,6 +173,8 @@ static void draw_bucket(tuss_renderer *renderer, const Culler *culler, Target ta
             draw.viewport = (GpuRect){view->target_x, view->target_y, view->width, view->height};
             draw.clockwise = ((list & LIST_MIRRORED) != 0) != ((view->flags & VIEW_FLIPPED) != 0);
             parameters.range = culler_aim_draw(culler, slice, pass, parameters.view, list, bucket, &draw);
+            if (!effect)
+                shortlists_narrow_draw(culler, parameters.view, bucket, &draw);
             if (draw.command_count > 0)
                 gpu_draw(renderer->device, &draw);
         }
