@@ -221,7 +221,7 @@ static tuss_result find_extent(const WorldReader *reader, Flora *flora) {
     Box box = world->bounds;
     for (size_t i = 0; i < flora->rows.count && !world_terrain(world); i++) {
         const double *at = flora->rows.data[i].plant.position;
-        double reach = flora->tallest / 2;
+        double reach = fmax(flora->tallest / 2, 0.001); /* a species with no height is named at its import */
         box_merge(&box, &(Box){{at[0] - reach, 0, at[1] - reach}, {at[0] + reach, 0, at[1] + reach}});
     }
     if (!(box.min[0] < box.max[0]) && !has(flora->value, "area"))

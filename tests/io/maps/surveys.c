@@ -221,6 +221,14 @@ static void test_wrong_layers(void **state) {
         assert_failure(try_world(worlds[i][0]), TUSS_ERROR_FORMAT, worlds[i][1]);
 }
 
+static void test_a_row_of_flat_plants_has_an_area(void **state) {
+    (void)state;
+    write_text("trees.csv", "x,z,species\n0,0,Birch\n5,0,Birch\n");
+    write_file("tree.bin", (float[]){1, 0, 0, 0, 0, 0, 0, 0, 1}, 9 * sizeof(float));
+    tuss_gltf_info info = load_world(SURVEY);
+    assert_true(info.bounds_min[2] < info.bounds_max[2]);
+}
+
 static void test_a_large_survey(void **state) {
     (void)state;
     enum { ROWS = 300000 };
@@ -263,6 +271,7 @@ int main(void) {
         SURVEY_TEST(test_ids_of_a_whole_world),
         SURVEY_TEST(test_bad_rows_are_named_by_their_line),
         SURVEY_TEST(test_wrong_layers),
+        SURVEY_TEST(test_a_row_of_flat_plants_has_an_area),
         SURVEY_TEST(test_a_large_survey),
         SURVEY_TEST(test_no_memory),
     };
