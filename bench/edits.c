@@ -131,7 +131,7 @@ static void time_edits(Bench *bench) {
     const struct {
         const char *name;
         size_t one_in;
-    } moves[] = {{"moving one", count}, {"moving a hundredth", 100}, {"moving a tenth", 10}, {"moving all", 1}};
+    } moves[] = {{"moving one", UINT32_MAX}, {"moving a hundredth", 100}, {"moving a tenth", 10}, {"moving all", 1}};
     edits.is_quick = still.gpu_ms < 2;
     for (size_t i = 0; i < LENGTH(moves); i++) {
         choose(&edits, moves[i].one_in);
@@ -142,6 +142,7 @@ static void time_edits(Bench *bench) {
     time_step(bench, "tinting a tenth", tint, &edits, 0);
     time_step(bench, "replacing a hundredth", churn, &edits, edits.is_quick ? MOVING_FRAMES / 2 : 0);
     shuffle(bench, &edits);
+    bench->last_frame_ms = 0; /* the GPU has all but idled */
     note(bench, "after all moved far: visibility", "ms", measure_frames(bench, NULL, NULL, 0).visibility_ms);
 }
 

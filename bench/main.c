@@ -130,7 +130,7 @@ static void *reallocate(void *user, void *memory, size_t size) {
         *block = size;
     else
         return NULL;
-    size_t bytes = bench->host_bytes += size - old_size;
+    size_t bytes = atomic_fetch_add(&bench->host_bytes, size - old_size) + size - old_size;
     for (size_t most = bench->most_host_bytes;
          bytes > most && !atomic_compare_exchange_weak(&bench->most_host_bytes, &most, bytes);)
         continue;
@@ -151,7 +151,8 @@ static void run_in_turn(void *user, tuss_job *job, void *context, size_t count) 
 static bool run_size(Bench *bench, const Case *trial) {
     if (setjmp(bench->escape))
         return false;
-    size_t host_bytes = bench->most_host_bytes = bench->host_bytes;
+    size_t host_bytes = bench->host_bytes;
+    bench->most_host_bytes = host_bytes;
     bench->random = 1;
     trial->run(bench);
     if (!bench->scene)

@@ -7,7 +7,7 @@
 enum { QUERIES = 200000, RAYS = 20000, EDITS = 10, HILL_SIDE = 1025 };
 
 static uint32_t mirrored(uint32_t index, uint32_t count) {
-    index %= 2 * (count - 1);
+    index %= count > 1 ? 2 * (count - 1) : 1;
     return index < count ? index : 2 * (count - 1) - index;
 }
 

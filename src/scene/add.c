@@ -19,12 +19,6 @@ static const tuss_instance_desc *desc_at(const Addition *addition, size_t index)
     return strided_at(addition->descs, addition->stride, sizeof *addition->descs, index);
 }
 
-static bool has_traits(const tuss_instance_desc *desc) {
-    const tuss_traits *traits = &desc->traits;
-    return traits->tint[0] != 0 || traits->tint[1] != 0 || traits->tint[2] != 0 || traits->user_value != 0 ||
-           traits->draw_distance != 0 || traits->layers != 0;
-}
-
 static tuss_result pack(const tuss_scene *scene, const Addition *addition, size_t first, PackedRun *run) {
     return run_pack(scene, &addition->descs->transform, addition->stride, first, addition->count, run);
 }
@@ -39,7 +33,7 @@ static tuss_result check_descs(const tuss_scene *scene, void *context, size_t jo
         const tuss_instance_desc *desc = desc_at(addition, i);
         TRY(check_model(scene, &desc->model, i));
         TRY(check_flags(scene, &desc->flags, i));
-        if (has_traits(desc)) {
+        if (!traits_are_default(&desc->traits)) {
             TRY(check_traits(scene, &desc->traits, i));
             found_traits = true;
         }
@@ -54,7 +48,7 @@ static void describe(const Addition *addition, size_t index, SlotContent *conten
     const tuss_instance_desc *desc = desc_at(addition, index);
     content->id = desc->id ? desc->id : addition->scene->added_count + 1 + (uint32_t)index;
     content->instance.model_and_flags = desc->model.index | desc->flags << INSTANCE_MODEL_BITS | INSTANCE_LIVE;
-    if (has_traits(desc))
+    if (!traits_are_default(&desc->traits))
         traits_pack(&desc->traits, content);
 }
 

@@ -101,6 +101,6 @@ void traits_pack(const tuss_traits *traits, SlotContent *content) {
     content->traits = (Traits){is_tinted ? pack_tint(tint) : NO_TINT, traits->user_value, traits->draw_distance,
                                traits->layers ? traits->layers : 1};
     content->instance.model_and_flags &= ~INSTANCE_HAS_TRAITS;
-    if (is_tinted || traits->user_value != 0 || traits->draw_distance != 0 || traits->layers > 1)
+    if (!traits_are_default(traits))
         content->instance.model_and_flags |= INSTANCE_HAS_TRAITS;
 }

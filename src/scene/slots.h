@@ -97,6 +97,13 @@ void transform_pack(const tuss_scene *scene, const tuss_transform *transform, Sl
 tuss_transform transform_unpack(const SlotContent *content);
 void traits_pack(const tuss_traits *traits, SlotContent *content);
 
+/* Left at zero, or spelt out as tuss_instance_get does. */
+static inline bool traits_are_default(const tuss_traits *traits) {
+    const float *tint = traits->tint;
+    return (tint[0] == 0 || tint[0] == 1) && tint[1] == tint[0] && tint[2] == tint[0] && traits->user_value == 0 &&
+           traits->draw_distance == 0 && traits->layers <= 1;
+}
+
 /* cells.c */
 
 /* The box around the instance in a slot, in metres from its grid point, and its radius. */

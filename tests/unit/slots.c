@@ -125,6 +125,19 @@ static void a_large_addition_is_refused_or_taken_whole(void **state) {
     tuss_scene_destroy(crowd->scene);
 }
 
+static void an_instance_that_is_read_and_added_again_takes_no_traits(void **state) {
+    (void)state;
+    Crowd *crowd = gather(1, 1 << 27, vector(1, 1, 1));
+    tuss_instance_desc desc;
+    assert_ok(tuss_instance_get(crowd->scene, crowd->instances[0], &desc));
+    assert_ok(tuss_instance_add(crowd->scene, &desc, 0, 1, NULL));
+    assert_false(scene_instance(crowd->scene, 1)->model_and_flags & INSTANCE_HAS_TRAITS);
+    desc.traits.tint[2] = 0;
+    assert_ok(tuss_instance_add(crowd->scene, &desc, 0, 1, NULL));
+    assert_true(scene_instance(crowd->scene, 2)->model_and_flags & INSTANCE_HAS_TRAITS);
+    tuss_scene_destroy(crowd->scene);
+}
+
 /* Each instance is given twice, and some take or lose a transform that needs the side table on either turn. */
 static void move_twice_over(Crowd *crowd, Dice *dice, size_t one_in) {
     size_t count = 2 * (crowd->count / one_in);
@@ -193,6 +206,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         UNIT_TEST(sorting_keeps_every_instance),
         UNIT_TEST(a_large_addition_is_refused_or_taken_whole),
+        UNIT_TEST(an_instance_that_is_read_and_added_again_takes_no_traits),
         UNIT_TEST(the_last_of_many_moves_counts),
         UNIT_TEST(sorting_makes_compact_cells),
     };
