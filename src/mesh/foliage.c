@@ -7,7 +7,7 @@
 
 enum { COVERAGE_VIEWS = 8, COVERAGE_SIDE = 144, GAIN_ROUNDS = 5, COLOR_ROUNDS = 4, COLOR_STRIDE = 5 };
 
-#define COLOR_MISS 0.025f
+#define COLOR_MISS 0.01f
 
 /* Masked cards lose a little in their textures' mips, which the levels make up for. */
 #define CARD_ALLOWANCE 1.02f
@@ -132,27 +132,30 @@ static Impression look_at(const Thinning *thinning, const Figure *figure) {
         covered += (float)pixels * (framing.right - framing.left) * (framing.top - framing.bottom);
         for (size_t i = 0; i < (size_t)COVERAGE_SIDE * COVERAGE_SIDE; i += COLOR_STRIDE)
             if (portrait.pixels[i].nearness > -INFINITY) {
-                color = add3(color, xyz(portrait_sample(&portrait, figure, i).color));
+                FigureVertex spot = portrait_sample(&portrait, figure, i);
+                color =
+                    add_scaled3(color, xyz(spot.color), foliage->brightness ? foliage->brightness(foliage, &spot) : 1);
                 samples++;
             }
     }
     return (Impression){covered, scale3(color, 1 / samples)};
 }
 
-static tuss_result fill_level(const Thinning *thinning, float gain, Figure *level) {
+static tuss_result fill_level(const Thinning *thinning, LeafGains gains, Figure *level) {
     for (uint32_t i = 0; i < level->part_count; i++)
         level->parts[i].vertices.count = level->parts[i].indices.count = 0;
     TRY(add_wood(thinning, level));
-    return leaves_add(thinning->host, &thinning->foliage->leaves, gain, level);
+    return leaves_add(thinning->host, &thinning->foliage->leaves, gains, level);
 }
 
 /* Leaves overlap, so coverage grows more slowly than their area. The secant method finds how much. */
-static tuss_result match_coverage(const Thinning *thinning, float coverage, Figure *level) {
+static tuss_result match_coverage(const Thinning *thinning, float coverage, LeafGains *gains, Figure *level) {
     float gain = 0; /* this and the misses are logarithms */
     float last_gain = 0;
     float last_miss = 0;
     for (int round = 0;; round++) {
-        TRY(fill_level(thinning, expf(gain), level));
+        gains->area = expf(gain);
+        TRY(fill_level(thinning, *gains, level));
         if (round == GAIN_ROUNDS || thinning->foliage->leaves.list.count == 0)
             return TUSS_OK;
         float miss = logf(look_at(thinning, level).coverage / coverage);
@@ -166,21 +169,15 @@ static tuss_result match_coverage(const Thinning *thinning, float coverage, Figu
 }
 
 /* What shows of a plant is its outer leaves and their tips, which are often brighter than the mean that a level has. */
-static void match_color(const Thinning *thinning, float3 wanted, Figure *level) {
-    for (int round = 0; round < COLOR_ROUNDS; round++) {
+static tuss_result match_color(const Thinning *thinning, float3 wanted, LeafGains gains, Figure *level) {
+    for (int round = 0; round < COLOR_ROUNDS && thinning->foliage->leaves.list.count > 0; round++) {
         float3 seen = look_at(thinning, level).color;
         if (!(length3(sub3(seen, wanted)) > COLOR_MISS * length3(wanted)))
-            return;
-        for (uint32_t part = 0; part < level->part_count; part++) {
-            size_t count = foliage_part_is_leafy(thinning->foliage, part) ? level->parts[part].vertices.count : 0;
-            for (size_t i = 0; i < count; i++) {
-                float4 *color = &level->parts[part].vertices.data[i].color;
-                color->x = MIN(color->x * wanted.x / seen.x, 1);
-                color->y = MIN(color->y * wanted.y / seen.y, 1);
-                color->z = MIN(color->z * wanted.z / seen.z, 1);
-            }
-        }
+            break;
+        gains.color = mul3(gains.color, make3(wanted.x / seen.x, wanted.y / seen.y, wanted.z / seen.z));
+        TRY(fill_level(thinning, gains, level));
     }
+    return TUSS_OK;
 }
 
 static tuss_result make_levels(const Thinning *thinning) {
@@ -196,8 +193,9 @@ static tuss_result make_levels(const Thinning *thinning) {
         Figure level = {.swatches = foliage->source.swatches, .part_count = foliage->source.part_count, .error = error};
         TRY(ARRAY_PUSH(thinning->host, foliage->levels, level));
         Figure *added = &foliage->levels.data[foliage->levels.count - 1];
-        TRY(match_coverage(thinning, full.coverage, added));
-        match_color(thinning, full.color, added);
+        LeafGains gains = {1, {1, 1, 1}};
+        TRY(match_coverage(thinning, full.coverage, &gains, added));
+        TRY(match_color(thinning, full.color, gains, added));
         before = triangles;
     }
     return TUSS_OK;

@@ -15,6 +15,9 @@ typedef struct Foliage {
     float last_error; /* no level reaches it; by default, a quarter of the longest side */
     ARRAY(Figure) levels;
 
+    /* Optional: what the plant's own shading makes of a spot's colour. Levels match the colour as that leaves it. */
+    float (*brightness)(const struct Foliage *foliage, const FigureVertex *spot);
+
     /* For foliage_describe. */
     ARRAY(tuss_mesh_desc) meshes;
     tuss_level_desc level_descs[FOLIAGE_LEVEL_LIMIT + 1];

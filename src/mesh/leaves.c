@@ -247,11 +247,16 @@ size_t leaves_count_triangles(const Leaves *leaves, float error) {
     return count;
 }
 
-static void add_scaled(const Leaves *leaves, const Leaf *leaf, float area, FigurePart *part) {
+static float4 tinted(float4 color, float3 tint) {
+    return extend(smaller3(mul3(xyz(color), tint), make3(1, 1, 1)), color.w);
+}
+
+static void add_scaled(const Leaves *leaves, const Leaf *leaf, float area, float3 tint, FigurePart *part) {
     float scale = sqrtf(area / leaf->area);
     for (uint32_t i = 0; i < leaf->index_count; i++) {
         FigureVertex vertex = *corner_of(leaves, leaf, i);
         vertex.position = add_scaled3(leaf->center, sub3(vertex.position, leaf->center), scale);
+        vertex.color = tinted(vertex.color, tint);
         part->indices.data[part->indices.count++] = (uint32_t)part->vertices.count;
         part->vertices.data[part->vertices.count++] = vertex;
     }
@@ -287,8 +292,10 @@ static float4 shading_within(float4 mean, float4 change, float center) {
                  slope_within(mean.z, change.z, center), slope_within(mean.w, change.w, center));
 }
 
-/* It is as long as the leaf, unless its width would then pass its length. */
-static void add_ribbon(const Leaves *leaves, const Leaf *leaf, float area, uint32_t segments, FigurePart *part) {
+/* It is as long as the leaf, unless its width would then pass its length. The tint goes on its mean colour, since
+ * it could change neither a black foot nor a white tip. */
+static void add_ribbon(const Leaves *leaves, const Leaf *leaf, float area, float3 tint, uint32_t segments,
+                       FigurePart *part) {
     float step = 1 / (float)segments;
     float fullness = (4 - step * step) / 6; /* the mean of the taper */
     float middle = segments == 1 ? 1.0f / 3 : 0.375f;
@@ -300,7 +307,8 @@ static void add_ribbon(const Leaves *leaves, const Leaf *leaf, float area, uint3
     bool is_rooted = length == leaf->length && length * length > 8 * leaf->area;
     float3 start = is_rooted ? base->position : add_scaled3(leaf->center, chord, -middle);
     float center = is_reversed ? 1 - center_along(leaves, leaf) : center_along(leaves, leaf);
-    float4 shading = is_rooted ? shading_within(leaf->color, sub4(tip->color, base->color), center) : (float4){0};
+    float4 color = tinted(leaf->color, tint);
+    float4 shading = is_rooted ? shading_within(color, sub4(tip->color, base->color), center) : (float4){0};
 
     uint32_t first = (uint32_t)part->vertices.count;
     for (uint32_t i = 0; i <= 2 * segments; i++) {
@@ -312,7 +320,7 @@ static void add_ribbon(const Leaves *leaves, const Leaf *leaf, float area, uint3
         vertex.position = add_scaled3(vertex.position, leaf->across, side);
         vertex.normal = leaf->normal;
         vertex.uvs = add4(base->uvs, scale4(sub4(tip->uvs, base->uvs), along));
-        vertex.color = add4(leaf->color, scale4(shading, along - center));
+        vertex.color = add4(color, scale4(shading, along - center));
         part->vertices.data[part->vertices.count++] = vertex;
     }
     for (uint32_t i = 0; i + 1 < 2 * segments; i++) {
@@ -322,7 +330,7 @@ static void add_ribbon(const Leaves *leaves, const Leaf *leaf, float area, uint3
     }
 }
 
-tuss_result leaves_add(const tuss_host *host, const Leaves *leaves, float gain, Figure *level) {
+tuss_result leaves_add(const tuss_host *host, const Leaves *leaves, LeafGains gains, Figure *level) {
     for (size_t i = 0; i < leaves->list.count; i++) {
         const Leaf *leaf = &leaves->list.data[i];
         Fate fate = fate_of(leaves, leaf, level->error);
@@ -332,11 +340,11 @@ tuss_result leaves_add(const tuss_host *host, const Leaves *leaves, float gain, 
         TRY(ARRAY_RESERVE(host, part->vertices, part->vertices.count + 3 * (size_t)fate.triangles));
         TRY(ARRAY_RESERVE(host, part->indices, part->indices.count + 3 * (size_t)fate.triangles));
         bool is_whole = fate.segments == 0 && leaves->figure->swatches[leaf->part].cutoff == 0;
-        float area = (is_whole ? 1 : gain) * leaf->area / MAX(fate.share, 1 / (float)leaves->list.count);
+        float area = (is_whole ? 1 : gains.area) * leaf->area / MAX(fate.share, 1 / (float)leaves->list.count);
         if (fate.segments > 0)
-            add_ribbon(leaves, leaf, area, fate.segments, part);
+            add_ribbon(leaves, leaf, area, gains.color, fate.segments, part);
         else
-            add_scaled(leaves, leaf, area, part);
+            add_scaled(leaves, leaf, area, gains.color, part);
     }
     return TUSS_OK;
 }

@@ -37,7 +37,13 @@ bool leaves_have_round_normals(const Leaves *leaves);
 
 size_t leaves_count_triangles(const Leaves *leaves, float error);
 
-/* Adds those that a level keeps at its error, with `gain` times the area of all that they stand for. */
-tuss_result leaves_add(const tuss_host *host, const Leaves *leaves, float gain, Figure *level);
+/* Factors on what a level's leaves stand for. */
+typedef struct LeafGains {
+    float area;
+    float3 color;
+} LeafGains;
+
+/* Adds those that a level keeps at its error. */
+tuss_result leaves_add(const tuss_host *host, const Leaves *leaves, LeafGains gains, Figure *level);
 
 #endif

@@ -4,6 +4,9 @@
 
 #include "mesh/figure.h"
 
+/* Azimuths that are this far apart spread evenly, however many they are. */
+#define GOLDEN_ANGLE 2.39996323f
+
 /* Unit axes; `toward` points at the viewer. */
 typedef struct Bearing {
     float3 right, up, toward;

@@ -6,7 +6,7 @@
 #include "shared/packing.h"
 
 #define WIND_VECTORS 3u
-#define SPECIES_VECTORS 7u
+#define SPECIES_VECTORS 11u
 
 /* Gusts repeat after this many metres, and swaying after this many seconds, so that floats keep their precision. */
 #define WIND_PERIOD 1024.0f
@@ -56,6 +56,14 @@ RECORD(Species) {
     float4 bottoms;         /* of each ring's frames, from the centre */
     float4 tops;
     float4 fills; /* the share of them that is covered */
+    float4 reds;  /* their mean colours */
+    float4 greens;
+    float4 blues;
+
+    float mip_bias; /* its impostor is read so many levels finer than is usual */
+    uint unused_0;
+    uint unused_1;
+    uint unused_2;
 };
 
 /* How far a vertex can move. Leaning also lowers it, by at most a third as much. */
@@ -76,6 +84,16 @@ FUNCTION float3 crown_outward(Species species, float3 offset) {
 /* Leaves lean outward, which gives a crown its form where no shadow map resolves them. */
 FUNCTION float3 leaf_normal(float3 own, float3 outward) {
     return plant_unit(add3(own, scale3(outward, 0.9f)));
+}
+
+/* Deep in a crown or a tuft, even the sun's light has mostly been past other leaves. This share of it is left. */
+FUNCTION float leaf_dimming(float openness) {
+    return 0.55f + 0.45f * openness;
+}
+
+/* Its neighbours hide the sky from a tuft's foot. `height` is a share of its own. */
+FUNCTION float grass_openness(float own, float height) {
+    return own * smaller(0.35f + 1.3f * height, 1.0f);
 }
 
 /* How far toward the viewer an impostor's card comes for each unit up the picture. It lies in the plane of that

@@ -20,6 +20,12 @@ enum { FRAMES = IMPOSTOR_HEADINGS * IMPOSTOR_RINGS, SAMPLES = 2, LEAST_FRAME = 1
 #define LEAST_PIXELS 40.0f
 #define MOST_PIXELS 112.0f
 
+/* Finer texels keep trunks apart from crowns, whose mix would be lit and tone mapped as neither is. Small leaves would
+ * sparkle in much finer ones, but a closed crown has none. */
+#define LEAFY_MIP_BIAS 1.0f
+#define CLOSED_MIP_BIAS 3.5f
+#define CLOSED_FINENESS 2.0f
+
 #define FRAME_MARGIN 1.04f /* keeps the frames apart in the mips */
 #define LEAST_WEIGHT 0.3f
 #define TURN 6.2831853f
@@ -74,10 +80,13 @@ static float3 card_reach(const Species *species) {
 
 void impostor_plan(const Foliage *foliage, Species *species, Impostor *impostor) {
     measure(&foliage->source, species);
+    bool is_closed = foliage->leaves.list.count == 0;
+    species->mip_bias = is_closed ? CLOSED_MIP_BIAS : LEAFY_MIP_BIAS;
     float size = larger(2 * species->radius, species->tops.x - species->bottoms.x);
     impostor->error = size / clamped(PIXELS_A_METRE * size, LEAST_PIXELS, MOST_PIXELS);
-    impostor->frame_width = frame_side(2 * species->radius / impostor->error);
-    impostor->frame_height = frame_side(size / impostor->error);
+    float fineness = is_closed ? CLOSED_FINENESS : 1;
+    impostor->frame_width = frame_side(fineness * 2 * species->radius / impostor->error);
+    impostor->frame_height = frame_side(fineness * size / impostor->error);
 
     float3 reach = card_reach(species);
     impostor->low = sub3(xyz(species->center), make3(reach.x, reach.y, reach.x));
@@ -108,7 +117,7 @@ typedef struct Baking {
     const Figure *figure;
     const Species *species;
     Impostor *impostor;
-    float fills[FRAMES];
+    float4 means[FRAMES]; /* of the colour over all of a frame, and of the coverage */
     atomic_bool has_failed;
 } Baking;
 
@@ -189,7 +198,8 @@ static void bake_frame(void *context, size_t frame) {
         baking->has_failed = true;
         return;
     }
-    baking->fills[frame] = (float)portrait_draw(&portrait, baking->figure) / (float)(portrait.width * portrait.height);
+    portrait_draw(&portrait, baking->figure);
+    float4 sum = {0};
     for (uint32_t row = 0; row < height; row++)
         for (uint32_t column = 0; column < width; column++) {
             Texel texel = {0};
@@ -198,10 +208,23 @@ static void bake_frame(void *context, size_t frame) {
                 if (portrait.pixels[pixel].nearness > -INFINITY)
                     add_sample(baking, &portrait, pixel, &texel);
             }
+            sum = add4(sum, extend(texel.color, texel.coverage));
             store_texel(baking->impostor, (uint32_t)frame % IMPOSTOR_HEADINGS * width + column,
                         (uint32_t)frame / IMPOSTOR_HEADINGS * height + row, texel);
         }
+    baking->means[frame] = scale4(sum, 1 / (float)(portrait.width * portrait.height));
     host_free(baking->host, portrait.pixels);
+}
+
+static void sum_up_ring(const Baking *baking, uint32_t ring, Species *species) {
+    const float least = 0.005f; /* a channel that is next to black gets no tint */
+    float4 sum = {0};
+    for (uint32_t heading = 0; heading < IMPOSTOR_HEADINGS; heading++)
+        sum = add4(sum, baking->means[ring * IMPOSTOR_HEADINGS + heading]);
+    *ring_of(&species->fills, ring) = sum.w / IMPOSTOR_HEADINGS;
+    *ring_of(&species->reds, ring) = least + sum.x / larger(sum.w, 1e-20f);
+    *ring_of(&species->greens, ring) = least + sum.y / larger(sum.w, 1e-20f);
+    *ring_of(&species->blues, ring) = least + sum.z / larger(sum.w, 1e-20f);
 }
 
 tuss_result impostor_bake(const tuss_host *host, const Foliage *foliage, Species *species, Impostor *impostor) {
@@ -222,7 +245,7 @@ tuss_result impostor_bake(const tuss_host *host, const Foliage *foliage, Species
         if (foliage->levels.data[i].error < impostor->error / (2 * SAMPLES))
             baking.figure = &foliage->levels.data[i];
     host_run_jobs(host, bake_frame, &baking, FRAMES);
-    for (uint32_t frame = 0; frame < FRAMES; frame++)
-        *ring_of(&species->fills, frame / IMPOSTOR_HEADINGS) += baking.fills[frame] / IMPOSTOR_HEADINGS;
+    for (uint32_t ring = 0; ring < IMPOSTOR_RINGS; ring++)
+        sum_up_ring(&baking, ring, species);
     return baking.has_failed ? TUSS_ERROR_HOST_MEMORY : TUSS_OK;
 }

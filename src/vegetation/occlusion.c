@@ -6,8 +6,6 @@
 
 enum { DIRECTIONS = 24, SIDE = 96 };
 
-#define GOLDEN_ANGLE 2.39996323f
-
 /* A vertex counts as hidden only this share of the plant's diagonal behind something else. */
 #define DEPTH_SLACK 0.012f
 

@@ -86,6 +86,20 @@ static tuss_result mend_materials(tuss_vegetation *vegetation, Plant *plant) {
     return TUSS_OK;
 }
 
+/* In daylight, half of which comes from the sky. */
+static float brightness_at(float openness) {
+    return leaf_dimming(openness) * (1 + openness) / 2;
+}
+
+static float tree_brightness(const Foliage *foliage, const FigureVertex *spot) {
+    (void)foliage;
+    return brightness_at(spot->color.w);
+}
+
+static float grass_brightness(const Foliage *foliage, const FigureVertex *spot) {
+    return brightness_at(grass_openness(spot->color.w, MAX(spot->position.y / foliage->high.y, 0)));
+}
+
 static tuss_result take_cutting(tuss_vegetation *vegetation, const tuss_species_desc *desc, size_t index,
                                 Cutting *cutting) {
     Foliage *foliage = &cutting->plant.foliage;
@@ -100,6 +114,7 @@ static tuss_result take_cutting(tuss_vegetation *vegetation, const tuss_species_
                     diagonal);
     cutting->record = describe(desc, foliage);
     cutting->notes = take_notes(foliage, &cutting->record);
+    foliage->brightness = cutting->record.is_grass ? grass_brightness : tree_brightness;
     if (!cutting->record.is_grass) {
         impostor_plan(foliage, &cutting->record, &cutting->impostor);
         foliage->last_error = cutting->impostor.error;

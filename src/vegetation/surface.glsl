@@ -6,10 +6,12 @@
 
 const float IMPOSTOR_LAST_LEVEL = 4.0;
 
-// Deep in a crown or a tuft, even the sun's light has mostly been past other leaves.
+// With fewer leaves, a texel takes ambient light as wood does, with its sheen at a grazing angle.
+const float LEAST_LEAF_SHARE = 0.15;
+
 Surface plant_occlude(Surface surface, float openness, float leaf_share) {
     surface.occlusion *= openness;
-    surface.color.rgb *= mix(1.0, 0.55 + 0.45 * openness, leaf_share);
+    surface.color.rgb *= mix(1.0, leaf_dimming(openness), leaf_share);
     return surface;
 }
 
@@ -25,10 +27,8 @@ vec3 crown_ambient_normal(vec3 outward) {
 // Its maps are weighted, so that their mips are means of what is there.
 Surface impostor_surface(Visible visible, View view, Species species, uint index, SurfacePoint point) {
     Material material = material_at(index);
-
-    // A finer mip keeps trunks apart from leaves, whose mix would be lit and tone mapped as neither is.
-    point.uvs_dx *= 0.5;
-    point.uvs_dy *= 0.5;
+    point.uvs_dx *= exp2(-species.mip_bias);
+    point.uvs_dy *= exp2(-species.mip_bias);
     vec3 weighted = read_map(material, index, MAP_OCCLUSION, point).rgb;
     float weight = 1.0 / max(weighted.b, 0.02);
     vec4 shape = (2.0 * read_map(material, index, MAP_NORMAL, point) - 256.0 / 255.0) * weight;
@@ -45,7 +45,8 @@ Surface impostor_surface(Visible visible, View view, Species species, uint index
     surface.shift = safe_normalize(view.viewpoint.xyz - point.position * view.viewpoint.w) *
                     (clamp(shape.w, -1.0, 1.0) * species.center.w * visible.stretch);
     vec3 of_crown = crown_ambient_normal(plant_outward(visible, species, point.position + surface.shift));
-    surface.ambient_normal = safe_normalize(mix(surface.normal, of_crown, leaf_share));
+    if (leaf_share > LEAST_LEAF_SHARE)
+        surface.ambient_normal = safe_normalize(mix(surface.normal, of_crown, leaf_share));
     return plant_occlude(surface, min(weighted.r * weight, 1.0), leaf_share);
 }
 
@@ -68,7 +69,7 @@ Surface grass_surface(Visible visible, Species species, SurfacePoint point, Surf
     surface.translucency = species.translucency * nearness;
     surface.roughness = mix(1.0, surface.roughness, nearness);
     surface.color.rgb = mix(surface.color.rgb, land.rgb, uintBitsToFloat(visible.effect_1));
-    return plant_occlude(surface, mix(1.0, openness * min(0.35 + 1.3 * height, 1.0), nearness), 1.0);
+    return plant_occlude(surface, mix(1.0, grass_openness(openness, height), nearness), 1.0);
 }
 
 Surface vegetation_surface(Visible visible, View view, uint material, SurfacePoint point) {
@@ -99,18 +100,20 @@ MaskPoint vegetation_mask_point(Visible visible, uint material, SurfacePoint poi
 // One cutoff would drop a thin trunk and close up a sparse crown. So each texel of an impostor's mip has a cutoff of
 // its own, and is there about as often as it is covered. The grain is the size of that mip.
 Mask vegetation_mask(Visible visible, uint material, MaskPoint point) {
-    if (material != species_of(visible).impostor_material)
+    Species species = species_of(visible);
+    if (material != species.impostor_material)
         return prepare_mask(material, point);
     MaterialMap map = map_at(material * MAP_COUNT + MAP_COLOR);
-    EXACT float level = clamp(mask_level(map, point) - 0.5, 0.0, IMPOSTOR_LAST_LEVEL);
+    EXACT float level = clamp(mask_level(map, point) + 0.5 - species.mip_bias, 0.0, IMPOSTOR_LAST_LEVEL);
     EXACT vec2 grain = vec2(map.width, map.height) * (1.0 / float(1u << uint(level)));
-    return Mask(0u, map.texture_slot, level, 0.015, grain);
+    return Mask(0u, map.texture_slot, level, 0.004, grain);
 }
 
+// Each tree has cutoffs of its own, so that chance, which may miss a trunk in one, evens out over a wood.
 float vegetation_margin(Visible visible, Mask mask, vec3 at, float margin) {
     EXACT vec2 place = at.xy * mask.grain;
-    uvec2 texel = uvec2(max(place, 0.0));
-    EXACT float dithered = margin - 0.97 * fade_dither(texel.x, texel.y);
+    uvec2 texel = uvec2(max(place, 0.0)) + (mask.grain.x > 0.0 ? visible.key : 0u);
+    EXACT float dithered = margin - 0.992 * fade_dither(texel.x, texel.y);
     return dithered;
 }
 

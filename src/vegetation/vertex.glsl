@@ -73,14 +73,23 @@ uint impostor_heading(vec2 toward) {
     return (toward.x < 0.0 ? IMPOSTOR_HEADINGS - heading : heading) % IMPOSTOR_HEADINGS;
 }
 
-// It makes the nearest ring's frame cover what the tree does at this elevation. `past` has a 1 for each ring below it.
+// `past` has a 1 for each ring below the nearest.
+float of_nearest_ring(vec4 values, vec3 past) {
+    EXACT float value = values.x + dot3(values.yzw - values.xyz, past);
+    return value;
+}
+
+// These two make the nearest ring's frame cover what the tree does at this elevation, in the same mean colour.
 float impostor_widening(Species species, float sine, vec3 past) {
     EXACT vec4 spans = species.tops - species.bottoms;
     EXACT vec4 areas = species.fills * spans;
-    EXACT float shown =
-        (species.fills.x + dot3(species.fills.yzw - species.fills.xyz, past)) * between_rings(spans, sine);
+    EXACT float shown = of_nearest_ring(species.fills, past) * between_rings(spans, sine);
     EXACT float widening = between_rings(areas, sine) / max(shown, 1e-20);
     return clamp(widening, 1.0 / IMPOSTOR_WIDENING, IMPOSTOR_WIDENING);
+}
+
+float impostor_tint(vec4 means, float sine, vec3 past) {
+    return between_rings(means, sine) / of_nearest_ring(means, past);
 }
 
 // Seen from below, it shows the frames that were taken from above.
@@ -104,6 +113,8 @@ MeshVertex impostor_corner(Visible visible, View view, Species species, MeshVert
                     vec2(1.0 / float(IMPOSTOR_HEADINGS), 1.0 / float(IMPOSTOR_RINGS));
     vertex.position = position;
     vertex.uvs = vec4(uv, 0.0, 0.0);
+    vertex.color.rgb *= vec3(impostor_tint(species.reds, sine, past), impostor_tint(species.greens, sine, past),
+                             impostor_tint(species.blues, sine, past));
     return vertex;
 }
 

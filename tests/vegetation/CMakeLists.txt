@@ -1,5 +1,5 @@
 foreach(subject layers look foliage)
-    tussock_test(gpu-vegetation-${subject} SOURCES ${subject}.c garden.c ../terrain/land.c
+    tussock_test(gpu-vegetation-${subject} SOURCES ${subject}.c garden.c ../support/lineup.c ../terrain/land.c
                  LIBRARIES test-oracle tussock-io LABELS vegetation)
 endforeach()
 

@@ -1,19 +1,19 @@
 /* Foliage keeps its coverage and its colour at every level, and its edges keep still. */
+#include "support/lineup.h"
 #include "vegetation/garden.h"
 
 #include <stdio.h>
 #include <tussock/gltf.h>
 
-enum { WIDTH = 768, HEADINGS = 4, MOST_COPIES = 400 };
+enum { HEADINGS = 4, MOST_COPIES = 400 };
 
 #define TOLERANCE 0.05
 
 /* A plant that can be stood on the stage. */
 typedef struct Subject {
     const char *name;
-    tuss_model model;  /* if it is an ordinary one; otherwise it is species 0 */
-    double size;       /* of a square that holds it from any side */
-    double known_miss; /* of its colour, where that is beyond the tolerance; the manual lists these as limits */
+    tuss_model model; /* if it is an ordinary one; otherwise it is species 0 */
+    double size;      /* of a square that holds it from any side */
 } Subject;
 
 static tuss_gltf *open_plant(const char *name) {
@@ -44,10 +44,10 @@ static Subject load_subject(const char *name, bool is_species, tuss_habit habit)
     return subject;
 }
 
-/* A row of copies along +X, at four headings in turn, and at all places within a pixel. */
+/* A row of copies along +X, at four headings in turn. */
 static void stand_row(const Subject *subject) {
     for (uint32_t i = 0; i < MOST_COPIES; i++) {
-        double x = (i + 0.5) * subject->size * 1.0037;
+        double x = lineup_x(subject->size, i);
         float heading = 0.2f + 1.37f * (float)(i % HEADINGS);
         tuss_transform transform = placed(vector(x, 0, 0), 1);
         set_rotation(transform.rotation, vector(0, 1, 0), heading);
@@ -56,37 +56,6 @@ static void stand_row(const Subject *subject) {
         else
             assert_ok(tuss_vegetation_place(garden, &(tuss_plant){{x, 0}, 0, 0, heading, PLANT_ID}, 0, 1));
     }
-}
-
-static void roll_camera(tuss_camera *camera, double angle) {
-    float *q = camera->rotation;
-    float half = (float)angle / 2;
-    const float rolled[] = {q[0] + half * q[1], q[1] - half * q[0], q[2] + half * q[3], q[3] - half * q[2]};
-    for (int i = 0; i < 4; i++)
-        q[i] = rolled[i];
-}
-
-typedef struct Look {
-    double area; /* of one copy, in square metres */
-    Vector color;
-    double triangles;
-} Look;
-
-static Look look_at_row(const Subject *subject, tuss_view *view, double elevation, uint32_t copies, float lod_error) {
-    double width = copies * subject->size * 1.0037;
-    uint32_t rows = (uint32_t)ceil(1.3 * WIDTH / copies) + 4;
-    tuss_view_desc desc = {WIDTH, rows, {.projection = TUSS_PROJECTION_ORTHOGRAPHIC}, .lod_error = lod_error};
-    desc.camera.height = (float)(width * rows / WIDTH);
-    assert_ok(tuss_view_set(view, &desc));
-    Vector target = vector(width / 2, 0.43 * subject->size, 0);
-    look_at(view, plus(target, times(vector(0, sin(elevation), cos(elevation)), 99)), target);
-    desc = tuss_view_get(view);
-    roll_camera(&desc.camera, 3.0 / WIDTH); /* so that the copies lie at all heights within a pixel too */
-    assert_ok(tuss_view_set(view, &desc));
-    tuss_frame_stats stats = draw(view);
-    Picture picture = take_picture(view);
-    return (Look){(double)count_id(picture, PLANT_ID) * (width / WIDTH) * (width / WIDTH) / copies,
-                  mean_color(picture, PLANT_ID), (double)stats.triangles / (double)stats.visible_instances};
 }
 
 /* Steps of a square root of two meet every level, at about the size where it takes over. Those that take over at more
@@ -98,17 +67,18 @@ static void assert_levels_look_alike(Subject subject, uint32_t most_copies, doub
     double worst_color = 0;
     for (int side = 0; side < 2; side++) {
         double elevation = side ? 35 * DEGREE : 4 * DEGREE;
-        Look full = look_at_row(&subject, view, elevation, HEADINGS, TUSS_LOD_FULL_DETAIL);
+        Look full = look_at_lineup(view, (Lineup){subject.size, elevation, HEADINGS, TUSS_LOD_FULL_DETAIL});
         Look look = full;
         for (int step = side ? 0 : -2; HEADINGS * exp2(step / 2.0) <= most_copies; step += 1 + side) {
             uint32_t copies = HEADINGS * (uint32_t)MAX(exp2(step / 2.0) + 0.1, 1);
-            look = look_at_row(&subject, view, elevation, copies, exp2f((float)step / 2) * HEADINGS / (float)copies);
+            look = look_at_lineup(
+                view, (Lineup){subject.size, elevation, copies, exp2f((float)step / 2) * HEADINGS / (float)copies});
             double area = look.area / full.area - 1;
-            double color = length(minus(look.color, full.color)) / length(full.color);
+            double color = color_miss(look.color, full.color);
             set_context("%s from %.0f degrees, %u pixels wide, %.0f triangles", subject.name, elevation / DEGREE,
-                        WIDTH / copies, look.triangles);
+                        LINEUP_WIDTH / copies, look.triangles);
             assert_near(area, 0, TOLERANCE);
-            assert_near(color, 0, fmax(TOLERANCE, subject.known_miss));
+            assert_near(color, 0, TOLERANCE);
             worst_area = fmax(worst_area, fabs(area));
             worst_color = fmax(worst_color, color);
         }
@@ -127,21 +97,16 @@ static void real_trees_keep_their_coverage_and_colour(void) {
         assert_levels_look_alike(load_subject(names[i], true, TUSS_HABIT_TREE), 48, 2);
 }
 
-/* Their materials are part metal, and an impostor loses some of their highlights. */
-static void glossy_trees_keep_their_coverage(void) {
-    const char *const names[] = {"quaternius/BirchTree_2.glb", "quaternius/PineTree_1.glb"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        Subject subject = load_subject(names[i], true, TUSS_HABIT_TREE);
-        subject.known_miss = 0.14;
-        assert_levels_look_alike(subject, 48, 2);
-    }
+/* Their crowns are closed meshes, and their materials are part metal. */
+static void glossy_trees_keep_their_coverage_and_colour(void) {
+    const char *name =
+        stage.variant->path == TUSS_PATH_LISTS ? "quaternius/BirchTree_2.glb" : "quaternius/PineTree_1.glb";
+    assert_levels_look_alike(load_subject(name, true, TUSS_HABIT_TREE), 48, 2);
 }
 
-/* Its blades go from black to white, which ribbons of one triangle cannot follow. */
-static void real_grass_keeps_its_coverage(void) {
-    Subject subject = load_subject("quaternius_megakit/Grass_Common_Tall.gltf", true, TUSS_HABIT_GRASS);
-    subject.known_miss = 0.23;
-    assert_levels_look_alike(subject, 48, 60);
+/* Its blades go from black to white. */
+static void real_grass_keeps_its_coverage_and_colour(void) {
+    assert_levels_look_alike(load_subject("quaternius_megakit/Grass_Common_Tall.gltf", true, TUSS_HABIT_GRASS), 48, 60);
 }
 
 static void an_ordinary_tree_keeps_its_coverage_and_colour(void) {
@@ -155,42 +120,80 @@ static void small_leaves_are_thinned_and_widened(void) {
     assert_levels_look_alike((Subject){"6,000 leaves", .size = 3.5}, 32, 2);
 }
 
-/* The root mean square of the second difference of a pixel's green from frame to frame, as the camera pans by a tenth
- * of a pixel in each. A picture that slides smoothly has next to none. */
-static double measure_flicker(bool antialiasing) {
-    enum { SIDE = 96, SETTLING = 16, FRAMES = 36 };
+enum { PAN_SIDE = 96, PAN_PIXELS = PAN_SIDE * PAN_SIDE, SETTLING = 16, PAN_FRAMES = 7 };
+
+static void plant_bush(bool antialiasing) {
     stage_restart((StageDesc){.antialiasing = antialiasing, .color_only = true, .still_samples = 1});
     garden_on_level(50);
     tuss_gltf *gltf = open_plant("quaternius_megakit/Bush_Common.gltf");
     assert_ok(tuss_gltf_import_species(gltf, stage.renderer, NULL, NULL));
     tuss_gltf_close(gltf);
     place_plant(0, 0, 0, 0);
-    tuss_view *view = make_view((tuss_view_desc){SIDE, SIDE});
-    uint8_t(*frames)[SIDE * SIDE][4] = scratch(FRAMES, sizeof *frames);
-    double sum = 0;
-    for (int frame = 0; frame < FRAMES; frame++) {
-        look_at(view, vector(0, 0.6, 2.6), vector(0.003 * frame, 0.6, 0));
-        draw(view);
-        assert_ok(tuss_renderer_read(stage.renderer, view, TUSS_OUTPUT_COLOR, frames[frame], sizeof *frames));
-        for (size_t i = 0; frame >= SETTLING && i < (size_t)SIDE * SIDE; i++)
-            sum += pow(frames[frame][i][1] - 2.0 * frames[frame - 1][i][1] + frames[frame - 2][i][1], 2);
-    }
-    return sqrt(sum / (SIDE * SIDE * (FRAMES - SETTLING)));
 }
 
+/* The green of each pixel in each frame, in sRGB, as the camera pans by a tenth of a pixel a frame. A pixel is the mean
+ * of `fineness` squared. */
+static float *film_pan(uint32_t fineness, int settling) {
+    uint32_t side = fineness * PAN_SIDE;
+    tuss_view *view = make_view((tuss_view_desc){side, side, .lod_error = TUSS_LOD_FULL_DETAIL});
+    uint8_t(*pixels)[4] = scratch((size_t)side * side, sizeof *pixels);
+    float *film = scratch(PAN_FRAMES, PAN_PIXELS * sizeof *film);
+    float linear[256];
+    for (int i = 0; i < 256; i++)
+        linear[i] = (float)linear_from_srgb(i);
+    for (int frame = -settling; frame < PAN_FRAMES; frame++) {
+        look_at(view, vector(0, 0.6, 2.6), vector(0.003 * frame, 0.6, 0));
+        draw(view);
+        if (frame < 0)
+            continue;
+        assert_ok(tuss_renderer_read(stage.renderer, view, TUSS_OUTPUT_COLOR, pixels, sizeof *pixels * side * side));
+        float *greens = film + (size_t)frame * PAN_PIXELS;
+        for (uint32_t i = 0; i < side * side; i++)
+            greens[i / side / fineness * PAN_SIDE + i % side / fineness] += linear[pixels[i][1]];
+        for (size_t i = 0; i < PAN_PIXELS; i++)
+            greens[i] = (float)srgb_from_linear((double)greens[i] / fineness / fineness);
+    }
+    return film;
+}
+
+typedef struct Flicker {
+    double mean, root_mean_square;
+} Flicker;
+
+/* By how much a pixel's change from frame to frame is not the true one. The mean is hardly moved by antialiasing, since
+ * an edge that passes in four small jumps adds as much to it as one that passes in a large one. */
+static Flicker measure_flicker(const char *name, const float *film, const float *truth) {
+    const size_t count = (size_t)(PAN_FRAMES - 1) * PAN_PIXELS;
+    double sum = 0;
+    double squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        double miss = (film[i + PAN_PIXELS] - film[i]) - (truth[i + PAN_PIXELS] - truth[i]);
+        sum += fabs(miss);
+        squares += miss * miss;
+    }
+    Flicker flicker = {sum / (double)count, sqrt(squares / (double)count)};
+    print_message("flicker %s: %.2f of 255, and %.2f in the mean\n", name, flicker.root_mean_square, flicker.mean);
+    return flicker;
+}
+
+/* Antialiasing must be as steady as a picture that is drawn at twice the size. */
 static void edges_do_not_sparkle_in_a_slow_pan(void) {
-    double rough = measure_flicker(false);
-    double smooth = measure_flicker(true);
-    print_message("flicker: %.2f of 255, and %.2f without antialiasing\n", smooth, rough);
-    assert_between(smooth, 0, 0.8 * rough);
+    plant_bush(false);
+    const float *truth = film_pan(6, 0);
+    Flicker rough = measure_flicker("without antialiasing", film_pan(1, 0), truth);
+    Flicker doubled = measure_flicker("at twice the size", film_pan(2, 0), truth);
+    plant_bush(true);
+    Flicker smooth = measure_flicker("with antialiasing", film_pan(1, SETTLING), truth);
+    assert_between(smooth.root_mean_square, 0, fmin(0.8 * rough.root_mean_square, 1.05 * doubled.root_mean_square));
+    assert_between(smooth.mean, 0, 1.05 * doubled.mean);
 }
 
 int main(int count, char **arguments) {
     (void)count;
     const GpuTest tests[] = {
         EACH_VARIANT(real_trees_keep_their_coverage_and_colour),
-        ONCE(glossy_trees_keep_their_coverage),
-        ONCE(real_grass_keeps_its_coverage),
+        EACH_VARIANT(glossy_trees_keep_their_coverage_and_colour),
+        ONCE(real_grass_keeps_its_coverage_and_colour),
         EACH_VARIANT(an_ordinary_tree_keeps_its_coverage_and_colour),
         ONCE(small_leaves_are_thinned_and_widened),
         EACH_VARIANT(edges_do_not_sparkle_in_a_slow_pan),

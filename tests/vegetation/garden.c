@@ -96,16 +96,3 @@ Plants find_plants(uint32_t layer, tuss_region region) {
     assert_ok(tuss_vegetation_find(garden, layer, &region, plants.list, plants.count, &plants.count));
     return plants;
 }
-
-Vector mean_color(Picture picture, uint32_t id) {
-    double linear[256];
-    for (int i = 0; i < 256; i++)
-        linear[i] = linear_from_srgb(i);
-    Vector sum = {0};
-    for (size_t i = 0; i < picture.size; i++)
-        if (picture.ids[i] == id)
-            sum = plus(
-                sum, vector(linear[picture.colors[i][0]], linear[picture.colors[i][1]], linear[picture.colors[i][2]]));
-    assert_between(count_id(picture, id), 1, INFINITY);
-    return times(sum, 1 / (double)count_id(picture, id));
-}

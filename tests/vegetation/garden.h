@@ -40,7 +40,4 @@ typedef struct Plants {
 tuss_region square_at(double x, double z, double side);
 Plants find_plants(uint32_t layer, tuss_region region);
 
-/* The mean linear colour of the pixels with an id. */
-Vector mean_color(Picture picture, uint32_t id);
-
 #endif

@@ -1,4 +1,5 @@
 /* Plants in the wind and in the light. */
+#include "support/lineup.h"
 #include "vegetation/garden.h"
 
 enum { GROUND_ID = 3 };

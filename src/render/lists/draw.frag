@@ -23,11 +23,16 @@ layout(location = 0) out vec4 color;
 layout(location = 1) out uvec2 id_and_normal;
 #endif
 
+// An impostor, which is a masked effect, asks for a finer mip than its size in the picture gives.
+#define READ(map, point)                                                                                    \
+    (HAS_EFFECTS && (VARIANT & LIST_IS_MASKED) != 0u ? textureGrad(map, point.uv, point.uv_dx, point.uv_dy) \
+                                                     : texture(map, point.uv))
+
 #if defined(INDEXED)
 layout(set = 1, binding = 0) uniform sampler2D textures[];
 
 vec4 read_texture(MapPoint point) {
-    return texture(textures[nonuniformEXT(point.texture_slot)], point.uv);
+    return READ(textures[nonuniformEXT(point.texture_slot)], point);
 }
 
 float read_color_alpha(uint texture_slot, vec2 uv, float level) {
@@ -41,11 +46,11 @@ layout(binding = 9) uniform sampler2D binding_9;
 layout(binding = 10) uniform sampler2D binding_10;
 
 vec4 read_texture(MapPoint point) {
-    return point.kind == MAP_COLOR                ? texture(binding_6, point.uv)
-           : point.kind == MAP_METALLIC_ROUGHNESS ? texture(binding_7, point.uv)
-           : point.kind == MAP_NORMAL             ? texture(binding_8, point.uv)
-           : point.kind == MAP_OCCLUSION          ? texture(binding_9, point.uv)
-                                                  : texture(binding_10, point.uv);
+    return point.kind == MAP_COLOR                ? READ(binding_6, point)
+           : point.kind == MAP_METALLIC_ROUGHNESS ? READ(binding_7, point)
+           : point.kind == MAP_NORMAL             ? READ(binding_8, point)
+           : point.kind == MAP_OCCLUSION          ? READ(binding_9, point)
+                                                  : READ(binding_10, point);
 }
 
 float read_color_alpha(uint texture_slot, vec2 uv, float level) {
