@@ -64,11 +64,29 @@ static const Candidate *pick_after(const Candidate *pick, Candidate *candidates,
     return next->difference > LEAST_DIFFERENCE * longest ? next : NULL;
 }
 
+/* Within the spans of all its joints, an anchor stays in every pose's box. */
+static void find_rooms(const Rigging *rigging, const float4 *pose, MeshRoom *rooms) {
+    for (size_t i = 0; i < rigging->anchors.count; i++) {
+        const Anchor *anchor = &rigging->anchors.data[i];
+        Affine joint;
+        float3 normal;
+        posing_place(rigging, pose, anchor, &joint, &normal);
+        rooms[i] = (MeshRoom){EMPTY_SPAN.high, EMPTY_SPAN.low, {xyz(joint.x), xyz(joint.y), xyz(joint.z)}};
+        for (uint32_t k = 0; k < anchor->influence_count; k++) {
+            Span span = rigging->joints.data[rigging->influences.data[anchor->first_influence + k] & 0xffff].span;
+            rooms[i].low = larger3(rooms[i].low, span.low);
+            rooms[i].high = smaller3(rooms[i].high, span.high);
+        }
+    }
+}
+
 static tuss_result pick_all(const Poser *poser, Candidate *candidates, size_t count, float4 *pose, float3 *positions,
-                            MeshMotion *motion) {
+                            MeshRoom *rooms, MeshMotion *motion) {
     TRY(list_candidates(poser, candidates, count, pose));
     for (const Candidate *pick = candidates; pick && motion->pose_count < MOST_POSES; motion->pose_count++) {
         TRY(poser_ask(poser, pick->clip, pick->seconds, pose));
+        if (rooms && motion->pose_count == 0)
+            find_rooms(poser->rigging, pose, rooms);
         for (size_t anchor = 0; anchor < motion->anchor_count; anchor++)
             *positions++ = place(poser->rigging, pose, anchor);
         pick = pick_after(pick, candidates, count);
@@ -76,7 +94,7 @@ static tuss_result pick_all(const Poser *poser, Candidate *candidates, size_t co
     return TUSS_OK;
 }
 
-tuss_result extremes_find(const Poser *poser, MeshMotion *motion) {
+tuss_result extremes_find(const Poser *poser, bool has_rooms, MeshMotion *motion) {
     const tuss_host *host = poser->host;
     size_t clips = poser->desc->clip_count;
     motion->anchor_count = (uint32_t)poser->rigging->anchors.count;
@@ -84,10 +102,14 @@ tuss_result extremes_find(const Poser *poser, MeshMotion *motion) {
     motion->positions = positions;
     if (!positions || clips == 0)
         return positions ? TUSS_OK : TUSS_ERROR_HOST_MEMORY;
+    MeshRoom *rooms = NULL;
+    if (has_rooms && !(motion->rooms = rooms = host_allocate(host, motion->anchor_count, sizeof *rooms)))
+        return TUSS_ERROR_HOST_MEMORY;
     size_t count = clips > CANDIDATES ? CANDIDATES : CANDIDATES / clips * clips;
     Candidate *candidates = host_allocate(host, count, sizeof *candidates);
     float4 *pose = candidates ? host_allocate(host, rigging_pose_vectors(poser->rigging), sizeof *pose) : NULL;
-    tuss_result result = pose ? pick_all(poser, candidates, count, pose, positions, motion) : TUSS_ERROR_HOST_MEMORY;
+    tuss_result result =
+        pose ? pick_all(poser, candidates, count, pose, positions, rooms, motion) : TUSS_ERROR_HOST_MEMORY;
     host_free(host, pose);
     host_free(host, candidates);
     return result;

@@ -120,7 +120,7 @@ static tuss_result make(tuss_figure *figure, const tuss_figure_desc *desc, Makin
     figure->info.bounds = box_around(frames->marks.data + first, frames->marks.count - first);
     if (!(figure->pose = host_allocate(host, rigging_pose_vectors(&figure->rigging), sizeof *figure->pose)))
         return TUSS_ERROR_HOST_MEMORY;
-    TRY(extremes_find(&making->poser, &making->motion));
+    TRY(extremes_find(&making->poser, figure->info.method == TUSS_ANIMATE_JOINTS, &making->motion));
     TRY(renderer_add_feature(figure->renderer, &figure->feature));
     return make_model(figure, desc, making);
 }
@@ -133,6 +133,7 @@ static void free_making(const tuss_host *host, Making *making) {
     host_free(host, making->poser.given.joints);
     host_free(host, making->poser.given.weights);
     host_free(host, (void *)making->motion.positions);
+    host_free(host, (void *)making->motion.rooms);
     frames_free(host, &making->frames);
 }
 

@@ -119,7 +119,8 @@ typedef struct Frames {
 tuss_result frames_bake(const Poser *poser, uint64_t byte_limit, Frames *frames);
 void frames_free(const tuss_host *host, Frames *frames);
 
-/* extremes.c: the poses that differ most in shape. The caller frees `motion->positions`, even after a failure. */
-tuss_result extremes_find(const Poser *poser, MeshMotion *motion);
+/* extremes.c: the poses that differ most in shape. The caller frees the positions and the rooms, even after a failure.
+ */
+tuss_result extremes_find(const Poser *poser, bool has_rooms, MeshMotion *motion);
 
 #endif

@@ -144,6 +144,8 @@ void block_key(const MeshSource *source, tuss_path path, uint8_t key[16]) {
     const MeshMotion *motion = source->motion;
     if (motion)
         XXH3_128bits_update(&state, motion->positions, sizeof(float3) * motion->pose_count * motion->anchor_count);
+    if (motion && motion->rooms)
+        XXH3_128bits_update(&state, motion->rooms, sizeof *motion->rooms * motion->anchor_count);
     XXH128_hash_t hash = XXH3_128bits_digest(&state);
     memcpy(key, &hash, sizeof hash);
 }

@@ -1,7 +1,10 @@
 #include "mesh/build.h"
 
 #include "mesh/scratch.h"
+#include "mesh/swell.h"
 #include "mesh/tuning.h"
+
+#include <string.h>
 
 enum { MOST_PROBES = 9 };
 
@@ -43,6 +46,8 @@ tuss_result build_start(Build *build, const MeshSource *source) {
     build->hand_made = source_is_hand_made(source) ? source : NULL;
     TRY(source_weld(build->host, source, build->path == TUSS_PATH_CLUSTERS, &build->model,
                     build->hand_made ? &build->given : &build->source));
+    if (model_swells(&build->model) && surface_triangle_count(&build->source) > FEW_TRIANGLES)
+        TRY(swell_measure(build->host, &build->model, &build->source, &build->coverage));
     return open_source_level(build);
 }
 
@@ -149,11 +154,32 @@ static tuss_result reduce_members(const Build *build, Group *group) {
     return result;
 }
 
+static tuss_result add_group(const Build *build, Group *group) {
+    return build->path == TUSS_PATH_LISTS ? chain_add_group(build, group) : hierarchy_add_group(build, group);
+}
+
+/* Only what is drawn swells. The next level is made from the points as they were. */
+static tuss_result add_swollen_group(const Build *build, Group *group) {
+    Surface *surface = &group->surface;
+    SurfaceVertex *kept = host_allocate(build->host, surface->vertices.count, sizeof *kept);
+    if (!kept)
+        return TUSS_ERROR_HOST_MEMORY;
+    memcpy(kept, surface->vertices.data, surface->vertices.count * sizeof *kept);
+    tuss_result result =
+        swell_surface(build->host, (Swelling){&build->model, build->coverage, group->loss.deviation}, surface);
+    if (result == TUSS_OK)
+        result = add_group(build, group);
+    memcpy(surface->vertices.data, kept, surface->vertices.count * sizeof *kept);
+    host_free(build->host, kept);
+    return result;
+}
+
 tuss_result build_group(Build *build, size_t index) {
     Group *group = &build_level(build)->groups[index];
     TRY(build_reduces(build) ? reduce_members(build, group) : gather_members(build, group, &group->surface));
     group->root_sum = sum_roots(&build->model.space, &group->surface);
-    return build->path == TUSS_PATH_LISTS ? chain_add_group(build, group) : hierarchy_add_group(build, group);
+    bool swells = build->coverage > 0 && build_reduces(build) && build_level(build)->group_count == 1;
+    return swells ? add_swollen_group(build, group) : add_group(build, group);
 }
 
 static void free_surfaces(const tuss_host *host, const Level *level) {

@@ -62,6 +62,7 @@ typedef struct Build {
     size_t group_size;           /* in triangles */
     float length;                /* of a typical edge of the patches, in unit space */
     float cost_limit;
+    float coverage; /* of the source, if the model swells */
 } Build;
 
 /* ---- build.c ---- */

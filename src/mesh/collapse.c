@@ -123,6 +123,24 @@ static float fold_penalty(const Work *work, uint32_t corner, float3 position) {
     return FOLD_WEIGHT * area * (area + work->length * work->length);
 }
 
+/* How much smaller the faces around both ends become. */
+static float lost_area(const Collapser *collapser, const Collapse *collapse) {
+    const Work *work = collapser->work;
+    const uint32_t ends[2] = {collapse->from, collapse->to};
+    float lost = 0;
+    for (int k = 0; k < 2 && !work->points[ends[k]].is_locked; k++)
+        for (uint32_t at = work->points[ends[k]].first_corner; at != NONE; at = work->corners[at].ring_next) {
+            bool goes = apex_of(work, at, ends[1 - k]) != NONE;
+            if (collapser->metric.is_removed[at / 3] || (goes && k == 1))
+                continue;
+            float3 b = corner_position(work, next_corner(at));
+            float3 c = corner_position(work, previous_corner(at));
+            lost += length3(triangle_cross(corner_position(work, at), b, c)) / 2;
+            lost -= goes ? 0 : length3(triangle_cross(collapse->position, b, c)) / 2;
+        }
+    return MAX(lost, 0);
+}
+
 /* What the quadrics cannot see: faces that turn over, and the tips of slivers, which vanish without moving.
  * Returns INFINITY if the edge is gone, or holds the last faces. */
 static float penalty_of(const Collapser *collapser, const Collapse *collapse) {
@@ -148,6 +166,8 @@ static float penalty_of(const Collapser *collapser, const Collapse *collapse) {
         }
     if (removed == 0 || removed == collapser->face_count)
         return INFINITY;
+    if (work->model->motion) /* by the third power, so only in coarse levels */
+        penalty += LOST_AREA_WEIGHT * work->length * work->length * work->length * lost_area(collapser, collapse);
     return penalty + GUARD_WEIGHT * work->length * work->length * guard_judge(&collapser->guard, collapse);
 }
 

@@ -54,7 +54,7 @@ float loss_error(const Model *model, const Loss *loss, float before) {
     double silhouette = loss->area > 0 ? SILHOUETTE_SCALE * loss->distance / loss->area : 0;
     double seen = MAX(shading, silhouette);
     seen = model->motion ? MAX(seen, DEVIATION_SCALE * loss->drift) : seen;
-    seen /= sqrt(1 + seen / (model->motion ? SMALL_FIGURE_ERROR : SMALL_MODEL_ERROR));
+    seen /= sqrt(1 + seen / SMALL_MODEL_ERROR);
     /* A wrong mean colour shows however small the model is. Squared, the small shares of fine levels count little. */
     double repainted = loss->area > 0 ? loss->repainted / loss->area : 0;
     seen = MAX(seen, REPAINT_SCALE * repainted * repainted);

@@ -3,7 +3,7 @@
 #define MESH_TUNING_H
 
 /* Part of every cache key. Raise it with any change to what is prepared. */
-#define FORMAT_VERSION 7
+#define FORMAT_VERSION 8
 
 /* ---- The error. These trade triangles for quality; docs/lod.md gives the formula. ---- */
 
@@ -11,7 +11,6 @@
 #define SILHOUETTE_SCALE 30.5f    /* holds the share of pixels whose depth moves */
 #define DEVIATION_SCALE 1.25f     /* samples miss the very farthest spot by a little */
 #define SMALL_MODEL_ERROR 0.045f  /* past it the first two count less: what is small on screen is mostly hidden */
-#define SMALL_FIGURE_ERROR 0.01f  /* the same for a moving model, whose drift counts with those two */
 #define UNCOVERED_DISTORTION 7.0f /* in radians: what it counts that a spot has no face over it any more */
 #define REPAINT_SCALE 20.0f       /* holds the mean colour, where one part gives way to another */
 
@@ -56,9 +55,12 @@
 #define SOFT_CREASE_COSINE 0.87f  /* normals closer than this may merge */
 #define KNIFE_EDGE_COSINE (-0.5f) /* an edge between faces further apart than this is kept like a seam */
 
-#define GUARD_WEIGHT 30.0f /* of the farthest that a moving model's collapse leaves a sample */
+#define GUARD_WEIGHT 30.0f     /* of the farthest that a moving model's collapse leaves a sample */
+#define LOST_AREA_WEIGHT 25.0f /* of the area that it takes away; it keeps a pole from turning into one sliver */
 #define GUARD_POSES 3u
 #define GUARDED_TRIANGLES 8192u /* a moving model's groups with no more are guarded */
+
+#define SWELL_GROWTH 0.03f /* what each round of swelling adds to the area that faces aim at */
 
 /* ---- Fitting ---- */
 

@@ -4,11 +4,16 @@
 enum { SIDE = 40 };
 
 /* The camera looks along -Z from z = 100, and a pixel is a metre. */
+static void write_world(const char *sections, const char *members) {
+    assert_status(
+        shell("echo '{`version`: 1, %s `cameras`: [{`eye`: [0, 0, 100], `target`: [0, 0, 0], `orthographic`: 40,"
+              "`size`: [40, 40]}], `crowds`: [{`model`: `scene.gltf`, %s}]}' | tr '`' '\"' > world.json",
+              sections, members),
+        0);
+}
+
 static void write_crowd(const char *members) {
-    assert_status(shell("echo '{`version`: 1, `cameras`: [{`eye`: [0, 0, 100], `target`: [0, 0, 0], `orthographic`: 40,"
-                        "`size`: [40, 40]}], `crowds`: [{`model`: `scene.gltf`, %s}]}' | tr '`' '\"' > world.json",
-                        members),
-                  0);
+    write_world("", members);
 }
 
 static void assert_unit_at(int frame, int column, uint32_t id, double z) {
@@ -52,6 +57,27 @@ static void test_a_formation_follows_its_path_and_halts(void **state) {
                     "guard");
 }
 
+/* The ground is x / 4 + z / 8 - 2.5 high. The camera sees its underside, which is not drawn. */
+static void test_units_march_on_the_ground(void **state) {
+    (void)state;
+    assert_status(shell("printf '\\0\\0\\2\\0\\1\\0\\3\\0' > ramp.r16"), 0);
+    write_world("`terrain`: {`heightmap`: `ramp.r16`, `map_size`: [2, 2], `byte_order`: `little`, `spacing`: 80, "
+                "`height_range`: [-10, 655340], `position`: [-20, 0, -20]},",
+                "`count`: 2, `formation`: {`abreast`: 2, `spacing`: 20}, `on_ground`: true, `speed`: 1440, "
+                "`path`: [[0, 0, 0], [0, 6, 48]]");
+    render_frames("0:2");
+    for (int frame = 0; frame <= 2; frame++) {
+        uint32_t ids[SIDE][SIDE];
+        assert_status(shell("mv id%d.npy id.npy", frame), 0);
+        read_array("id.npy", "<u4", "(40, 40)", ids, sizeof ids);
+        for (int unit = 0; unit < 2; unit++) {
+            int y = 5 * unit - 5 + 3 * frame + 3 * frame; /* they rise with the ground, and as much again above it */
+            for (int row = 0; row < SIDE; row++)
+                assert_int_equal(ids[row][10 + 20 * unit], row == 19 - y || row == 20 - y ? 2 + unit : 0);
+        }
+    }
+}
+
 static void test_a_bad_crowd_is_refused_without_a_device(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -91,6 +117,7 @@ static void test_the_battle_is_culled_truly(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TOOL_TEST(test_a_formation_follows_its_path_and_halts),
+        TOOL_TEST(test_units_march_on_the_ground),
         TOOL_TEST(test_a_bad_crowd_is_refused_without_a_device),
         TOOL_TEST(test_clips_are_chosen_by_name),
         TOOL_TEST(test_the_battle_is_culled_truly),
