@@ -7,6 +7,7 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define TURN (2 * GLM_PIf)
+#define GOLDEN_ANGLE 2.39996f
 
 static inline vec3s xyz(float x, float y, float z) {
     return (vec3s){{x, y, z}};

@@ -69,6 +69,8 @@ static Scenery describe_scenery(const tuss_sky *sky, float3 toward_sun, float3 m
     float twilight = smooth_step(4, -2, degrees) * smooth_step(-14, -7, degrees);
     /* As the sun goes, the sky must give all the light, and would look brighter than by day. */
     float sunset_glare = larger(luminance_of(load_float3(sky->light.lighting.sky)) / exp2f(desc->exposure) / 0.25f, 1);
+    /* Later, the last glow lies along the horizon. It gives a level surface little, so exposure would bring it up. */
+    float afterglow = smooth_step(-5.5f, -7.5f, degrees) * smooth_step(-13, -8, degrees);
     float3 moonlight = mul3(atmosphere_direct_light(air, 0, larger(-y, 0.1f)), gain);
     float3 on_clouds =
         add3(scale3(atmosphere_direct_light(air, CLOUD_HEIGHT, y), 0.3f + 0.7f * smooth_step(0, 15, degrees)),
@@ -80,8 +82,9 @@ static Scenery describe_scenery(const tuss_sky *sky, float3 toward_sun, float3 m
         .moon_disc = extend(scale3(moonlight, (0.3f + 0.9f * night) / luminance_of(moonlight)), night),
         .pole = extend(from_compass(desc, cos((double)desc->latitude), 0, sin((double)desc->latitude)), 0),
         .cloud_light = extend(mul3(on_clouds, gain), desc->clouds),
-        .shown_gain = scale4(make4(1 + 0.1f * twilight, 1 - 0.1f * twilight, 1, 0),
-                             (1.45f - 0.3f * smooth_step(25, 2, degrees) - 0.17f * twilight) / sunset_glare),
+        .shown_gain =
+            scale4(make4(1 + 0.1f * twilight, 1 - 0.1f * twilight, 1, 0),
+                   (1.45f - 0.3f * smooth_step(25, 2, degrees) - 0.17f * twilight - 0.14f * afterglow) / sunset_glare),
         .shown_compression = 0.75f - 0.4f * twilight,
         .shown_saturation = 1 + 0.4f * twilight,
     };

@@ -1,6 +1,8 @@
-tussock_test(gpu-sky SOURCES sky.c meter.c LIBRARIES test-support tussock-io LABELS gpu)
-tussock_test(gpu-probes SOURCES probes.c meter.c LIBRARIES test-oracle LABELS oracle)
+tussock_test(gpu-sky SOURCES sky.c meter.c trials.c LIBRARIES test-support tussock-io LABELS gpu)
+tussock_test(gpu-probes SOURCES probes.c meter.c trials.c LIBRARIES test-oracle LABELS oracle)
 tussock_test_one_rasteriser(sky probes)
+
+tussock_test(gpu-meadow-light SOURCES meadow.c meter.c trials.c LIBRARIES test-demos LABELS vegetation thorough)
 
 tussock_test_target(tier-2-least SUBJECTS sky probes ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
 tussock_test_target(tier-3 SUBJECTS sky probes ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)

@@ -1,5 +1,7 @@
 #include "light/meter.h"
 
+enum { FEW_DIRECTIONS = 96 };
+
 tuss_material grey_material(void) {
     return make_material((tuss_material_desc){.color = {GREY, GREY, GREY, 1}});
 }
@@ -89,4 +91,56 @@ double light_at(Vector point, Vector normal) {
     Picture picture = take_picture(view);
     assert_true(picture.ids[0] != 0);
     return metered_light(picture, 0);
+}
+
+tuss_sky_light light_of(tuss_sky *sky) {
+    tuss_sky_light light;
+    assert_ok(tuss_sky_get_light(sky, &light));
+    return light;
+}
+
+Vector ambient_on(const tuss_sky_light *light, Vector normal) {
+    const float *first = (const float *)light->ambient;
+    return vector(matte_light(first, 3, normal), matte_light(first + 1, 3, normal), matte_light(first + 2, 3, normal));
+}
+
+Vector all_light_on(const tuss_sky_light *light, Vector normal) {
+    return plus(ambient_on(light, normal),
+                times(VECTOR_OF(light->sun), fmax(dot(normal, VECTOR_OF(light->toward_sun)), 0)));
+}
+
+double luminance(Vector color) {
+    return dot(color, vector(0.2126, 0.7152, 0.0722));
+}
+
+Vector color_at(Picture picture, size_t pixel) {
+    const uint8_t *bytes = picture.colors[pixel];
+    return vector(linear_from_srgb(bytes[0]), linear_from_srgb(bytes[1]), linear_from_srgb(bytes[2]));
+}
+
+void set_hours(tuss_sky *sky, double hours) {
+    assert_ok(tuss_sky_set_time(sky, (tuss_sky_time){hours}));
+}
+
+tuss_probes *make_probes(tuss_probes_desc desc) {
+    tuss_probes *probes;
+    desc.directions = desc.directions ? desc.directions : FEW_DIRECTIONS;
+    assert_ok(tuss_probes_create(stage.renderer, &desc, &probes));
+    return probes;
+}
+
+tuss_world_box square_around(double half_side) {
+    return (tuss_world_box){{-half_side, 0, -half_side}, {half_side, 0, half_side}};
+}
+
+tuss_probe probe_at(const tuss_probes *probes, uint32_t index) {
+    tuss_probe probe;
+    assert_ok(tuss_probes_get(probes, index, &probe));
+    return probe;
+}
+
+tuss_probe_sample sample_at(const tuss_probes *probes, Vector point) {
+    double position[3];
+    store_doubles(point, position);
+    return tuss_probes_sample(probes, position, (const float[]){0, 1, 0});
 }

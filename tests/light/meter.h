@@ -4,6 +4,10 @@
 
 #include "support/stage.h"
 
+#include <tussock/probes.h>
+#include <tussock/sky.h>
+
+#define UP vector(0, 1, 0)
 #define GREY 0.5f /* the colour of grey_material */
 
 tuss_material grey_material(void);
@@ -36,5 +40,19 @@ double metered_light(Picture picture, size_t pixel);
 
 /* Both at once, for one pixel. */
 double light_at(Vector point, Vector normal);
+
+Vector color_at(Picture picture, size_t pixel); /* linear */
+double luminance(Vector color);
+
+void set_hours(tuss_sky *sky, double hours);
+tuss_sky_light light_of(tuss_sky *sky);
+Vector ambient_on(const tuss_sky_light *light, Vector normal);
+Vector all_light_on(const tuss_sky_light *light, Vector normal);
+
+/* By default with few directions. The stage's renderer destroys them. */
+tuss_probes *make_probes(tuss_probes_desc desc);
+tuss_world_box square_around(double half_side);
+tuss_probe probe_at(const tuss_probes *probes, uint32_t index);
+tuss_probe_sample sample_at(const tuss_probes *probes, Vector point); /* on a level surface */
 
 #endif

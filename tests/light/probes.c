@@ -1,25 +1,11 @@
 /* Light probes against Embree's rays and closed forms, and in the scenes that trouble them. */
-#include "light/meter.h"
+#include "light/trials.h"
 #include "support/oracle.h"
 
 #include <string.h>
 #include <tussock/vegetation.h>
 
-enum { FEW_DIRECTIONS = 96, RAYS = 2000, LINE = 240 };
-
-static const Vector up = {0, 1, 0};
-static const float up_floats[3] = {0, 1, 0};
-
-static tuss_probes *make_probes(tuss_probes_desc desc) {
-    tuss_probes *probes;
-    desc.directions = desc.directions ? desc.directions : FEW_DIRECTIONS;
-    assert_ok(tuss_probes_create(stage.renderer, &desc, &probes));
-    return probes;
-}
-
-static tuss_world_box square_around(double half_side) {
-    return (tuss_world_box){{-half_side, 0, -half_side}, {half_side, 0, half_side}};
-}
+enum { RAYS = 2000 };
 
 static void add_white_sky(void) {
     make_sky((tuss_sky_desc){paint_panorama(8, white_everywhere), .haze_distance = INFINITY});
@@ -44,21 +30,9 @@ static void add_box(Yard *yard, Vector low, Vector high) {
 static Yard make_yard(double degrees) {
     Yard yard = {SCRATCH(Oracle, 1), shape_box(1)};
     yard.model = make_model(yard.shape, grey_material());
-    set_rotation(yard.turn, up, degrees * DEGREE);
+    set_rotation(yard.turn, UP, degrees * DEGREE);
     add_box(&yard, vector(-200, -0.01, -200), vector(200, 0, 200));
     return yard;
-}
-
-static tuss_probe probe_at(const tuss_probes *probes, uint32_t index) {
-    tuss_probe probe;
-    assert_ok(tuss_probes_get(probes, index, &probe));
-    return probe;
-}
-
-static tuss_probe_sample sample_at(const tuss_probes *probes, Vector point) {
-    double position[3];
-    store_doubles(point, position);
-    return tuss_probes_sample(probes, position, up_floats);
 }
 
 /* The light from the part of the upper sky that a point sees. */
@@ -85,7 +59,7 @@ static void visibility_agrees_with_embree(void) {
     uint32_t count = tuss_probes_get_info(probes).count;
     assert_int_equal(count, 7 * 7 * 2);
     for (uint32_t i = 0; i < 5 * count; i++) {
-        const Vector normals[] = {up, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}};
+        const Vector normals[] = {UP, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}};
         tuss_probe probe = probe_at(probes, i / 5);
         double error = fabs(matte_light(probe.sky, 1, normals[i % 5]) -
                             trace_light(yard.oracle, VECTOR_OF(probe.position), normals[i % 5], white_everywhere));
@@ -103,10 +77,10 @@ static void open_ground_gives_the_sky_and_its_bounce(void) {
     add_white_sky();
     make_probes((tuss_probes_desc){square_around(8)});
     add_box(&yard, vector(0, 1, 0), vector(0.2, 1.2, 0.2)); /* after the bake */
-    assert_near(light_at(vector(0.1, 1.2, 0.1), up), 1, 0.02);
+    assert_near(light_at(vector(0.1, 1.2, 0.1), UP), 1, 0.02);
     assert_near(light_at(vector(0.2, 1.1, 0.1), vector(1, 0, 0)), (1 + 0.96 * GREY) / 2, 0.02);
     assert_near(light_at(vector(0.1, 1, 0.1), vector(0, -1, 0)), 0.96 * GREY, 0.02);
-    assert_near(light_at(vector(50, 0, 0), up), 1, 0.01);
+    assert_near(light_at(vector(50, 0, 0), UP), 1, 0.01);
 }
 
 static double brighter_in_the_east(Vector direction) {
@@ -125,7 +99,7 @@ static void one_bake_serves_any_sky(void) {
     add(make_model(yard.shape, grey_material()), placed(vector(0, 2, 0), 0.1), 99);
     tuss_sky *sky = make_sky((tuss_sky_desc){0});
     for (int i = 0; i < 8; i++) {
-        const Vector normals[] = {up, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}};
+        const Vector normals[] = {UP, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}};
         double (*radiance)(Vector) = i < 4 ? white_everywhere : brighter_in_the_east;
         set_context("case %d", i);
         assert_ok(tuss_sky_set(sky, &(tuss_sky_desc){paint_panorama(32, radiance)}));
@@ -150,8 +124,8 @@ static void check_sealed_room(double degrees) {
         Vector point, normal;
         double least, most;
     } lines[] = {
-        {{0.15, 2, 0}, {1, 0, 0}, 0.62, 0.8}, {{0.4, 0, 0}, up, 0.72, 1},          {{-4, 4.3, 0}, up, 0.9, 1.02},
-        {{-0.15, 2, 0}, {-1, 0, 0}, 0, 0.02}, {{-0.4, 0, 0}, up, 0, 0.02},         {{-4, 0, 0}, up, 0, 0.02},
+        {{0.15, 2, 0}, {1, 0, 0}, 0.62, 0.8}, {{0.4, 0, 0}, UP, 0.72, 1},          {{-4, 4.3, 0}, UP, 0.9, 1.02},
+        {{-0.15, 2, 0}, {-1, 0, 0}, 0, 0.02}, {{-0.4, 0, 0}, UP, 0, 0.02},         {{-4, 0, 0}, UP, 0, 0.02},
         {{-4, 4, 0}, {0, -1, 0}, 0, 0.02},    {{-8.15, 3, 0}, {1, 0, 0}, 0, 0.02},
     };
     for (size_t i = 0; i < COUNT_OF(lines); i++)
@@ -181,114 +155,41 @@ static void probes_are_pushed_out_of_solids(void) {
     }
 }
 
-/* Returns the greatest difference between neighbours on a line of the ground along +X. */
-static double draw_line(Vector middle, double pixel, double values[LINE]) {
-    tuss_view *view = make_view(meter_view(middle, up, LINE, pixel));
-    draw(view);
-    Picture picture = take_picture(view);
-    double greatest = 0;
-    for (size_t i = 0; i < LINE; i++) {
-        assert_true(picture.ids[i] != 0);
-        values[i] = metered_light(picture, i);
-        greatest = fmax(greatest, i > 0 ? fabs(values[i] - values[i - 1]) : 0);
-    }
-    return greatest;
-}
-
-/* It runs from beside a wall, across the cells, and out of the grid. One step of the picture is 0.012. */
+/* It runs from beside a wall, across the cells, and out of the grid. */
 static void a_line_across_cells_has_no_step(void) {
-    Yard yard = make_yard(0);
-    add_box(&yard, vector(-15, 0, -40), vector(-13, 25, 40));
+    make_yard(0);
+    add_wall_beside_line();
     add_white_sky();
     const tuss_placed_probe extra = {{-3, 1, 2}, 5};
     tuss_probes *probes =
         make_probes((tuss_probes_desc){{{-12, 0, -8}, {8, 0, 8}}, .layers = 2, .placed = &extra, .placed_count = 1});
-    double values[LINE];
-    assert_between(draw_line(vector(3, 0, 1), 0.125, values), 0, 0.014);
-    assert_between(values[0], 0.6, 0.8);
-    assert_near(values[LINE - 1], 1, 0.01);
-
-    double last = NAN;
-    for (int centimetres = -1200; centimetres < 800; centimetres++) {
-        tuss_probe_sample sample = sample_at(probes, vector(centimetres / 100.0, 0, 1));
-        double sum = sample.darkness;
-        for (uint32_t i = 0; i < sample.count; i++)
-            sum += sample.weights[i];
-        assert_near(sum, 1, 1e-5);
-        assert_near(sample.share, 1, 0);
-        assert_false(fabs(matte_light(sample.sky, 1, up) - last) > 4e-4);
-        last = matte_light(sample.sky, 1, up);
-    }
+    double ends[2];
+    assert_line_has_no_step(NULL, probes, ends);
+    assert_between(ends[0], 0.6, 0.8);
+    assert_near(ends[1], 1, 0.01);
 }
 
-/* 128 m a side, around the origin. */
-static tuss_terrain *make_terrain(double (*height)(double x, double z)) {
+/* Level and grey, and 128 m a side. The renderer destroys it. */
+static tuss_terrain *make_terrain(void) {
     enum { SAMPLES = 129 };
-    float *values = SCRATCH(float, (size_t)SAMPLES *SAMPLES);
-    for (int row = 0; row < SAMPLES; row++)
-        for (int column = 0; column < SAMPLES; column++)
-            values[row * SAMPLES + column] = (float)height(column - 64, row - 64);
     const tuss_terrain_layer grey = {.color = {GREY, GREY, GREY}};
-    const tuss_terrain_desc desc = {
-        {values, TUSS_HEIGHT_FLOAT, SAMPLES, SAMPLES}, {-64, 0, -64}, .layers = &grey, .layer_count = 1};
+    const tuss_terrain_desc desc = {{scratch(SAMPLES, SAMPLES * sizeof(float)), TUSS_HEIGHT_FLOAT, SAMPLES, SAMPLES},
+                                    {-64, 0, -64},
+                                    .layers = &grey,
+                                    .layer_count = 1};
     tuss_terrain *terrain;
     assert_ok(tuss_terrain_create(stage.renderer, &desc, &terrain));
     return terrain;
 }
 
-static double slope(double x, double z) {
-    return tan(30 * DEGREE) * (0.8 * x + 0.6 * z);
-}
-
 static void a_slope_has_no_bands(void) {
-    tuss_terrain *terrain = make_terrain(slope);
     add_white_sky();
-    for (uint32_t layers = 1; layers <= 3; layers += 2) {
-        tuss_probes *probes = make_probes((tuss_probes_desc){square_around(16), .terrain = terrain, .layers = layers});
-        tuss_probe first = probe_at(probes, 0);
-        assert_near(first.position[1], slope(first.position[0], first.position[2]) + 1.2, 0.01);
-        double values[LINE];
-        draw_line(vector(0, 8, 1), 0.1, values);
-        for (size_t i = 0; i < LINE; i++) {
-            double x = 0.1 * (double)i - 12;
-            assert_near(values[i], values[0], 0.013);
-            assert_near(matte_light(sample_at(probes, vector(x, slope(x, 1), 1)).sky, 1, up),
-                        (1 + cos(30 * DEGREE)) / 2, 0.015);
-        }
-        tuss_probes_destroy(probes);
-    }
-    tuss_terrain_destroy(terrain);
-}
-
-static double cliff(double x, double z) {
-    (void)z;
-    return x > 1 ? 0 : 20;
+    assert_slope_has_no_bands(make_terrain());
 }
 
 static void a_cliff_edge_has_no_jump(void) {
-    tuss_terrain *terrain = make_terrain(cliff);
     add_white_sky();
-    tuss_probes *probes = make_probes((tuss_probes_desc){{{-16, 0, -8}, {16, 0, 8}}, .terrain = terrain});
-    double values[LINE];
-    assert_between(draw_line(vector(-6.5, 20, 1), 0.05, values), 0, 0.014);
-    assert_near(values[LINE - 1], 1, 0.03);
-    assert_between(draw_line(vector(9.5, 0, 1), 0.05, values), 0, 0.014);
-    assert_between(matte_light(sample_at(probes, vector(3.5, 0, 1)).sky, 1, up), 0.5, 0.7);
-
-    /* From the top, over the edge and down the face, a centimetre at a time. */
-    double last = 1;
-    for (int step = -300; step < 2000; step++) {
-        set_context("step %d", step);
-        double fallen = fmax(step, 0) / 100.0;
-        tuss_probe_sample sample =
-            sample_at(probes, vector(step < 0 ? 1 + step / 100.0 : 1 + fallen / 20, 20 - fallen, 1));
-        double light = 1 + sample.share * (matte_light(sample.sky, 1, up) - 1);
-        assert_near(light, last, 0.01);
-        last = light;
-        assert_between(last, 0.4, 1.02);
-    }
-    tuss_probes_destroy(probes);
-    tuss_terrain_destroy(terrain);
+    assert_cliff_edge_has_no_jump(make_terrain());
 }
 
 /* A crown of leaves 10 m wide, from 3 to 9 m up. */
@@ -308,39 +209,14 @@ static void plant_tree(void) {
     assert_ok(tuss_vegetation_create(stage.renderer, &(tuss_vegetation_desc){.min = {-30, -30}, .max = {30, 30}},
                                      &vegetation));
     assert_ok(tuss_vegetation_add_species(vegetation, &(tuss_species_desc){&mesh, 1}, 1, NULL));
-    assert_ok(tuss_vegetation_place(vegetation, &(tuss_plant){.id = 500}, 0, 1));
-}
-
-static Picture look_at_crown(void) {
-    tuss_view *view = make_view((tuss_view_desc){32, 32});
-    look_at(view, vector(0, 9, 12), vector(0, 6, 0));
-    verify(view);
-    return take_picture(view);
+    assert_ok(tuss_vegetation_place(vegetation, &(tuss_plant){.id = TREE_ID}, 0, 1));
 }
 
 static void a_tree_shades_a_shrub_and_leaves_no_blotch(void) {
-    Yard yard = make_yard(0);
+    make_yard(0);
     add_white_sky();
     plant_tree();
-    Picture before = look_at_crown();
-    tuss_probes *probes = make_probes((tuss_probes_desc){square_around(16), .layers = 3});
-    for (uint32_t i = 0; i < tuss_probes_get_info(probes).count; i++)
-        assert_near(matte_light(probe_at(probes, i).sky, 1, up), 1, 0.001);
-
-    /* The ground's bounce is darker than the white below the horizon, and that is all that changes. */
-    Picture after = look_at_crown();
-    assert_between(count_id(after, 500), 150, 900);
-    size_t darker = 0;
-    for (size_t i = 0; i < after.size; i++)
-        if (after.ids[i] == 500) {
-            assert_between(metered_light(after, i) / metered_light(before, i), 0.45, 1.03);
-            darker += after.colors[i][1] < before.colors[i][1];
-        }
-    assert_between(darker, 100, INFINITY);
-
-    add_box(&yard, vector(-0.3, 0, -0.3), vector(0.3, 0.6, 0.3));
-    add_box(&yard, vector(13.7, 0, -0.3), vector(14.3, 0.6, 0.3));
-    assert_between(light_at(vector(0, 0.6, 0), up) / light_at(vector(14, 0.6, 0), up), 0.2, 0.85);
+    assert_tree_shades_shrub_and_has_no_blotch(NULL);
 }
 
 static void other_layers_are_not_seen(void) {
@@ -349,18 +225,18 @@ static void other_layers_are_not_seen(void) {
     assert_ok(tuss_instance_set_traits(stage.scene, &crown, &(tuss_traits){.layers = 2}, 0, 1));
     tuss_probes *probes = make_probes((tuss_probes_desc){square_around(4), .layer_mask = 1});
     assert_int_equal(tuss_probes_get_info(probes).layers, 1);
-    assert_near(matte_light(sample_at(probes, vector(0, 0, 0)).sky, 1, up), 1, 0.001);
+    assert_near(matte_light(sample_at(probes, vector(0, 0, 0)).sky, 1, UP), 1, 0.001);
 }
 
 static void a_region_is_baked_again_alone(void) {
     Yard yard = make_yard(0);
     add_white_sky();
     tuss_probes *probes = make_probes((tuss_probes_desc){square_around(12)});
-    assert_near(light_at(vector(-8, 0, 0), up), 1, 0.02);
+    assert_near(light_at(vector(-8, 0, 0), UP), 1, 0.02);
     add_box(&yard, vector(-30, 3, -30), vector(30, 3.2, 30));
     assert_ok(tuss_probes_bake(probes, &(tuss_world_box){{-13, 0, -13}, {-1, 0, 13}}));
-    assert_between(light_at(vector(-8, 0, 0), up), 0, 0.15);
-    assert_near(light_at(vector(8, 0, 0), up), 1, 0.02);
+    assert_between(light_at(vector(-8, 0, 0), UP), 0, 0.15);
+    assert_near(light_at(vector(8, 0, 0), UP), 1, 0.02);
 }
 
 typedef struct Bar {
@@ -402,7 +278,7 @@ static void tiles_and_distance_change_nothing(void) {
         add(box, stretched(plus(far, vector(-5, 0, 0)), vector(2, 9, 20)), 2);
         tuss_probes *probes = make_probes((tuss_probes_desc){.layers = 1, .directions = 32});
         assert_int_equal(tuss_probes_get_info(probes).count, 18 * 18);
-        lights[i] = light_at(plus(far, vector(0, 0.1, 0)), up);
+        lights[i] = light_at(plus(far, vector(0, 0.1, 0)), UP);
     }
     assert_near(lights[1], lights[0], 0.02);
 }
@@ -447,7 +323,7 @@ static void allocations_may_fail(void) {
         assert_ptr_equal(tuss_renderer_get_probes(stage.renderer), probes);
     }
     assert_between(turn, 50, INFINITY);
-    assert_near(matte_light(probe_at(probes, 1).sky, 1, up), 1, 0.01);
+    assert_near(matte_light(probe_at(probes, 1).sky, 1, UP), 1, 0.01);
 }
 
 int main(int count, char **arguments) {

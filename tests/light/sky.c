@@ -1,42 +1,11 @@
 /* The sky's light against closed forms and brute force, and its picture. */
-#include "light/meter.h"
+#include "light/trials.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <tussock/panorama.h>
 
 enum { NORMALS = 300, SIDE = 24 };
-
-static const Vector up = {0, 1, 0};
-
-static tuss_sky_light light_of(tuss_sky *sky) {
-    tuss_sky_light light;
-    assert_ok(tuss_sky_get_light(sky, &light));
-    return light;
-}
-
-static Vector ambient_on(const tuss_sky_light *light, Vector normal) {
-    const float *first = (const float *)light->ambient;
-    return vector(matte_light(first, 3, normal), matte_light(first + 1, 3, normal), matte_light(first + 2, 3, normal));
-}
-
-static Vector all_light_on(const tuss_sky_light *light, Vector normal) {
-    return plus(ambient_on(light, normal),
-                times(VECTOR_OF(light->sun), fmax(dot(normal, VECTOR_OF(light->toward_sun)), 0)));
-}
-
-static double luminance(Vector color) {
-    return dot(color, vector(0.2126, 0.7152, 0.0722));
-}
-
-static Vector color_at(Picture picture, size_t pixel) {
-    const uint8_t *bytes = picture.colors[pixel];
-    return vector(linear_from_srgb(bytes[0]), linear_from_srgb(bytes[1]), linear_from_srgb(bytes[2]));
-}
-
-static void set_hours(tuss_sky *sky, double hours) {
-    assert_ok(tuss_sky_set_time(sky, (tuss_sky_time){hours}));
-}
 
 static Picture look_toward(Vector direction, double degrees, uint32_t side) {
     tuss_view *view = make_view((tuss_view_desc){side, side, .camera.vertical_fov = (float)(degrees * DEGREE)});
@@ -149,7 +118,7 @@ static void a_second_lamp_leaves_no_negative_light_and_no_halo(void) {
     double peak = ambient_on(&light, lamp).x;
     for (size_t i = 0; i < 2000; i++)
         assert_between(ambient_on(&light, spread_direction(i, 2000)).x, 0, 1.01 * peak);
-    Vector side = unit(cross(lamp, up));
+    Vector side = unit(cross(lamp, UP));
     double last = peak;
     for (int degrees = 5; degrees <= 180; degrees += 5) {
         double value =
@@ -169,28 +138,12 @@ static void a_heading_turns_the_light_and_the_picture_alike(void) {
     assert_between(look_toward(lamp, 1, 2).colors[0][0], 0, 1);
 }
 
-/* From noon to midnight, and as the sky is symmetric, back. */
 static void a_day_has_no_dip_and_no_cast(void) {
     const tuss_sky_desc places[] = {{.dust = 1}, {.latitude = 0.05f, .dust = 4}, {.latitude = 1, .declination = -0.3f}};
     tuss_sky *sky = make_sky(places[0]);
     for (size_t place = 0; place < COUNT_OF(places); place++) {
         assert_ok(tuss_sky_set(sky, &places[place]));
-        double darkest[2] = {INFINITY, INFINITY};
-        for (int minutes = 0; minutes <= 720; minutes += minutes < 180 || minutes > 500 ? 20 : 4) {
-            set_context("place %zu, %d minutes after noon", place, minutes);
-            assert_ok(tuss_scene_set_time(stage.scene, -minutes));
-            set_hours(sky, 12 + minutes / 60.0);
-            tuss_sky_light light = light_of(sky);
-            Vector level = all_light_on(&light, up);
-            double all_around = luminance(
-                plus(times(VECTOR_OF(light.ambient[0]), 1 / sqrt(4 * PI)), times(VECTOR_OF(light.sun), 0.25)));
-            assert_between(luminance(level), 0.1, 1.02 * darkest[0]);
-            assert_between(all_around, 0.04, 1.05 * darkest[1]);
-            darkest[0] = fmin(darkest[0], luminance(level));
-            darkest[1] = fmin(darkest[1], all_around);
-            assert_near(level.y / sqrt(level.x * level.z), 1, 0.07);
-            assert_between(level.z / level.x, 0.7, 3);
-        }
+        assert_day_has_no_dip_and_no_cast(sky);
     }
 }
 
@@ -198,18 +151,7 @@ static void the_picture_of_a_day_has_no_dip(void) {
     tuss_sky *sky = make_sky((tuss_sky_desc){0});
     add(make_model(shape_box(1), grey_material()), stretched(vector(0, -3, 0), vector(500, 1, 500)), 1);
     tuss_view *view = make_view((tuss_view_desc){8, 8, .no_history = true});
-    double darkest = INFINITY;
-    for (int minutes = 0; minutes <= 720; minutes += 15) {
-        set_context("%d minutes before noon", minutes);
-        set_hours(sky, 12 - minutes / 60.0);
-        draw(view);
-        Picture picture = take_picture(view);
-        double sum = 0;
-        for (size_t i = 0; i < picture.size; i++)
-            sum += luminance(color_at(picture, i)) / (double)picture.size;
-        assert_between(sum, 0.03, 1.04 * darkest);
-        darkest = fmin(darkest, sum);
-    }
+    assert_picture_of_day_has_no_dip(sky, &view, 1);
 }
 
 static void the_sun_and_the_moon_stand_where_they_shine_from(void) {
@@ -323,7 +265,7 @@ static void a_sky_that_changes_in_a_pause_is_settled(void) {
     light_of(sky);
     assert_ok(tuss_sky_set(sky, &(tuss_sky_desc){paint_panorama(8, white_everywhere)}));
     tuss_sky_light light = light_of(sky);
-    assert_near(ambient_on(&light, up).x, 1, 0.004);
+    assert_near(ambient_on(&light, UP).x, 1, 0.004);
 }
 
 static double bright_poles(Vector direction) {
@@ -384,7 +326,7 @@ static void bad_settings_are_refused_and_change_nothing(void) {
 static void pixels_that_are_not_numbers_do_no_harm(void) {
     const float pixels[] = {NAN, -1, INFINITY, 1, 1, 1};
     tuss_sky_light light = light_of(make_sky((tuss_sky_desc){{pixels, 2, 1}}));
-    assert_between(length(all_light_on(&light, up)), 0.1, 100);
+    assert_between(length(all_light_on(&light, UP)), 0.1, 100);
 }
 
 static void each_allocation_may_fail(void) {
@@ -403,7 +345,7 @@ static void each_allocation_may_fail(void) {
     watch.failing_allocation = watch.allocations + 1;
     assert_refused(tuss_sky_set(sky, NULL), TUSS_ERROR_HOST_MEMORY, "out of memory");
     tuss_sky_light light = light_of(sky);
-    assert_near(ambient_on(&light, up).x, 1, 0.004);
+    assert_near(ambient_on(&light, UP).x, 1, 0.004);
 }
 
 int main(int count, char **arguments) {

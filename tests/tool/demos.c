@@ -22,8 +22,7 @@ static void test_benchmark_set(void **state) {
 
 static void test_meadow(void **state) {
     (void)state;
-    /* So small a meadow is mostly its clearing, and has no room for all its birches. */
-    assert_true(verify("demo:meadow:400 --frames 30:31") > 100);
+    assert_true(verify("demo:meadow:400 --frames 30:31") > 400);
 }
 
 static void test_town(void **state) {

@@ -23,8 +23,6 @@ static const Birch birches[] = {
 #define TWIG_GAP 0.15f
 #define BRANCH_GAP 0.46f
 
-#define GOLDEN_ANGLE 2.39996f
-
 typedef struct Grower {
     const Meadow *meadow;
     const Birch *birch;

@@ -1,8 +1,6 @@
 /* Grass and flowers. Each plant is a patch of many tufts or stalks, a few paces across. */
 #include "demos/meadow/meadow.h"
 
-#define GOLDEN_ANGLE 2.39996f
-
 typedef struct Grass {
     uint32_t tufts, blades; /* each in the one before */
     float length, width, droop;

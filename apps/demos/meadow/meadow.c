@@ -14,6 +14,8 @@ enum {
 
 #define LEAST_SIDE 64.0f
 #define LEAST_DETAIL 0.1f
+#define BIRCH_SPACING 2.0f
+#define DENSEST_WOOD 0.07f /* birches a square metre; their spacing allows no more */
 
 /* Chalk white, with fine dark dashes around it and black scars where boughs were. */
 static Texel paint_bark(const void *context, float u, float v) {
@@ -61,13 +63,16 @@ static void sow(const Meadow *meadow, tuss_vegetation *vegetation, Cover cover, 
 
 #define KINDS(...) .species = (const uint32_t[]){__VA_ARGS__}, .species_count = COUNT_OF(((uint32_t[]){__VA_ARGS__}))
 
+/* A few more than were asked for, so that chance does not leave fewer. */
+static float birch_density(uint32_t count, float side, float wooded_share) {
+    return (1.01f * (float)count + 3 * sqrtf((float)count)) / (side * side * fmaxf(wooded_share, 1e-4f));
+}
+
 static void sow_layers(const Meadow *meadow, tuss_vegetation *vegetation, uint32_t count) {
-    /* A little more, so that chance seldom leaves fewer than were asked for. */
-    float birches =
-        1.02f * (float)count / (meadow->side * meadow->side * fmaxf(meadow->mean_covers[COVER_WOOD], 0.01f));
+    float birches = fminf(birch_density(count, meadow->side, meadow->mean_covers[COVER_WOOD]), 1);
     sow(meadow, vegetation, COVER_WOOD,
         (tuss_layer_desc){KINDS(TALL_BIRCH, WEEPING_BIRCH, TWIN_BIRCH, YOUNG_BIRCH),
-                          .weights = (const float[]){4, 2, 2, 2}, .density = birches, .spacing = 2,
+                          .weights = (const float[]){4, 2, 2, 2}, .density = birches, .spacing = BIRCH_SPACING,
                           .scale = {0.7f, 1.2f}, .color_spread = 0.3f});
     sow(meadow, vegetation, COVER_SHRUBS,
         (tuss_layer_desc){KINDS(HAZEL, HAWTHORN, JUNIPER), .density = 0.02f, .spacing = 2, .scale = {0.5f, 1.35f},
@@ -129,10 +134,26 @@ static void bake_probes(const Meadow *meadow) {
         workshop->result = tuss_probes_create(workshop->renderer, &desc, &probes);
 }
 
+static float find_wooded_share(const Meadow *meadow) {
+    enum { SAMPLES = 64 };
+    float sum = 0;
+    for (int row = 0; row < SAMPLES; row++)
+        for (int column = 0; column < SAMPLES; column++) {
+            float covers[COVER_COUNT];
+            meadow->landscape.find_covers(meadow, (((float)column + 0.5f) / SAMPLES - 0.5f) * meadow->side,
+                                          (((float)row + 0.5f) / SAMPLES - 0.5f) * meadow->side, covers);
+            sum += covers[COVER_WOOD];
+        }
+    return sum / (SAMPLES * SAMPLES);
+}
+
+/* The middle is a clearing, so a small meadow must be wider than its count says, to reach enough of the woods. */
 static void build(Workshop *workshop, uint32_t count) {
     float detail = glm_clamp((float)count / SMALL_COUNT, LEAST_DETAIL, 1);
     Meadow meadow = {workshop, meadow_landscape(detail), fmaxf(1000 * sqrtf((float)count / USUAL_COUNT), LEAST_SIDE),
                      detail};
+    while (birch_density(count, meadow.side, find_wooded_share(&meadow)) > DENSEST_WOOD)
+        meadow.side *= 1.04f;
     light(workshop);
     meadow_make_land(&meadow);
     bake_probes(&meadow);

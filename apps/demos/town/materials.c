@@ -71,7 +71,7 @@ static Texel paint_leaves(const void *context, float u, float v) {
     enum { LEAVES = 46 };
     Texel texel = {grey(0.8f), .is_hole = true};
     for (int i = 0; i < LEAVES; i++) {
-        float angle = 2.4f * (float)i; /* the golden angle */
+        float angle = GOLDEN_ANGLE * (float)i;
         float distance = 0.39f * sqrtf(1 - (float)i / LEAVES);
         float x = u - 0.5f - distance * cosf(angle);
         float y = v - 0.5f - distance * sinf(angle);
