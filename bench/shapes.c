@@ -127,5 +127,5 @@ void paint_texture(uint8_t *pixels, uint32_t side, size_t seed) {
     for (size_t i = 0; i < (size_t)side * side; i++)
         for (size_t channel = 0; channel < 4; channel++)
             pixels[4 * i + channel] =
-                channel == 3 ? 255 : (uint8_t)(colors[(i % side + i / side) / 16 % 2] >> 8 * channel);
+                (uint8_t)(channel == 3 ? 255 : colors[(i % side + i / side) / 16 % 2] >> 8 * channel);
 }
