@@ -55,7 +55,7 @@ static void count_pole_pixels(tuss_view *view, double size, float lod_error, dou
     }
 }
 
-/* The levels of bearers who are 24, 12 and 6 pixels tall are drawn large. At the last size a pole is an eighth of a
+/* The levels of bearers who are 24, 12 and 6 pixels tall are drawn large. At the last size a pole is a quarter of a
  * pixel wide, and may be one triangle, which shows only from some sides. */
 static void banners_keep_their_poles(void) {
     stage_restart((StageDesc){.plain = true});

@@ -118,9 +118,9 @@ static void draw_shield(Workshop *workshop) {
     workshop->pen.model_from_pen = before;
 }
 
-static void draw_spear(Workshop *workshop, float top) {
-    use_own(workshop, 0xa88050);
-    shape_tube(workshop, xyz(grip.x, 0.4f, grip.z), xyz(grip.x, top, grip.z), 0.02f, 0.018f, 5);
+static void draw_spear(Workshop *workshop, float top, float radius, uint32_t color) {
+    use_own(workshop, color);
+    shape_tube(workshop, xyz(grip.x, 0.4f, grip.z), xyz(grip.x, top, grip.z), radius, 0.9f * radius, 5);
     use_own(workshop, 0xe4e8ec);
     shape_tube(workshop, xyz(grip.x, top, grip.z), xyz(grip.x, top + 0.08f, grip.z), 0.018f, 0.045f, 4);
     shape_tube(workshop, xyz(grip.x, top + 0.08f, grip.z), xyz(grip.x, top + 0.34f, grip.z), 0.045f, 0.002f, 4);
@@ -196,9 +196,12 @@ tuss_crowd *make_soldiers(Workshop *workshop, size_t count, bool bear_banners) {
     draw_shield(workshop);
     workshop->pen.joint = SPEAR_ARM;
     draw_arm(workshop, grip);
-    draw_spear(workshop, bear_banners ? 4.3f : 2.75f);
-    if (bear_banners)
+    if (bear_banners) {
+        draw_spear(workshop, 4.3f, 0.04f, 0x2c1c14); /* stout and dark, to show against the grass from afar */
         draw_banner(workshop, 4.25f);
+    } else {
+        draw_spear(workshop, 2.75f, 0.02f, 0xa88050);
+    }
     tuss_figure_desc desc = {
         .joint_count = JOINT_COUNT, .clips = clips, .clip_count = COUNT_OF(clips), .pose = pose_soldier};
     return workshop_crowd(workshop, desc, TUSS_TEAM_BY_ALPHA, count);

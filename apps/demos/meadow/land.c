@@ -14,7 +14,7 @@ static float height_at(const Meadow *meadow, float x, float z) {
     float knoll = -11 * (1 - expf(-hypotf(0.6f * x, fminf(z, 0)) / 85));
     float rolling = 30 * (fractal(x / 260 + 31.4f, z / 260 + 17.2f, 1, 0, 3) - 0.5f) * ease(15, 240, away);
     float rim = 48 * ease(230, 500, away) * ease(1100, 520, away) * (0.45f + noise(x / 330 + 9, z / 330 + 4, 2, 0));
-    float outside = fmaxf(fabsf(x), fabsf(z)) - meadow->side / 2;
+    float outside = hypotf(fmaxf(fabsf(x) - meadow->side / 2, 0), fmaxf(fabsf(z) - meadow->side / 2, 0));
     float far = ease(600, 2600, outside) + 0.22f * ease(700, 2000, away);
     if (far == 0)
         return knoll + rolling + rim;
@@ -63,10 +63,15 @@ vec3s meadow_color_at(const Meadow *meadow, float x, float z, const float covers
     float dryness = fractal(x / 55 + 0.3f * z / 55, z / 55, 10, 0, 4);
     vec3s color = mix(srgb(0x4f7a26), srgb(0x7a9434), ease(0.25f, 0.55f, dryness));
     color = mix(color, srgb(0xa0a050), ease(0.55f, 0.8f, dryness));
-    color = mix(color, srgb(0x4a6a28), 0.7f * covers[COVER_WOOD]);
-    color = mix(color, srgb(0xc0c8a0), 0.16f * covers[COVER_DAISIES]);
+    color = mix(color, srgb(0x3a5820), 0.8f * covers[COVER_WOOD]);
+    color = mix(color, srgb(0xb8cc80), 0.2f * covers[COVER_DAISIES]);
     color = mix(color, srgb(0xc8b428), 0.3f * covers[COVER_BUTTERCUPS]);
-    color = mix(color, srgb(0x665ca0), 0.3f * covers[COVER_LUPINS]);
+
+    /* Violet mixed evenly with green would be grey, so a drift of lupins has a rim of their leaves. Near the
+     * cameras it has only those. */
+    color = mix(color, srgb(0x3c6c3c), 0.6f * covers[COVER_LUPINS]);
+    float bloom = ease(0.2f, 0.7f, covers[COVER_LUPINS] * noise(x / 2.3f, z / 2.3f, 13, 0));
+    color = mix(color, srgb(0x6454b4), 0.48f * bloom * ease(25, 60, hypotf(x, z)));
     return times(color, 0.8f + 0.16f * noise(x / 1.7f, z / 1.7f, 11, 0) + 0.1f * noise(x / 5.3f, z / 5.3f, 12, 0));
 }
 
@@ -98,7 +103,9 @@ static void paint_maps(Meadow *meadow, uint8_t (*photograph)[4]) {
 
 void meadow_make_land(Meadow *meadow) {
     static const tuss_terrain_layer layers[] = {
-        {.color = {0.05f, 0.095f, 0.022f}, .mottle = {0.12f, 0.17f, 0.04f}, .bumpiness = 0.35f},
+        /* Pasture, far woods and bare fell. */
+        {.color = {0.075f, 0.16f, 0.022f}, .mottle = {0.17f, 0.23f, 0.04f}, .bumpiness = 0.3f},
+        {.color = {0.028f, 0.062f, 0.016f}, .mottle = {0.06f, 0.11f, 0.024f}, .bumpiness = 0.9f, .heights = {60, 5000, 150}},
         {.color = {0.11f, 0.12f, 0.05f},
          .mottle = {0.15f, 0.13f, 0.1f},
          .bumpiness = 0.6f,
