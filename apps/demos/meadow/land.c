@@ -105,7 +105,10 @@ void meadow_make_land(Meadow *meadow) {
     static const tuss_terrain_layer layers[] = {
         /* Pasture, far woods and bare fell. */
         {.color = {0.075f, 0.16f, 0.022f}, .mottle = {0.17f, 0.23f, 0.04f}, .bumpiness = 0.3f},
-        {.color = {0.028f, 0.062f, 0.016f}, .mottle = {0.06f, 0.11f, 0.024f}, .bumpiness = 0.9f, .heights = {60, 5000, 150}},
+        {.color = {0.028f, 0.062f, 0.016f},
+         .mottle = {0.06f, 0.11f, 0.024f},
+         .bumpiness = 0.9f,
+         .heights = {60, 5000, 150}},
         {.color = {0.11f, 0.12f, 0.05f},
          .mottle = {0.15f, 0.13f, 0.1f},
          .bumpiness = 0.6f,
