@@ -79,6 +79,8 @@ typedef struct GpuBackend {
     void (*group_begin)(tuss_device *device, GpuName name);
     void (*group_end)(tuss_device *device);
 
+    /* Finishes the pipelines of the commands so far; NULL if each command does that itself. */
+    tuss_result (*compile)(tuss_device *device);
     tuss_result (*submit)(tuss_device *device);
     /* Advances `finished_frame` toward `frame`: all the way if `wait`, and otherwise as far as the GPU has come. */
     tuss_result (*retire)(tuss_device *device, uint64_t frame, bool wait);

@@ -49,8 +49,19 @@ static void stamp(tuss_device *device, uint8_t tag) {
     device->backend->stopwatch_stamp(device, stopwatch, stopwatch->mark_count++);
 }
 
+/* A command can also bring to light that an earlier one has failed. */
+static void note(tuss_device *device, tuss_result result) {
+    device->failure = device->failure != TUSS_OK ? device->failure : result;
+}
+
+tuss_result gpu_failure(tuss_device *device) {
+    if (device->backend->compile)
+        note(device, device->backend->compile(device));
+    return device->failure;
+}
+
 tuss_result gpu_take_failure(tuss_device *device) {
-    tuss_result failure = device->failure;
+    tuss_result failure = gpu_failure(device);
     device->failure = TUSS_OK;
     return failure;
 }
@@ -114,14 +125,14 @@ void gpu_dispatch(tuss_device *device, const GpuDispatch *dispatch) {
     if (device->failure == TUSS_OK)
         device->failure = check_storage(device, dispatch->shader, &dispatch->arguments, false);
     if (device->failure == TUSS_OK)
-        device->failure = device->backend->dispatch(device, dispatch);
+        note(device, device->backend->dispatch(device, dispatch));
     gpu_group_end(device);
 }
 
 void gpu_pass_begin(tuss_device *device, const GpuPass *pass) {
     gpu_group_begin_pass(device, pass);
     if (device->failure == TUSS_OK)
-        device->failure = device->backend->pass_begin(device, pass);
+        note(device, device->backend->pass_begin(device, pass));
 }
 
 void gpu_draw(tuss_device *device, const GpuDraw *draw) {
@@ -135,7 +146,7 @@ void gpu_draw(tuss_device *device, const GpuDraw *draw) {
     if (device->failure == TUSS_OK)
         device->failure = check_storage(device, draw->vertex, &draw->arguments, true);
     if (device->failure == TUSS_OK)
-        device->failure = device->backend->draw(device, draw);
+        note(device, device->backend->draw(device, draw));
 }
 
 void gpu_pass_end(tuss_device *device) {

@@ -379,6 +379,9 @@ void gpu_hand_to_host(tuss_device *device, const GpuBinding *uses, size_t count)
 /* Ends the frame and stops the stopwatch. In a host's frame, it records into the host's command buffer instead. */
 tuss_result gpu_submit(tuss_device *device);
 
+/* The error of a command of this frame that failed. To know, it must compile their pipelines, so ask seldom. */
+tuss_result gpu_failure(tuss_device *device);
+
 /* For a call that submits nothing: returns the error of a command that failed, and spares the next frame. */
 tuss_result gpu_take_failure(tuss_device *device);
 

@@ -132,7 +132,7 @@ static tuss_result grow_texture(tuss_device *device, GpuTable *table, size_t byt
     if (copies)
         dispatch(device, &shader_copy_table, gpu_write_table(grown), gpu_read_table(table->buffer),
                  (ScatterParameters){(uint32_t)(table->buffer->size / sizeof(Vector))});
-    if (!copies || device->failure != TUSS_OK)
+    if (!copies || gpu_failure(device) != TUSS_OK)
         gpu_table_edit(table, 0, table->count);
     gpu_buffer_destroy(device, &table->buffer);
     table->buffer = grown;

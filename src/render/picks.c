@@ -42,7 +42,7 @@ static tuss_result copy_pixels(tuss_renderer *renderer, PickRequest *request, co
         TRY(gpu_buffer_reserve(device, &request->data, GPU_ACCOUNT_READBACK, pixels * sizeof(DataPixel), 0, 0));
         gpu_texture_copy(device, renderer->images[PLANE_DEPTH], placed, request->depths);
         gpu_texture_copy(device, renderer->images[PLANE_DATA], placed, request->data);
-        TRY(device->failure);
+        TRY(gpu_failure(device));
     }
     request->rect = rect;
     request->drawn = *drawn;

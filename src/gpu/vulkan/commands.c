@@ -52,6 +52,8 @@ static void push_parameters(Vulkan *vulkan, const Pipeline *pipeline, const GpuA
 
 static void replay_dispatch(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
     const Dispatch *dispatch = arguments;
+    if (vulkan->is_skipping)
+        return;
     if (dispatch->indirect)
         vulkan->api.vkCmdDispatchIndirect(commands, dispatch->indirect, dispatch->indirect_offset);
     else
@@ -96,8 +98,7 @@ static void replay_draw_state(Vulkan *vulkan, VkCommandBuffer commands, const vo
     }
 }
 
-static void replay_draw(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
-    const Draw *draw = arguments;
+static void issue_draw(Vulkan *vulkan, VkCommandBuffer commands, const Draw *draw) {
     const uint32_t stride = sizeof(GpuDrawCommand);
     if (draw->kind == DRAW_MESHES)
         vulkan->api.vkCmdDrawMeshTasksIndirectEXT(commands, draw->commands, draw->command_offset, 1, 0);
@@ -121,9 +122,15 @@ static void replay_draw(Vulkan *vulkan, VkCommandBuffer commands, const void *ar
     }
 }
 
+static void replay_draw(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
+    if (!vulkan->is_skipping)
+        issue_draw(vulkan, commands, arguments);
+}
+
 static void replay_direct_draw(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
     const GpuDrawCommand *command = arguments;
-    vulkan->api.vkCmdDraw(commands, command->index_count, command->instance_count, 0, 0);
+    if (!vulkan->is_skipping)
+        vulkan->api.vkCmdDraw(commands, command->index_count, command->instance_count, 0, 0);
 }
 
 static Draw describe_indexed(const tuss_device *device, const GpuDraw *draw) {
@@ -139,7 +146,7 @@ static Draw describe_indexed(const tuss_device *device, const GpuDraw *draw) {
 
 void vulkan_draw_now(Vulkan *vulkan, VkCommandBuffer commands, const GpuDraw *draw) {
     Draw step = describe_indexed(&vulkan->base, draw);
-    replay_draw(vulkan, commands, &step);
+    issue_draw(vulkan, commands, &step);
 }
 
 static void set_draw_state(Vulkan *vulkan, const GpuDraw *draw) {

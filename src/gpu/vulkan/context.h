@@ -120,6 +120,12 @@ typedef struct Pipeline {
     VkPipelineLayout layout;
     VkPipeline handle;
     VkShaderStageFlags stages;
+
+    /* Until it has been compiled. */
+    VkShaderModule modules[2];
+    bool is_due;
+    tuss_result result;
+    uint32_t good_from; /* commands from before so many `failed_compiles` cannot use it */
 } Pipeline;
 
 typedef struct RenderPass {
@@ -147,6 +153,7 @@ typedef struct OpenPass {
 typedef struct Bound {
     uint32_t pipeline; /* 1 + its index, or 0 */
     uint32_t count;
+    uint64_t failed_compiles; /* by then */
     union {
         VkDescriptorBufferInfo buffer;
         VkDescriptorImageInfo image;
@@ -221,6 +228,13 @@ typedef struct Vulkan {
     Garbage *oldest_garbage, *newest_garbage;
 
     ARRAY(Pipeline) pipelines;
+    size_t due_pipelines; /* all that are due are among so many of the last */
+
+    /* As after any command that fails, dispatches and draws are left out from a pipeline that did not compile up to
+     * where that became known. Each such discovery counts one, and playing skips binds with a count below
+     * `skipped_until`. */
+    uint32_t failed_compiles, skipped_until;
+    bool is_skipping;
     ARRAY(RenderPass) render_passes;
     Framebuffer *framebuffers;
     VkSampler samplers[SAMPLER_KINDS];
@@ -344,8 +358,9 @@ tuss_result vulkan_module_create(Vulkan *vulkan, tuss_spirv code, VkShaderModule
 
 /* pipeline.c */
 PipelineKey vulkan_pipeline_key(const GpuArguments *arguments);
-/* The pointer lasts until the next call. */
+/* The pointer lasts until the next call. A new pipeline has no handle until the second of these. */
 tuss_result vulkan_pipeline(Vulkan *vulkan, const PipelineKey *key, const Pipeline **pipeline);
+tuss_result vulkan_compile_pipelines(tuss_device *device);
 void vulkan_pipelines_destroy(Vulkan *vulkan);
 
 /* pass.c */

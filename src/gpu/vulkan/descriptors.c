@@ -132,6 +132,11 @@ tuss_result vulkan_take_set(Vulkan *vulkan, VkDescriptorSetLayout layout, VkDesc
 static void replay_bind(Vulkan *vulkan, VkCommandBuffer commands, const void *arguments) {
     const Bound *bound = arguments;
     const Pipeline *pipeline = &vulkan->pipelines.data[bound->pipeline - 1];
+    if (bound->failed_compiles < pipeline->good_from)
+        vulkan->skipped_until = (uint32_t)bound->failed_compiles + 1;
+    vulkan->is_skipping = bound->failed_compiles < vulkan->skipped_until;
+    if (vulkan->is_skipping)
+        return;
     VkDescriptorSet sets[2] = {VK_NULL_HANDLE, vulkan->texture_set};
     vulkan->is_lost |= vulkan_take_set(vulkan, pipeline->set_layout, sets) != TUSS_OK;
     if (vulkan->is_lost)
@@ -162,6 +167,7 @@ tuss_result vulkan_bind(Vulkan *vulkan, const Pipeline *pipeline, const GpuBindi
     Bound bound;
     memset(&bound, 0, sizeof bound);
     bound.pipeline = (uint32_t)(pipeline - vulkan->pipelines.data) + 1;
+    bound.failed_compiles = vulkan->failed_compiles;
     for (const GpuBinding *binding = bindings; binding < bindings + GPU_MAX_BINDINGS; binding++) {
         if (binding->texture) {
             VkDescriptorImageInfo *image = &bound.descriptors[bound.count++].image;

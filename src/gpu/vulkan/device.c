@@ -151,6 +151,7 @@ const GpuBackend vulkan_backend = {
     .name_object = vulkan_name_object,
     .group_begin = vulkan_group_begin,
     .group_end = vulkan_group_end,
+    .compile = vulkan_compile_pipelines,
     .submit = vulkan_submit,
     .retire = vulkan_retire,
 };

@@ -1,4 +1,5 @@
-/* Makes a pipeline when a command first needs it, and keeps it. */
+/* Makes a pipeline when a command first needs it, and keeps it. A driver can take a second over each, so those that a
+ * frame adds are compiled together, in jobs, before its commands are played. */
 #include "gpu/vulkan/context.h"
 
 #include <inttypes.h>
@@ -157,22 +158,40 @@ static tuss_result create_compute(Vulkan *vulkan, const VkPipelineShaderStageCre
     return TUSS_OK;
 }
 
-/* Leaves the shader modules in `stages`, for the caller to destroy. */
-static tuss_result compile(Vulkan *vulkan, VkPipelineShaderStageCreateInfo stages[2], Pipeline *pipeline) {
+static VkShaderStageFlagBits stage_of(const PipelineKey *key, size_t shader) {
+    if (!key->shaders[1])
+        return VK_SHADER_STAGE_COMPUTE_BIT;
+    if (shader == 1)
+        return VK_SHADER_STAGE_FRAGMENT_BIT;
+    return key->vertex_layout ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_MESH_BIT_EXT;
+}
+
+static tuss_result prepare(Vulkan *vulkan, Pipeline *pipeline) {
     const PipelineKey *key = &pipeline->key;
-    bool draws = key->shaders[1] != NULL;
-    VkShaderStageFlagBits geometry = key->vertex_layout ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_MESH_BIT_EXT;
-    stages[0].stage = draws ? geometry : VK_SHADER_STAGE_COMPUTE_BIT;
-    stages[1].stage = VK_SHADER_STAGE_FRAGMENT_BIT;
-    for (int i = 0; i < 1 + draws; i++) {
-        TRY(vulkan_module_create(vulkan, code_of(vulkan, key->shaders[i]), &stages[i].module));
-        stages[i].sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
-        stages[i].pName = "main";
-        vulkan_name(vulkan, VK_OBJECT_TYPE_SHADER_MODULE, &stages[i].module, key->shaders[i]->name);
-        pipeline->stages |= stages[i].stage;
+    for (size_t i = 0; i < 2 && key->shaders[i]; i++) {
+        TRY(vulkan_module_create(vulkan, code_of(vulkan, key->shaders[i]), &pipeline->modules[i]));
+        vulkan_name(vulkan, VK_OBJECT_TYPE_SHADER_MODULE, &pipeline->modules[i], key->shaders[i]->name);
+        pipeline->stages |= stage_of(key, i);
     }
-    TRY(create_layout(vulkan, pipeline));
-    return draws ? create_graphics(vulkan, stages, pipeline) : create_compute(vulkan, stages, pipeline);
+    return create_layout(vulkan, pipeline);
+}
+
+static void compile(void *context, size_t job) {
+    Vulkan *vulkan = context;
+    Pipeline *pipeline = &vulkan->pipelines.data[vulkan->pipelines.count - 1 - job];
+    if (!pipeline->is_due)
+        return;
+    const PipelineKey *key = &pipeline->key;
+    VkSpecializationMapEntry constant = {0, 0, sizeof key->variant};
+    VkSpecializationInfo variant = {1, &constant, sizeof key->variant, &key->variant};
+    VkPipelineShaderStageCreateInfo stages[2];
+    for (size_t i = 0; i < COUNT_OF(stages); i++)
+        stages[i] = (VkPipelineShaderStageCreateInfo){.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                                      .stage = stage_of(key, i),
+                                                      .module = pipeline->modules[i],
+                                                      .pName = "main",
+                                                      .pSpecializationInfo = &variant};
+    pipeline->result = (key->shaders[1] ? create_graphics : create_compute)(vulkan, stages, pipeline);
 }
 
 static void name_pipeline(Vulkan *vulkan, const Pipeline *pipeline) {
@@ -185,34 +204,65 @@ static void name_pipeline(Vulkan *vulkan, const Pipeline *pipeline) {
     vulkan_name(vulkan, VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, &pipeline->set_layout, name.text);
 }
 
-static void destroy(Vulkan *vulkan, const Pipeline *pipeline) {
+static void destroy_modules(Vulkan *vulkan, Pipeline *pipeline) {
+    for (size_t i = 0; i < COUNT_OF(pipeline->modules); i++) {
+        vulkan->api.vkDestroyShaderModule(vulkan->device, pipeline->modules[i], NULL);
+        pipeline->modules[i] = VK_NULL_HANDLE;
+    }
+}
+
+static void destroy(Vulkan *vulkan, Pipeline *pipeline) {
+    destroy_modules(vulkan, pipeline);
     vulkan->api.vkDestroyPipeline(vulkan->device, pipeline->handle, NULL);
     vulkan->api.vkDestroyPipelineLayout(vulkan->device, pipeline->layout, NULL);
     vulkan->api.vkDestroyDescriptorSetLayout(vulkan->device, pipeline->set_layout, NULL);
 }
 
-tuss_result vulkan_pipeline(Vulkan *vulkan, const PipelineKey *key, const Pipeline **pipeline) {
-    for (size_t i = 0; i < vulkan->pipelines.count; i++) {
-        *pipeline = &vulkan->pipelines.data[i];
-        if (memcmp(&(*pipeline)->key, key, sizeof *key) == 0)
-            return TUSS_OK;
-    }
+static tuss_result add_pipeline(Vulkan *vulkan, const PipelineKey *key) {
     TRY(ARRAY_RESERVE(&vulkan->base.host, vulkan->pipelines, vulkan->pipelines.count + 1));
-    Pipeline *made = &vulkan->pipelines.data[vulkan->pipelines.count];
-    *made = (Pipeline){.key = *key};
-    VkSpecializationMapEntry constant = {0, 0, sizeof key->variant};
-    VkSpecializationInfo variant = {1, &constant, sizeof key->variant, &key->variant};
-    VkPipelineShaderStageCreateInfo stages[2] = {{.pSpecializationInfo = &variant}, {.pSpecializationInfo = &variant}};
-    tuss_result result = compile(vulkan, stages, made);
-    if (result == TUSS_OK)
-        name_pipeline(vulkan, made);
-    for (int i = 0; i < 2; i++)
-        vulkan->api.vkDestroyShaderModule(vulkan->device, stages[i].module, NULL);
-    if (result == TUSS_OK)
-        vulkan->pipelines.count++;
-    else
-        destroy(vulkan, made);
-    *pipeline = made;
+    Pipeline made = {.key = *key};
+    tuss_result result = prepare(vulkan, &made);
+    if (result != TUSS_OK) {
+        destroy(vulkan, &made);
+        return result;
+    }
+    vulkan->pipelines.data[vulkan->pipelines.count++] = made;
+    vulkan->due_pipelines++;
+    return TUSS_OK;
+}
+
+tuss_result vulkan_pipeline(Vulkan *vulkan, const PipelineKey *key, const Pipeline **pipeline) {
+    size_t index = 0;
+    while (index < vulkan->pipelines.count && memcmp(&vulkan->pipelines.data[index].key, key, sizeof *key) != 0)
+        index++;
+    if (index == vulkan->pipelines.count)
+        TRY(add_pipeline(vulkan, key));
+    Pipeline *found = &vulkan->pipelines.data[index];
+    if (!found->handle) {
+        found->is_due = true;
+        vulkan->due_pipelines = MAX(vulkan->due_pipelines, vulkan->pipelines.count - index);
+    }
+    *pipeline = found;
+    return TUSS_OK;
+}
+
+tuss_result vulkan_compile_pipelines(tuss_device *device) {
+    Vulkan *vulkan = (Vulkan *)device;
+    host_run_jobs(&device->host, compile, vulkan, vulkan->due_pipelines);
+    tuss_result result = TUSS_OK;
+    for (; vulkan->due_pipelines > 0; vulkan->due_pipelines--) {
+        Pipeline *pipeline = &vulkan->pipelines.data[vulkan->pipelines.count - vulkan->due_pipelines];
+        if (pipeline->is_due && pipeline->result == TUSS_OK) {
+            destroy_modules(vulkan, pipeline);
+            name_pipeline(vulkan, pipeline);
+        } else if (pipeline->is_due) {
+            result = pipeline->result;
+            pipeline->handle = VK_NULL_HANDLE;
+            pipeline->good_from = vulkan->failed_compiles + 1;
+        }
+        pipeline->is_due = false;
+    }
+    vulkan->failed_compiles += result != TUSS_OK;
     return result;
 }
 

@@ -51,6 +51,7 @@ static tuss_result put_off(Vulkan *vulkan, const Script *script) {
 /* Into the host's command buffer, the frame's own, or with no queue for that, the backlog. */
 static void play(Vulkan *vulkan) {
     Script *script = &vulkan->script;
+    (void)gpu_failure(&vulkan->base); /* which compiles what the script binds */
     if (vulkan->host_commands) {
         play_words(vulkan, vulkan->host_commands, vulkan->backlog.data, vulkan->backlog.count);
         play_words(vulkan, vulkan->host_commands, script->words, script->count);

@@ -121,7 +121,7 @@ static tuss_result fill(tuss_renderer *renderer, Atlas *atlas, Guest *guests) {
         if (guests[i].image)
             copy_texture(device, atlas, guests[i]);
     gpu_pass_end(device);
-    return device->failure;
+    return gpu_failure(device);
 }
 
 tuss_result atlas_update(tuss_renderer *renderer, Atlas *atlas) {

@@ -69,7 +69,7 @@ tuss_result inquiry_record(tuss_renderer *renderer, const CullFrame *frame, uint
     inquiry->view = *culler_view(&renderer->canvas.culler, view);
     memcpy(inquiry->view_from_clip, frame->views[view].view->view_from_clip, sizeof inquiry->view_from_clip);
     tuss_result result = record(renderer, frame, view, most_visibles, inquiry);
-    result = result == TUSS_OK ? renderer->device->failure : result;
+    result = result == TUSS_OK ? gpu_failure(renderer->device) : result;
     if (result == TUSS_OK)
         inquiry->device_frame = renderer->device->frame;
     else
