@@ -47,10 +47,12 @@ bool light_choose_sky(Console *console, const Options *options, tuss_renderer *r
 /* The usual lighting height would be above a small scene's roofs. */
 bool light_bake_probes(const Options *options, const Source *source, tuss_renderer *renderer) {
     const double *area = options->probe_area;
-    if ((options->probe_spacing == 0 && area[0] == area[2]) || options->plain)
-        return true;
+    bool bakes = (options->probe_spacing > 0 || area[0] != area[2]) && !options->plain && !options->no_probes;
     tuss_probes *probes = tuss_renderer_get_probes(renderer);
-    tuss_probes_destroy(probes);
+    if (bakes || options->no_probes)
+        tuss_probes_destroy(probes);
+    if (!bakes)
+        return true;
     tuss_probes_desc desc = {.box = {{area[0], 0, area[1]}, {area[2], 0, area[3]}},
                              .spacing = (float)options->probe_spacing,
                              .height = options->probe_spacing > 0 && options->probe_spacing < 2

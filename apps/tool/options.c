@@ -317,6 +317,7 @@ static const Option table[] = {
     {"--sun-color", "R,G,B", DRAWING, parse_sun_color, FIELD(sun), .most = 1000,
      .help = "linear, or one value for all three; 1 is full daylight (the scene's)",
      .expected = "R,G,B or one value, from 0 to 1000"},
+    {"--no-probes", NULL, DRAWING, parse_switch, FIELD(no_probes), .help = "leave out the scene's light probes"},
     {"--no-shadows", NULL, DRAWING, parse_switch, FIELD(no_shadows), .help = "the sun casts no shadows"},
     {"--shadow-cascades", "1..4", DRAWING, parse_whole, FIELD(cascades), .least = 1, .most = TUSS_CASCADE_LIMIT,
      .help = "the shadow maps of each view (4)"},

@@ -69,7 +69,7 @@ typedef struct Options {
     double hours, hours_a_second; /* NaN if not given */
     double probe_spacing;
     double probe_area[4]; /* x and z of two corners */
-    bool no_shadows, no_antialiasing;
+    bool no_probes, no_shadows, no_antialiasing;
     uint64_t cascades, shadow_size, samples;
     double shadow_distance;
 

@@ -69,6 +69,7 @@ static void test_probes(void **state) {
              "%s, \"probes\": {\"grid\": false, \"directions\": 32, \"placed\": [{\"position\": [0, 0, 1]}]}", light);
     write_world(sections);
     assert_true(shoot("world.json").pixels[MIDDLE][0] < open - 20);
+    assert_int_equal(shoot("world.json --no-probes").pixels[MIDDLE][0], open);
     assert_near(shoot("world.json --plain").pixels[MIDDLE][0], open, 1);
     assert_status(shell("tussock verify demo:crags:1 --probes 8 --size 16x16 --frames 0 --path lists --lod-error 4"),
                   0);
