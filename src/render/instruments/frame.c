@@ -202,7 +202,7 @@ static tuss_result start_check(tuss_renderer *renderer, const CullFrame *frame) 
     instruments->frames_to_check = instruments->check_sums.frames;
     tuss_result result =
         self_check_record(&renderer->canvas.culler, frame, view, most_visibles(renderer), &instruments->check);
-    result = result == TUSS_OK ? renderer->device->failure : result;
+    result = result == TUSS_OK ? gpu_failure(renderer->device) : result;
     if (result != TUSS_OK)
         self_check_free(renderer->device, &instruments->check);
     return result;
