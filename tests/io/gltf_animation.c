@@ -132,6 +132,19 @@ static void a_skinned_mesh_follows_its_joint(void **state) {
     assert_values(recorded.last_joint.columns[3], 1e-5, 20.0 / 3, 0, 0);
 }
 
+/* A figure rests in the space of its first joint, which no vertex follows here. */
+static void a_figure_past_the_limit_is_refused(void **state) {
+    (void)state;
+    edit(PRIMITIVE "attributes.JOINTS_0=%d",
+         add_accessor(UINT8, "VEC4", BYTES_OF(uint8_t, [0] = 1, [4] = 1, [8] = 1, [11] = 0)));
+    edit(PRIMITIVE "attributes.WEIGHTS_0=%d", ADD_FLOATS("VEC4", [0] = 1, [4] = 1, [8] = 1, [11] = 0));
+    edit("nodes.0.skin=0; nodes.0.children=[1, 2]; nodes.1.scale=[1e20, 1, 1]; nodes.2={}; skins.0.joints=[1, 2]");
+    load_built();
+    assert_result(tuss_gltf_create_figure(recorded.gltf, (tuss_renderer *)&recorded, NULL, &(tuss_figure *){0}),
+                  TUSS_ERROR_LIMIT);
+    assert_logged(TUSS_LOG_ERROR, "nodes[0] is past the limit of 1e+15");
+}
+
 static void ids_take_an_offset(void **state) {
     (void)state;
     build_family();
@@ -180,6 +193,7 @@ int main(void) {
         GLTF_TEST(animations_move_only_what_is_below_their_targets),
         GLTF_TEST(copies_follow_their_node),
         GLTF_TEST(a_skinned_mesh_follows_its_joint),
+        GLTF_TEST(a_figure_past_the_limit_is_refused),
         GLTF_TEST(ids_take_an_offset),
         GLTF_TEST(a_bad_pose_is_refused),
         GLTF_TEST(any_allocation_may_fail),

@@ -47,3 +47,10 @@ tuss_result mesh_bake(Reader *reader, const Matrix *matrix, tuss_mesh_desc *mesh
     }
     return mirrors ? reverse_triangles(reader, mesh) : TUSS_OK;
 }
+
+bool box_is_within_limit(const Box *box) {
+    for (int i = 0; i < 3; i++)
+        if (!(box->min[i] >= -POSITION_LIMIT && box->max[i] <= POSITION_LIMIT))
+            return false;
+    return true;
+}

@@ -76,8 +76,12 @@ static tuss_result describe_meshes(Reader *reader, const Cast *cast, const tuss_
             mesh->mesh.material = materials[mesh->mesh.material.index];
             if (model->bindings && model->bindings[i])
                 TRY(describe_mesh(reader, member, model->bindings[i], mesh));
-            Box unused = box_empty();
-            TRY(mesh_bake(reader, &member->figure_from_mesh, &mesh->mesh, &unused));
+            Box box = box_empty();
+            TRY(mesh_bake(reader, &member->figure_from_mesh, &mesh->mesh, &box));
+            if (!box_is_within_limit(&box))
+                return READER_FAIL(reader, TUSS_ERROR_LIMIT,
+                                   "nodes[%u] is past the limit of %g from its figure's origin",
+                                   member->placement->node, POSITION_LIMIT);
         }
     }
     return TUSS_OK;

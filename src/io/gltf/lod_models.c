@@ -84,11 +84,10 @@ static tuss_result add_member(Reader *reader, const Chain *chain, const Placemen
             TRY(mesh_bake(reader, &matrix, &mesh, box));
         TRY(ARRAY_PUSH(&reader->quiet, gltf->meshes, mesh));
     }
-    for (int i = 0; i < 3; i++)
-        if (!(box->min[i] >= -POSITION_LIMIT && box->max[i] <= POSITION_LIMIT))
-            return READER_FAIL(reader, TUSS_ERROR_LIMIT,
-                               "nodes[%u], in a level of nodes[%u], is past the limit of %g from it", placement->node,
-                               chain->root, POSITION_LIMIT);
+    if (!box_is_within_limit(box))
+        return READER_FAIL(reader, TUSS_ERROR_LIMIT,
+                           "nodes[%u], in a level of nodes[%u], is past the limit of %g from it", placement->node,
+                           chain->root, POSITION_LIMIT);
     return TUSS_OK;
 }
 

@@ -109,6 +109,7 @@ tuss_result lod_join(Reader *reader);
 
 /* Gives the mesh vertices of its own, moved by `matrix`, and adds them to `box`. */
 tuss_result mesh_bake(Reader *reader, const Matrix *matrix, tuss_mesh_desc *mesh, Box *box);
+bool box_is_within_limit(const Box *box); /* POSITION_LIMIT */
 
 /* Parses `text` into `root` and `node_slices`. */
 tuss_result json_read_root(Reader *reader);
