@@ -30,10 +30,11 @@ static void look_at_part(const Portrait *portrait, const FigurePart *part, bool 
 
 static tuss_result bake(Scratch *scratch, Foliage *foliage, float *area_from_above) {
     Figure *figure = &foliage->source;
+    const uint32_t part_count = figure->part_count;
     Portrait portrait = {SIDE, SIDE};
     Sight *sights[FIGURE_PART_LIMIT];
     TRY(SCRATCH_NEW(scratch, portrait.pixels, (size_t)SIDE * SIDE));
-    for (uint32_t part = 0; part < figure->part_count; part++)
+    for (uint32_t part = 0; part < part_count; part++)
         TRY(SCRATCH_NEW(scratch, sights[part], figure->parts[part].vertices.count));
     float slack = DEPTH_SLACK * length3(sub3(foliage->high, foliage->low));
 
@@ -44,10 +45,10 @@ static tuss_result bake(Scratch *scratch, Foliage *foliage, float *area_from_abo
         float share = (float)portrait_draw(&portrait, figure) / (SIDE * SIDE);
         if (i == 0)
             *area_from_above = share * (framing.right - framing.left) * (framing.top - framing.bottom);
-        for (uint32_t part = 0; part < figure->part_count; part++)
+        for (uint32_t part = 0; part < part_count; part++)
             look_at_part(&portrait, &figure->parts[part], foliage_part_is_leafy(foliage, part), slack, sights[part]);
     }
-    for (uint32_t part = 0; part < figure->part_count; part++)
+    for (uint32_t part = 0; part < part_count; part++)
         for (size_t i = 0; i < figure->parts[part].vertices.count; i++) {
             float open = smaller(sights[part][i].seen / sights[part][i].possible / OPEN_SHARE, 1);
             figure->parts[part].vertices.data[i].color.w = LEAST_OPENNESS + (1 - LEAST_OPENNESS) * open;

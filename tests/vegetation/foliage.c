@@ -3,6 +3,7 @@
 #include "vegetation/garden.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <tussock/gltf.h>
 
 enum { HEADINGS = 4, MOST_COPIES = 400 };
@@ -178,8 +179,10 @@ static Flicker measure_flicker(const char *name, const float *film, const float 
 
 /* Antialiasing must be as steady as a picture that is drawn at twice the size. */
 static void edges_do_not_sparkle_in_a_slow_pan(void) {
+    static float truth[PAN_FRAMES * PAN_PIXELS]; /* it is slow to draw, and the same for every variant */
     plant_bush(false);
-    const float *truth = film_pan(6, 0);
+    if (truth[0] == 0)
+        memcpy(truth, film_pan(6, 0), sizeof truth);
     Flicker rough = measure_flicker("without antialiasing", film_pan(1, 0), truth);
     Flicker doubled = measure_flicker("at twice the size", film_pan(2, 0), truth);
     plant_bush(true);
