@@ -73,13 +73,15 @@ VECTORISED static void sift(const View *restrict given, Volume box, const Instan
     const uint32_t unusual = INSTANCE_AFFINE | INSTANCE_HAS_BOUNDS | INSTANCE_ALWAYS_VISIBLE;
     const View view = *given;
     const Clipper clipper = clipper_for_cell(view, box);
+    Clipper narrow = clipper; /* a turn's margin is that of the cell's far corner, and a nearer instance has less */
+    narrow.margin = view.margin;
     for (size_t i = 0; i < CELL_INSTANCES; i++) {
         Instance instance = load(&instances[i]);
         float3 center = view_grid_point(view, instance.x, instance.y, instance.z);
         float radius = 1.001f * fabsf(instance.scale) * reaches[i] + 2 * GRID_STEP;
         radius = instance.model_and_flags & unusual ? BOUNDLESS : radius;
         siftings[i] = (uint32_t)!is_outside_frustum(clipper, sphere_volume(extend(center, radius))) +
-                      (uint32_t)!is_outside_frustum(clipper, sphere_volume(extend(center, -radius)));
+                      (uint32_t)!is_outside_frustum(narrow, sphere_volume(extend(center, -radius)));
     }
 }
 

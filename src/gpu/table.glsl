@@ -6,7 +6,7 @@
 //   WORD_TABLE(binding, name)          declares `uint name(uint index)`
 //   VECTOR_TABLE(binding, name)        declares `uvec4 name(uint index)`, for a table of records of several kinds
 //   READER(Type, name, table)          declares `Type name(uint first)`, which reads from that vector of such a table
-//   on OUTPUT_TABLE(binding, Type, name)  declares `void name(uint index, Type record)`
+//   OUTPUT_TABLE(binding, Type, name)  declares `void name(uint index, Type record)`
 #ifndef GPU_TABLE_GLSL
 #define GPU_TABLE_GLSL
 

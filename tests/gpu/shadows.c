@@ -323,7 +323,7 @@ static void on_clusters_a_caster_that_shades_nothing_in_view_is_culled(void) {
     assert_between(found.casters_unculled, 1, TUSS_CASCADE_LIMIT);
 }
 
-/* Where memory allows, the last view takes the image past 8,192 texels a side. */
+/* Where the device allows, the last view takes the image past 8,192 texels a side. */
 static void dispatches_do_not_grow_with_shadowed_views(void) {
     start_under_sun(vector(0, 1, 0));
     add(make_quad(), level_quad(vector(0, 0, 0), 0.1), 1);
@@ -333,7 +333,8 @@ static void dispatches_do_not_grow_with_shadowed_views(void) {
     desc.triangle_budget = 100;
     tuss_view *views[8];
     for (size_t i = 0; i < COUNT_OF(views); i++) {
-        if (i + 1 == COUNT_OF(views) && tuss_device_get_info(stage.device)->memory_bytes >= UINT64_C(8) << 30)
+        if (i + 1 == COUNT_OF(views) && tuss_device_get_info(stage.device)->memory_bytes >= UINT64_C(8) << 30 &&
+            test_device_desc().texture_limit == 0)
             desc.shadows.size = 4096;
         views[i] = make_view(desc);
     }

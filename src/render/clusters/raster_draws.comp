@@ -9,15 +9,15 @@ void main() {
     uint index = first + gl_WorkGroupID.x;
     if (index >= end)
         return;
-    uint triangles = 0u;
+    if (gl_GlobalInvocationID.x == 0u)
+        count_drawn(end - first, 0u);
     do {
         ClusterDraw draw = draw_pointer(index).value;
-        triangles += triangle_count(draw);
+        if (gl_LocalInvocationID.x == 0u)
+            count_drawn(0u, triangle_count(draw));
         raster_cluster(draw, index << PIXEL_TRIANGLE_BITS, 0u);
         index += gl_NumWorkGroups.x;
         if (index < end)
             barrier();
     } while (index < end);
-    if (gl_LocalInvocationID.x == 0u)
-        count_drawn(gl_WorkGroupID.x == 0u ? end - first : 0u, triangles);
 }
