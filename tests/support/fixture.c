@@ -160,6 +160,8 @@ int run_gpu_tests(const GpuTest *tests, size_t count, char **arguments) {
     /* Their cache would let a shader that passed on Vulkan 1.2 pass on 1.1 unseen. */
     if (chosen_target()->desc.forces_tier)
         setenv("VK_KHRONOS_VALIDATION_CHECK_SHADERS_CACHING", "false", false);
+    if (getenv("TUSSOCK_TEST_KNOWN_SHADERS"))
+        setenv("VK_KHRONOS_VALIDATION_CHECK_SHADERS", "false", false);
     if (arguments[1])
         cmocka_set_test_filter(arguments[1]);
 

@@ -168,7 +168,7 @@ static VkShaderStageFlagBits stage_of(const PipelineKey *key, size_t shader) {
 
 static tuss_result prepare(Vulkan *vulkan, Pipeline *pipeline) {
     const PipelineKey *key = &pipeline->key;
-    for (size_t i = 0; i < 2 && key->shaders[i]; i++) {
+    for (size_t i = 0; i < (key->shaders[1] ? 2u : 1u); i++) {
         TRY(vulkan_module_create(vulkan, code_of(vulkan, key->shaders[i]), &pipeline->modules[i]));
         vulkan_name(vulkan, VK_OBJECT_TYPE_SHADER_MODULE, &pipeline->modules[i], key->shaders[i]->name);
         pipeline->stages |= stage_of(key, i);
