@@ -14,4 +14,4 @@ set_property(TEST gpu-crowd-levels APPEND PROPERTY ENVIRONMENT TUSSOCK_TEST_VARI
 # Once more for each way of culling and of storing tables.
 tussock_test_target(tier-1-least SUBJECTS crowd-units)
 tussock_test_target(tier-2-least SUBJECTS crowd-faults crowd-units ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
-tussock_test_target(tier-3 SUBJECTS crowd-faults crowd-files crowd-units ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
+tussock_test_target(tier-3 SUBJECTS crowd-faults crowd-units THOROUGH crowd-files ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)

@@ -86,7 +86,8 @@ static bool renders_alike(const char *path, const Variant *rival) {
     return is_alike;
 }
 
-static void every_model_renders_alike_on_both_paths(void) {
+/* Unless the run is thorough, it takes every third. */
+static void models_render_alike_on_both_paths(void) {
     const char *folder = data_folder();
     glob_t found;
     for (int i = 0; i < 2; i++) {
@@ -96,7 +97,8 @@ static void every_model_renders_alike_on_both_paths(void) {
     }
     size_t faults = 0;
     const Variant *rival = variants;
-    for (size_t i = 0; i < found.gl_pathc; i++) {
+    size_t step = getenv("TUSSOCK_TEST_THOROUGH") ? 1 : 3;
+    for (size_t i = 0; i < found.gl_pathc; i += step) {
         rival = next_rival(rival);
         faults += !renders_alike(found.gl_pathv[i], rival);
     }
@@ -179,7 +181,7 @@ static void the_alpha_blend_mode_test_has_the_panels_of_its_screenshot(void) {
 int main(int count, char **arguments) {
     (void)count;
     const GpuTest tests[] = {
-        ONCE(every_model_renders_alike_on_both_paths),
+        ONCE(models_render_alike_on_both_paths),
         EACH_VARIANT(the_alpha_blend_mode_test_has_the_panels_of_its_screenshot),
         EACH_VARIANT(real_flat_shaded_models_simplify_and_do_not_tear),
     };

@@ -33,6 +33,8 @@ endfunction()
 tussock_test_one_rasteriser(antialiasing blend driven edits limits lod look masks picks random samples shadows
                             tiers views)
 
+tussock_test_again(samples all LABELS thorough ENVIRONMENT TUSSOCK_TEST_THOROUGH=1)
+
 set(core api chains coverage culling lod occlusion-faults oracle picks random scene-faults shading)
 set(features antialiasing look shadows views)
 
@@ -50,10 +52,10 @@ endif()
 # The slow subjects run once for each way of culling and of storing tables.
 tussock_test_target(tier-1 SUBJECTS api coverage oracle THOROUGH chains culling lod occlusion-faults picks random
                                                                  scene-faults shading ${features})
-tussock_test_target(tier-1-least SUBJECTS ${core} ${features} driven sort THOROUGH blend edits limits)
+tussock_test_target(tier-1-least SUBJECTS ${core} look shadows views driven sort THOROUGH antialiasing blend edits limits)
 tussock_test_target(tier-2 SUBJECTS api coverage oracle shading driven sort
                     THOROUGH chains culling edits lod occlusion-faults picks random scene-faults ${features}
                     ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
-tussock_test_target(tier-2-least SUBJECTS ${core} ${features} blend limits ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
+tussock_test_target(tier-2-least SUBJECTS ${core} ${features} blend THOROUGH limits ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
 tussock_test_target(tier-3 SUBJECTS ${core} ${features} blend driven edits limits sort
                     ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)

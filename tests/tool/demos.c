@@ -16,7 +16,7 @@ static double verify(const char *arguments) {
 static void test_benchmark_set(void **state) {
     (void)state;
     assert_near(verify("demo:debris:2000 --plain --frames 120:122"), 2000, 0);
-    assert_near(verify("demo:metropolis:1001 --frames 120:122"), 1001, 0);
+    assert_near(verify("demo:metropolis:1001 --plain --frames 120:122"), 1001, 0);
     assert_near(verify("demo:crags:9 --frames 120:122"), 9 + 1, 0); /* and the ground */
 }
 

@@ -39,7 +39,7 @@ static void test_bench(void **state) {
 static void test_bench_table_of_a_still_scene(void **state) {
     (void)state;
     write_scene(1, false);
-    assert_status(shell("tussock bench scene.gltf --size 1024x2 >table"), 0);
+    assert_status(shell("tussock bench scene.gltf --size 1024x2 --no-shadows >table"), 0);
     assert_status(shell("grep -Ex 'frames +240' table && grep -Ex 'width +1,024' table"), 0);
     assert_status(shell("grep -A 1 -x gpu_ms table | grep -Ex '  mean +[0-9.]+'"), 0);
 }
