@@ -8,8 +8,8 @@ target_compile_definitions(test-io-support PUBLIC _XOPEN_SOURCE=700)
 target_link_libraries(test-io-support PUBLIC tussock-io meshoptimizer::meshoptimizer PkgConfig::encoders
                                              PkgConfig::cmocka)
 
-foreach(subject disk_cache gltf_animation gltf_faults gltf_files gltf_levels gltf_lights gltf_materials gltf_meshes gltf_samples
-                gltf_scenes image panorama)
+foreach(subject disk_cache gltf_animation gltf_draco gltf_faults gltf_files gltf_levels gltf_lights gltf_materials
+                gltf_meshes gltf_samples gltf_scenes image panorama)
     string(REPLACE _ - name io-${subject})
     tussock_test(${name} SOURCES ${subject}.c LIBRARIES test-io-support LABELS io)
 endforeach()

@@ -25,6 +25,10 @@ TUSS_API Encoded encode_jpeg(const uint8_t *color, int channels, bool progressiv
 /* One triangle, without loss. Attribute 0 is the positions, and 1 the colours, which are not marked as normalised. */
 TUSS_API Encoded encode_draco(const float positions[9], const uint8_t colors[9]);
 
+/* A bumpy square of `side` cells of 1 m a side in X and Z, with metadata. Attributes 0, 1 and 2 are its positions, UVs
+ * and normals. Speed 10 is sequential, and the lower ones predict ever more. */
+TUSS_API Encoded encode_draco_grid(uint32_t side, int speed);
+
 /* The compressions count from none, and those past the lossless ones are PXR24, B44, B44A, DWAA and DWAB. */
 enum { EXR_LOSSLESS_COMPRESSIONS = 5, EXR_COMPRESSIONS = 10 };
 

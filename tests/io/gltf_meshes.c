@@ -1,6 +1,5 @@
 /* Accessors, topologies, compression and the rest pose. */
 #include "io/builder.h"
-#include "io/encoders.h"
 
 #include <math.h>
 #include <meshoptimizer.h>
@@ -213,28 +212,6 @@ static void bad_meshopt_is_refused(void **state) {
     }
 }
 
-static void draco_is_decoded_beside_plain_attributes(void **state) {
-    (void)state;
-    Encoded draco =
-        encode_draco((const float[]){1, 2, 3, 4, 5, 6, 7, 8, 10}, (const uint8_t[]){255, 51, 0, 0, 0, 0, 0, 0, 255});
-    edit("extensionsRequired=['KHR_draco_mesh_compression']; " PRIMITIVE "extensions.KHR_draco_mesh_compression="
-         "{'bufferView': %d, 'attributes': {'POSITION': 0, 'COLOR_0': 1}}",
-         add_view(draco.data, draco.size));
-    free(draco.data);
-    edit("accessors.1={'componentType': 5126, 'type': 'VEC3', 'count': 3}; accessors.2={'componentType': 5121, "
-         "'normalized': true, 'type': 'VEC3', 'count': 3}; " PRIMITIVE
-         "attributes={'NORMAL': 0, 'POSITION': 1, 'COLOR_0': 2}");
-    load_built();
-    assert_values(world_corner(0, 2), 0, 7, 8, 10);
-    assert_values(at_corner(mesh_of(0), mesh_of(0)->colors, 0), 1e-7, 1, 0.2, 0, 1);
-    assert_values(at_vertex(mesh_of(0)->normals, 1), 0, 0, 1, 0);
-
-    edit(PRIMITIVE "extensions.KHR_draco_mesh_compression.attributes.COLOR_0=9");
-    assert_refused(try_built(), TUSS_ERROR_FORMAT, "attributes.COLOR_0 names no Draco attribute");
-    edit("bufferViews.1.byteLength=20");
-    assert_refused(try_built(), TUSS_ERROR_FORMAT, "meshes[0].primitives[0] has Draco data that is damaged");
-}
-
 static void default_weights_morph_and_a_node_may_have_its_own(void **state) {
     (void)state;
     int up = ADD_FLOATS("VEC3", 0, 4, 0, 0, 0, 0, 0, 0, 0);
@@ -361,7 +338,6 @@ int main(void) {
         GLTF_TEST(a_shared_accessor_is_converted_once_and_bounds_follow_the_indices),
         GLTF_TEST(meshopt_modes_and_filters_are_decoded),
         GLTF_TEST(bad_meshopt_is_refused),
-        GLTF_TEST(draco_is_decoded_beside_plain_attributes),
         GLTF_TEST(default_weights_morph_and_a_node_may_have_its_own),
         GLTF_TEST(a_skin_follows_its_joints_and_not_its_node),
         GLTF_TEST(a_primitive_without_joints_follows_its_node),

@@ -6,8 +6,18 @@
 
 typedef struct DracoMesh DracoMesh;
 
-/* Gives TUSS_ERROR_FORMAT or TUSS_ERROR_HOST_MEMORY on failure. */
-TUSS_API tuss_result draco_decode(const uint8_t *data, size_t size, DracoMesh **mesh);
+/* What a stream says of itself. The decoder makes room for that before it reads on. */
+typedef struct DracoCounts {
+    uint32_t triangles;
+    uint32_t vertices;          /* seams may add more, up to three a triangle */
+    uint32_t seamed_attributes; /* each has a table of corners */
+} DracoCounts;
+
+/* Gives TUSS_ERROR_FORMAT, or TUSS_ERROR_UNSUPPORTED for all but a mesh of the versions 2.0 to 2.2. */
+tuss_result draco_read_counts(const uint8_t *data, size_t size, DracoCounts *counts);
+
+/* For a stream whose counts are credible. Gives TUSS_ERROR_FORMAT or TUSS_ERROR_HOST_MEMORY on failure. */
+TUSS_API tuss_result draco_decode(const uint8_t *data, size_t size, size_t most_attributes, DracoMesh **mesh);
 TUSS_API void draco_free(DracoMesh *mesh);
 
 TUSS_API size_t draco_vertex_count(const DracoMesh *mesh);

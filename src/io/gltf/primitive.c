@@ -6,6 +6,12 @@
 
 enum { MODE_TRIANGLES = 4, MODE_STRIP = 5, MODE_FAN = 6 };
 
+/* Exporters leave counts from before the encoder has split and joined vertices, and attributes that nothing names. */
+enum { DRACO_SLACK_FACTOR = 2, DRACO_SPARE_ELEMENTS = 1 << 16, DRACO_SPARE_ATTRIBUTES = 8 };
+
+/* A flat grid of 1,023 cells a side has 2,200, and that grows with the side. */
+enum { DRACO_TRIANGLES_A_BYTE = 1 << 14 };
+
 static const char DRACO[] = "KHR_draco_mesh_compression";
 
 const Field *primitive_field(Reader *reader, const Primitive *primitive, PrimitiveFields *fields) {
@@ -22,6 +28,65 @@ static uint64_t read_mode(const Field *source) {
     return mode;
 }
 
+static size_t count_triangles(size_t corners, uint64_t mode) {
+    return mode == MODE_TRIANGLES ? corners / 3 : MAX(corners, 2) - 2;
+}
+
+static tuss_result check_triangle_count(const Field *source, size_t count) {
+    if (count > TUSS_MODEL_TRIANGLE_LIMIT)
+        return FIELD_FAIL(source, TUSS_ERROR_LIMIT, "has %zu triangles, past the limit of %d", count,
+                          TUSS_MODEL_TRIANGLE_LIMIT);
+    return TUSS_OK;
+}
+
+static void fail_draco(const Field *source, tuss_result result) {
+    field_fail(source, result, "has Draco data that %s",
+               result == TUSS_ERROR_FORMAT        ? "is damaged"
+               : result == TUSS_ERROR_UNSUPPORTED ? "is not a mesh of version 2.0 to 2.2"
+                                                  : "does not fit in memory");
+}
+
+/* Without indices, the accessors may be those of a closed mesh, which has two triangles a vertex. */
+static tuss_result check_draco_agrees(const Field *source, uint32_t positions, DracoCounts counts) {
+    size_t vertices = 0;
+    size_t corners = 0;
+    uint32_t indices = field_index(source, "indices", "accessors");
+    TRY(accessor_read_count(source->reader, positions, &vertices));
+    if (indices != NONE)
+        TRY(accessor_read_count(source->reader, indices, &corners));
+    uint64_t triangles = indices != NONE ? count_triangles(corners, read_mode(source)) : 2 * (uint64_t)vertices;
+    if (counts.triangles > DRACO_SLACK_FACTOR * triangles + DRACO_SPARE_ELEMENTS ||
+        counts.vertices > DRACO_SLACK_FACTOR * MAX((uint64_t)vertices, 3 * triangles) + DRACO_SPARE_ELEMENTS)
+        return FIELD_FAIL(source, TUSS_ERROR_FORMAT,
+                          "has Draco data that claims %" PRIu32 " triangles and %" PRIu32
+                          " vertices, but its accessors have %zu indices and %zu vertices",
+                          counts.triangles, counts.vertices, corners, vertices);
+    return TUSS_OK;
+}
+
+static tuss_result check_draco(const Field *source, const Primitive *primitive, uint32_t positions) {
+    DracoCounts counts;
+    tuss_result result = draco_read_counts(primitive->compressed.data, primitive->compressed.size, &counts);
+    if (result == TUSS_OK && counts.seamed_attributes > primitive->most_attributes)
+        result = TUSS_ERROR_FORMAT;
+    if (result != TUSS_OK) {
+        fail_draco(source, result);
+        return result;
+    }
+    TRY(check_draco_agrees(source, positions, counts));
+    TRY(check_triangle_count(source, counts.triangles));
+    if (MAX(counts.triangles, counts.vertices / 3) / DRACO_TRIANGLES_A_BYTE >= primitive->compressed.size)
+        return FIELD_FAIL(source, TUSS_ERROR_LIMIT,
+                          "has %zu bytes of Draco data for %" PRIu32 " triangles and %" PRIu32
+                          " vertices, past the limit of %d triangles a byte",
+                          primitive->compressed.size, counts.triangles, counts.vertices, DRACO_TRIANGLES_A_BYTE);
+    source->reader->draco_bytes += counts.triangles * sizeof(uint32_t[3]) + counts.vertices * sizeof(float[3]);
+    if (source->reader->draco_bytes > DECODED_BYTE_LIMIT)
+        return FIELD_FAIL(source, TUSS_ERROR_LIMIT, "takes the decoded data past the limit of %d GiB",
+                          (int)(DECODED_BYTE_LIMIT / GIBIBYTE));
+    return TUSS_OK;
+}
+
 tuss_result primitive_begin(Reader *reader, Primitive *primitive) {
     PrimitiveFields fields;
     const Field *source = primitive_field(reader, primitive, &fields);
@@ -30,18 +95,23 @@ tuss_result primitive_begin(Reader *reader, Primitive *primitive) {
         return reader_status(reader);
     field_require(&draco, "bufferView");
     uint32_t view = field_index(&draco, "bufferView", "bufferViews");
-    TRY(reader_status(reader));
-    return buffer_view_read(reader, view, &primitive->compressed, NULL);
+    Field attributes = field_object(source, "attributes");
+    uint32_t positions = field_index(&attributes, "POSITION", "accessors");
+    primitive->most_attributes = json_object_size(field_object(&draco, "attributes").json) + DRACO_SPARE_ATTRIBUTES;
+    if (positions == NONE || reader_status(reader) != TUSS_OK)
+        return reader_status(reader);
+    TRY(buffer_view_read(reader, view, &primitive->compressed, NULL));
+    return check_draco(source, primitive, positions);
 }
 
 void primitive_decompress(Reader *reader, Primitive *primitive) {
     if (!primitive->compressed.data || reader_status(reader) != TUSS_OK)
         return;
-    tuss_result result = draco_decode(primitive->compressed.data, primitive->compressed.size, &primitive->draco);
+    tuss_result result = draco_decode(primitive->compressed.data, primitive->compressed.size,
+                                      primitive->most_attributes, &primitive->draco);
     PrimitiveFields fields;
     if (result != TUSS_OK)
-        field_fail(primitive_field(reader, primitive, &fields), result, "has Draco data that %s",
-                   result == TUSS_ERROR_FORMAT ? "is damaged" : "does not fit in memory");
+        fail_draco(primitive_field(reader, primitive, &fields), result);
 }
 
 static tuss_result read_draco_attribute(const Field *attributes, const Field *ids, const Primitive *primitive,
@@ -124,18 +194,10 @@ static tuss_result read_attributes(const Field *source, Primitive *primitive) {
     return TUSS_OK;
 }
 
-static tuss_result set_triangle_count(const Field *source, Primitive *primitive, size_t count) {
-    primitive->triangle_count = count;
-    if (count > TUSS_MODEL_TRIANGLE_LIMIT)
-        return FIELD_FAIL(source, TUSS_ERROR_LIMIT, "has %zu triangles, past the limit of %d", count,
-                          TUSS_MODEL_TRIANGLE_LIMIT);
-    return TUSS_OK;
-}
-
 /* The decoder gives a list of triangles whatever the mode, and its counts overrule the accessors'. */
 static tuss_result read_draco_triangles(const Field *source, Primitive *primitive) {
     primitive->vertex_count = draco_vertex_count(primitive->draco);
-    TRY(set_triangle_count(source, primitive, draco_triangle_count(primitive->draco)));
+    primitive->triangle_count = draco_triangle_count(primitive->draco);
     uint32_t *indices = reader_allocate(source->reader, primitive->triangle_count, 3 * sizeof *indices);
     TRY(reader_status(source->reader));
     draco_copy_indices(primitive->draco, indices);
@@ -150,7 +212,8 @@ static tuss_result read_triangles(const Field *source, Primitive *primitive, uin
     TRY(accessor_read_indices(reader, field_index(source, "indices", "accessors"), &indices));
     size_t corners = indices.data ? indices.count : primitive->vertex_count;
     primitive->indices = indices.data;
-    TRY(set_triangle_count(source, primitive, mode == MODE_TRIANGLES ? corners / 3 : MAX(corners, 2) - 2));
+    primitive->triangle_count = count_triangles(corners, mode);
+    TRY(check_triangle_count(source, primitive->triangle_count));
     if (mode == MODE_TRIANGLES)
         return TUSS_OK;
 

@@ -26,6 +26,7 @@ typedef struct Primitive {
     uint32_t model;
     uint32_t material; /* in the document's */
     Bytes compressed;
+    size_t most_attributes; /* that it may hold */
     DracoMesh *draco;
     size_t vertex_count, triangle_count;
     Floats attributes[SLOT_COUNT];

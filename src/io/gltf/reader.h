@@ -39,6 +39,7 @@ typedef struct Reader {
     _Atomic tuss_result status;
     _Atomic uint64_t decoded_bytes;
     uint64_t zero_filled_bytes;
+    uint64_t draco_bytes; /* the least that the streams so far will be decoded into */
 
     Assets assets;
     Bytes text, binary_chunk;

@@ -1,4 +1,4 @@
-/* Each limit of docs/limits.md that a file can pass is refused by its name, within a cap on memory and on time. */
+/* Each limit of docs/input.md that a file can pass is refused by its name, within a cap on memory and on time. */
 #include "io/maps/open_world.h"
 
 #include <png.h>
