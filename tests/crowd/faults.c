@@ -140,7 +140,10 @@ static void a_thousand_units_take_a_handful_of_draws(void) {
         put(crowd, i, 0.3 * (double)(i % 10) - 1, 0, 2 * pow(1.008, (double)i));
     tuss_view *view = make_view((tuss_view_desc){SIDE, SIDE});
     draw(view);
-    assert_between(draw(view).draw_calls, 0, 9);
+    tuss_frame_stats stats = draw(view);
+    assert_between(stats.visible_instances, 1, 1000);
+    assert_int_equal(count_in_frustum(view), 1000);
+    assert_between(stats.draw_calls, 0, 9);
 }
 
 static void the_method_follows_the_memory(void) {

@@ -68,7 +68,3 @@ void play(tuss_crowd *crowd, size_t unit, tuss_play desc) {
 void dress(tuss_crowd *crowd, size_t unit, tuss_outfit outfit) {
     assert_ok(tuss_crowd_dress(crowd, unit, &outfit, 0, 1));
 }
-
-void set_time(double seconds) {
-    assert_ok(tuss_scene_set_time(stage.scene, seconds));
-}

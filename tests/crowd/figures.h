@@ -27,6 +27,5 @@ tuss_crowd *make_crowd(tuss_figure *figure, size_t count);
 void put(tuss_crowd *crowd, size_t unit, double column, double row, double depth);
 void play(tuss_crowd *crowd, size_t unit, tuss_play desc);
 void dress(tuss_crowd *crowd, size_t unit, tuss_outfit outfit);
-void set_time(double seconds);
 
 #endif

@@ -1,4 +1,5 @@
 /* Animated glTF files as they are drawn, against rays through an independent evaluation of the glTF rules. */
+#include "crowd/figures.h"
 #include "crowd/marionette.h"
 #include "crowd/reference.h"
 
@@ -18,18 +19,12 @@ typedef struct Subject {
     double duration;
 } Subject;
 
-static Subject open_path(const char *path, const char *clip) {
+static Subject open_subject(const char *path, const char *clip) {
     Subject subject = {.reference = reference_open(path)};
     assert_ok(tuss_gltf_open(&(tuss_gltf_desc){watched_host, path}, &subject.gltf));
     assert_ok(tuss_gltf_find_animation(subject.gltf, clip, &subject.animation));
     subject.duration = tuss_gltf_get_animation(subject.gltf, subject.animation).duration;
     return subject;
-}
-
-static Subject open_sample(const char *name, const char *clip) {
-    char path[4096];
-    (void)snprintf(path, sizeof path, "%s/%s", data_folder(), name);
-    return open_path(path, clip);
 }
 
 static void close_subject(const Subject *subject) {
@@ -59,8 +54,7 @@ static double frame_pose(Oracle *oracle) {
     Vector eye = plus(center, times(unit(vector(0.5, 0.3, 1)), 2 * radius));
     oracle->view = (tuss_view_desc){SIDE, SIDE, .lod_error = TUSS_LOD_FULL_DETAIL};
     oracle->window = (Window){false, -0.8 * radius, 0.8 * radius, -0.8 * radius, 0.8 * radius, radius / 2, 4 * radius};
-    tuss_camera_look_at(&oracle->view.camera, (double[]){eye.x, eye.y, eye.z},
-                        (double[]){center.x, center.y, center.z});
+    aim_camera(&oracle->view.camera, eye, center);
     set_window(&oracle->view.camera, oracle->window);
     return radius;
 }
@@ -108,12 +102,10 @@ static void compare(const Subject *subject, double seconds, double slack, double
     assert_between(turn / covered, 0, degrees);
 }
 
-static tuss_crowd *make_unit(const Subject *subject, tuss_gltf_figure_desc desc) {
+static tuss_figure *import_figure(const Subject *subject, tuss_gltf_figure_desc desc) {
     tuss_figure *figure;
-    tuss_crowd *crowd;
     assert_ok(tuss_gltf_create_figure(subject->gltf, stage.renderer, &desc, &figure));
-    assert_ok(tuss_crowd_create(&(tuss_crowd_desc){figure, 1}, &crowd));
-    return crowd;
+    return figure;
 }
 
 /* A player's poses are exact, and baked ones are within their tolerance. */
@@ -128,10 +120,10 @@ static void check_every_way(Subject subject, const char *clip) {
     tuss_gltf_player_destroy(player);
     for (tuss_animation_method method = TUSS_ANIMATE_JOINTS; method <= TUSS_ANIMATE_VERTICES; method++) {
         stage_restart((StageDesc){0});
-        make_unit(&subject, (tuss_gltf_figure_desc){.clips = {&clip, 1}, .method = method});
+        make_crowd(import_figure(&subject, (tuss_gltf_figure_desc){.clips = {&clip, 1}, .method = method}), 1);
         for (size_t i = 0; i < TIMES; i++) {
             set_context("method %d, at %g of %s", (int)method, shares[i], clip);
-            assert_ok(tuss_scene_set_time(stage.scene, (3 + shares[i]) * subject.duration));
+            set_time((3 + shares[i]) * subject.duration);
             compare(&subject, shares[i] * subject.duration, 1.5e-3, method == TUSS_ANIMATE_JOINTS ? 0.5 : 3);
         }
     }
@@ -139,27 +131,27 @@ static void check_every_way(Subject subject, const char *clip) {
 }
 
 static void the_fox_runs(void) {
-    check_every_way(open_sample("khronos/Fox/Fox.glb", "Run"), "Run");
+    check_every_way(open_subject(data_path("khronos/Fox/Fox.glb"), "Run"), "Run");
 }
 
 static void the_rigged_figure_moves(void) {
-    check_every_way(open_sample("khronos/RiggedFigure/RiggedFigure.glb", "0"), "0");
+    check_every_way(open_subject(data_path("khronos/RiggedFigure/RiggedFigure.glb"), "0"), "0");
 }
 
 static void the_simple_skin_bends(void) {
-    check_every_way(open_sample("khronos/SimpleSkin/SimpleSkin.gltf", "0"), "0");
+    check_every_way(open_subject(data_path("khronos/SimpleSkin/SimpleSkin.gltf"), "0"), "0");
 }
 
 #define KNIGHT "characters/kaykit_knight/Knight.glb"
 
 static void the_knight_strikes(void) {
-    check_every_way(open_sample(KNIGHT, "1H_Melee_Attack_Chop"), "1H_Melee_Attack_Chop");
+    check_every_way(open_subject(data_path(KNIGHT), "1H_Melee_Attack_Chop"), "1H_Melee_Attack_Chop");
 }
 
 static void every_kind_of_key_and_joint_is_played(void) {
     char path[] = "/tmp/tussock-marionette-XXXXXX";
     marionette_write(path);
-    Subject subject = open_path(path, "dance");
+    Subject subject = open_subject(path, "dance");
     assert_int_equal(remove(path), 0);
     check_every_way(subject, "dance");
 }
@@ -171,13 +163,12 @@ static void assert_tips_are_drawn(const Oracle *oracle) {
     for (int side = 0; side < 6; side++) {
         Vector out = times(vector(side / 2 == 0, side / 2 == 1, side / 2 == 2), side % 2 ? 1 : -1);
         Vector tip = find_tip(oracle, out);
-        Vector eye = plus(tip, out);
         tuss_view_desc desc = {
             32,
             32,
             {.projection = TUSS_PROJECTION_ORTHOGRAPHIC, .height = (float)(2 * depth), .far_plane = (float)(1 + depth)},
             .lod_error = TUSS_LOD_FULL_DETAIL};
-        tuss_camera_look_at(&desc.camera, (double[]){eye.x, eye.y, eye.z}, (double[]){tip.x, tip.y, tip.z});
+        aim_camera(&desc.camera, plus(tip, out), tip);
         views[side] = make_view(desc);
     }
     assert_int_equal(culled(verify_views(views, 6)), 6);
@@ -188,12 +179,9 @@ static void assert_tips_are_drawn(const Oracle *oracle) {
 /* A blend is a mean of two poses. The second unit is there to be culled. */
 static void bounds_hold_every_clip_between_keys_and_in_blends(void) {
     const char *const clips[] = {"2H_Melee_Attack_Spin", "Death_A", "Jump_Full_Long", "Running_A"};
-    Subject knight = open_sample(KNIGHT, clips[0]);
-    tuss_figure *figure;
-    tuss_crowd *crowd;
-    assert_ok(
-        tuss_gltf_create_figure(knight.gltf, stage.renderer, &(tuss_gltf_figure_desc){.clips = {clips, 4}}, &figure));
-    assert_ok(tuss_crowd_create(&(tuss_crowd_desc){figure, 2}, &crowd));
+    Subject knight = open_subject(data_path(KNIGHT), clips[0]);
+    tuss_figure *figure = import_figure(&knight, (tuss_gltf_figure_desc){.clips = {clips, 4}});
+    tuss_crowd *crowd = make_crowd(figure, 2);
     assert_ok(tuss_crowd_move(crowd, 1, &(tuss_place){{9, 9, 9}}, 0, 1));
     Oracle *poses = SCRATCH(Oracle, 2);
     Dice dice = {10};
@@ -201,13 +189,13 @@ static void bounds_hold_every_clip_between_keys_and_in_blends(void) {
         double former_share = turn < 4 ? 0 : roll(&dice, 0.2, 0.8);
         set_context("turn %u", turn);
         for (uint32_t i = 2; i-- > 0;) {
-            tuss_play play = {(turn + i) % 4, (float)roll(&dice, 0, 1), .is_paused = true};
-            play.delay = i == 0 ? (float)former_share - 1 : 0;
-            play.blend = i == 0 ? 1 : 0;
-            assert_ok(tuss_crowd_play(crowd, 0, &play, 0, 1));
-            assert_ok(tuss_gltf_find_animation(knight.gltf, clips[play.clip], &knight.animation));
+            tuss_play step = {(turn + i) % 4, (float)roll(&dice, 0, 1), .is_paused = true};
+            step.delay = i == 0 ? (float)former_share - 1 : 0;
+            step.blend = i == 0 ? 1 : 0;
+            play(crowd, 0, step);
+            assert_ok(tuss_gltf_find_animation(knight.gltf, clips[step.clip], &knight.animation));
             reference_pose(&knight.reference, knight.animation,
-                           play.phase * tuss_figure_get_clip(figure, play.clip).duration, &poses[i]);
+                           step.phase * tuss_figure_get_clip(figure, step.clip).duration, &poses[i]);
         }
         for (uint32_t piece = 0; piece < poses->piece_count; piece++)
             for (size_t i = 0; i < poses->pieces[piece].shape.vertex_count; i++) {
@@ -221,14 +209,14 @@ static void bounds_hold_every_clip_between_keys_and_in_blends(void) {
 }
 
 static void parts_and_clips_are_picked_by_name(void) {
-    Subject knight = open_sample(KNIGHT, "Idle");
+    Subject knight = open_subject(data_path(KNIGHT), "Idle");
     const char *const parts[] = {"Knight_*", "handslot.r", "Round_Shield"};
     const char *const clips[] = {"T-Pose", "Sprint"};
     tuss_gltf_figure_desc desc = {{parts, 3}, {clips, 1}, .method = TUSS_ANIMATE_JOINTS};
     uint64_t triangles;
     assert_ok(tuss_gltf_check_figure(knight.gltf, &desc, &triangles));
     assert_int_equal(triangles, 4712 + 300 + 412 + 284);
-    make_unit(&knight, desc);
+    make_crowd(import_figure(&knight, desc), 1);
     tuss_view *view =
         make_view((tuss_view_desc){8, 8, .culling = TUSS_CULLING_NONE, .lod_error = TUSS_LOD_FULL_DETAIL});
     assert_between(draw(view).triangles, (double)triangles - 50, (double)triangles);

@@ -2,7 +2,6 @@
 #include "support/demos.h"
 #include "support/lineup.h"
 
-#include <stdio.h>
 #include <tussock/gltf.h>
 
 enum { POSES = 6, UNITS = 32 * POSES };
@@ -77,8 +76,7 @@ static void banners_keep_their_poles(void) {
 }
 
 static void knights_keep_their_coverage_and_team_colour(void) {
-    char path[4096];
-    (void)snprintf(path, sizeof path, "%s/characters/kaykit_knight/Knight.glb", data_folder());
+    const char *path = data_path("characters/kaykit_knight/Knight.glb");
     stage_restart((StageDesc){.plain = true});
     tuss_gltf *gltf;
     tuss_figure *figure;

@@ -4,7 +4,7 @@ tussock_test(gpu-allocations SOURCES allocations.c features.c files.c life.c sab
              LIBRARIES test-support test-look tussock-io LABELS gpu)
 target_include_directories(test-gpu-allocations SYSTEM PRIVATE ${TUSSOCK_EGL_DIR} ${TUSSOCK_GLES_DIR})
 set_property(TEST gpu-allocations APPEND PROPERTY ENVIRONMENT TUSSOCK_TEST_VARIANTS=lists,compute)
-tussock_test_target(tier-3 SUBJECTS allocations ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
+tussock_test_target(tier-3 SUBJECTS allocations)
 
 # lavapipe is too slow at mesh shaders for more than the sample.
 tussock_test_again(allocations hardware LABELS thorough ENVIRONMENT TUSSOCK_TEST_VARIANTS=hardware)

@@ -164,16 +164,10 @@ static tuss_view *start_fade(tuss_level_desc next) {
     desc.lod_error = 0.5f;
     desc.fade_seconds = 1;
     tuss_view *view = make_view(desc);
-    assert_ok(tuss_scene_set_time(stage.scene, 0));
+    set_time(0);
     draw(view);
     set_error(view, 1.5f);
     return view;
-}
-
-static Picture picture_at_time(tuss_view *view, double seconds) {
-    assert_ok(tuss_scene_set_time(stage.scene, seconds));
-    verify(view);
-    return take_picture(view);
 }
 
 /* Were a pixel covered twice, it would matter which level is in front. */

@@ -147,7 +147,7 @@ static void a_twig_keeps_its_coverage_and_colour(void) {
 
 static tuss_texture_desc load_leaf(const char *name) {
     char path[1024];
-    snprintf(path, sizeof path, "%s/nature/quaternius_megakit/%s.png", data_folder(), name);
+    snprintf(path, sizeof path, "%s/%s.png", data_path("nature/quaternius_megakit"), name);
     png_image image = {.version = PNG_IMAGE_VERSION};
     assert_true(png_image_begin_read_from_file(&image, path));
     image.format = PNG_FORMAT_RGBA;

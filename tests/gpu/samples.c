@@ -2,7 +2,6 @@
 #include "support/stage.h"
 
 #include <glob.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <tussock/gltf.h>
@@ -25,9 +24,7 @@ static tuss_view_desc frame(tuss_gltf_info info, double share, float lod_error) 
     Vector center = times(plus(VECTOR_OF(info.bounds_min), VECTOR_OF(info.bounds_max)), 0.5);
     double radius = length(minus(VECTOR_OF(info.bounds_max), center));
     tuss_view_desc desc = {SIDE, SIDE, .camera.near_plane = (float)(0.01 * radius), .lod_error = lod_error};
-    double eye[3];
-    store_doubles(plus(center, times(unit(vector(0.41, 0.33, 1)), 1.8 * radius / share)), eye);
-    tuss_camera_look_at(&desc.camera, eye, (double[]){center.x, center.y, center.z});
+    aim_camera(&desc.camera, plus(center, times(unit(vector(0.41, 0.33, 1)), 1.8 * radius / share)), center);
     return desc;
 }
 
@@ -88,13 +85,9 @@ static bool renders_alike(const char *path, const Variant *rival) {
 
 /* Unless the run is thorough, it takes every third. */
 static void models_render_alike_on_both_paths(void) {
-    const char *folder = data_folder();
     glob_t found;
-    for (int i = 0; i < 2; i++) {
-        char pattern[4096];
-        (void)snprintf(pattern, sizeof pattern, "%s/*/*/*.%s", folder, i == 0 ? "glb" : "gltf");
-        assert_int_equal(glob(pattern, i == 0 ? 0 : GLOB_APPEND, NULL, &found), 0);
-    }
+    assert_int_equal(glob(data_path("*/*/*.glb"), 0, NULL, &found), 0);
+    assert_int_equal(glob(data_path("*/*/*.gltf"), GLOB_APPEND, NULL, &found), 0);
     size_t faults = 0;
     const Variant *rival = variants;
     size_t step = getenv("TUSSOCK_TEST_THOROUGH") ? 1 : 3;
@@ -124,10 +117,8 @@ static void real_flat_shaded_models_simplify_and_do_not_tear(void) {
     const char *names[] = {"khronos/Fox/Fox.glb", "nature/quaternius/BirchTree_2.glb",
                            "nature/quaternius/PineTree_1.glb", "buildings/quaternius/2Story_Columns_Mat.glb"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        char path[4096];
-        (void)snprintf(path, sizeof path, "%s/%s", data_folder(), names[i]);
         set_context("%s", names[i]);
-        tuss_gltf *gltf = open_model(path);
+        tuss_gltf *gltf = open_model(data_path(names[i]));
         tuss_gltf_info info = tuss_gltf_get_info(gltf);
         import(gltf, stage.variant);
         tuss_gltf_close(gltf);
@@ -152,9 +143,7 @@ static Picture portray_before(tuss_view *view, float background) {
  * out the wall behind them. */
 static void the_alpha_blend_mode_test_has_the_panels_of_its_screenshot(void) {
     enum { PANEL_PIXELS = 128, ROWS = PANEL_PIXELS };
-    char path[4096];
-    (void)snprintf(path, sizeof path, "%s/khronos/AlphaBlendModeTest/AlphaBlendModeTest.glb", data_folder());
-    tuss_gltf *gltf = open_model(path);
+    tuss_gltf *gltf = open_model(data_path("khronos/AlphaBlendModeTest/AlphaBlendModeTest.glb"));
     import(gltf, stage.variant);
     tuss_gltf_close(gltf);
     tuss_view *view = make_view((tuss_view_desc){

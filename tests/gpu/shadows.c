@@ -48,7 +48,7 @@ static tuss_transform level_quad(Vector center, double half_side) {
 
 static tuss_view_desc view_from(Vector eye, Vector target) {
     tuss_view_desc desc = {WIDTH, HEIGHT, .shadows = {.size = MAP_SIZE, .distance = 60}};
-    tuss_camera_look_at(&desc.camera, (double[]){eye.x, eye.y, eye.z}, (double[]){target.x, target.y, target.z});
+    aim_camera(&desc.camera, eye, target);
     return desc;
 }
 

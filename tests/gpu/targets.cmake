@@ -13,6 +13,11 @@ endfunction()
 # tussock_test_target(TARGET SUBJECTS subject... [THOROUGH subject...] [ENVIRONMENT variable=value...])
 function(tussock_test_target target)
     cmake_parse_arguments(PARSE_ARGV 1 run "" "" "SUBJECTS;THOROUGH;ENVIRONMENT")
+    if(target MATCHES "^tier-2")
+        list(APPEND run_ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
+    elseif(target STREQUAL tier-3)
+        list(APPEND run_ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
+    endif()
     foreach(subject ${run_SUBJECTS} ${run_THOROUGH})
         set(labels targets ${target})
         if(subject IN_LIST run_THOROUGH)
@@ -54,8 +59,6 @@ tussock_test_target(tier-1 SUBJECTS api coverage oracle THOROUGH chains culling 
                                                                  scene-faults shading ${features})
 tussock_test_target(tier-1-least SUBJECTS ${core} look shadows views driven sort THOROUGH antialiasing blend edits limits)
 tussock_test_target(tier-2 SUBJECTS api coverage oracle shading driven sort
-                    THOROUGH chains culling edits lod occlusion-faults picks random scene-faults ${features}
-                    ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
-tussock_test_target(tier-2-least SUBJECTS ${core} ${features} blend THOROUGH limits ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
-tussock_test_target(tier-3 SUBJECTS ${core} ${features} blend driven edits limits sort
-                    ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
+                    THOROUGH chains culling edits lod occlusion-faults picks random scene-faults ${features})
+tussock_test_target(tier-2-least SUBJECTS ${core} ${features} blend THOROUGH limits)
+tussock_test_target(tier-3 SUBJECTS ${core} ${features} blend driven edits limits sort)

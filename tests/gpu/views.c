@@ -181,7 +181,7 @@ static void fly_beside(bool has_neighbour, bool no_history, Picture pictures[FLI
     tuss_view *views[] = {make_view(desc), make_view(desc)};
     Dice dice = {11};
     for (int frame = 0; frame < FLIGHT_FRAMES; frame++) {
-        assert_ok(tuss_scene_set_time(stage.scene, frame / 30.0));
+        set_time(frame / 30.0);
         look_at(views[0], vector(0.3, 0.2, 20 - 2 * frame), vector(0, 0, 0));
         tuss_view_desc other = {8 + roll_below(&dice, 40), 30, .lod_error = (float)roll(&dice, 0.1, 8),
                                 .shadows = SHADOWS};

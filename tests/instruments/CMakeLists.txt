@@ -6,8 +6,8 @@ tussock_test(tool-instruments SOURCES tool.c LIBRARIES test-tool-support LABELS 
 
 tussock_test_one_rasteriser(instruments instruments-light)
 tussock_test_target(tier-1-least THOROUGH instruments)
-tussock_test_target(tier-2 THOROUGH instruments instruments-light ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
-tussock_test_target(tier-3 SUBJECTS instruments THOROUGH instruments-light ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
+tussock_test_target(tier-2 THOROUGH instruments instruments-light)
+tussock_test_target(tier-3 SUBJECTS instruments THOROUGH instruments-light)
 
 if(TUSSOCK_VIEWER)
     pkg_check_modules(x11 REQUIRED IMPORTED_TARGET x11 xtst)

@@ -122,6 +122,12 @@ void await_title(const char *scene) {
     AWAIT(find_window(title));
 }
 
+static void move_mouse(int x, int y) {
+    XTranslateCoordinates(display, window, DefaultRootWindow(display), x, y, &x, &y, &(Window){0});
+    XTestFakeMotionEvent(display, -1, x, y, CurrentTime);
+    XSync(display, False);
+}
+
 void open_viewer(const char *arguments, const char *scene) {
     char command[1024];
     snprintf(command, sizeof command, "exec \"$BUILD/tussock\" view %s >poses 2>errors", arguments);
@@ -148,13 +154,7 @@ void press_key(KeySym key) {
     XSync(display, False);
 }
 
-void move_mouse(int x, int y) {
-    XTranslateCoordinates(display, window, DefaultRootWindow(display), x, y, &x, &y, &(Window){0});
-    XTestFakeMotionEvent(display, -1, x, y, CurrentTime);
-    XSync(display, False);
-}
-
-void set_button(unsigned button, bool is_down) {
+static void set_button(unsigned button, bool is_down) {
     XTestFakeButtonEvent(display, button, is_down, CurrentTime);
     XSync(display, False);
 }

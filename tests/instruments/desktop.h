@@ -25,9 +25,7 @@ int await_exit(void);
 const char *viewer_errors(void);
 
 void press_key(KeySym key);
-void move_mouse(int x, int y); /* in the window */
-void set_button(unsigned button, bool is_down);
-void click(int x, int y, unsigned button);
+void click(int x, int y, unsigned button); /* in the window */
 void drag(int x, int y, int across, int down, unsigned button);
 void resize(unsigned width, unsigned height);
 

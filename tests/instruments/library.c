@@ -126,8 +126,7 @@ static void a_point_or_a_key_picks_one_among_those_of_an_id(void) {
     finish();
 }
 
-/* The onlooker sees twice as much, from behind the frozen camera, and only the second layer's wall is out of its way.
- */
+/* The onlooker sees twice as much, from behind the frozen camera. */
 static void a_frozen_camera_colours_what_it_culled_by_the_reason(void) {
     add_suspects();
     tuss_view_desc desc = pixel_view(WIDTH, HEIGHT);
@@ -261,12 +260,8 @@ static void bounds_are_drawn_where_they_are_and_nowhere_else(void) {
     desc.no_history = true;
     inspect(desc);
     uint8_t(*pictures[3])[4];
-    for (size_t i = 0; i < COUNT_OF(pictures); i++) {
-        assert_ok(tuss_inspector_set(inspector, &(tuss_instruments){.shows_bounds = i == 1}));
-        draw(view);
-        pictures[i] = scratch(WIDTH * HEIGHT, 4);
-        assert_ok(tuss_renderer_read(stage.renderer, view, TUSS_OUTPUT_COLOR, pictures[i], 4 * WIDTH * HEIGHT));
-    }
+    for (size_t i = 0; i < COUNT_OF(pictures); i++)
+        pictures[i] = show((tuss_instruments){.shows_bounds = i == 1}, 1).colors;
     assert_false(tuss_renderer_get(stage.renderer).data_outputs);
     assert_memory_equal(pictures[0], pictures[2], 4 * WIDTH * HEIGHT);
     for (size_t column = 0; column < WIDTH; column++)

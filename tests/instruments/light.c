@@ -1,5 +1,5 @@
 /* The colourings that take the ambient light apart. */
-#include "support/scenery.h"
+#include "support/stage.h"
 
 #include <stdlib.h>
 #include <tussock/instruments.h>
@@ -24,10 +24,9 @@ static const uint8_t *shown_at(tuss_coloring coloring, Vector point, Vector norm
 }
 
 static double light_at(tuss_coloring coloring, Vector point, Vector normal) {
-    double value = shown_at(coloring, point, normal)[1] / 255.0;
-    if (coloring == TUSS_COLORING_BAND_1 || coloring == TUSS_COLORING_BAND_2)
-        return (value - 0.5) / 2;
-    return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
+    double shown = shown_at(coloring, point, normal)[1];
+    bool is_signed = coloring == TUSS_COLORING_BAND_1 || coloring == TUSS_COLORING_BAND_2;
+    return is_signed ? (shown / 255 - 0.5) / 2 : linear_from_srgb(shown);
 }
 
 static bool is_too_sparse(tuss_coloring coloring, Vector point) {

@@ -1,5 +1,5 @@
 /* Debug names, as a frame debugger would get them: by standing between the library and the driver. */
-#include "support/scenery.h"
+#include "support/stage.h"
 
 #include <stdio.h>
 #include <string.h>

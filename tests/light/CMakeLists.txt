@@ -4,7 +4,7 @@ tussock_test_one_rasteriser(sky probes)
 
 tussock_test(gpu-meadow-light SOURCES meadow.c meter.c trials.c LIBRARIES test-demos LABELS vegetation thorough)
 
-tussock_test_target(tier-2-least SUBJECTS sky THOROUGH probes ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
-tussock_test_target(tier-3 SUBJECTS sky probes ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
+tussock_test_target(tier-2-least SUBJECTS sky THOROUGH probes)
+tussock_test_target(tier-3 SUBJECTS sky probes)
 
 tussock_test(tool-light SOURCES tool.c LIBRARIES test-tool-support LABELS tool gpu)

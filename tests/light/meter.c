@@ -67,11 +67,7 @@ double matte_light(const float *coefficients, size_t stride, Vector normal) {
 tuss_view_desc meter_view(Vector point, Vector normal, uint32_t width, double pixel) {
     const double gap = 0.3;
     tuss_view_desc desc = {width, 1, .lod_error = TUSS_LOD_FULL_DETAIL, .culling = TUSS_CULLING_FRUSTUM};
-    double eye[3];
-    double target[3];
-    store_doubles(plus(point, times(normal, gap)), eye);
-    store_doubles(point, target);
-    tuss_camera_look_at(&desc.camera, eye, target);
+    aim_camera(&desc.camera, plus(point, times(normal, gap)), point);
     desc.camera.projection = TUSS_PROJECTION_ORTHOGRAPHIC;
     desc.camera.height = (float)pixel;
     desc.camera.far_plane = 1000;

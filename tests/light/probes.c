@@ -21,8 +21,7 @@ typedef struct Yard {
 
 static void add_box(Yard *yard, Vector low, Vector high) {
     tuss_transform transform = stretched(rotate(yard->turn, times(plus(low, high), 0.5)), times(minus(high, low), 0.5));
-    for (int i = 0; i < 4; i++)
-        transform.rotation[i] = yard->turn[i];
+    memcpy(transform.rotation, yard->turn, sizeof yard->turn);
     add_pieces(yard->oracle, yard->model, &yard->shape, 1, false, transform);
 }
 
@@ -314,14 +313,8 @@ static void allocations_may_fail(void) {
     tuss_probes_destroy(make_probes(desc));
     tuss_probes *probes = NULL;
     long turn = 1;
-    for (; !probes; turn += 1 + turn / 12) {
-        watch.failing_allocation = watch.allocations + turn;
-        tuss_result result = tuss_probes_create(stage.renderer, &desc, &probes);
-        watch.failing_allocation = 0;
-        if (result != TUSS_OK)
-            assert_refused(result, TUSS_ERROR_HOST_MEMORY, "out of memory");
-        assert_ptr_equal(tuss_renderer_get_probes(stage.renderer), probes);
-    }
+    for (; runs_out_at(turn, tuss_probes_create(stage.renderer, &desc, &probes)); turn += 1 + turn / 12)
+        assert_true(!probes && !tuss_renderer_get_probes(stage.renderer));
     assert_between(turn, 50, INFINITY);
     assert_near(matte_light(probe_at(probes, 1).sky, 1, UP), 1, 0.01);
 }

@@ -1,8 +1,6 @@
 /* The sky's light against closed forms and brute force, and its picture. */
 #include "light/trials.h"
 
-#include <stdio.h>
-#include <string.h>
 #include <tussock/panorama.h>
 
 enum { NORMALS = 300, SIDE = 24 };
@@ -63,10 +61,8 @@ static void a_mirror_is_sharp_and_a_rough_metal_is_not(void) {
 }
 
 static void a_sunny_photograph_is_within_5_percent_of_brute_force(void) {
-    char path[4096];
-    snprintf(path, sizeof path, "%s/sky/noon_grass/noon_grass_1k.hdr", data_folder());
     tuss_panorama panorama;
-    assert_ok(tuss_panorama_load(&watched_host, path, &panorama));
+    assert_ok(tuss_panorama_load(&watched_host, data_path("sky/noon_grass/noon_grass_1k.hdr"), &panorama));
     tuss_sky_light light = light_of(make_sky((tuss_sky_desc){panorama}));
 
     enum { COUNT = 64 };
@@ -204,13 +200,13 @@ static double dim_everywhere(Vector direction) {
 static tuss_sky_light ease(double (*from)(Vector), double (*to)(Vector), double rate, int frames,
                            double *greatest_step) {
     stage_restart((StageDesc){0});
-    assert_ok(tuss_scene_set_time(stage.scene, 0));
+    set_time(0);
     tuss_sky *sky = make_sky((tuss_sky_desc){paint_panorama(32, from)});
     tuss_sky_light light = light_of(sky);
     assert_ok(tuss_sky_set(sky, &(tuss_sky_desc){paint_panorama(32, to)}));
     for (int frame = 1; frame <= frames; frame++) {
         double before = light.ambient[0][0];
-        assert_ok(tuss_scene_set_time(stage.scene, frame / rate));
+        set_time(frame / rate);
         light = light_of(sky);
         *greatest_step = fmax(*greatest_step, fabs(light.ambient[0][0] / before - 1));
     }
@@ -260,7 +256,7 @@ static void a_moving_picture_eases_and_a_still_is_settled(void) {
 }
 
 static void a_sky_that_changes_in_a_pause_is_settled(void) {
-    assert_ok(tuss_scene_set_time(stage.scene, 3));
+    set_time(3);
     tuss_sky *sky = make_sky((tuss_sky_desc){paint_panorama(8, dim_everywhere)});
     light_of(sky);
     assert_ok(tuss_sky_set(sky, &(tuss_sky_desc){paint_panorama(8, white_everywhere)}));
@@ -333,17 +329,10 @@ static void each_allocation_may_fail(void) {
     const tuss_sky_desc desc = {paint_panorama(8, white_everywhere)};
     tuss_sky *sky = NULL;
     long turn = 1;
-    for (; !sky; turn++) {
-        watch.failing_allocation = watch.allocations + turn;
-        tuss_result result = tuss_sky_create(stage.renderer, &desc, &sky);
-        watch.failing_allocation = 0;
-        if (result != TUSS_OK)
-            assert_refused(result, TUSS_ERROR_HOST_MEMORY, "out of memory");
-        assert_ptr_equal(tuss_renderer_get_sky(stage.renderer), sky);
-    }
-    assert_between(turn, 6, INFINITY);
-    watch.failing_allocation = watch.allocations + 1;
-    assert_refused(tuss_sky_set(sky, NULL), TUSS_ERROR_HOST_MEMORY, "out of memory");
+    for (; runs_out_at(turn, tuss_sky_create(stage.renderer, &desc, &sky)); turn++)
+        assert_true(!sky && !tuss_renderer_get_sky(stage.renderer));
+    assert_between(turn, 5, INFINITY);
+    assert_true(runs_out_at(1, tuss_sky_set(sky, NULL)));
     tuss_sky_light light = light_of(sky);
     assert_near(ambient_on(&light, UP).x, 1, 0.004);
 }

@@ -8,7 +8,7 @@ void assert_day_has_no_dip_and_no_cast(tuss_sky *sky) {
     double darkest[2] = {INFINITY, INFINITY};
     for (int minutes = 0; minutes <= 720; minutes += minutes < 180 ? 20 : 4) {
         set_context("%d minutes after noon", minutes);
-        assert_ok(tuss_scene_set_time(stage.scene, -minutes));
+        set_time(-minutes);
         set_hours(sky, 12 + minutes / 60.0);
         tuss_sky_light light = light_of(sky);
         Vector level = all_light_on(&light, UP);
@@ -111,7 +111,7 @@ void assert_line_has_no_step(const tuss_terrain *terrain, const tuss_probes *pro
     ends[0] = values[0];
     ends[1] = values[LINE - 1];
 
-    double last = NAN;
+    double last = sky_share_at(probes, vector(-12, ground_at(terrain, -12, 1), 1));
     for (int centimetres = -1200; centimetres < 800; centimetres++) {
         double x = centimetres / 100.0;
         set_context("at %g m", x);
@@ -121,7 +121,7 @@ void assert_line_has_no_step(const tuss_terrain *terrain, const tuss_probes *pro
             sum += sample.weights[i];
         assert_near(sum, 1, 1e-5);
         assert_near(sample.share, 1, 0);
-        assert_false(fabs(matte_light(sample.sky, 1, UP) - last) > 4e-4);
+        assert_near(matte_light(sample.sky, 1, UP), last, 4e-4);
         last = matte_light(sample.sky, 1, UP);
     }
 }

@@ -178,7 +178,7 @@ static void a_fan_reduces_honestly(void **state) {
         Shape fan = shape_triangles(counts[path]);
         for (size_t i = 0; i < counts[path]; i++)
             for (size_t k = 0; k < 2; k++) {
-                double angle = 2 * acos(-1) * (double)((i + k) % counts[path]) / (double)counts[path];
+                double angle = 2 * PI * (double)((i + k) % counts[path]) / (double)counts[path];
                 store_floats(vector(cos(angle), sin(angle), 0), fan.positions[3 * i + 1 + k]);
             }
         PreparedMesh mesh = prepare(both_paths[path], draft_of(fan));

@@ -91,7 +91,8 @@ Shape shape_pitted_box(uint32_t cuts) {
     return shape;
 }
 
-Shape shape_soup(size_t count, double size) {
+/* Small triangles at random, that do not touch. */
+static Shape shape_soup(size_t count, double size) {
     Dice dice = {count};
     Shape shape = shape_triangles(count);
     for (size_t triangle = 0; triangle < count; triangle++) {

@@ -42,9 +42,6 @@ Shape shape_faceted(Shape shape);
 /* A box with a hard-edged pit in each of its squares. */
 Shape shape_pitted_box(uint32_t cuts);
 
-/* Small triangles at random, that do not touch. */
-Shape shape_soup(size_t count, double size);
-
 /* One of each kind of mesh that is hard in a way of its own. Ends with one that has no name. */
 const Specimen *specimens(void);
 

@@ -12,7 +12,7 @@ static void real_models_reduce_honestly_and_do_not_tear(void **state) {
         "buildings/kaykit_medieval/building_home_A_blue.gltf",
     };
     for (size_t file = 0; file < COUNT_OF(names); file++) {
-        tuss_model_desc model = import_model(names[file]);
+        tuss_model_desc model = import_model(data_path(names[file]));
         Draft draft = {SCRATCH(tuss_mesh_desc, model.mesh_count), SCRATCH(MeshUsage, model.mesh_count),
                        model.mesh_count};
         for (uint32_t i = 0; i < model.mesh_count; i++) {

@@ -70,6 +70,15 @@ void check_complaint(const char *fragment, const char *file, int line) {
     watch.complaints = 0;
 }
 
+bool check_shortage(tuss_result result, const char *file, int line) {
+    watch.failing_allocation = 0;
+    if (result == TUSS_OK)
+        return false;
+    check_result(result, TUSS_ERROR_HOST_MEMORY, file, line);
+    check_complaint("out of memory", file, line);
+    return true;
+}
+
 bool report_complaints(void) {
     int count = atomic_exchange(&watch.complaints, 0);
     if (count > 0)
@@ -103,11 +112,15 @@ int end_test(void **state) {
     return report_complaints();
 }
 
-const char *data_folder(void) {
+const char *data_path(const char *name) {
     const char *folder = getenv("TUSSOCK_TEST_DATA");
     struct stat status;
-    if (folder && stat(folder, &status) == 0)
-        return folder;
+    if (folder && stat(folder, &status) == 0) {
+        size_t size = strlen(folder) + strlen(name) + sizeof "/";
+        char *path = scratch(size, 1);
+        (void)snprintf(path, size, "%s/%s", folder, name);
+        return path;
+    }
     if (getenv("CI"))
         fail_here("TUSSOCK_TEST_DATA names no folder");
     print_message("TUSSOCK_TEST_DATA names no folder, so no real data is read\n");

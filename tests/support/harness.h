@@ -29,6 +29,12 @@ void check_result(tuss_result actual, tuss_result expected, const char *file, in
 #define assert_refused(call, expected, fragment) (assert_result(call, expected), assert_complaint(fragment))
 void check_complaint(const char *fragment, const char *file, int line);
 
+/* Makes a call whose allocation number `turn`, counted from 1, fails. It is true if the call is refused for that, and
+ * false if it gets through. */
+#define runs_out_at(turn, call) \
+    (watch.failing_allocation = watch.allocations + (turn), check_shortage(call, __FILE__, __LINE__))
+bool check_shortage(tuss_result result, const char *file, int line);
+
 /* Prints and forgets the complaints, and returns whether there were any. */
 bool report_complaints(void);
 
@@ -49,8 +55,9 @@ _Noreturn void fail_at(const char *file, int line, const char *format, ...) PRIN
 #define SCRATCH(Type, count) ((Type *)scratch(count, sizeof(Type)))
 void *scratch(size_t count, size_t size);
 
-/* $TUSSOCK_TEST_DATA. Without it the test is skipped, or fails if $CI is set. */
-const char *data_folder(void);
+/* Of a file under $TUSSOCK_TEST_DATA, in scratch memory. Without that folder the test is skipped, or fails if $CI is
+ * set. */
+const char *data_path(const char *name);
 
 /* A teardown for cmocka. It fails on a complaint that was not claimed. */
 int end_test(void **state);

@@ -69,10 +69,18 @@ tuss_transform over_pixels(double left, double top, double width, double height,
                      vector(width / 2, height / 2, MIN(width, height) / 2));
 }
 
+void aim_camera(tuss_camera *camera, Vector eye, Vector target) {
+    tuss_camera_look_at(camera, (double[]){eye.x, eye.y, eye.z}, (double[]){target.x, target.y, target.z});
+}
+
 void look_at(tuss_view *view, Vector eye, Vector target) {
     tuss_camera camera = tuss_view_get(view).camera;
-    tuss_camera_look_at(&camera, (double[]){eye.x, eye.y, eye.z}, (double[]){target.x, target.y, target.z});
+    aim_camera(&camera, eye, target);
     assert_ok(tuss_view_set_camera(view, &camera));
+}
+
+void set_time(double seconds) {
+    assert_ok(tuss_scene_set_time(stage.scene, seconds));
 }
 
 static tuss_frame_stats last_stats(void) {
@@ -164,6 +172,12 @@ Picture take_picture(const tuss_view *view) {
     if (picture.ids)
         picture.normals = read_output(view, TUSS_OUTPUT_NORMAL, picture.size);
     return picture;
+}
+
+Picture picture_at_time(tuss_view *view, double seconds) {
+    set_time(seconds);
+    verify(view);
+    return take_picture(view);
 }
 
 size_t count_id(Picture picture, uint32_t id) {

@@ -28,7 +28,9 @@ tuss_view_desc pixel_view(uint32_t width, uint32_t height);
 /* Lays shape_quad over a rectangle of that view. */
 tuss_transform over_pixels(double left, double top, double width, double height, double depth);
 
+void aim_camera(tuss_camera *camera, Vector eye, Vector target);
 void look_at(tuss_view *view, Vector eye, Vector target);
+void set_time(double seconds);
 
 /* Both wait for the frame. `verify_views` also holds it to the promise, and fills `unculled`. */
 typedef struct Drawn {
@@ -66,6 +68,9 @@ typedef struct Picture {
 } Picture;
 
 Picture take_picture(const tuss_view *view);
+
+/* Sets the scene's time, and verifies a frame. */
+Picture picture_at_time(tuss_view *view, double seconds);
 
 /* Without colours and normals, which is quicker. */
 Picture take_depths_and_ids(const tuss_view *view);

@@ -6,5 +6,5 @@ endforeach()
 
 # Once more for each way of culling and of storing tables.
 tussock_test_target(tier-1-least SUBJECTS terrain-look)
-tussock_test_target(tier-2 SUBJECTS terrain-shape ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
-tussock_test_target(tier-3 SUBJECTS terrain-shape terrain-look ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
+tussock_test_target(tier-2 SUBJECTS terrain-shape)
+tussock_test_target(tier-3 SUBJECTS terrain-shape terrain-look)

@@ -283,16 +283,12 @@ static void each_allocation_may_fail(void) {
     land.desc.photograph = (tuss_terrain_image){pixel, 1, 1};
     tuss_terrain *terrain = NULL;
     long turn = 1;
-    for (; !terrain; turn++) {
+    for (; runs_out_at(turn, tuss_terrain_create(stage.renderer, &land.desc, &terrain)); turn++) {
         set_context("allocation %ld", turn);
+        assert_true(!terrain && tuss_scene_get_info(stage.scene).models == 0);
         stage_restart((StageDesc){0});
-        watch.failing_allocation = watch.allocations + turn;
-        tuss_result result = tuss_terrain_create(stage.renderer, &land.desc, &terrain);
-        watch.failing_allocation = 0;
-        if (!terrain)
-            assert_refused(result, TUSS_ERROR_HOST_MEMORY, "out of memory");
-        assert_int_equal(tuss_scene_get_info(stage.scene).models, terrain ? 4 : 0);
     }
+    assert_int_equal(tuss_scene_get_info(stage.scene).models, 4);
     assert_between(turn, 30, INFINITY);
 }
 

@@ -116,8 +116,7 @@ Vector point_shown(const tuss_view_desc *view, Picture picture, uint32_t column,
 
 tuss_view_desc view_from(uint32_t width, uint32_t height, Vector eye, Vector target) {
     tuss_view_desc view = {width, height, {.vertical_fov = 1, .near_plane = 0.5f}};
-    tuss_camera_look_at(&view.camera, (const double[]){eye.x, eye.y, eye.z},
-                        (const double[]){target.x, target.y, target.z});
+    aim_camera(&view.camera, eye, target);
     return view;
 }
 

@@ -1,8 +1,6 @@
 /* What a terrain shows: normals, layers, pictures, holes and shadows. */
 #include "terrain/land.h"
 
-#include <string.h>
-
 typedef enum Hue { RED, GREEN, BLUE, MIXED } Hue;
 
 static const tuss_terrain_layer red = {{0.5f, 0.01f, 0.01f}};
@@ -196,14 +194,12 @@ static void flags_and_layer_masks_leave_it_out(void) {
     assert_int_equal(draw(make_view(desc)).visible_instances, 0);
 }
 
-static Picture picture_in_low_sun(const Land *land, bool has_shadows) {
+static Picture picture_in_low_sun(const Land *land, tuss_view_desc desc, bool has_shadows) {
     stage_restart((StageDesc){.shadows = has_shadows});
     assert_ok(
         tuss_renderer_set_lighting(stage.renderer, &(tuss_lighting){{-1, 1, 0}, {1, 1, 1}, {0.05f, 0.05f, 0.05f}}));
     land_create(land);
     add(make_model(shape_box(1), DEFAULT_MATERIAL), placed(vector(230, 24, 140), 4), 1);
-    tuss_view_desc desc = view_from(128, 96, vector(200, 120, 200), vector(200, 0, 128));
-    desc.shadows = (tuss_shadows){.cascades = 2, .size = 512};
     tuss_view *view = make_view(desc);
     verify(view);
     return take_picture(view);
@@ -216,9 +212,10 @@ static void shadows_are_cast_and_received(void) {
         *land_sample(&land, 160, row) = 30;
     land.desc.layers = &green;
     land.desc.layer_count = 1;
-    Picture open = picture_in_low_sun(&land, false);
-    Picture shaded = picture_in_low_sun(&land, true);
     tuss_view_desc desc = view_from(128, 96, vector(200, 120, 200), vector(200, 0, 128));
+    desc.shadows = (tuss_shadows){.cascades = 2, .size = 512};
+    Picture open = picture_in_low_sun(&land, desc, false);
+    Picture shaded = picture_in_low_sun(&land, desc, true);
     size_t behind_wall = 0;
     size_t behind_box = 0;
     for (uint32_t row = 0; row < open.height; row++)

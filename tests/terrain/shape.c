@@ -5,7 +5,6 @@
 
 #include <tussock/heightmap.h>
 
-#include <stdio.h>
 #include <stdlib.h>
 
 /* The most that a pixel is above or below the heights, in pixels at its distance. */
@@ -61,8 +60,7 @@ static void the_surface_is_within_the_error(void) {
 }
 
 static void real_ground_is_within_the_error(void) {
-    char path[1024];
-    (void)snprintf(path, sizeof path, "%s/terrain/bigtujunga/bigtujunga.tif", data_folder());
+    const char *path = data_path("terrain/bigtujunga/bigtujunga.tif");
     tuss_heightmap *heightmap;
     assert_ok(tuss_heightmap_open(&(tuss_heightmap_desc){watched_host, (const char *[]){path}, 1}, &heightmap));
     tuss_terrain_desc desc = tuss_heightmap_describe(heightmap);

@@ -58,6 +58,14 @@ void write_scene(double scale, bool is_animated) {
     write_buffer((float)scale);
 }
 
+void write_text(const char *path, const char *text) {
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    for (; *text; text++)
+        fputc(*text == '\'' ? '"' : *text, file);
+    assert_int_equal(fclose(file), 0);
+}
+
 void read_array(const char *path, const char *type, const char *shape, void *values, size_t size) {
     FILE *file = fopen(path, "rb");
     assert_non_null(file);

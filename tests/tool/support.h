@@ -58,6 +58,9 @@ void need_data(const char *name);
  * sees 8 m from z = 6. A second scene, "bare", has the first square and no camera. */
 void write_scene(double scale, bool is_animated);
 
+/* Single quotes become double ones. */
+void write_text(const char *path, const char *text);
+
 /* Asserts the type and shape of a .npy file, such as "<f4" and "(32, 64)", and that it holds `size` bytes of values. */
 void read_array(const char *path, const char *type, const char *shape, void *values, size_t size);
 

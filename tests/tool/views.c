@@ -9,14 +9,6 @@
 
 enum { WIDTH = 64, HEIGHT = 32 };
 
-static void write_text(const char *path, const char *text) {
-    FILE *file = fopen(path, "w");
-    assert_non_null(file);
-    for (; *text; text++)
-        fputc(*text == '\'' ? '"' : *text, file);
-    assert_int_equal(fclose(file), 0);
-}
-
 static double element(const json_t *object, const char *key, size_t row, size_t column) {
     const json_t *value = json_array_get(json_array_get(json_object_get(object, key), row), column);
     assert_true(json_is_number(value));

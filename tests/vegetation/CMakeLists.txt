@@ -4,7 +4,7 @@ foreach(subject layers look foliage)
 endforeach()
 
 # Once more for each way of culling and of storing tables.
-tussock_test_target(tier-2-least THOROUGH vegetation-layers ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
-tussock_test_target(tier-3 SUBJECTS vegetation-layers vegetation-look ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0)
+tussock_test_target(tier-2-least THOROUGH vegetation-layers)
+tussock_test_target(tier-3 SUBJECTS vegetation-layers vegetation-look)
 
 tussock_test_one_rasteriser(vegetation-layers vegetation-look vegetation-foliage)

@@ -2,13 +2,13 @@
 #include "support/lineup.h"
 #include "vegetation/garden.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <tussock/gltf.h>
 
 enum { HEADINGS = 4, MOST_COPIES = 400 };
 
 #define TOLERANCE 0.05
+#define MEGAKIT "nature/quaternius_megakit/"
 
 /* A plant that can be stood on the stage. */
 typedef struct Subject {
@@ -18,10 +18,8 @@ typedef struct Subject {
 } Subject;
 
 static tuss_gltf *open_plant(const char *name) {
-    char path[1024];
-    (void)snprintf(path, sizeof path, "%s/nature/%s", data_folder(), name);
     tuss_gltf *gltf;
-    assert_ok(tuss_gltf_open(&(tuss_gltf_desc){watched_host, path}, &gltf));
+    assert_ok(tuss_gltf_open(&(tuss_gltf_desc){watched_host, data_path(name)}, &gltf));
     return gltf;
 }
 
@@ -91,8 +89,8 @@ static void assert_levels_look_alike(Subject subject, uint32_t most_copies, doub
 }
 
 static void real_trees_keep_their_coverage_and_colour(void) {
-    const char *const names[] = {"quaternius_megakit/CommonTree_1.gltf", "quaternius_megakit/CommonTree_3.gltf",
-                                 "quaternius_megakit/Pine_1.gltf", "quaternius_megakit/Bush_Common.gltf"};
+    const char *const names[] = {MEGAKIT "CommonTree_1.gltf", MEGAKIT "CommonTree_3.gltf", MEGAKIT "Pine_1.gltf",
+                                 MEGAKIT "Bush_Common.gltf"};
     bool is_lists = stage.variant->path == TUSS_PATH_LISTS;
     for (size_t i = is_lists; i < COUNT_OF(names); i += 2)
         assert_levels_look_alike(load_subject(names[i], true, TUSS_HABIT_TREE), 48, 2);
@@ -100,18 +98,18 @@ static void real_trees_keep_their_coverage_and_colour(void) {
 
 /* Their crowns are closed meshes, and their materials are part metal. */
 static void glossy_trees_keep_their_coverage_and_colour(void) {
-    const char *name =
-        stage.variant->path == TUSS_PATH_LISTS ? "quaternius/BirchTree_2.glb" : "quaternius/PineTree_1.glb";
+    const char *name = stage.variant->path == TUSS_PATH_LISTS ? "nature/quaternius/BirchTree_2.glb"
+                                                              : "nature/quaternius/PineTree_1.glb";
     assert_levels_look_alike(load_subject(name, true, TUSS_HABIT_TREE), 48, 2);
 }
 
 /* Its blades go from black to white. */
 static void real_grass_keeps_its_coverage_and_colour(void) {
-    assert_levels_look_alike(load_subject("quaternius_megakit/Grass_Common_Tall.gltf", true, TUSS_HABIT_GRASS), 48, 60);
+    assert_levels_look_alike(load_subject(MEGAKIT "Grass_Common_Tall.gltf", true, TUSS_HABIT_GRASS), 48, 60);
 }
 
 static void an_ordinary_tree_keeps_its_coverage_and_colour(void) {
-    assert_levels_look_alike(load_subject("quaternius_megakit/CommonTree_1.gltf", false, 0), 48, 750);
+    assert_levels_look_alike(load_subject(MEGAKIT "CommonTree_1.gltf", false, 0), 48, 750);
 }
 
 static void small_leaves_are_thinned_and_widened(void) {
@@ -126,7 +124,7 @@ enum { PAN_SIDE = 96, PAN_PIXELS = PAN_SIDE * PAN_SIDE, SETTLING = 16, PAN_FRAME
 static void plant_bush(bool antialiasing) {
     stage_restart((StageDesc){.antialiasing = antialiasing, .color_only = true, .still_samples = 1});
     garden_on_level(50);
-    tuss_gltf *gltf = open_plant("quaternius_megakit/Bush_Common.gltf");
+    tuss_gltf *gltf = open_plant(MEGAKIT "Bush_Common.gltf");
     assert_ok(tuss_gltf_import_species(gltf, stage.renderer, NULL, NULL));
     tuss_gltf_close(gltf);
     place_plant(0, 0, 0, 0);

@@ -12,9 +12,8 @@ void garden_on(const tuss_terrain *terrain) {
 }
 
 static Shape shape_of_quads(uint32_t count) {
-    Shape shape = {.positions = scratch(4 * (size_t)count, sizeof *shape.positions),
+    return (Shape){.positions = scratch(4 * (size_t)count, sizeof(float[3])),
                    .indices = SCRATCH(uint32_t, 6 * (size_t)count)};
-    return shape;
 }
 
 static void add_quad(Shape *shape, Vector center, Vector across, Vector up) {

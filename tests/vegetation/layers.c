@@ -192,18 +192,14 @@ static void bad_input_is_refused(void) {
 }
 
 /* Fails allocations ever further into the call, until it gets through. */
-#define FAIL_IN_TURN(call)                                               \
-    for (long turn = 1;; turn += 1 + turn / 6) {                         \
-        tuss_vegetation_info before = tuss_vegetation_get_info(garden);  \
-        watch.failing_allocation = watch.allocations + turn;             \
-        tuss_result result = call;                                       \
-        watch.failing_allocation = 0;                                    \
-        if (result == TUSS_OK)                                           \
-            break;                                                       \
-        assert_refused(result, TUSS_ERROR_HOST_MEMORY, "out of memory"); \
-        tuss_vegetation_info after = tuss_vegetation_get_info(garden);   \
-        assert_memory_equal(&before, &after, sizeof before);             \
-        failures++;                                                      \
+#define FAIL_IN_TURN(call)                                              \
+    for (long turn = 1;; turn += 1 + turn / 6) {                        \
+        tuss_vegetation_info before = tuss_vegetation_get_info(garden); \
+        if (!runs_out_at(turn, call))                                   \
+            break;                                                      \
+        tuss_vegetation_info after = tuss_vegetation_get_info(garden);  \
+        assert_memory_equal(&before, &after, sizeof before);            \
+        failures++;                                                     \
     }
 
 static void a_call_without_memory_changes_nothing(void) {

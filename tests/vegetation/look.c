@@ -16,12 +16,6 @@ static void light(Vector toward_sun, float sun, float sky, float ground) {
     assert_ok(tuss_renderer_set_lighting(stage.renderer, &lighting));
 }
 
-static Picture picture_at(tuss_view *view, double seconds) {
-    assert_ok(tuss_scene_set_time(stage.scene, seconds));
-    verify(view);
-    return take_picture(view);
-}
-
 /* The camera walks through levels, fades and impostors, with a wall that hides half of them. */
 static void the_promise_holds_in_a_gale(void) {
     stage_restart((StageDesc){.shadows = true});
@@ -34,7 +28,7 @@ static void the_promise_holds_in_a_gale(void) {
         make_view((tuss_view_desc){.width = 120, .height = 70, .shadows = {.cascades = 2, .distance = 30}});
     for (int frame = 0; frame < 8; frame++) {
         set_context("frame %d", frame);
-        assert_ok(tuss_scene_set_time(stage.scene, 0.11 * frame));
+        set_time(0.11 * frame);
         look_at(view, vector(0.3 * frame, 1.2 + 0.4 * frame, -0.5 * frame), vector(frame - 3, 1, -30));
         Drawn drawn = verify(view);
         assert_between(drawn.stats.visible_instances, 20, 0.4 * (double)drawn.unculled);
@@ -62,11 +56,11 @@ static void wind_bends_a_plant_into_view(void) {
         desc.lod_error = coarse ? 1 : TUSS_LOD_FULL_DETAIL;
         tuss_view *view = make_view(desc);
         blow(0, 0, 1);
-        assert_int_equal(count_id(picture_at(view, 0), 0), 40 * 60);
+        assert_int_equal(count_id(picture_at_time(view, 0), 0), 40 * 60);
         blow(1000, 0, 1);
         size_t tree = 0;
         for (int frame = 0; frame < 6; frame++) {
-            Picture picture = picture_at(view, 0.7 * frame);
+            Picture picture = picture_at_time(view, 0.7 * frame);
             assert_between(count_id(picture, 1), 5, INFINITY);
             tree += count_id(picture, PLANT_ID);
         }
@@ -94,13 +88,13 @@ static void shadows_sway_in_gusts(void) {
     place_plant(add_species(shape_crown(200), AS_TREE), 0, 20, 30);
     light(vector(0, 1, 1), 1, 0, 0);
     tuss_view *view = make_view(view_from(96, 96, vector(0, 30, -4), vector(0, 0, -4.1)));
-    double calm = shadow_column(picture_at(view, 0));
-    assert_near(shadow_column(picture_at(view, 3)), calm, 0.01);
+    double calm = shadow_column(picture_at_time(view, 0));
+    assert_near(shadow_column(picture_at_time(view, 3)), calm, 0.01);
     blow(30, 0, 0);
     double least = INFINITY;
     double most = 0;
     for (int frame = 0; frame < 10; frame++) {
-        double lean = shadow_column(picture_at(view, 0.37 * frame)) - calm;
+        double lean = shadow_column(picture_at_time(view, 0.37 * frame)) - calm;
         least = fmin(least, lean);
         most = fmax(most, lean);
     }
@@ -118,7 +112,7 @@ static void grass_normals_lean_up_with_height(void) {
     place_plant(add_species(shape_tuft(1), AS_GRASS), 0, 0, 40);
     tuss_view_desc desc = pixel_view(8, 40);
     store_doubles(vector(0, 20, 20), desc.camera.position);
-    Picture picture = picture_at(make_view(desc), 0);
+    Picture picture = picture_at_time(make_view(desc), 0);
     assert_between(degrees_between(normal_at(picture, 39), vector(0, 0, 1)), 0, 3);
     assert_near(degrees_between(normal_at(picture, 30), vector(0, 0, 1)), 45, 5);
     for (uint32_t row = 0; row < 20; row++)
@@ -142,9 +136,9 @@ static void a_canopy_shades_the_ground_and_the_grass(void) {
     tuss_view_desc desc = view_from(64, 64, vector(0, 2, 0), vector(0, 0, -4));
     desc.layer_mask = 1;
     tuss_view *view = make_view(desc);
-    Picture under = picture_at(view, 0);
+    Picture under = picture_at_time(view, 0);
     assert_ok(tuss_vegetation_paint(garden, trees, &(tuss_region){.size = {999, 999}}, 0));
-    Picture open = picture_at(view, 0);
+    Picture open = picture_at_time(view, 0);
     assert_between(mean_color(under, GROUND_ID).y / mean_color(open, GROUND_ID).y, 0.2, 0.6);
     assert_between(mean_color(under, PLANT_ID).y / mean_color(open, PLANT_ID).y, 0.2, 0.6);
     assert_between(mean_upward(under, PLANT_ID), 0.3, mean_upward(open, PLANT_ID) - 0.08);
@@ -152,7 +146,7 @@ static void a_canopy_shades_the_ground_and_the_grass(void) {
 
 static Vector leaf_color(tuss_view *view, double side) {
     look_at(view, vector(0, 1 + side, 0), vector(0, 1, -0.01));
-    return mean_color(picture_at(view, 0), PLANT_ID);
+    return mean_color(picture_at_time(view, 0), PLANT_ID);
 }
 
 static void both_faces_of_a_leaf_get_the_same_ambient_light_and_the_sun_shines_through(void) {
@@ -181,9 +175,9 @@ static void a_crown_is_darker_within(void) {
     light(vector(0, 1, 0), 0, 1, 1);
     tuss_view *view = make_view((tuss_view_desc){48, 48, .lod_error = TUSS_LOD_FULL_DETAIL});
     look_at(view, vector(0, 5, 0), vector(0, 2, -0.01));
-    double above = mean_color(picture_at(view, 0), PLANT_ID).y;
+    double above = mean_color(picture_at_time(view, 0), PLANT_ID).y;
     look_at(view, vector(0, -1, 0), vector(0, 2, -0.01));
-    assert_between(mean_color(picture_at(view, 0), PLANT_ID).y / above, 0.3, 0.8);
+    assert_between(mean_color(picture_at_time(view, 0), PLANT_ID).y / above, 0.3, 0.8);
 }
 
 /* A narrow view from the side looks at ever farther grass, by moving its near plane. */
@@ -204,11 +198,10 @@ static void far_grass_thins_away_and_takes_the_grounds_colour(void) {
         desc.camera.far_plane = desc.camera.near_plane + 10;
         desc.no_history = true;
         assert_ok(tuss_view_set(view, &desc));
-        Picture picture = picture_at(view, 0);
+        Picture picture = picture_at_time(view, 0);
         shares[step] = (double)count_id(picture, PLANT_ID) / (double)picture.size;
         if (shares[step] > 0)
-            misses[step] = length(minus(mean_color(picture, PLANT_ID), mean_color(picture, GROUND_ID))) /
-                           length(mean_color(picture, GROUND_ID));
+            misses[step] = color_miss(mean_color(picture, PLANT_ID), mean_color(picture, GROUND_ID));
     }
     assert_true(shares[STEPS] == 0 && shares[8] > 0);
     for (int step = 5; step < 9; step++)
@@ -259,7 +252,7 @@ static void plants_under_a_roof_get_the_probes_light(void) {
             assert_ok(tuss_vegetation_clear(garden, &(tuss_region){.size = {80, 80}}));
             place_plant(cap, 40.0 * i - 20, 0, (float)height);
             look_at(view, vector(40.0 * i - 20, 2.0 * height, 0), vector(40.0 * i - 20, 0, -0.01));
-            greens[i] = mean_color(picture_at(view, 0), PLANT_ID).y;
+            greens[i] = mean_color(picture_at_time(view, 0), PLANT_ID).y;
         }
         /* The roof leaves a level face 0.36 of its light, and a leaf's normal leans toward the open horizon. */
         assert_between(greens[0] / greens[1], 0.33, 0.5);

@@ -181,7 +181,7 @@ tuss_result list_copy_unpack(tuss_device *device, ListCopy *copy) {
             copy->is_whole = false;
             continue;
         }
-        if (!(arrival.places = host_allocate(&device->host, arrival.visible_count + 1, sizeof *arrival.places)))
+        if (!(arrival.places = host_allocate(&device->host, arrival.visible_count, sizeof *arrival.places)))
             return TUSS_ERROR_HOST_MEMORY;
         tuss_result result = unpack_arrival(copy, &arrival);
         host_free(&device->host, arrival.places);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 tuss_result parcel_from_memory(tuss_device *device, const void *memory, size_t size, Parcel *parcel) {
-    if (!(parcel->memory = host_allocate(&device->host, size + 1, 1)))
+    if (!(parcel->memory = host_allocate(&device->host, size, 1)))
         return TUSS_ERROR_HOST_MEMORY;
     if (size > 0)
         memcpy(parcel->memory, memory, size);

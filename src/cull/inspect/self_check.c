@@ -254,10 +254,9 @@ tuss_result self_check_compare(tuss_device *device, SelfCheck *check, tuss_self_
     const float *pyramid = parcel_open(device, &check->pyramid);
     TRY(gpu_take_failure(device));
     Trial trial = {check, sums};
-    float *allowed_errors = host_allocate(host, lists->visibles.count + 1, sizeof *allowed_errors);
-    int64_t *balances = allowed_errors
-                            ? host_allocate_zeroed(host, lists->pass_count * lists->batches.count + 1, sizeof *balances)
-                            : NULL;
+    float *allowed_errors = host_allocate(host, lists->visibles.count, sizeof *allowed_errors);
+    int64_t *balances =
+        allowed_errors ? host_allocate_zeroed(host, lists->pass_count * lists->batches.count, sizeof *balances) : NULL;
     if (balances)
         compare(&trial, pyramid, allowed_errors, balances);
     tuss_result result = balances ? TUSS_OK : TUSS_ERROR_HOST_MEMORY;

@@ -12,8 +12,7 @@
 enum { PATCHES, CELLS, EDGES, FINENESS };
 enum { PATCH_EDGE = 1, CELL_EDGE = 2 };
 
-/* A cell's fineness rises by one as its side shrinks fourfold. Cells of this one are large enough to be a background.
- */
+/* A cell's fineness rises by one as its side shrinks fourfold. The coarsest cells are painted as a background. */
 enum { COARSEST = 1, FINEST = 3 };
 
 float4 map_placement(const Inquiry *inquiry) {

@@ -27,7 +27,8 @@ tuss_result tuss_inspector_ask(tuss_inspector *inspector, const tuss_question *q
     const tuss_host *host = &inspector->renderer->device->host;
     TRY(check_question(host, question));
     if (inspector->inquiry_count == TUSS_QUESTION_LIMIT)
-        return FAIL(host, TUSS_ERROR_LIMIT, "the limit of %d answers are waiting to be taken", TUSS_QUESTION_LIMIT);
+        return FAIL(host, TUSS_ERROR_LIMIT, "%d answers are waiting to be taken, which is the limit",
+                    TUSS_QUESTION_LIMIT);
     inspector->inquiries[inspector->inquiry_count++] = (Inquiry){*question};
     return TUSS_OK;
 }
