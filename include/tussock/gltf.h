@@ -37,8 +37,8 @@ TUSS_API void tuss_gltf_close(tuss_gltf *gltf);
 TUSS_API tuss_gltf_info tuss_gltf_get_info(const tuss_gltf *gltf);
 
 /* Adds the chosen scene, in its rest pose, to the renderer's scene. Instances get the ids 1, 2, 3 and so on, walking
- * the nodes depth first and an instanced node's copies in order; a node with no triangles takes no id. A failure may
- * leave a part of the file in the scene. The file may be closed afterwards. */
+ * the nodes depth first and an instanced node's copies in order; a node with no triangles takes no id. The file may be
+ * closed afterwards. */
 TUSS_API tuss_result tuss_gltf_import(const tuss_gltf *gltf, tuss_renderer *renderer);
 
 typedef struct tuss_gltf_import_desc {
@@ -57,7 +57,7 @@ TUSS_API tuss_result tuss_gltf_import_with(const tuss_gltf *gltf, tuss_renderer 
                                            const tuss_gltf_import_desc *desc);
 
 /* Makes all that the chosen scene shows one species of the renderer's vegetation. `desc`, whose meshes are not read,
- * and `species` may be NULL. Its materials and textures stay in the renderer, after a failure too. */
+ * and `species` may be NULL. Its materials and textures stay in the renderer. */
 TUSS_API tuss_result tuss_gltf_import_species(const tuss_gltf *gltf, tuss_renderer *renderer,
                                               const tuss_species_desc *desc, uint32_t *species);
 
@@ -116,7 +116,7 @@ TUSS_API tuss_result tuss_gltf_check_figure(const tuss_gltf *gltf, const tuss_gl
                                             uint64_t *triangles);
 
 /* Makes one figure of the scene's skinned, morphed and rigid meshes, in the file's world space. It adds the file's
- * materials and textures to the renderer, where they stay even after a failure. `desc` may be NULL. */
+ * materials and textures to the renderer, where they stay. `desc` may be NULL. */
 TUSS_API tuss_result tuss_gltf_create_figure(const tuss_gltf *gltf, tuss_renderer *renderer,
                                              const tuss_gltf_figure_desc *desc, tuss_figure **figure);
 

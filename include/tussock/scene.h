@@ -57,7 +57,7 @@ typedef struct tuss_traits {
 typedef struct tuss_instance_desc {
     tuss_transform transform;
     tuss_model model;
-    uint32_t id;    /* what TUSS_OUTPUT_ID shows; 0 takes 1 + the number of instances added before */
+    uint32_t id;    /* what TUSS_OUTPUT_ID shows; 0 takes the scene's next id */
     uint32_t flags; /* tuss_instance_flags */
     tuss_traits traits;
 } tuss_instance_desc;
@@ -84,6 +84,11 @@ TUSS_API tuss_result tuss_scene_commit(tuss_scene *scene);
 
 /* Sets the clock that fades run by. Until it is first set, each of a view's frames counts as a sixtieth of a second. */
 TUSS_API tuss_result tuss_scene_set_time(tuss_scene *scene, double seconds);
+
+/* What the next instance with an id of 0 takes. It starts at 1, and counts on with each instance that is added,
+ * whatever that one's own id. */
+TUSS_API uint32_t tuss_scene_get_next_id(const tuss_scene *scene);
+TUSS_API void tuss_scene_set_next_id(tuss_scene *scene, uint32_t id);
 
 /* Visits every instance, so it is not a call for each frame. */
 TUSS_API tuss_scene_info tuss_scene_get_info(const tuss_scene *scene);

@@ -34,16 +34,16 @@ TUSS_API bool tuss_world_has_section(const tuss_world *world, const char *key);
 TUSS_API const tuss_heightmap *tuss_world_get_heightmap(const tuss_world *world);
 
 /* Adds everything to the renderer's scene, and sets what the file says of the light. The terrain gets the id 1, and
- * instances the next ones: model by model, placement by placement, and then as in tuss_gltf_import. A failure may leave
- * some models in the scene. A world is in one renderer at a time, and must be unloaded or closed before that is
- * destroyed. */
+ * instances the next ones: model by model, placement by placement, and then as in tuss_gltf_import. A world is in one
+ * renderer at a time, and must be unloaded or closed before that is destroyed. */
 TUSS_API tuss_result tuss_world_import(tuss_world *world, tuss_renderer *renderer);
 
 /* Moves its crowds to where they are `seconds` after the import. Their clips run by tuss_scene_set_time. Units have the
  * ids after the models', crowd by crowd, and a unit's origin has its index as `node`. */
 TUSS_API tuss_result tuss_world_pose(tuss_world *world, double seconds);
 
-/* Destroys the terrain, the vegetation and the crowds. Models and their instances are the renderer's, and stay. */
+/* Destroys the terrain, the vegetation, the crowds and the probes, with their materials and textures. Models, their
+ * instances and the sky are the renderer's, and stay. */
 TUSS_API void tuss_world_unload(tuss_world *world);
 
 /* Vegetation changes those ids: its surveys keep their own, the terrain gets the next, and each of its layers one more.

@@ -123,3 +123,12 @@ tuss_result tuss_instance_add(tuss_scene *scene, const tuss_instance_desc *descs
     scene->order.credit += count * EDIT_CREDIT;
     return TUSS_OK;
 }
+
+uint32_t tuss_scene_get_next_id(const tuss_scene *scene) {
+    return scene ? scene->added_count + 1 : 0;
+}
+
+void tuss_scene_set_next_id(tuss_scene *scene, uint32_t id) {
+    if (scene)
+        scene->added_count = id - 1;
+}

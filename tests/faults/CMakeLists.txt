@@ -3,6 +3,7 @@ tussock_test(gpu-numbers SOURCES numbers.c ${helpers} LIBRARIES test-support tus
 tussock_test(gpu-allocations SOURCES allocations.c features.c files.c life.c saboteur.c sweep.c ${helpers}
              LIBRARIES test-support test-look tussock-io LABELS gpu)
 target_include_directories(test-gpu-allocations SYSTEM PRIVATE ${TUSSOCK_EGL_DIR} ${TUSSOCK_GLES_DIR})
+target_include_directories(test-gpu-allocations PRIVATE ${TUSSOCK_GENERATED})
 set_property(TEST gpu-allocations APPEND PROPERTY ENVIRONMENT TUSSOCK_TEST_VARIANTS=lists,compute)
 tussock_test_target(tier-3 SUBJECTS allocations)
 

@@ -210,6 +210,8 @@ int main(int count, char **arguments) {
         EACH_VARIANT(batches_and_picks_may_run_out),
         ONCE(sorters_may_run_out),
         ONCE(new_devices_may_run_out),
+        ONCE(a_late_refusal_takes_an_import_back),
+        ONCE(a_late_refusal_takes_a_world_back),
         EACH_VARIANT(blending_may_run_out),
         EACH_VARIANT(looks_may_run_out),
         EACH_VARIANT(instruments_may_run_out),
@@ -222,5 +224,5 @@ int main(int count, char **arguments) {
         ONCE(maps_from_files_may_run_out),
         ONCE(worlds_may_run_out),
     };
-    return run_gpu_tests(tests, sweep_is_thorough() || count > 1 ? COUNT_OF(tests) : 5, arguments);
+    return run_gpu_tests(tests, sweep_is_thorough() || count > 1 ? COUNT_OF(tests) : 7, arguments);
 }

@@ -58,5 +58,7 @@ void probes_may_run_out(void);
 void models_from_files_may_run_out(void);
 void maps_from_files_may_run_out(void);
 void worlds_may_run_out(void);
+void a_late_refusal_takes_an_import_back(void);
+void a_late_refusal_takes_a_world_back(void);
 
 #endif

@@ -16,13 +16,16 @@ static const uint16_t heights[4][4] = {{0}, {0, 9000, 20000}, {0, 30000, 9000}};
 
 /* Apostrophes stand for double quotes. */
 static const char model[] =
-    "{'asset': {'version': '2.0'}, 'scenes': [{'nodes': [0]}], 'nodes': [{'mesh': 0, 'name': 'sail', 'camera': 0}],"
+    "{'asset': {'version': '2.0'}, 'scenes': [{'nodes': [0, 1]}],"
+    " 'nodes': [{'mesh': 0, 'name': 'sail', 'camera': 0}, {'mesh': 1, 'name': 'flag', 'translation': [0, 0, 1]}],"
     " 'cameras': [{'type': 'perspective', 'perspective': {'yfov': 1, 'znear': 0.1}}],"
-    " 'meshes': [{'primitives': [{'attributes': {'POSITION': 0, 'TEXCOORD_0': 1}, 'material': 0}]}],"
+    " 'meshes': [{'primitives': [{'attributes': {'POSITION': 0, 'TEXCOORD_0': 1}, 'material': 0}]},"
+    "            {'primitives': [{'attributes': {'POSITION': 0}, 'targets': [{'POSITION': 0}]}]}],"
     " 'materials': [{'doubleSided': true, 'pbrMetallicRoughness': {'baseColorTexture': {'index': 0}}}],"
     " 'textures': [{'source': 0}], 'images': [{'uri': 'red.png'}],"
-    " 'animations': [{'samplers': [{'input': 2, 'output': 3}],"
-    "                 'channels': [{'sampler': 0, 'target': {'node': 0, 'path': 'translation'}}]}],"
+    " 'animations': [{'samplers': [{'input': 2, 'output': 3}, {'input': 2, 'output': 2}],"
+    "                 'channels': [{'sampler': 0, 'target': {'node': 0, 'path': 'translation'}},"
+    "                              {'sampler': 1, 'target': {'node': 1, 'path': 'weights'}}]}],"
     " 'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 3, 'type': 'VEC3'},"
     "  {'bufferView': 0, 'byteOffset': 36, 'componentType': 5126, 'count': 3, 'type': 'VEC2'},"
     "  {'bufferView': 0, 'byteOffset': 60, 'componentType': 5126, 'count': 2, 'type': 'SCALAR'},"
@@ -37,7 +40,8 @@ static const char world[] = "{'version': 1, 'terrain': {'heightmap': 'hill.r16',
                             "                'layers': [{'species': 'reed', 'density': 0.5}]},"
                             " 'cameras': [{'flight': [{'time': 0, 'eye': [0, 3, 9], 'target': [0, 0, 0]},"
                             "                         {'time': 1, 'eye': [1, 3, 9], 'target': [0, 0, 0]}]}],"
-                            " 'sky': {'panorama': 'sky.hdr'}, 'probes': {'layers': 1, 'directions': 16}}";
+                            " 'light': {'sun': 2}, 'sky': {'panorama': 'sky.hdr'},"
+                            " 'probes': {'layers': 1, 'directions': 16}}";
 
 static const char panorama[] = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x80\x80\x81\x80\x40\x40\x81";
 

@@ -93,7 +93,7 @@ void sweep_begin(const char *call) {
 }
 
 /* Some allocations can be done without, such as that for a cache's entry. */
-bool sweep_attempt(tuss_result result) {
+static bool has_succeeded(tuss_result result) {
     bool was_armed = watch.failing_allocation != 0;
     bool was_struck = was_armed && watch.allocations >= watch.failing_allocation;
     watch.failing_allocation = 0;
@@ -114,7 +114,7 @@ bool sweep_attempt(tuss_result result) {
 
 /* After an attempt that has kept something, the next has other allocations. Their turns wait for the next telling. */
 bool sweep_again(tuss_result result) {
-    if (sweep_attempt(result))
+    if (has_succeeded(result))
         return false;
     if (state.manner == GIVE_UP)
         longjmp(state.escape, 1);

@@ -26,13 +26,8 @@ bool sweep_is_thorough(void);
     for (sweep_begin(#call); sweep_again(call);) \
     continue
 
-/* For a call that may leave a part of its work behind. It evaluates to whether that succeeded, and if not the story
- * returns. */
-#define ATTEMPT(call) (sweep_begin(#call), sweep_attempt(call))
-
 void sweep_begin(const char *call);
 bool sweep_again(tuss_result result);
-bool sweep_attempt(tuss_result result);
 
 void witness(const void *data, size_t size);
 

@@ -147,6 +147,42 @@ tuss_result tuss_figure_pose(tuss_figure *figure, tuss_pose pose, const tuss_ins
     return TUSS_OK;
 }
 
+/* Nothing is taken out of the record. tests/faults sees that a failed import leaves nothing in a real renderer. */
+
+uint32_t tuss_scene_get_next_id(const tuss_scene *scene) {
+    (void)scene;
+    return 1;
+}
+
+void tuss_scene_set_next_id(tuss_scene *scene, uint32_t id) {
+    assert_true(scene && id == 1);
+}
+
+static tuss_result check_removal(const void *owner, const void *ids, size_t count, size_t made) {
+    assert_true(owner == &recorded && (ids || count == 0) && count <= made);
+    return TUSS_OK;
+}
+
+tuss_result tuss_instance_remove(tuss_scene *scene, const tuss_instance *instances, size_t count) {
+    return check_removal(scene, instances, count, recorded.instances.count);
+}
+
+tuss_result tuss_figure_destroy(tuss_figure *figure) {
+    return check_removal(&recorded, figure, 1, recorded.figures.count);
+}
+
+tuss_result tuss_model_remove(tuss_renderer *renderer, const tuss_model *models, size_t count) {
+    return check_removal(renderer, models, count, recorded.models.count);
+}
+
+tuss_result tuss_material_remove(tuss_renderer *renderer, const tuss_material *ids, size_t count) {
+    return check_removal(renderer, ids, count, recorded.materials.count);
+}
+
+tuss_result tuss_texture_remove(tuss_renderer *renderer, const tuss_texture *textures, size_t count) {
+    return check_removal(renderer, textures, count, recorded.textures.count);
+}
+
 void record_clear(void) {
     tuss_gltf_player_destroy(recorded.player);
     tuss_gltf_close(recorded.gltf);

@@ -63,7 +63,7 @@ void cast_play(Cast *cast, const Role *role, double seconds);
 Matrix cast_finish(Cast *cast);
 
 /* figure.c: `materials` has the renderer's id for each of the document's. Of `desc`, only the settings are read. */
-tuss_result cast_create_figure(Cast *cast, tuss_renderer *renderer, const tuss_material *materials,
-                               tuss_figure_desc desc, tuss_figure **figure);
+tuss_result cast_create_figure(Cast *cast, Additions *added, const tuss_material *materials, tuss_figure_desc desc,
+                               tuss_figure **figure);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "io/files.h"
+#include "io/gltf/additions.h"
 #include "io/gltf/matrix.h"
 #include "io/gltf/sampler.h"
 
@@ -185,15 +186,11 @@ void instances_describe(const tuss_gltf *gltf, uint64_t first, size_t count, tus
 /* The transforms of a placement's instances, with its node at `world`. */
 void instances_place(const Placement *placement, const Matrix *world, tuss_transform *transforms);
 
-/* Creates all textures and materials, and gives their ids. */
-tuss_result materials_import(const tuss_gltf *gltf, tuss_renderer *renderer, tuss_texture *textures,
-                             tuss_material *materials);
-
 /* Logs no failure. */
 tuss_result player_create(const tuss_gltf *gltf, tuss_scene *scene, tuss_gltf_player **player);
 
 /* Makes the figure of each deformed model, and sets its id among `models`. */
-tuss_result player_create_figures(tuss_gltf_player *player, tuss_renderer *renderer, const tuss_material *materials,
+tuss_result player_create_figures(tuss_gltf_player *player, Additions *added, const tuss_material *materials,
                                   tuss_model *models);
 
 /* Once it knows all ids. */

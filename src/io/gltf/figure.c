@@ -124,8 +124,8 @@ static tuss_result describe_clips(Reader *reader, const Cast *cast, tuss_figure_
     return TUSS_OK;
 }
 
-tuss_result cast_create_figure(Cast *cast, tuss_renderer *renderer, const tuss_material *materials,
-                               tuss_figure_desc desc, tuss_figure **figure) {
+tuss_result cast_create_figure(Cast *cast, Additions *added, const tuss_material *materials, tuss_figure_desc desc,
+                               tuss_figure **figure) {
     tuss_gltf arena = {.host = cast->gltf->host, .path = cast->gltf->path}; /* owns what the reader allocates */
     Reader reader = {.gltf = &arena, .quiet = document_quiet_host(&arena)};
     desc.joint_count = (uint32_t)cast->bones.count;
@@ -137,7 +137,7 @@ tuss_result cast_create_figure(Cast *cast, tuss_renderer *renderer, const tuss_m
     if (result == TUSS_OK)
         result = describe_clips(&reader, cast, &desc);
     if (result == TUSS_OK)
-        result = tuss_figure_create(renderer, &desc, figure);
+        result = additions_add_figure(added, cast->gltf, &desc, figure);
     blocks_free(&arena);
     return result;
 }

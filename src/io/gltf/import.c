@@ -7,14 +7,13 @@ enum { INSTANCES_PER_CALL = 1 << 16, INSTANCES_PER_JOB = 1 << 13 };
 
 typedef struct Import {
     const tuss_gltf *gltf;
-    tuss_renderer *renderer;
+    Additions *added;
     uint32_t id_offset;
     const tuss_instance_desc *copies; /* may be NULL */
     uint64_t total;                   /* instances, over all copies */
     tuss_gltf_player *player;         /* may be NULL */
     tuss_instance *all_ids;           /* may be NULL */
-    tuss_texture *textures;
-    tuss_material *materials;
+    const tuss_material *materials;
     tuss_mesh_desc *meshes;
     tuss_level_desc *levels;
     tuss_model_desc *model_descs;
@@ -22,25 +21,10 @@ typedef struct Import {
 
     /* One call's worth of instances. */
     tuss_instance_desc *instances;
-    tuss_instance *ids; /* NULL without a player */
+    tuss_instance *ids;
     uint64_t first_instance;
     size_t instance_count;
 } Import;
-
-tuss_result materials_import(const tuss_gltf *gltf, tuss_renderer *renderer, tuss_texture *textures,
-                             tuss_material *materials) {
-    if (gltf->textures.count)
-        TRY(tuss_texture_create(renderer, gltf->textures.data, gltf->textures.count, textures));
-    for (size_t i = 0; i < gltf->materials.count; i++) {
-        const Material *material = &gltf->materials.data[i];
-        tuss_material_desc desc = material->desc;
-        for (int kind = 0; kind < TUSS_MAP_COUNT; kind++)
-            if (material->textures[kind] != NONE)
-                desc.maps[kind].texture = textures[material->textures[kind]];
-        TRY(tuss_material_create(renderer, &desc, &materials[i]));
-    }
-    return TUSS_OK;
-}
 
 /* Its model is then a figure's. */
 static bool is_played(const Import *import, const Model *model) {
@@ -71,11 +55,11 @@ static tuss_result import_models(const Import *import) {
             meshes += levels->mesh_count;
         }
     }
-    TRY(tuss_model_create(import->renderer, import->model_descs, count, import->models));
+    TRY(additions_add_models(import->added, gltf, import->model_descs, count, import->models));
     for (size_t i = gltf->models.count; i-- > 0;)
         if (!is_played(import, &gltf->models.data[i]))
             import->models[i] = import->models[--count];
-    return import->player ? player_create_figures(import->player, import->renderer, import->materials, import->models)
+    return import->player ? player_create_figures(import->player, import->added, import->materials, import->models)
                           : TUSS_OK;
 }
 
@@ -111,13 +95,12 @@ static void describe_job(void *context, size_t job) {
 
 static tuss_result import_instances(Import *import) {
     const tuss_gltf *gltf = import->gltf;
-    tuss_scene *scene = tuss_renderer_get_scene(import->renderer);
     for (uint64_t first = 0; first < import->total; first += INSTANCES_PER_CALL) {
         import->first_instance = first;
         import->instance_count = (size_t)MIN(import->total - first, INSTANCES_PER_CALL);
         host_run_jobs(&gltf->host, describe_job, import, DIVIDE_UP(import->instance_count, INSTANCES_PER_JOB));
         tuss_instance *ids = import->all_ids ? import->all_ids + first : import->ids;
-        TRY(tuss_instance_add(scene, import->instances, 0, import->instance_count, ids));
+        TRY(additions_add_instances(import->added, gltf, import->instances, import->instance_count, ids));
         if (import->player)
             player_note(import->player, first, import->instance_count, ids);
     }
@@ -132,53 +115,60 @@ static tuss_result import_all(Import *import) {
         level_count += gltf->models.data[i].level_count;
     size_t batch = (size_t)MIN(import->total, INSTANCES_PER_CALL);
     import->levels = host_allocate(&quiet, level_count, sizeof *import->levels);
-    import->ids = import->player ? host_allocate(&quiet, batch, sizeof *import->ids) : NULL;
-    import->textures = host_allocate(&quiet, gltf->textures.count, sizeof *import->textures);
-    import->materials = host_allocate(&quiet, gltf->materials.count, sizeof *import->materials);
+    import->ids = host_allocate(&quiet, batch, sizeof *import->ids);
     import->meshes = host_allocate(&quiet, gltf->meshes.count, sizeof *import->meshes);
     import->model_descs = host_allocate(&quiet, gltf->models.count, sizeof *import->model_descs);
     import->models = host_allocate(&quiet, gltf->models.count, sizeof *import->models);
     import->instances = host_allocate(&quiet, batch, sizeof *import->instances);
-    if (!import->textures || !import->materials || !import->meshes || !import->model_descs || !import->models ||
-        !import->instances || !import->levels || (import->player && !import->ids))
+    if (!import->meshes || !import->model_descs || !import->models || !import->instances || !import->levels ||
+        !import->ids)
         return FAIL(&gltf->host, TUSS_ERROR_HOST_MEMORY, "%s: out of memory", gltf->path);
-    TRY(materials_import(gltf, import->renderer, import->textures, import->materials));
+    TRY(additions_add_materials(import->added, gltf, &import->materials));
     TRY(import_models(import));
     return import_instances(import);
 }
 
-tuss_result tuss_gltf_import_with(const tuss_gltf *gltf, tuss_renderer *renderer, const tuss_gltf_import_desc *desc) {
-    uint32_t id_offset = desc ? desc->id_offset : 0;
-    tuss_gltf_player **player = desc ? desc->player : NULL;
-    if (player)
-        *player = NULL;
-    if (!gltf || !renderer)
-        return FAIL(gltf ? &gltf->host : NULL, TUSS_ERROR_ARGUMENT, "the renderer to import into is NULL");
-    const tuss_instance_desc *copies = desc ? desc->copies : NULL;
-    if (copies && player)
+tuss_result gltf_add_scene(const tuss_gltf *gltf, Additions *added, const tuss_gltf_import_desc *desc) {
+    if (desc->copies && desc->player)
         return FAIL(&gltf->host, TUSS_ERROR_ARGUMENT, "%s: copies cannot have a player", gltf->path);
-    uint64_t total = gltf->info.instances * (copies ? MIN((uint64_t)desc->copy_count, UINT64_C(1) << 32) : 1);
-    if (id_offset + total > UINT32_MAX)
+    uint64_t total = gltf->info.instances * (desc->copies ? MIN((uint64_t)desc->copy_count, UINT64_C(1) << 32) : 1);
+    if (desc->id_offset + total > UINT32_MAX)
         return FAIL(&gltf->host, TUSS_ERROR_LIMIT,
                     "%s: an id offset of %" PRIu32 " takes its %" PRIu64 " instances past the limit of 2^32 - 1",
-                    gltf->path, id_offset, total);
+                    gltf->path, desc->id_offset, total);
     Import import = {.gltf = gltf,
-                     .renderer = renderer,
-                     .id_offset = id_offset,
-                     .copies = copies,
+                     .added = added,
+                     .id_offset = desc->id_offset,
+                     .copies = desc->copies,
                      .total = total,
-                     .all_ids = desc ? desc->instances : NULL};
-    if (player && player_create(gltf, tuss_renderer_get_scene(renderer), &import.player) != TUSS_OK)
+                     .all_ids = desc->instances};
+    if (desc->player && player_create(gltf, tuss_renderer_get_scene(added->renderer), &import.player) != TUSS_OK)
         return FAIL(&gltf->host, TUSS_ERROR_HOST_MEMORY, "%s: out of memory", gltf->path);
     tuss_result result = total > 0 ? import_all(&import) : TUSS_OK;
-    void *const arrays[] = {import.textures,    import.materials, import.meshes,    import.levels,
-                            import.model_descs, import.models,    import.instances, import.ids};
+    void *const arrays[] = {import.meshes, import.levels,    import.model_descs,
+                            import.models, import.instances, import.ids};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         host_free(&gltf->host, arrays[i]);
-    if (player && result == TUSS_OK)
-        *player = import.player;
+    if (desc->player && result == TUSS_OK)
+        *desc->player = import.player;
     else
         tuss_gltf_player_destroy(import.player);
+    return result;
+}
+
+tuss_result tuss_gltf_import_with(const tuss_gltf *gltf, tuss_renderer *renderer, const tuss_gltf_import_desc *desc) {
+    desc = desc ? desc : &(const tuss_gltf_import_desc){0};
+    if (desc->player)
+        *desc->player = NULL;
+    if (!gltf || !renderer)
+        return FAIL(gltf ? &gltf->host : NULL, TUSS_ERROR_ARGUMENT, "the renderer to import into is NULL");
+    tuss_scene *scene = tuss_renderer_get_scene(renderer);
+    uint32_t next_id = tuss_scene_get_next_id(scene);
+    Additions added = {renderer};
+    tuss_result result = gltf_add_scene(gltf, &added, desc);
+    additions_end(&added, &gltf->host, result == TUSS_OK);
+    if (result != TUSS_OK)
+        tuss_scene_set_next_id(scene, next_id);
     return result;
 }
 

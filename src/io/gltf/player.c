@@ -112,7 +112,7 @@ static tuss_result cast_actors(tuss_gltf_player *player) {
     return TUSS_OK;
 }
 
-tuss_result player_create_figures(tuss_gltf_player *player, tuss_renderer *renderer, const tuss_material *materials,
+tuss_result player_create_figures(tuss_gltf_player *player, Additions *added, const tuss_material *materials,
                                   tuss_model *models) {
     const tuss_gltf *gltf = player->gltf;
     if (cast_actors(player) != TUSS_OK)
@@ -121,7 +121,7 @@ tuss_result player_create_figures(tuss_gltf_player *player, tuss_renderer *rende
         Actor *actor = &player->actors[i];
         if (!gltf->models.data[i].is_deformed)
             continue;
-        TRY(cast_create_figure(&actor->cast, renderer, materials, (tuss_figure_desc){0}, &actor->figure));
+        TRY(cast_create_figure(&actor->cast, added, materials, (tuss_figure_desc){0}, &actor->figure));
         player->has_actors = true;
         models[i] = tuss_figure_get_info(actor->figure).model;
     }

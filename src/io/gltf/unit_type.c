@@ -110,28 +110,31 @@ static tuss_result choose(Cast *cast, const tuss_gltf_figure_desc *desc) {
     return count > 0 ? TUSS_OK : cast_add_role(cast, TUSS_GLTF_REST);
 }
 
+static tuss_result add_cast(Cast *cast, Additions *added, const tuss_gltf_figure_desc *desc, tuss_figure **figure) {
+    if (choose(cast, desc) != TUSS_OK)
+        return FAIL(&cast->gltf->host, TUSS_ERROR_HOST_MEMORY, "%s: out of memory", cast->gltf->path);
+    const tuss_material *materials;
+    TRY(additions_add_materials(added, cast->gltf, &materials));
+    tuss_figure_desc settings = {
+        .method = desc->method, .tolerance = desc->tolerance, .level_limit = desc->level_limit};
+    return cast_create_figure(cast, added, materials, settings, figure);
+}
+
+tuss_result gltf_add_figure(const tuss_gltf *gltf, Additions *added, const tuss_gltf_figure_desc *desc,
+                            tuss_figure **figure) {
+    TRY(tuss_gltf_check_figure(gltf, desc, &(uint64_t){0}));
+    Cast cast = {gltf};
+    tuss_result result = add_cast(&cast, added, desc, figure);
+    cast_free(&cast);
+    return result;
+}
+
 tuss_result tuss_gltf_create_figure(const tuss_gltf *gltf, tuss_renderer *renderer, const tuss_gltf_figure_desc *desc,
                                     tuss_figure **figure) {
     if (!gltf || !renderer || !figure)
         return FAIL(gltf ? &gltf->host : NULL, TUSS_ERROR_ARGUMENT, "renderer or figure is NULL");
-    desc = desc ? desc : &(const tuss_gltf_figure_desc){0};
-    TRY(tuss_gltf_check_figure(gltf, desc, &(uint64_t){0}));
-    Cast cast = {gltf};
-    tuss_host quiet = document_quiet_host(gltf);
-    tuss_material *materials = host_allocate(&quiet, gltf->materials.count, sizeof *materials);
-    tuss_texture *textures = host_allocate(&quiet, gltf->textures.count, sizeof *textures);
-    tuss_result result = materials && textures ? choose(&cast, desc) : TUSS_ERROR_HOST_MEMORY;
-    if (result != TUSS_OK)
-        host_log(&gltf->host, TUSS_LOG_ERROR, "%s: out of memory", gltf->path);
-    else
-        result = materials_import(gltf, renderer, textures, materials);
-    if (result == TUSS_OK)
-        result = cast_create_figure(
-            &cast, renderer, materials,
-            (tuss_figure_desc){.method = desc->method, .tolerance = desc->tolerance, .level_limit = desc->level_limit},
-            figure);
-    host_free(&gltf->host, materials);
-    host_free(&gltf->host, textures);
-    cast_free(&cast);
+    Additions added = {renderer};
+    tuss_result result = gltf_add_figure(gltf, &added, desc ? desc : &(const tuss_gltf_figure_desc){0}, figure);
+    additions_end(&added, &gltf->host, result == TUSS_OK);
     return result;
 }

@@ -41,7 +41,6 @@ typedef struct Troop {
     uint32_t looped_clips; /* the final clip follows them */
     uint32_t first_id;
     March march;
-    tuss_figure *figure;
     tuss_crowd *crowd;
     double seconds; /* of the march, at the last move */
 } Troop;
@@ -141,10 +140,10 @@ static tuss_result move_troop(Troop *troop, double seconds) {
     return TUSS_OK;
 }
 
-static tuss_result import_troop(Troop *troop, tuss_renderer *renderer) {
+static tuss_result import_troop(Troop *troop, Additions *added) {
     const json_t *object = troop->object;
-    TRY(tuss_gltf_create_figure(troop->gltf, renderer, &troop->desc, &troop->figure));
-    tuss_crowd_desc desc = {troop->figure, troop->march.count, .first_id = troop->first_id};
+    tuss_crowd_desc desc = {.count = troop->march.count, .first_id = troop->first_id};
+    TRY(gltf_add_figure(troop->gltf, added, &troop->desc, &desc.figure));
     memcpy(desc.origin, troop->march.origin, sizeof desc.origin);
     TRY(tuss_crowd_create(&desc, &troop->crowd));
 
@@ -166,11 +165,11 @@ static tuss_result import_troop(Troop *troop, tuss_renderer *renderer) {
     return move_troop(troop, 0);
 }
 
-static tuss_result import_crowds(const tuss_world *world, tuss_renderer *renderer, void *state) {
-    (void)world;
+static tuss_result import_crowds(tuss_world *world, tuss_renderer *renderer, void *state) {
+    (void)renderer;
     Troops *troops = state;
     for (size_t i = 0; i < troops->count; i++)
-        TRY(import_troop(&troops->data[i], renderer));
+        TRY(import_troop(&troops->data[i], &world->owned));
     return TUSS_OK;
 }
 
@@ -205,12 +204,8 @@ tuss_gltf_origin world_find_unit(const tuss_world *world, uint32_t id) {
 static void unload_crowds(void *state) {
     Troops *troops = state;
     for (size_t i = 0; i < troops->count; i++) {
-        Troop *troop = &troops->data[i];
-        tuss_crowd_destroy(troop->crowd);
-        if (troop->figure)
-            (void)tuss_figure_destroy(troop->figure);
-        troop->crowd = NULL;
-        troop->figure = NULL;
+        tuss_crowd_destroy(troops->data[i].crowd);
+        troops->data[i].crowd = NULL;
     }
 }
 

@@ -34,7 +34,7 @@ static tuss_result read_light(const WorldReader *reader, json_t *value, void *st
     return TUSS_OK;
 }
 
-static tuss_result import_light(const tuss_world *world, tuss_renderer *renderer, void *state) {
+static tuss_result import_light(tuss_world *world, tuss_renderer *renderer, void *state) {
     (void)world;
     const json_t *object = ((const Light *)state)->object;
     tuss_lighting lighting = tuss_renderer_get_lighting(renderer);

@@ -152,14 +152,14 @@ static tuss_result read_models(const WorldReader *reader, json_t *value, void *s
     return TUSS_OK;
 }
 
-static tuss_result import_models(const tuss_world *world, tuss_renderer *renderer, void *state) {
-    (void)world;
+static tuss_result import_models(tuss_world *world, tuss_renderer *renderer, void *state) {
+    (void)renderer;
     const Models *models = state;
     for (size_t i = 0; i < models->count; i++) {
         const PlacedModel *model = &models->data[i];
         tuss_gltf_import_desc desc = {
             .id_offset = model->first_id - 1, .copies = model->copies, .copy_count = model->count};
-        TRY(tuss_gltf_import_with(model->gltf, renderer, &desc));
+        TRY(gltf_add_scene(model->gltf, &world->given, &desc));
     }
     return TUSS_OK;
 }

@@ -79,7 +79,7 @@ static tuss_result read_probes(const WorldReader *reader, json_t *value, void *s
     return has(value, "from") ? read_corners(reader, value, &read->desc.box) : TUSS_OK;
 }
 
-static tuss_result import_probes(const tuss_world *world, tuss_renderer *renderer, void *state) {
+static tuss_result import_probes(tuss_world *world, tuss_renderer *renderer, void *state) {
     Probes *read = state;
     read->desc.terrain = tuss_world_get_terrain(world);
     if (tuss_renderer_get(renderer).plain)

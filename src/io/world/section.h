@@ -4,14 +4,16 @@
 #define IO_WORLD_SECTION_H
 
 #include "io/assets.h"
+#include "io/gltf/additions.h"
 #include "io/gltf/matrix.h"
 #include "io/world/rules.h"
 
 #include <tussock/world.h>
 
-/* In the order in which they are read and imported. */
+/* In the order in which they are read and imported. The sky that a renderer had cannot be brought back, so only the
+ * light, which cannot fail, comes after it. */
 #define WORLD_SECTIONS(EACH) \
-    EACH(terrain) EACH(vegetation) EACH(models) EACH(crowds) EACH(cameras) EACH(light) EACH(sky) EACH(probes)
+    EACH(terrain) EACH(vegetation) EACH(models) EACH(crowds) EACH(cameras) EACH(probes) EACH(sky) EACH(light)
 
 enum { WORLD_VERSION = 1 };
 
@@ -28,7 +30,7 @@ typedef struct Section {
     Rule rule;
     size_t state_size;
     tuss_result (*read)(const WorldReader *reader, json_t *value, void *state); /* the value has passed the rule */
-    tuss_result (*import)(const tuss_world *world, tuss_renderer *renderer, void *state);
+    tuss_result (*import)(tuss_world *world, tuss_renderer *renderer, void *state);
     void (*unload)(void *state);
     void (*close)(const tuss_host *host, void *state); /* after a failed read too */
 } Section;
@@ -45,6 +47,8 @@ struct tuss_world {
     uint64_t surveyed_plants;       /* which `info` leaves out of its instances */
     uint32_t survey_ids, layer_ids; /* how many each takes */
     bool is_imported;
+    Additions owned;             /* until it is unloaded */
+    Additions given;             /* to the renderer, once the whole import has succeeded */
     void *states[SECTION_COUNT]; /* NULL where the file lacks the section */
 };
 

@@ -69,7 +69,7 @@ static tuss_result read_sky(const WorldReader *reader, json_t *value, void *stat
 }
 
 /* The sky is the renderer's, and stays when the world is unloaded. */
-static tuss_result import_sky(const tuss_world *world, tuss_renderer *renderer, void *state) {
+static tuss_result import_sky(tuss_world *world, tuss_renderer *renderer, void *state) {
     (void)world;
     const Sky *read = state;
     tuss_sky *sky = tuss_renderer_get_sky(renderer);

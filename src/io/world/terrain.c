@@ -259,7 +259,7 @@ static tuss_result read_terrain(const WorldReader *reader, json_t *value, void *
     return json_array_size(holes) ? read_holes(reader, holes, ground) : TUSS_OK;
 }
 
-static tuss_result import_terrain(const tuss_world *world, tuss_renderer *renderer, void *state) {
+static tuss_result import_terrain(tuss_world *world, tuss_renderer *renderer, void *state) {
     Ground *ground = state;
     ground->renderer = renderer;
     for (size_t i = 0; i < ground->desc.layer_count; i++) {

@@ -271,7 +271,7 @@ static tuss_result read_flora(const WorldReader *reader, json_t *value, void *st
     return TUSS_OK;
 }
 
-static tuss_result import_flora(const tuss_world *world, tuss_renderer *renderer, void *state) {
+static tuss_result import_flora(tuss_world *world, tuss_renderer *renderer, void *state) {
     Flora *flora = state;
     const tuss_terrain *terrain = flora->desc.terrain = tuss_world_get_terrain(world);
     for (size_t i = 0; terrain && i < flora->rows.count; i++) {
@@ -281,7 +281,7 @@ static tuss_result import_flora(const tuss_world *world, tuss_renderer *renderer
     }
     TRY(tuss_vegetation_create(renderer, &flora->desc, &flora->vegetation));
     for (size_t i = 0; i < flora->species_count; i++)
-        TRY(tuss_gltf_import_species(flora->files[i].gltf, renderer, &flora->files[i].desc, NULL));
+        TRY(gltf_add_species(flora->files[i].gltf, &world->owned, &flora->files[i].desc, NULL));
     for (size_t i = 0; i < flora->layer_count; i++)
         TRY(tuss_vegetation_add_layer(flora->vegetation, &flora->layers[i].desc, NULL));
     if (flora->rows.count == 0)

@@ -127,13 +127,19 @@ tuss_result tuss_world_import(tuss_world *world, tuss_renderer *renderer) {
         return FAIL(world ? &world->host : NULL, TUSS_ERROR_ARGUMENT, "the renderer to import into is NULL");
     if (world->is_imported)
         return FAIL(&world->host, TUSS_ERROR_IN_USE, "the world is imported already; unload it first");
+    tuss_scene *scene = tuss_renderer_get_scene(renderer);
+    uint32_t next_id = tuss_scene_get_next_id(scene);
+    world->owned = world->given = (Additions){renderer};
     tuss_result result = TUSS_OK;
     for (size_t i = 0; i < SECTION_COUNT && result == TUSS_OK; i++)
         if (world->states[i] && sections[i]->import)
             result = sections[i]->import(world, renderer, world->states[i]);
     world->is_imported = true;
-    if (result != TUSS_OK)
+    additions_end(&world->given, &world->host, result == TUSS_OK);
+    if (result != TUSS_OK) {
         tuss_world_unload(world);
+        tuss_scene_set_next_id(scene, next_id);
+    }
     return result;
 }
 
@@ -143,5 +149,6 @@ void tuss_world_unload(tuss_world *world) {
     for (size_t i = SECTION_COUNT; i-- > 0;)
         if (world->states[i] && sections[i]->unload)
             sections[i]->unload(world->states[i]);
+    additions_end(&world->owned, &world->host, false);
     world->is_imported = false;
 }
