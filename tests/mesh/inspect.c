@@ -215,12 +215,19 @@ typedef struct Search {
     Facets facets;
     Vector spot;
     double least, enough;
+    size_t nearest;
 } Search;
 
 static bool visit_facet(struct RTCPointQueryFunctionArguments *arguments) {
     Search *search = arguments->userPtr;
-    search->least = fmin(search->least, distance_to_facet(&search->facets.data[arguments->primID], search->spot));
-    arguments->query->radius = search->least <= search->enough ? 0 : (float)search->least;
+    if (search->least <= search->enough)
+        return false;
+    double distance = distance_to_facet(&search->facets.data[arguments->primID], search->spot);
+    if (distance >= search->least)
+        return false;
+    search->least = distance;
+    search->nearest = arguments->primID;
+    arguments->query->radius = distance <= search->enough ? 0 : (float)distance;
     return true;
 }
 
@@ -241,11 +248,23 @@ static RTCScene make_scene(RTCDevice device, Facets facets) {
     return scene;
 }
 
-double greatest_distance(Facets from, Facets to) {
+/* It stops at the first facet that is near enough, which is often the last spot's. */
+static double distance_from(RTCScene scene, Search *search, Vector spot) {
+    search->spot = spot;
+    search->least = distance_to_facet(&search->facets.data[search->nearest], spot);
+    struct RTCPointQuery query = {(float)spot.x, (float)spot.y, (float)spot.z, 0, INFINITY};
+    struct RTCPointQueryContext context;
+    rtcInitPointQueryContext(&context);
+    if (search->least > search->enough)
+        rtcPointQuery(scene, &query, &context, visit_facet, search);
+    return search->least;
+}
+
+void assert_lies_on(Facets from, Facets to, double allowed) {
     RTCDevice device = rtcNewDevice("threads=1");
     RTCScene scene = make_scene(device, to);
     int cuts = from.count > 500 ? 1 : from.count > 50 ? 3 : 9; /* of each triangle's edges */
-    double greatest = 0;
+    Search search = {to, .enough = allowed};
     for (const Facet *facet = from.data; facet < from.data + from.count; facet++)
         for (int i = 0; i <= cuts; i++)
             for (int j = 0; i + j <= cuts + (i == cuts); j++) {
@@ -253,16 +272,10 @@ double greatest_distance(Facets from, Facets to) {
                 double v = i + j > cuts ? 1.0 / 3 : (double)j / cuts;
                 Vector spot = plus(times(facet->corners[0], 1 - u - v),
                                    plus(times(facet->corners[1], u), times(facet->corners[2], v)));
-                Search search = {to, spot, INFINITY, greatest};
-                struct RTCPointQuery query = {(float)spot.x, (float)spot.y, (float)spot.z, 0, INFINITY};
-                struct RTCPointQueryContext context;
-                rtcInitPointQueryContext(&context);
-                rtcPointQuery(scene, &query, &context, visit_facet, &search);
-                greatest = fmax(greatest, search.least);
+                assert_between(distance_from(scene, &search, spot), 0, allowed);
             }
     rtcReleaseScene(scene);
     rtcReleaseDevice(device);
-    return greatest;
 }
 
 static void assert_in_bounds(const MeshBounds *bounds, Facets facets) {
@@ -289,8 +302,8 @@ void assert_reduces_honestly(const PreparedMesh *mesh, Draft draft, bool is_clos
             assert_int_equal(count_open_edges(facets), 0);
         /* Errors come from samples, which may miss the very farthest spot. */
         double allowed = 1.25 * errors[level] + mesh->hierarchy.grid.w + 1e-9 * mesh->bounds.sphere.w;
-        assert_between(greatest_distance(source, facets), 0, allowed);
-        assert_between(greatest_distance(facets, source), 0, allowed);
+        assert_lies_on(source, facets, allowed);
+        assert_lies_on(facets, source, allowed);
         before = facets.count;
     }
     assert_between(before, 1, 4);

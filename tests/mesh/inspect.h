@@ -39,8 +39,8 @@ Vector facet_cross(const Facet *facet);
 /* Edges that no edge runs back along, by position. */
 size_t count_open_edges(Facets facets);
 
-/* The greatest distance from a spot of `from` to the nearest one of `to`. */
-double greatest_distance(Facets from, Facets to);
+/* No spot of `from` is farther than `allowed` from `to`. */
+void assert_lies_on(Facets from, Facets to, double allowed);
 
 /* The same triangles with the same parts, in any order. */
 void assert_same_triangles(Facets actual, Facets expected);

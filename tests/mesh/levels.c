@@ -55,7 +55,7 @@ static void a_chain_made_in_groups_stays_whole_and_in_cache_order(void **state) 
         assert_int_equal(count_open_edges(facets_of_level(&mesh, level)), 0);
         assert_between(misses_per_triangle(&mesh.chain, &mesh.chain.levels[level]), 0.5, 0.8);
     }
-    assert_between(greatest_distance(source, facets_of_level(&mesh, 1)), 0, mesh.chain.levels[1].error);
+    assert_lies_on(source, facets_of_level(&mesh, 1), mesh.chain.levels[1].error);
     assert_between(mesh.chain.index_count, 0, 4.0 * 3 * (double)source.count);
 }
 
