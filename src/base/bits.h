@@ -23,4 +23,15 @@ static inline size_t bits_find(const uint64_t *bits, size_t first, size_t end, b
     return end;
 }
 
+/* Writes the numbers from `first` until `end` that are in the set, and returns how many there are. */
+static inline size_t bits_list(const uint64_t *bits, size_t first, size_t end, uint32_t *numbers) {
+    size_t count = 0;
+    for (; first < end; first += WORD_BITS - first % WORD_BITS) {
+        uint64_t wanted = UINT64_MAX >> (WORD_BITS - MIN(end - first, WORD_BITS));
+        for (uint64_t rest = bits[first / WORD_BITS] >> first % WORD_BITS & wanted; rest; rest &= rest - 1)
+            numbers[count++] = (uint32_t)first + (uint32_t)__builtin_ctzll(rest);
+    }
+    return count;
+}
+
 #endif

@@ -3,6 +3,7 @@
 #define BASE_ID_POOL_H
 
 #include "base/array.h"
+#include "base/platform.h"
 
 typedef struct IdEntry {
     uint32_t generation; /* odd while the id is alive */
@@ -38,6 +39,12 @@ tuss_result id_pool_check_removal(const tuss_host *host, IdPool *pool, const cha
 
 static inline bool id_pool_holds(const IdPool *pool, uint32_t index, uint32_t generation) {
     return index < pool->entries.count && generation % 2 == 1 && pool->entries.data[index].generation == generation;
+}
+
+/* For an id that will soon be looked up, and may be stale. */
+static inline void id_pool_prefetch(const IdPool *pool, uint32_t index) {
+    if (index < pool->entries.count)
+        PREFETCH(&pool->entries.data[index]);
 }
 
 #endif

@@ -49,7 +49,8 @@ void platform_run_jobs(tuss_job *job, void *context, size_t count) {
     size_t wanted = MIN(count, (size_t)MAX(processors, 1));
     pthread_t threads[MAX_THREADS];
     size_t started = 0;
-    while (started + 1 < MIN(wanted, MAX_THREADS) && pthread_create(&threads[started], NULL, drain, &queue) == 0)
+    while (started + 1 < MIN(wanted, MAX_THREADS) && queue.next < count &&
+           pthread_create(&threads[started], NULL, drain, &queue) == 0)
         started++;
     drain(&queue);
     while (started > 0)

@@ -5,10 +5,10 @@
 #include <tussock/base.h>
 
 /* VECTORISED marks a function whose loops are to be vectorised, with all that it calls inlined. Where the loader can
- * choose between versions, one is built for wider vectors too. */
+ * choose between versions, some are built for wider vectors too. */
 #if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__) && defined(__GLIBC__) && \
     !defined(__SANITIZE_THREAD__)
-#define VECTORISED __attribute__((flatten, target_clones("avx2", "default")))
+#define VECTORISED __attribute__((flatten, target_clones("avx512f", "avx2", "default")))
 #elif defined(__GNUC__)
 #define VECTORISED __attribute__((flatten))
 #else
@@ -20,6 +20,9 @@
 #else
 #define PREFETCH(address) ((void)(address))
 #endif
+
+/* After the name in a typedef, makes that a short vector of the type, on any processor. Operators work on each lane. */
+#define VECTOR_OF_BYTES(size) __attribute__((vector_size(size)))
 
 /* On a clock that never goes back. */
 double platform_seconds(void);

@@ -12,11 +12,35 @@ extern const GpuShader shader_copy_table, shader_scatter;
 enum {
     MOST_RANGES = 32, /* each is a copy of its own; past this many, short ones are scattered by a shader */
     LONG_RUN = 256,   /* chunks */
+    LOOK_AHEAD = 32,  /* chunks */
     SCATTER_GROUPS = 4096,
     LEAST_COPIED_BYTES = 1 << 20, /* a smaller texture that grows is uploaded again */
 };
 
 _Static_assert(GPU_TABLE_CHUNK == CHUNK_VECTORS * sizeof(Vector), "the shader copies whole chunks");
+
+/* Records start on a chunk's boundary, so that a chunk is one line of a processor's cache and not parts of two. The
+ * byte before them says how far into their block that is. */
+static uint8_t *block_of(const GpuTable *table) {
+    uint8_t *records = table->records;
+    return records ? records - records[-1] : NULL;
+}
+
+static tuss_result grow_records(const tuss_host *host, GpuTable *table, size_t total) {
+    uint8_t *block = block_of(table);
+    size_t old_offset = block ? (size_t)((uint8_t *)table->records - block) : 0;
+    size_t old_bytes = table->capacity * table->record_size;
+    size_t spare = DIVIDE_UP(GPU_TABLE_CHUNK, table->record_size);
+    size_t capacity = table->capacity;
+    TRY(array_reserve(host, &block, &capacity, total + spare, table->record_size));
+    size_t offset = GPU_TABLE_CHUNK - (uintptr_t)block % GPU_TABLE_CHUNK;
+    if (offset != old_offset)
+        memmove(block + offset, block + old_offset, old_bytes);
+    block[offset - 1] = (uint8_t)offset;
+    table->records = block + offset;
+    table->capacity = capacity - spare;
+    return TUSS_OK;
+}
 
 tuss_result gpu_table_reserve(tuss_device *device, GpuTable *table, size_t total) {
     const tuss_host *host = &device->host;
@@ -24,7 +48,8 @@ tuss_result gpu_table_reserve(tuss_device *device, GpuTable *table, size_t total
     if (bytes > device->limits.binding_bytes)
         return FAIL(host, TUSS_ERROR_LIMIT, "%zu %s are past the device's limit of %" PRIu64, total, table->name,
                     device->limits.binding_bytes / table->record_size);
-    TRY(array_reserve(host, &table->records, &table->capacity, total, table->record_size));
+    if (total > table->capacity)
+        TRY(grow_records(host, table, total));
 
     size_t words = DIVIDE_UP((size_t)bytes, GPU_TABLE_CHUNK * WORD_BITS);
     TRY(ARRAY_RESERVE(host, table->changed, words));
@@ -70,9 +95,7 @@ static tuss_result scatter(tuss_device *device, GpuTable *table, const uint32_t 
         return TUSS_ERROR_HOST_MEMORY;
     const char *records = table->records;
     for (size_t i = 0; i + 1 < count; i++) {
-        const char *ahead = records + (size_t)chunks[MIN(i + 16, count - 2)] * GPU_TABLE_CHUNK;
-        PREFETCH(ahead);
-        PREFETCH(ahead + GPU_TABLE_CHUNK - 1);
+        PREFETCH(records + (size_t)chunks[MIN(i + LOOK_AHEAD, count - 2)] * GPU_TABLE_CHUNK);
         memcpy(packed + i * GPU_TABLE_CHUNK, records + (size_t)chunks[i] * GPU_TABLE_CHUNK, GPU_TABLE_CHUNK);
     }
     size_t last = (size_t)chunks[count - 1] * GPU_TABLE_CHUNK; /* it may pass the end of the table */
@@ -110,8 +133,10 @@ static tuss_result send_changes(tuss_device *device, GpuTable *table, Changes *c
     for (size_t chunk = table->first_chunk; (chunk = bits_find(table->changed.data, chunk, end, true)) < end;) {
         size_t after = bits_find(table->changed.data, chunk, end, false);
         if (changes->scatters && after - chunk < LONG_RUN) {
-            for (; chunk < after; chunk++)
-                TRY(ARRAY_PUSH(&device->host, changes->chunks, (uint32_t)chunk));
+            after = MIN(ROUND_UP(after, WORD_BITS), end); /* runs that start in the same word come along */
+            TRY(ARRAY_RESERVE(&device->host, changes->chunks, changes->chunks.count + after - chunk));
+            changes->chunks.count +=
+                bits_list(table->changed.data, chunk, after, changes->chunks.data + changes->chunks.count);
         } else {
             uint64_t offset = chunk * GPU_TABLE_CHUNK;
             changes->ranges[changes->range_count++] = (GpuRange){offset, MIN(after * GPU_TABLE_CHUNK, bytes) - offset};
@@ -171,7 +196,7 @@ void gpu_table_forget_changes(GpuTable *table, size_t first) {
 void gpu_table_free(tuss_device *device, GpuTable *table) {
     gpu_buffer_destroy(device, &table->buffer);
     gpu_buffer_destroy(device, &table->scattered);
-    host_free(&device->host, table->records);
+    host_free(&device->host, block_of(table));
     ARRAY_FREE(&device->host, table->changed);
     *table = (GpuTable){.name = table->name, .account = table->account, .record_size = table->record_size};
 }

@@ -53,6 +53,7 @@ tuss_model catalog_add_model(Catalog *catalog, Model model, size_t level_count) 
     *notes = (ModelNotes){
         .parts = ranges_take(&catalog->part_ranges, model.part_count),
         .levels = ranges_take(&catalog->level_ranges, level_count),
+        .radius = model.sphere.w,
         .reach = length3(xyz(model.sphere)) + model.sphere.w,
         .is_new = true,
     };

@@ -1,19 +1,19 @@
 /* Edits and removes instances. Each call checks and reserves first, so that a failure changes nothing. */
 #include "scene/slots.h"
 
-#include "base/platform.h"
-
 #include <tussock/culler.h>
 
-/* As slot_of. It also fetches what later instances need, since slots lie in an order of their own. */
-static size_t find_slot(const tuss_scene *scene, const tuss_instance *instances, size_t index, size_t count) {
-    PREFETCH(&scene->instances.entries.data[instances[MIN(index + LOOK_AHEAD, count - 1)].index]);
-    size_t slot = slot_of(scene, instances[MIN(index + LOOK_AHEAD / 2, count - 1)]);
-    PREFETCH(&scene_instance(scene, slot)->model_and_flags);
-    PREFETCH(&scene_page(scene, slot)->cell_groups.data[scene_place_in_page(scene, slot) / CELL_INSTANCES].fit);
-    for (Column column = 0; column < COLUMN_COUNT; column++)
-        if (scene->has_column[column])
-            PREFETCH(scene_record(scene, column, slot));
+/* As slot_of. It also fetches what later instances need, since slots lie in an order of their own: their records,
+ * and either those in another column or their cells. */
+static inline size_t find_slot(const tuss_scene *scene, const tuss_instance *instances, size_t index, size_t count,
+                               Column column) {
+    id_pool_prefetch(&scene->instances, instances[MIN(index + 2 * LOOK_AHEAD, count - 1)].index);
+    size_t slot = slot_of(scene, instances[MIN(index + LOOK_AHEAD, count - 1)]);
+    PREFETCH(scene_instance(scene, slot));
+    if (column == COLUMN_INSTANCES)
+        PREFETCH(&scene_page(scene, slot)->cell_groups.data[scene_place_in_page(scene, slot) / CELL_INSTANCES].fit);
+    else
+        PREFETCH(scene_record(scene, column, slot));
     return slot_of(scene, instances[index]);
 }
 
@@ -32,7 +32,7 @@ tuss_result tuss_instance_remove(tuss_scene *scene, const tuss_instance *instanc
     TRY(check_array(scene, instances, count, "instances"));
     TRY(id_pool_check_removal(&scene->device->host, &scene->instances, "instances", instances, count, (Users){0}));
     for (size_t i = 0; i < count; i++) {
-        size_t slot = find_slot(scene, instances, i, count);
+        size_t slot = find_slot(scene, instances, i, count, COLUMN_INSTANCES);
         note_removal(scene, slot);
         slot_clear(scene, slot);
         id_pool_release(&scene->instances, instances[i].index);
@@ -54,19 +54,17 @@ static tuss_result edit(tuss_scene *scene, const tuss_instance *instances, const
     TRY(check_array(scene, instances, count, "instances"));
     TRY(check_array(scene, values, count, kind.name));
     for (size_t i = 0; i < count; i++) {
+        id_pool_prefetch(&scene->instances, instances[MIN(i + 2 * LOOK_AHEAD, count - 1)].index);
         TRY(check_instance(scene, instances, i));
         TRY(kind.check(scene, strided_at(values, stride, kind.size, i), i));
     }
     TRY(slots_add_column(scene, kind.column));
-    const uint32_t shaping = INSTANCE_MODEL_MASK | INSTANCE_ALWAYS_VISIBLE | INSTANCE_SKIP_OCCLUSION;
     for (size_t i = 0; i < count; i++) {
-        size_t slot = find_slot(scene, instances, i, count);
+        size_t slot = find_slot(scene, instances, i, count, kind.column);
         SlotContent content;
-        slot_read(scene, slot, &content);
-        uint32_t old_flags = content.instance.model_and_flags;
+        content.instance.model_and_flags = scene_instance(scene, slot)->model_and_flags;
         kind.apply(strided_at(values, stride, kind.size, i), &content);
-        bool changes_cell = kind.column == COLUMN_BOUNDS || ((old_flags ^ content.instance.model_and_flags) & shaping);
-        (changes_cell ? slot_write : slot_write_looks)(scene, slot, &content);
+        slot_amend(scene, slot, &content, kind.column);
     }
     return TUSS_OK;
 }

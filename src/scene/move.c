@@ -63,10 +63,9 @@ static tuss_result reserve_moves(tuss_scene *scene, size_t count, size_t settled
     return TUSS_OK;
 }
 
-/* One sign tells, with no branch. The difference of two grid points fits. */
-static inline bool is_inside(Cell inner, Cell outer) {
-    return ((inner.min_x - outer.min_x) | (inner.min_y - outer.min_y) | (inner.min_z - outer.min_z) |
-            (outer.max_x - inner.max_x) | (outer.max_y - inner.max_y) | (outer.max_z - inner.max_z)) >= 0;
+static bool is_inside(Cell inner, Cell outer) {
+    return inner.min_x >= outer.min_x && inner.min_y >= outer.min_y && inner.min_z >= outer.min_z &&
+           inner.max_x <= outer.max_x && inner.max_y <= outer.max_y && inner.max_z <= outer.max_z;
 }
 
 static void write_moved(tuss_scene *scene, size_t slot, SlotContent *content) {
@@ -88,15 +87,41 @@ static void write_moved(tuss_scene *scene, size_t slot, SlotContent *content) {
     order->disorder += !is_inside(slot_cell(scene, slot), group->box);
 }
 
+/* Half of a Cell: a corner, and then its flags or its largest radius. Positive floats compare as their bits do. */
+typedef int32_t Corner VECTOR_OF_BYTES(sizeof(Cell) / 2);
+
+static inline Corner get_corner(const void *words) {
+    Corner corner;
+    memcpy(&corner, words, sizeof corner);
+    return corner;
+}
+
+static inline void put_corner(void *words, Corner corner) {
+    memcpy(words, &corner, sizeof corner);
+}
+
+static inline Corner positive_part(Corner corner) {
+    return corner & (corner > 0);
+}
+
 /* Grows a cell around a sphere of `reach` metres about the instance's position, and returns whether it had to. Which
  * moves do cannot be predicted, so all take the same steps. */
 static inline bool grow_cell(Cell *box, const Instance *instance, float reach, float radius) {
+    const Corner axes = {-1, -1, -1, 0};
     int steps = (int)(reach / GRID_STEP) + 3;
-    Cell own = {instance->x - steps, instance->y - steps, instance->z - steps, 0,
-                instance->x + steps, instance->y + steps, instance->z + steps, radius};
-    bool grows = !is_inside(own, *box) | (radius > box->largest_radius);
-    cell_grow(box, own);
-    return grows;
+    Corner position = get_corner(instance) & axes;
+    Corner low = get_corner(&box->min_x);
+    Corner high = get_corner(&box->max_x);
+    Corner own_high = position + steps;
+    own_high[3] = (int32_t)bits_of_float(radius);
+    Corner fall = positive_part(low - position + steps) & axes;
+    Corner rise = positive_part(own_high - high);
+    put_corner(&box->min_x, low - fall);
+    put_corner(&box->max_x, high + rise);
+
+    uint64_t growth[2];
+    put_corner(growth, fall | rise);
+    return growth[0] | growth[1];
 }
 
 /* One group's moves in one bin. */
@@ -114,43 +139,45 @@ static Stretch stretch_of(const Moves *all, size_t index, size_t bin) {
     return (Stretch){group->moves + first, group->numbers + first, group->starts[bin + 1] - first};
 }
 
+/* What storing moves changes in the page that holds a bin. */
+typedef struct Target {
+    const Page *page;
+    size_t first_slot; /* of the page */
+    Instance *records;
+    Group *cells;
+} Target;
+
 /* Stores the moves for which a record is all that changes. It stops at one that gives such a record an unusual
  * transform, since a later move of the same instance must not overtake that, and returns how far it came. */
-static size_t store_usual(const Moves *all, Stretch own, Outcome *outcome) {
-    const tuss_scene *scene = all->scene;
+static size_t store_usual(const Moves *all, Target target, Stretch own, Outcome *outcome) {
     const uint32_t needed = all->notes_first_moves ? INSTANCE_RESTLESS : 0;
-    const uint32_t shift = scene->page_shift;
-    const Page *pages = scene->pages.data;
-    const Model *models = scene->catalog.models.records;
-    const ModelNotes *notes = scene->catalog.notes.data;
+    const ModelNotes *notes = all->scene->catalog.notes.data;
     for (size_t i = 0; i < own.count; i++) {
         const Instance *move = &own.moves[i];
-        const Page *page = &pages[move->model_and_flags >> shift];
-        size_t place = move->model_and_flags & ((1u << shift) - 1);
-        Instance *record = (Instance *)page->columns[COLUMN_INSTANCES].records + place;
+        size_t place = move->model_and_flags - target.first_slot;
+        Instance *record = &target.records[place];
         uint32_t flags = record->model_and_flags;
         if ((flags & (INSTANCE_TRANSFORM_FLAGS | INSTANCE_HAS_BOUNDS | needed)) != needed) {
             own.numbers[i] |= IS_LEFT;
             outcome->has_rest = true;
             continue;
         }
-        float radius = models[flags & INSTANCE_MODEL_MASK].sphere.w;
-        float reach = notes[flags & INSTANCE_MODEL_MASK].reach;
-        if (!size_suits_record(move->scale, radius, reach))
+        const ModelNotes *model = &notes[flags & INSTANCE_MODEL_MASK];
+        if (!size_suits_record(move->scale, model))
             return i;
         if (!(flags & INSTANCE_RESTLESS)) {
-            gpu_table_mark_chunk(&page->columns[COLUMN_OWNERS], place * sizeof(uint32_t) / GPU_TABLE_CHUNK);
+            gpu_table_mark_chunk(&target.page->columns[COLUMN_OWNERS], place / (GPU_TABLE_CHUNK / sizeof(uint32_t)));
             outcome->first_moves++;
         }
-        Group *cell = &page->cell_groups.data[place / CELL_INSTANCES];
-        outcome->disorder += grow_cell(&cell->box, move, move->scale * reach, move->scale * radius);
+        Group *cell = &target.cells[place / CELL_INSTANCES];
+        outcome->disorder += grow_cell(&cell->box, move, move->scale * model->reach, move->scale * model->radius);
         if (cell->fit == FIT_CURRENT) {
             cell->fit = FIT_GROWN;
-            page->blocks.data[place / CELL_INSTANCES / BLOCK_CELLS].fit = FIT_STALE;
+            target.page->blocks.data[place / CELL_INSTANCES / BLOCK_CELLS].fit = FIT_STALE;
         }
         *record = *move;
         record->model_and_flags = flags | INSTANCE_RESTLESS;
-        gpu_table_mark_chunk(&page->columns[COLUMN_INSTANCES], place * sizeof *record / GPU_TABLE_CHUNK);
+        gpu_table_mark_chunk(&target.page->columns[COLUMN_INSTANCES], place / (GPU_TABLE_CHUNK / sizeof *record));
     }
     return own.count;
 }
@@ -160,6 +187,10 @@ static size_t bin_first_slot(const Moves *all, size_t bin) {
 }
 
 VECTORISED static Outcome store_bin(const Moves *all, size_t bin) {
+    size_t slot = bin_first_slot(all, bin);
+    const Page *page = scene_page(all->scene, slot);
+    const Target target = {page, slot - scene_place_in_page(all->scene, slot), page->columns[COLUMN_INSTANCES].records,
+                           page->cell_groups.data};
     Outcome outcome = {0};
     bool has_stopped = false;
     for (size_t group = 0; group < all->group_count; group++) {
@@ -169,8 +200,8 @@ VECTORISED static Outcome store_bin(const Moves *all, size_t bin) {
         for (size_t i = 0; i < MIN(later.count, 2 * LOOK_AHEAD); i += 2)
             PREFETCH(&later.moves[i]);
         for (size_t i = 0; i < next.count; i++)
-            PREFETCH(&scene_instance(all->scene, next.moves[i].model_and_flags)->model_and_flags);
-        size_t done = has_stopped ? 0 : store_usual(all, own, &outcome);
+            PREFETCH(&target.records[next.moves[i].model_and_flags - target.first_slot]);
+        size_t done = has_stopped ? 0 : store_usual(all, target, own, &outcome);
         has_stopped |= done < own.count;
         for (; done < own.count; done++)
             own.numbers[done] |= IS_LEFT;
@@ -189,7 +220,7 @@ static void store_bins(void *context, size_t job) {
 /* Marks what the jobs would have to share. */
 static void expect_moves(const Moves *all) {
     const tuss_scene *scene = all->scene;
-    const size_t step = MIN((size_t)1 << scene->page_shift, (size_t)1 << LEAST_BIN_SHIFT);
+    const size_t step = (size_t)1 << LEAST_BIN_SHIFT;
     size_t end = MIN(bin_first_slot(all, all->end_bin), scene->slot_count);
     for (size_t slot = bin_first_slot(all, all->first_bin); slot < end; slot += step) {
         Page *page = scene_page(scene, slot);
@@ -221,7 +252,8 @@ static void store_rest(const Moves *all, size_t bin, uint32_t needed) {
 
 static void store(Moves *all) {
     Order *order = &all->scene->order;
-    bool are_many = all->count >= MANY_MOVES && all->first_bin < all->end_bin;
+    bool bins_fit_pages = all->bin_shift <= all->scene->page_shift; /* they do, unless bindings are tiny */
+    bool are_many = all->count >= MANY_MOVES && all->first_bin < all->end_bin && bins_fit_pages;
     if (are_many) {
         all->notes_first_moves = first_moves_fit(all->scene, MIN(all->count, order->newcomers));
         expect_moves(all);
@@ -237,35 +269,47 @@ static void store(Moves *all) {
     }
 }
 
-static tuss_result pack_group(const tuss_scene *scene, const Moves *all, size_t first, MoveGroup *group) {
-    const tuss_instance *instances = all->instances + first;
-    const IdPool pool = scene->instances;
-    const size_t settled = scene->order.settled_slots;
-    const size_t count = MIN(all->count - first, GROUP_MOVES);
-    uint32_t slots[GROUP_MOVES];
-    uint8_t bins[GROUP_MOVES];
-    uint16_t places[BIN_LIMIT + 1] = {0};
+/* Says where each bin starts, given each move's. */
+static void lay_out_bins(MoveGroup *group, const uint8_t *bins, size_t count) {
+    memset(group->starts, 0, sizeof group->starts);
     for (size_t i = 0; i < count; i++) {
-        if (i + LOOK_AHEAD < count && instances[i + LOOK_AHEAD].index < pool.entries.count)
-            PREFETCH(&pool.entries.data[instances[i + LOOK_AHEAD].index]);
         PREFETCH(&group->moves[i]);
+        group->starts[bins[i] + 1]++;
+    }
+    for (size_t bin = 0; bin < BIN_LIMIT; bin++)
+        group->starts[bin + 1] += group->starts[bin];
+}
+
+/* While it packs, it fetches the next group's ids. */
+VECTORISED static tuss_result pack_group(const tuss_scene *scene, const Moves *all, size_t first, MoveGroup *group) {
+    const IdPool pool = scene->instances;
+    const uint32_t settled = (uint32_t)scene->order.settled_slots;
+    const size_t count = MIN(all->count - first, GROUP_MOVES);
+    const tuss_instance *instances = all->instances + first;
+    const tuss_instance *later = instances + MIN(all->count - first - count, GROUP_MOVES);
+    uint32_t slots[GROUP_MOVES];
+    for (size_t i = 0; i < count; i++) {
         if (!id_pool_holds(&pool, instances[i].index, instances[i].generation))
             return check_instance(scene, all->instances, first + i);
         slots[i] = pool.entries.data[instances[i].index].value;
-        bins[i] = (uint8_t)(slots[i] < settled ? 0 : 1 + (slots[i] >> all->bin_shift) - (settled >> all->bin_shift));
-        places[bins[i] + 1]++;
     }
-    for (size_t bin = 0; bin < BIN_LIMIT; bin++)
-        places[bin + 1] += places[bin];
-    memcpy(group->starts, places, sizeof places);
-    PackedRun run;
-    for (size_t i = 0; i < count; i++) {
-        if (i % RUN_LENGTH == 0)
-            TRY(run_pack(scene, all->transforms, all->stride, first + i, all->count, &run));
-        size_t place = places[bins[i]]++;
-        group->numbers[place] = (uint16_t)i;
-        memcpy(&group->moves[place], run.words[i % RUN_LENGTH], sizeof(Instance));
-        group->moves[place].model_and_flags = slots[i];
+    uint8_t bins[GROUP_MOVES];
+    for (size_t i = 0; i < count; i++)
+        bins[i] = (uint8_t)(slots[i] < settled ? 0 : 1 + (slots[i] >> all->bin_shift) - (settled >> all->bin_shift));
+    lay_out_bins(group, bins, count);
+
+    uint16_t places[BIN_LIMIT];
+    memcpy(places, group->starts, sizeof places);
+    for (size_t start = 0; start < count; start += RUN_LENGTH) {
+        PackedRun run;
+        TRY(run_pack(scene, all->transforms, all->stride, first + start, all->count, &run));
+        for (size_t i = start; i < MIN(start + RUN_LENGTH, count); i++) {
+            id_pool_prefetch(&pool, later[i].index);
+            size_t place = places[bins[i]]++;
+            group->numbers[place] = (uint16_t)i;
+            memcpy(&group->moves[place], run.words[i - start], sizeof(Instance));
+            group->moves[place].model_and_flags = slots[i];
+        }
     }
     return TUSS_OK;
 }

@@ -8,14 +8,14 @@ static float size_of(const tuss_transform *transform) {
     return transform_has_unit_scale(transform) ? 1.0f : fabsf(transform->scale[0]);
 }
 
-static bool needs_affine(const tuss_transform *transform, float radius, float reach) {
+static bool needs_affine(const tuss_transform *transform, const ModelNotes *model) {
     float size = size_of(transform);
     float tolerance = UNIFORM_TOLERANCE * size;
     for (int i = 0; i < 3; i++)
         if (fabsf(fabsf(transform->scale[i]) - fabsf(transform->scale[0])) > tolerance ||
             fabsf(transform->shear[i]) > tolerance)
             return true;
-    return !size_suits_record(size, radius, reach);
+    return !size_suits_record(size, model);
 }
 
 static void pack_affine(const tuss_transform *transform, SlotContent *content) {
@@ -61,12 +61,11 @@ static void pack_rotation(const tuss_transform *transform, Instance *instance) {
 void transform_pack(const tuss_scene *scene, const tuss_transform *transform, SlotContent *content) {
     Instance *instance = &content->instance;
     *instance = (Instance){.model_and_flags = instance->model_and_flags & ~INSTANCE_TRANSFORM_FLAGS};
-    uint32_t model = instance->model_and_flags & INSTANCE_MODEL_MASK;
     const float *scale = transform->scale;
     bool is_mirrored = ((scale[0] < 0) != (scale[1] < 0)) != (scale[2] < 0);
     if (is_mirrored)
         instance->model_and_flags |= INSTANCE_MIRRORED;
-    if (needs_affine(transform, scene_model(scene, model)->sphere.w, scene->catalog.notes.data[model].reach)) {
+    if (needs_affine(transform, scene_model_notes(scene, instance->model_and_flags))) {
         instance->model_and_flags |= INSTANCE_AFFINE;
         pack_affine(transform, content);
         return;

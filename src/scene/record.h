@@ -16,8 +16,8 @@
 
 #define INSTANCE_TRANSFORM_FLAGS (INSTANCE_AFFINE | INSTANCE_MIRRORED | INSTANCE_DRIVEN)
 
-static inline bool size_suits_record(float size, float radius, float reach) {
-    return size * radius >= LEAST_PACKED_RADIUS && size * reach <= GREATEST_PACKED_REACH;
+static inline bool size_suits_record(float size, const ModelNotes *model) {
+    return size * model->radius >= LEAST_PACKED_RADIUS && size * model->reach <= GREATEST_PACKED_REACH;
 }
 
 /* Adding the constant rounds to a whole number, and leaves that in the low bits, in two's complement. */
@@ -53,11 +53,11 @@ static inline void rotation_pack(float4 q, float square, Instance *instance) {
     instance->fine |= largest << 30;
 }
 
-enum { RUN_LENGTH = 64 };
+enum { RUN_LENGTH = 64, RECORD_WORDS = sizeof(Instance) / sizeof(uint32_t) };
 
 /* Records without their models and flags. A scale is 0 where the transform is unusual, and must be packed alone. */
 typedef struct PackedRun {
-    uint32_t words[RUN_LENGTH][sizeof(Instance) / sizeof(uint32_t)];
+    uint32_t words[RUN_LENGTH][RECORD_WORDS];
 } PackedRun;
 
 /* Checks and packs the run that starts at `first`, of a bulk call's `count` transforms. */

@@ -70,7 +70,8 @@ typedef struct Bucket {
 typedef struct ModelNotes {
     Range parts, levels;
     uint32_t users; /* instances */
-    float reach;    /* from its origin */
+    float radius;   /* of its sphere, ... */
+    float reach;    /* ... and how far that goes from its origin */
     bool is_new;    /* it is among `new_models` */
 } ModelNotes;
 
@@ -170,6 +171,10 @@ static inline const Instance *scene_instance(const tuss_scene *scene, size_t slo
 
 static inline const Model *scene_model(const tuss_scene *scene, uint32_t model_and_flags) {
     return (const Model *)scene->catalog.models.records + (model_and_flags & INSTANCE_MODEL_MASK);
+}
+
+static inline const ModelNotes *scene_model_notes(const tuss_scene *scene, uint32_t model_and_flags) {
+    return &scene->catalog.notes.data[model_and_flags & INSTANCE_MODEL_MASK];
 }
 
 /* A column for binding. One that is not on the GPU is never read, so another stands in. */

@@ -160,6 +160,15 @@ static inline void write_if_changed(GpuTable *column, size_t place, const void *
         memcpy(gpu_table_edit(column, place, 1), record, size);
 }
 
+/* Writes the content's record for a column, if that is a side table and the instance uses it. */
+static inline void write_side(Page *page, size_t place, const SlotContent *content, Column column) {
+    uint32_t flags = content->instance.model_and_flags;
+    if (column == COLUMN_TRAITS && (flags & INSTANCE_HAS_TRAITS))
+        write_if_changed(&page->columns[column], place, &content->traits, sizeof content->traits);
+    if (column == COLUMN_BOUNDS && (flags & INSTANCE_HAS_BOUNDS))
+        write_if_changed(&page->columns[column], place, &content->bounds, sizeof content->bounds);
+}
+
 void slot_write(tuss_scene *scene, size_t slot, const SlotContent *content) {
     Page *page = scene_page(scene, slot);
     size_t place = scene_place_in_page(scene, slot);
@@ -173,18 +182,24 @@ void slot_write(tuss_scene *scene, size_t slot, const SlotContent *content) {
     scene->instances.entries.data[content->owner].value = (uint32_t)slot;
     if (flags & INSTANCE_AFFINE)
         instance->rotation_low = page_take_affine(page, &content->affine);
-    if (flags & INSTANCE_HAS_TRAITS)
-        write_if_changed(&page->columns[COLUMN_TRAITS], place, &content->traits, sizeof content->traits);
-    if (flags & INSTANCE_HAS_BOUNDS)
-        write_if_changed(&page->columns[COLUMN_BOUNDS], place, &content->bounds, sizeof content->bounds);
+    write_side(page, place, content, COLUMN_TRAITS);
+    write_side(page, place, content, COLUMN_BOUNDS);
 }
 
-void slot_write_looks(tuss_scene *scene, size_t slot, const SlotContent *content) {
+void slot_amend(tuss_scene *scene, size_t slot, const SlotContent *content, Column column) {
+    const uint32_t shaping = INSTANCE_MODEL_MASK | INSTANCE_ALWAYS_VISIBLE | INSTANCE_SKIP_OCCLUSION;
     Page *page = scene_page(scene, slot);
     size_t place = scene_place_in_page(scene, slot);
-    write_if_changed(&page->columns[COLUMN_INSTANCES], place, &content->instance, sizeof content->instance);
-    if (content->instance.model_and_flags & INSTANCE_HAS_TRAITS)
-        write_if_changed(&page->columns[COLUMN_TRAITS], place, &content->traits, sizeof content->traits);
+    uint32_t old_flags = scene_instance(scene, slot)->model_and_flags;
+    uint32_t flags = content->instance.model_and_flags;
+    if (flags != old_flags) {
+        slots_tally(scene, old_flags, UINT32_MAX);
+        slots_tally(scene, flags, 1);
+        ((Instance *)gpu_table_edit(&page->columns[COLUMN_INSTANCES], place, 1))->model_and_flags = flags;
+    }
+    if (column == COLUMN_BOUNDS || ((flags ^ old_flags) & shaping))
+        page_mark_cell(page, place / CELL_INSTANCES, FIT_STALE);
+    write_side(page, place, content, column);
     scene->has_edits = true;
 }
 

@@ -2,6 +2,7 @@
 #ifndef SCENE_SLOTS_H
 #define SCENE_SLOTS_H
 
+#include "base/platform.h"
 #include "scene/scene.h"
 
 #define SLOT_LIMIT ((size_t)1 << 31)
@@ -34,8 +35,8 @@ void slots_free(tuss_scene *scene);
 void slot_read(const tuss_scene *scene, size_t slot, SlotContent *content);
 void slot_write(tuss_scene *scene, size_t slot, const SlotContent *content);
 
-/* For a change of nothing but the traits, and flags that cells do not take. */
-void slot_write_looks(tuss_scene *scene, size_t slot, const SlotContent *content);
+/* Takes only the content's model and flags, and its record for `column` if that is the traits' or the bounds'. */
+void slot_amend(tuss_scene *scene, size_t slot, const SlotContent *content, Column column);
 void slot_clear(tuss_scene *scene, size_t slot);
 
 /* From the model to metres around the instance's grid point. */

@@ -54,8 +54,8 @@ static Point locate(const tuss_scene *scene, size_t slot) {
         return (Point){{INT32_MIN + (int32_t)(instance->rotation_low / 2)}, (uint32_t)slot};
 
     /* A model's origin is near enough to its middle, if it lies within half its radius of that. */
-    if (!(flags & INSTANCE_HAS_BOUNDS) &&
-        scene->catalog.notes.data[flags & INSTANCE_MODEL_MASK].reach <= 1.5f * scene_model(scene, flags)->sphere.w)
+    const ModelNotes *model = scene_model_notes(scene, flags);
+    if (!(flags & INSTANCE_HAS_BOUNDS) && model->reach <= 1.5f * model->radius)
         return (Point){{instance->x, instance->y, instance->z}, (uint32_t)slot};
     Cell box = slot_cell(scene, slot);
     return (Point){{box.min_x / 2 + box.max_x / 2, box.min_y / 2 + box.max_y / 2, box.min_z / 2 + box.max_z / 2},

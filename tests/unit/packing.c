@@ -104,9 +104,8 @@ static void a_camera_looks_at_its_target_upright(void **state) {
 
 /* No point of the model may move by 0.2% of its radius, nor by half a millimetre, for being packed. */
 static bool check_record(const tuss_transform *transform, double size) {
-    Model model = {.sphere = {0.3f, 0, 0, 1}};
-    ModelNotes notes = {.reach = 1.3f};
-    const tuss_scene scene = {.catalog = {.models.records = &model, .notes.data = &notes}};
+    ModelNotes notes = {.radius = 1, .reach = 1.3f};
+    const tuss_scene scene = {.catalog.notes.data = &notes};
     SlotContent content = {.instance.model_and_flags = INSTANCE_LIVE | INSTANCE_MIRRORED | INSTANCE_AFFINE};
     transform_pack(&scene, transform, &content);
     Instance instance = content.instance;

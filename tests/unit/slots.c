@@ -65,7 +65,10 @@ static void check_crowd(const Crowd *crowd) {
 
         const Page *page = scene_page(scene, slot);
         size_t cell = scene_place_in_page(scene, slot) / CELL_INSTANCES;
-        check_inside(((const Cell *)page->cells.records)[cell], point);
+        Cell box = ((const Cell *)page->cells.records)[cell];
+        check_inside(box, point);
+        assert_int_equal(box.flags, CELL_LIVE);
+        assert_between(slot_bounds(scene, slot).radius, 0, 1.00001 * box.largest_radius);
         check_inside(page->blocks.data[cell / BLOCK_CELLS].box, point);
         check_inside(page->regions.data[cell / BLOCK_CELLS / REGION_BLOCKS].box, point);
     }
@@ -162,8 +165,9 @@ static void move_twice_over(Crowd *crowd, Dice *dice, size_t one_in) {
 /* First settled instances leave their slots, then they move again, and then all do. */
 static void the_last_of_many_moves_counts(void **state) {
     (void)state;
-    for (int is_paged = 0; is_paged < 2; is_paged++) {
-        Crowd *crowd = gather(20000, is_paged ? 65536 : 1 << 27, vector(900, 40, 700));
+    const size_t page_slots[] = {1 << 21, 8192, 1024}; /* the last are too small for the jobs' bins */
+    for (size_t i = 0; i < COUNT_OF(page_slots); i++) {
+        Crowd *crowd = gather(20000, page_slots[i] * sizeof(Affine), vector(900, 40, 700));
         assert_ok(slots_sort(crowd->scene, 0, true));
         Dice dice = {1};
         for (size_t turn = 0; turn < 4; turn++) {
