@@ -155,8 +155,11 @@ static tuss_result cull_slice(Culler *culler, Slice *slice, const CullJob *jobs)
     double start = platform_seconds();
     for (const CullJob *job = jobs; job < jobs + slice->job_count; job++) {
         lists->kind = job->producer->kind;
-        for (uint32_t run = job->first_run; run < job->first_run + job->run_count; run++)
-            job->producer->cull_on_cpu(job->producer, culler, job->page, ((const CellRun *)culler->runs.records)[run]);
+        for (uint32_t i = 0; i < job->run_count; i++) {
+            CellRun run = ((const CellRun *)culler->runs.records)[job->first_run + i];
+            if (!lists->is_counting || culler_view(culler, run.view)->triangle_budget > 0)
+                job->producer->cull_on_cpu(job->producer, culler, job->page, run);
+        }
     }
     if (!lists->is_counting)
         scatter(culler, slice);

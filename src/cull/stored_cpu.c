@@ -281,8 +281,6 @@ void stored_cull_on_cpu(Producer *producer, Culler *culler, uint32_t page_number
     const Page *page = &culler->scene->pages.data[page_number];
     const View view =
         culler->cpu.is_counting ? view_for_counting(*culler_view(culler, run.view)) : *culler_view(culler, run.view);
-    if (culler->cpu.is_counting && view.triangle_budget == 0)
-        return;
     size_t cells[CULL_GROUP_SIZE] = {0};
     size_t count = list_cells_in_view(&view, page->cell_groups.data, run, cells);
     for (size_t i = 0; i < count; i++) {

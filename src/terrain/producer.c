@@ -122,7 +122,7 @@ VECTORISED static void cull_on_cpu(Producer *producer, Culler *culler, uint32_t 
     const PatchNode *nodes = terrain->nodes.records;
     const View *view = culler_view(culler, run.view);
     bool is_counting = culler->cpu.is_counting;
-    if (run.cell_count == 0 || (is_counting && view->triangle_budget == 0))
+    if (run.cell_count == 0)
         return;
     Sight sight = make_sight(terrain->tree, is_counting ? view_for_counting(*view) : *view);
     if (!is_counting && view->triangle_budget > 0)

@@ -174,8 +174,6 @@ static void cull_on_cpu(Producer *producer, Culler *culler, uint32_t job_page, C
     const Layer *chosen = &vegetation->layers.data[job_page / page_count(vegetation)];
     const View view =
         culler->cpu.is_counting ? view_for_counting(*culler_view(culler, run.view)) : *culler_view(culler, run.view);
-    if (culler->cpu.is_counting && view.triangle_budget == 0)
-        return;
     const PlantLayer layer = *layer_record(chosen);
     const Land land = *land_of(vegetation);
     const Soil soil = land_soil(vegetation, chosen);
