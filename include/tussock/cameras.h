@@ -14,8 +14,7 @@ typedef struct tuss_named_camera {
     bool has_intrinsics;
 } tuss_named_camera;
 
-/* The file holds an array of at least one camera, or an object with such an array under "cameras". `host` may be NULL.
- */
+/* The file holds an array of one or more cameras, or an object with that under "cameras". `host` may be NULL. */
 TUSS_API tuss_result tuss_cameras_open(const tuss_host *host, const char *path, tuss_cameras **cameras);
 TUSS_API void tuss_cameras_close(tuss_cameras *cameras);
 

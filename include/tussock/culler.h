@@ -1,7 +1,5 @@
 /* Culling alone, for a host that draws with its own Vulkan pipelines from its own buffers. Each frame it calls
- * tuss_culler_early, draws, calls tuss_culler_late, and draws again. The library tussock-cull holds all that this
- * needs.
- */
+ * tuss_culler_early, draws, calls tuss_culler_late, and draws again. It needs only the library tussock-cull. */
 #ifndef TUSSOCK_CULLER_H
 #define TUSSOCK_CULLER_H
 
@@ -14,9 +12,8 @@
 typedef struct tuss_culler tuss_culler;
 
 typedef struct tuss_culler_desc {
-    bool plain; /* levels have no memory, and so no hysteresis */
-    bool
-        camera_relative; /* the host's shaders work relative to the eye, so bounds need no margin far from the origin */
+    bool plain;             /* levels have no memory, and so no hysteresis */
+    bool camera_relative;   /* the host's shaders work relative to the eye, so far bounds need no margin */
     uint32_t pyramid_limit; /* as in tuss_renderer_desc */
 } tuss_culler_desc;
 

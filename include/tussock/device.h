@@ -68,7 +68,7 @@ typedef struct tuss_device_desc {
     bool (*allows_tier)(void *user, const tuss_device_info *info, int tier);
 
     /* These lower the device's limits, to try a smaller one's behaviour; 0 keeps them. A binding must hold the parts of
-     * 64 instances, at 32 bytes each.  */
+     * 64 instances, at 32 bytes each. */
     uint64_t binding_limit; /* the largest buffer range that a shader may see; at least 65,536 bytes */
     uint32_t texture_limit; /* the longest side of an image; at least 2,048 pixels */
     uint64_t memory_limit;  /* for tuss_memory_stats.total; past it, GPU memory runs out */

@@ -30,7 +30,7 @@ typedef struct tuss_gltf_info {
 } tuss_gltf_info;
 
 /* Reads and checks all that the chosen scene uses. No device is needed. Large files are mapped, and must not be cut
- * short or rewritten in place before tuss_gltf_close. docs/gltf.md says what is read, and gives the limits. */
+ * short or rewritten in place before tuss_gltf_close. docs/gltf.md says what is read. */
 TUSS_API tuss_result tuss_gltf_open(const tuss_gltf_desc *desc, tuss_gltf **gltf);
 TUSS_API void tuss_gltf_close(tuss_gltf *gltf);
 

@@ -136,8 +136,7 @@ typedef struct tuss_explanation {
     tuss_box box;    /* it is culled by this, ... */
     float sphere[4]; /* ... and by this centre and radius, both in the model's space */
 
-    /* The verdict is that of the frame's last tests. What was visible a frame ago is drawn in pass 0, even if hidden.
-     */
+    /* By the frame's last tests. What was visible a frame ago is drawn in pass 0, even if it is hidden now. */
     tuss_verdict verdict;
     int pass; /* whose list holds it */
 

@@ -17,8 +17,7 @@ typedef enum tuss_path {
 /* What rasterises clusters. */
 typedef enum tuss_raster { TUSS_RASTER_AUTO, TUSS_RASTER_HARDWARE, TUSS_RASTER_COMPUTE } tuss_raster;
 
-/* Keeps prepared meshes between runs. tuss_disk_cache_get gives one. Jobs may call both functions, several at a time.
- */
+/* Keeps prepared meshes between runs. tuss_disk_cache_get gives one. Jobs may call both functions at once. */
 typedef struct tuss_cache {
     void *user;
     /* Returns exactly what was stored under `key`, in memory from `host`'s allocator, or NULL. */

@@ -49,7 +49,7 @@ typedef enum tuss_instance_flags {
 /* What an instance has beside its transform. Once any instance has one of these, each takes 16 bytes more. */
 typedef struct tuss_traits {
     float tint[3];       /* multiplies the base colour; linear, from 0 to 3.99; all zero means none */
-    uint32_t user_value; /* kept with the instance on the GPU, and otherwise unused */
+    uint32_t user_value; /* for a look's functions, and for a host's shaders */
     float draw_distance; /* it is drawn only this near to the eye, by the centre of its box; 0 means at any distance */
     uint32_t layers;     /* bits, for tuss_view_desc.layer_mask; 0 means 1 */
 } tuss_traits;
@@ -82,7 +82,7 @@ TUSS_API void tuss_scene_destroy(tuss_scene *scene);
  * of a large edit to where it suits the host, such as a loading screen. */
 TUSS_API tuss_result tuss_scene_commit(tuss_scene *scene);
 
-/* Sets the clock that fades run by. Until it is first set, each of a view's frames counts as a sixtieth of a second. */
+/* The clock of fades, wind, clips and the sky. Until it is set, fades count a sixtieth of a second for each frame. */
 TUSS_API tuss_result tuss_scene_set_time(tuss_scene *scene, double seconds);
 
 /* What the next instance with an id of 0 takes. It starts at 1, and counts on with each instance that is added,
@@ -128,8 +128,7 @@ TUSS_API tuss_result tuss_instance_get(const tuss_scene *scene, tuss_instance in
  * native handle, and say how to order the writes. Every frame reads it afresh, and nothing comes back to the CPU. */
 typedef struct tuss_buffer tuss_buffer;
 
-/* Makes room for `count` transforms, and keeps those that there are. It waits for the GPU, and may replace the buffer.
- */
+/* Makes room for `count` transforms, and keeps the present ones. It waits for the GPU, and may replace the buffer. */
 TUSS_API tuss_result tuss_scene_reserve_transforms(tuss_scene *scene, size_t count, tuss_buffer **buffer);
 
 /* From now until it is moved, instance i takes transform `first` + i, which maps its model to metres from `origin`.

@@ -1,4 +1,4 @@
-/* The whole of the core library. Files are read and written by gltf.h, image.h and disk_cache.h. */
+/* The whole renderer, without the headers of tussock-io and those that name Vulkan's or OpenGL's types. */
 #ifndef TUSSOCK_H
 #define TUSSOCK_H
 

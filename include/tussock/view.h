@@ -59,7 +59,7 @@ typedef enum tuss_culling {
 typedef struct tuss_shadows {
     bool off;
     uint32_t cascades; /* default 4 */
-    uint32_t size;     /* texels a side, from 64; default 2,048, or for a small view about twice its longer side */
+    uint32_t size;     /* texels a side, from 64 to 8,192; default 2,048, or about twice a small view's side */
     float distance;    /* in metres past the near plane, beyond which they fade away; default 500 */
 } tuss_shadows;
 

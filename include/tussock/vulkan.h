@@ -34,8 +34,7 @@ typedef struct tuss_vulkan_desc {
     uint32_t api_version;  /* that the instance was made for; 0 means 1.1, which is the least */
     uint32_t capabilities; /* from tuss_vulkan_ask_features; with none, the library needs no feature at all */
 
-    /* The host has enabled shaderMaximalReconvergence, which promises what the cluster path otherwise takes on trust.
-     */
+    /* The host has enabled shaderMaximalReconvergence, which promises what clusters otherwise take on trust. */
     bool has_maximal_reconvergence;
 } tuss_vulkan_desc;
 

@@ -35,7 +35,9 @@ TUSS_API const tuss_heightmap *tuss_world_get_heightmap(const tuss_world *world)
 
 /* Adds everything to the renderer's scene, and sets what the file says of the light. The terrain gets the id 1, and
  * instances the next ones: model by model, placement by placement, and then as in tuss_gltf_import. A world is in one
- * renderer at a time, and must be unloaded or closed before that is destroyed. */
+ * renderer at a time, and must be unloaded or closed before that is destroyed.
+ *
+ * Vegetation changes those ids: its surveys keep their own, the terrain gets the next, and each layer one more. */
 TUSS_API tuss_result tuss_world_import(tuss_world *world, tuss_renderer *renderer);
 
 /* Moves its crowds to where they are `seconds` after the import. Their clips run by tuss_scene_set_time. Units have the
@@ -46,19 +48,17 @@ TUSS_API tuss_result tuss_world_pose(tuss_world *world, double seconds);
  * instances and the sky are the renderer's, and stay. */
 TUSS_API void tuss_world_unload(tuss_world *world);
 
-/* Vegetation changes those ids: its surveys keep their own, the terrain gets the next, and each of its layers one more.
- * A surveyed plant's origin has its line as `node`, the text of its id as `name`, and its species as `group`. Ids that
- * the surveys skip have neither. */
-
 /* NULL unless one is imported. */
 TUSS_API tuss_terrain *tuss_world_get_terrain(const tuss_world *world);
 
 /* The placement behind an id: `node` is its index among its model's, and `group` the model's name, else its path. The
- * terrain's name is "terrain". For an id that nothing has, all is zero. */
+ * terrain's name is "terrain". For an id that nothing has, all is zero.
+ *
+ * A surveyed plant has its line as `node`, the text of its id as `name`, and its species as `group`. Ids that the
+ * surveys skip have neither. */
 TUSS_API tuss_gltf_origin tuss_world_find_origin(const tuss_world *world, uint32_t id);
 
-/* A camera `seconds` into its flight, whose first and last keys hold outside it. The name lasts as long as the world.
- */
+/* A camera `seconds` into its flight, whose first and last keys hold outside it. Its name lasts with the world. */
 TUSS_API tuss_result tuss_world_get_camera(const tuss_world *world, uint32_t index, double seconds,
                                            tuss_named_camera *camera);
 

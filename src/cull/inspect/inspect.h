@@ -26,9 +26,7 @@ void parcel_free(tuss_device *device, Parcel *parcel);
 /* Gives the records of the frame's views their instruments, and sets `is_inspected`. */
 void inspect_attach(Culler *culler, const CullFrame *frame);
 
-/* Takes words of the scene's LOD memory, for `notes` and as many of its entries as fit. Give them back with
- * ranges_give.
- */
+/* Takes words of the scene's LOD memory, for `notes` and as many entries as fit. The caller gives them back. */
 tuss_result notes_open(Culler *culler, Notes notes, uint32_t entry_words, Range *words);
 
 /* After a frame: offers one of its views everything that the producers have, and brings back the notes. `what` is one
@@ -44,8 +42,7 @@ tuss_result survey_record(Culler *surveyor, const CullSurvey *survey, Parcel *no
 
 /* judge_cpu.c */
 
-/* Before cpu_lists_add, if the culler is inspected: the bounds and traits of the visible at `place` among those added.
- */
+/* Before cpu_lists_add, on an inspected culler: the bounds and traits of the visible at `place` among those added. */
 void inspect_describe(Culler *culler, size_t place, Model bounds, Traits traits);
 /* Returns whether to draw it. */
 bool inspect_on_cpu(Culler *culler, Visible *visible);

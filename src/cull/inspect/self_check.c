@@ -1,8 +1,7 @@
 /* Holds one view's lists against the CPU's copy of the stored instances.
  *
  * It does not repeat the GPU's tests, whose faults it would share. An instance must be listed if some point inside its
- * bounds lies in the frustum, and in front of the pyramid's finest level. It may be listed unless it is well outside.
- */
+ * bounds lies in the frustum, and in front of the pyramid's finest level. It may be listed unless it is far out. */
 #include "cull/inspect/inspect.h"
 
 #include "shared/frustum.h"
