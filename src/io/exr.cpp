@@ -10,7 +10,9 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
+#include <memory>
 #include <stdexcept>
+#include <string>
 #include <vector>
 
 namespace {
@@ -32,7 +34,7 @@ class Stream : public Imf::IStream {
 
     bool read(char *bytes, int count) override {
         if (count < 0 || position > exr.size || size_t(count) > exr.size - position)
-            throw std::runtime_error(DAMAGED);
+            throw std::runtime_error("it ends too soon");
         std::copy_n(exr.data + position, count, bytes);
         position += size_t(count);
         return position < exr.size;
@@ -51,29 +53,42 @@ class Stream : public Imf::IStream {
     uint64_t position = 0;
 };
 
-/* Each is a name and a type that end in zeros, a size, and that many bytes. OpenEXR would take the memory that a size
- * asks for before it found the file too short. */
-void check_attributes(const Exr &exr) {
-    for (size_t at = FIRST_ATTRIBUTE_AT; at >= exr.size || exr.data[at];) {
-        for (int zeros = 0; zeros < 2 && at < exr.size; at++)
-            zeros += exr.data[at] == 0;
+std::string read_text(Stream &stream) {
+    std::string text;
+    for (char letter = 0; stream.read(&letter, 1), letter != 0;)
+        text += letter;
+    return text;
+}
+
+/* Each is a name and a type that end in zeros, a size, and a value. OpenEXR would take the memory that a size asks for
+ * before it found the file too short. A value of a type that it knows ends where it stops reading, whatever the size.
+ */
+void check_attributes(const Exr &exr, int version) {
+    Stream stream(exr);
+    stream.seekg(FIRST_ATTRIBUTE_AT);
+    while (!read_text(stream).empty()) {
+        std::string type = read_text(stream);
         uint32_t size = 0;
-        if (at + sizeof size > exr.size)
+        stream.read(reinterpret_cast<char *>(&size), sizeof size);
+        if (size > exr.size - stream.tellg() || size > INT32_MAX)
             throw Refusal{TUSS_ERROR_FORMAT, DAMAGED};
-        std::memcpy(&size, exr.data + at, sizeof size);
-        at += sizeof size + std::min(size_t(size), exr.size);
+        if (Imf::Attribute::knownType(type.c_str()))
+            std::unique_ptr<Imf::Attribute>(Imf::Attribute::newAttribute(type.c_str()))
+                ->readValueFrom(stream, int(size), version);
+        else
+            stream.seekg(stream.tellg() + size);
     }
 }
 
 Imf::Header read_header(const Exr &exr) {
-    check_attributes(exr);
+    Imf::Header header; /* the first one makes the types known */
     int version = 0;
-    std::memcpy(&version, exr.data + std::strlen(EXR_SIGNATURE), sizeof version);
+    Stream stream(exr);
+    stream.seekg(std::strlen(EXR_SIGNATURE));
+    stream.read(reinterpret_cast<char *>(&version), sizeof version);
+    check_attributes(exr, version);
     if (Imf::isMultiPart(version) || Imf::isNonImage(version))
         throw Refusal{TUSS_ERROR_UNSUPPORTED, "it is deep or has several parts; save it as a plain one"};
-    Stream stream(exr);
-    stream.seekg(FIRST_ATTRIBUTE_AT);
-    Imf::Header header;
     header.readFrom(stream, version);
     header.sanityCheck(Imf::isTiled(version));
     if (header.channels().findChannel("RY"))

@@ -43,15 +43,19 @@ static void write_gltf(const char *members) {
     write_list("a.gltf", "{`asset`: {`version`: `2.0`}, ", members, 1, "}");
 }
 
-static void assert_past_limit(const char *members, const char *fragment) {
+static void assert_cheap_refusal(const char *members, tuss_result expected, const char *fragment) {
     if (members)
         write_list("w.json", "{`version`: 1, ", members, 1, "}");
     forget_log();
-    assert_failure(tuss_world_open(&(tuss_world_desc){test_host, "w.json"}, &world), TUSS_ERROR_LIMIT, fragment);
+    assert_failure(tuss_world_open(&(tuss_world_desc){test_host, "w.json"}, &world), expected, fragment);
     struct rusage usage;
     assert_int_equal(getrusage(RUSAGE_SELF, &usage), 0);
     assert_in_range(usage.ru_maxrss, 0, MEMORY_CAP / 1024);
     assert_in_range(observed.largest_block, 0, MEMORY_CAP / 4);
+}
+
+static void assert_past_limit(const char *members, const char *fragment) {
+    assert_cheap_refusal(members, TUSS_ERROR_LIMIT, fragment);
 }
 
 static int enter(void **state) {
@@ -106,6 +110,14 @@ static void test_sizes_of_images(void **state) {
     assert_past_limit(TERRAIN("huge.exr"), "2^27 values");
 }
 
+/* The integer claims 17 bytes, and OpenEXR reads 4. What it then finds is a text of 2 GB. */
+static void test_an_exr_attribute_within_another(void **state) {
+    (void)state;
+    static const char file[] = "v/1\1\2\0\0\0a\0int\0\21\0\0\0....b\0string\0\0\0\0\x7f";
+    write_file("nested.exr", file, sizeof file);
+    assert_cheap_refusal(TERRAIN("nested.exr"), TUSS_ERROR_FORMAT, "damaged");
+}
+
 static void test_nesting(void **state) {
     (void)state;
     write_list("a.gltf", "{`nodes`: [{`extras`: ", "[", 100000, "");
@@ -137,7 +149,8 @@ static void test_counts(void **state) {
 /* The address sanitizer reserves terabytes, so under it only the peak is held to the cap. */
 int main(void) {
     const struct CMUnitTest tests[] = {LIMIT_TEST(test_sizes_of_files), LIMIT_TEST(test_sizes_of_images),
-                                       LIMIT_TEST(test_nesting), LIMIT_TEST(test_counts)};
+                                       LIMIT_TEST(test_an_exr_attribute_within_another), LIMIT_TEST(test_nesting),
+                                       LIMIT_TEST(test_counts)};
     if (setrlimit(RLIMIT_CPU, &(struct rlimit){SECONDS_CAP, SECONDS_CAP}) != 0 ||
         (!IS_SANITIZED && setrlimit(RLIMIT_DATA, &(struct rlimit){MEMORY_CAP, MEMORY_CAP}) != 0))
         return 1;
