@@ -128,6 +128,21 @@ static void counts_are_checked_before_decoding(void **state) {
     assert_cheap();
 }
 
+static void *allocate_little(void *user, void *memory, size_t size) {
+    return size <= 1 << 20 ? test_host.reallocate(user, memory, size) : NULL;
+}
+
+/* A flat grid could have this many triangles in so few bytes. */
+static void the_host_is_asked_before_the_decoder(void **state) {
+    (void)state;
+    build_stream(TEXT(EDGEBREAKER "\3" MANY "\0" MANY), 9000, 3, 3e8);
+    save_glb("model.glb", PADDING_SPACES);
+    tuss_gltf_desc desc = {test_host, "model.glb"};
+    desc.host.reallocate = allocate_little;
+    assert_refused(tuss_gltf_open(&desc, &recorded.gltf), TUSS_ERROR_HOST_MEMORY, "out of memory for 1610612736 bytes");
+    assert_cheap();
+}
+
 /* Each element announces 16,384 more. */
 static void nested_metadata_must_be_there(void **state) {
     (void)state;
@@ -179,13 +194,10 @@ static void a_large_number_anywhere_costs_little(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        GLTF_TEST(counts_are_checked_before_decoding),
-        GLTF_TEST(nested_metadata_must_be_there),
-        GLTF_TEST(attributes_are_as_few_and_as_narrow_as_in_gltf),
-        GLTF_TEST(a_large_number_anywhere_costs_little),
-        GLTF_TEST(draco_is_decoded_beside_plain_attributes),
-        GLTF_TEST(every_speed_of_the_encoder_is_read),
-        GLTF_TEST(the_stream_overrules_accessors_that_are_off),
+        GLTF_TEST(counts_are_checked_before_decoding),   GLTF_TEST(the_host_is_asked_before_the_decoder),
+        GLTF_TEST(nested_metadata_must_be_there),        GLTF_TEST(attributes_are_as_few_and_as_narrow_as_in_gltf),
+        GLTF_TEST(a_large_number_anywhere_costs_little), GLTF_TEST(draco_is_decoded_beside_plain_attributes),
+        GLTF_TEST(every_speed_of_the_encoder_is_read),   GLTF_TEST(the_stream_overrules_accessors_that_are_off),
     };
     if (setrlimit(RLIMIT_CPU, &(struct rlimit){SECONDS_CAP, SECONDS_CAP}) != 0)
         return 1;

@@ -64,7 +64,7 @@ static tuss_result check_draco_agrees(const Field *source, uint32_t positions, D
     return TUSS_OK;
 }
 
-static tuss_result check_draco(const Field *source, const Primitive *primitive, uint32_t positions) {
+static tuss_result check_draco(const Field *source, Primitive *primitive, uint32_t positions) {
     DracoCounts counts;
     tuss_result result = draco_read_counts(primitive->compressed.data, primitive->compressed.size, &counts);
     if (result == TUSS_OK && counts.seamed_attributes > primitive->most_attributes)
@@ -74,6 +74,7 @@ static tuss_result check_draco(const Field *source, const Primitive *primitive, 
         return result;
     }
     TRY(check_draco_agrees(source, positions, counts));
+    primitive->triangle_count = counts.triangles;
     TRY(check_triangle_count(source, counts.triangles));
     if (MAX(counts.triangles, counts.vertices / 3) / DRACO_TRIANGLES_A_BYTE >= primitive->compressed.size)
         return FIELD_FAIL(source, TUSS_ERROR_LIMIT,
@@ -104,14 +105,27 @@ tuss_result primitive_begin(Reader *reader, Primitive *primitive) {
     return check_draco(source, primitive, positions);
 }
 
+/* The decoder's memory is not the host's. So the indices come first, and a host that refuses them is spared the rest.
+ */
 void primitive_decompress(Reader *reader, Primitive *primitive) {
     if (!primitive->compressed.data || reader_status(reader) != TUSS_OK)
         return;
+    uint32_t *indices = reader_allocate(reader, primitive->triangle_count, 3 * sizeof *indices);
+    if (!indices)
+        return;
     tuss_result result = draco_decode(primitive->compressed.data, primitive->compressed.size,
                                       primitive->most_attributes, &primitive->draco);
-    PrimitiveFields fields;
-    if (result != TUSS_OK)
+    if (result == TUSS_OK && draco_triangle_count(primitive->draco) != primitive->triangle_count)
+        result = TUSS_ERROR_FORMAT;
+    if (result != TUSS_OK) {
+        PrimitiveFields fields;
         fail_draco(primitive_field(reader, primitive, &fields), result);
+        return;
+    }
+    /* It gives a list of triangles whatever the mode, and its counts overrule the accessors'. */
+    draco_copy_indices(primitive->draco, indices);
+    primitive->indices = indices;
+    primitive->vertex_count = draco_vertex_count(primitive->draco);
 }
 
 static tuss_result read_draco_attribute(const Field *attributes, const Field *ids, const Primitive *primitive,
@@ -194,17 +208,6 @@ static tuss_result read_attributes(const Field *source, Primitive *primitive) {
     return TUSS_OK;
 }
 
-/* The decoder gives a list of triangles whatever the mode, and its counts overrule the accessors'. */
-static tuss_result read_draco_triangles(const Field *source, Primitive *primitive) {
-    primitive->vertex_count = draco_vertex_count(primitive->draco);
-    primitive->triangle_count = draco_triangle_count(primitive->draco);
-    uint32_t *indices = reader_allocate(source->reader, primitive->triangle_count, 3 * sizeof *indices);
-    TRY(reader_status(source->reader));
-    draco_copy_indices(primitive->draco, indices);
-    primitive->indices = indices;
-    return TUSS_OK;
-}
-
 static tuss_result read_triangles(const Field *source, Primitive *primitive, uint32_t positions, uint64_t mode) {
     Reader *reader = source->reader;
     TRY(accessor_read_count(reader, positions, &primitive->vertex_count));
@@ -247,8 +250,8 @@ tuss_result primitive_read(Reader *reader, Primitive *primitive, const Rig *rig)
     reader->skipped_primitives += mode < MODE_TRIANGLES;
     if (mode < MODE_TRIANGLES || positions == NONE)
         return TUSS_OK;
-    TRY(primitive->draco ? read_draco_triangles(source, primitive)
-                         : read_triangles(source, primitive, positions, mode));
+    if (!primitive->draco)
+        TRY(read_triangles(source, primitive, positions, mode));
     if (primitive->triangle_count == 0)
         return TUSS_OK;
     TRY(material_use(reader, material, &primitive->material));
