@@ -61,8 +61,7 @@ std::string read_text(Stream &stream) {
 }
 
 /* Each is a name and a type that end in zeros, a size, and a value. OpenEXR would take the memory that a size asks for
- * before it found the file too short. A value of a type that it knows ends where it stops reading, whatever the size.
- */
+ * before it found the file too short. A value of a known type ends where OpenEXR stops reading, whatever its size. */
 void check_attributes(const Exr &exr, int version) {
     Stream stream(exr);
     stream.seekg(FIRST_ATTRIBUTE_AT);
