@@ -1,7 +1,7 @@
 /* Culls stored instances on the CPU, with the functions that the shaders call.
  *
- * A rough test first sifts a cell's instances. Those that are left are spread into one array for each number. Each step
- * is then a loop without branches, which the compiler vectorises for whatever processor it builds for. */
+ * Each step is a loop without branches over a cell's instances, which the compiler vectorises for whatever processor it
+ * builds for. A rough test decides most of them, so that few need the exact one. */
 #include "cull/culler.h"
 
 #include "base/platform.h"
@@ -11,31 +11,47 @@
 
 #include <string.h>
 
-/* Loops run over a multiple of this many lanes, so that none ends in scalar code. */
+/* The exact test runs over a multiple of this many lanes, so that it does not end in scalar code. */
 enum { LANE_STEP = 8 };
 
 /* A radius that reaches everywhere, and whose products are still numbers. */
 #define BOUNDLESS 1e30f
 
-typedef enum Sifting { SIFTED_OUT, SIFTED_UNSURE, SIFTED_IN } Sifting;
+/* Some of a cell's instances, or of a run's cells: a bit for each. */
+typedef uint64_t Set;
+
+_Static_assert(CELL_INSTANCES == 64 && CULL_GROUP_SIZE == 64, "a set holds them all");
+
+/* A cell's records. */
+typedef struct CellRecords {
+    const Page *page;
+    size_t first; /* place in the page */
+    const Instance *instances;
+} CellRecords;
+
+/* What the first reading of a cell finds. */
+typedef struct Sifted {
+    Set kept, unsure; /* the second are among the first, and need the exact test */
+    Set irregular;    /* their transforms or bounds are in side tables */
+    Set with_traits;
+} Sifted;
 
 typedef struct Lanes4 {
     float x[CELL_INSTANCES], y[CELL_INSTANCES], z[CELL_INSTANCES], w[CELL_INSTANCES];
 } Lanes4;
 
-/* Those that need the exact test come first. */
 typedef struct Lanes {
-    size_t count, unsure_count;
-    uint8_t places[CELL_INSTANCES];  /* in the cell, in their order there */
-    uint8_t numbers[CELL_INSTANCES]; /* of the lanes of those */
-    Instance instances[CELL_INSTANCES];
-    uint8_t origins[CELL_INSTANCES]; /* each lane's place */
-    Lanes4 x, y, z;                  /* the rows of world_from_model */
-    Lanes4 sphere, box_center, box_extent;
+    Lanes4 x, y, z; /* the rows of world_from_model */
+    float4 sphere[CELL_INSTANCES];
     float stretch[CELL_INSTANCES];
-    float allowed_error[CELL_INSTANCES];
-    uint32_t is_outside[CELL_INSTANCES];
+    uint32_t model_and_flags[CELL_INSTANCES];
 } Lanes;
+
+/* What the survivors take with them. */
+typedef struct Measures {
+    float4 x[CELL_INSTANCES], y[CELL_INSTANCES], z[CELL_INSTANCES]; /* the same rows, each in one piece */
+    float allowed_errors[CELL_INSTANCES];
+} Measures;
 
 static inline float4 get(const Lanes4 *lanes, size_t i) {
     return make4(lanes->x[i], lanes->y[i], lanes->z[i], lanes->w[i]);
@@ -58,7 +74,28 @@ static inline void put_affine(Lanes *lanes, size_t i, Affine affine) {
     put(&lanes->z, i, affine.z);
 }
 
-/* Loaded as words of one type, records are transposed by a few shuffles. */
+/* Of a set that is not empty. */
+static inline size_t first_of(Set set) {
+    return (size_t)__builtin_ctzll(set);
+}
+
+static inline Set rest_of(Set set) {
+    return set & (set - 1);
+}
+
+/* Of the lanes that hold any of `bits`. In halves, it vectorises with no widening. */
+static inline Set set_of(const uint32_t *lanes, uint32_t bits) {
+    uint32_t low = 0;
+    uint32_t high = 0;
+    for (uint32_t i = 0; i < 32; i++) {
+        low |= (uint32_t)((lanes[i] & bits) != 0) << i;
+        high |= (uint32_t)((lanes[32 + i] & bits) != 0) << i;
+    }
+    return (Set)high << 32 | low;
+}
+
+/* Loaded as words of one type, records are transposed by a few shuffles. A loop that has no use for the last word ends
+ * in scalar code. */
 static inline Instance load(const Instance *instance) {
     uint32_t words[sizeof(Instance) / sizeof(uint32_t)];
     for (size_t word = 0; word < COUNT_OF(words); word++)
@@ -66,39 +103,6 @@ static inline Instance load(const Instance *instance) {
     return (Instance){
         (int)words[0], (int)words[1], (int)words[2], words[3], words[4], words[5], float_from_bits(words[6]), words[7]};
 }
-
-/* By a sphere about each instance's grid point, which takes no unpacking. `reaches` are those of their models. */
-VECTORISED static void sift(const View *restrict given, Volume box, const Instance *restrict instances,
-                            const float *restrict reaches, uint32_t *restrict siftings) {
-    const uint32_t unusual = INSTANCE_AFFINE | INSTANCE_HAS_BOUNDS | INSTANCE_ALWAYS_VISIBLE;
-    const View view = *given;
-    const Clipper clipper = clipper_for_cell(view, box);
-    Clipper narrow = clipper; /* a turn's margin is that of the cell's far corner, and a nearer instance has less */
-    narrow.margin = view.margin;
-    for (size_t i = 0; i < CELL_INSTANCES; i++) {
-        Instance instance = load(&instances[i]);
-        float3 center = view_grid_point(view, instance.x, instance.y, instance.z);
-        float radius = 1.001f * fabsf(instance.scale) * reaches[i] + 2 * GRID_STEP;
-        radius = instance.model_and_flags & unusual ? BOUNDLESS : radius;
-        siftings[i] = (uint32_t)!is_outside_frustum(clipper, sphere_volume(extend(center, radius))) +
-                      (uint32_t)!is_outside_frustum(narrow, sphere_volume(extend(center, -radius)));
-    }
-}
-
-VECTORISED static void unpack(const View *restrict given, Lanes *restrict lanes) {
-    const View view = *given;
-    for (size_t i = 0, end = ROUND_UP(lanes->count, LANE_STEP); i < end; i++) {
-        Instance instance = load(&lanes->instances[i]);
-        put_affine(lanes, i, view_place(view, instance, instance_affine(instance)));
-    }
-}
-
-/* A cell's records. */
-typedef struct CellRecords {
-    const Page *page;
-    size_t first; /* place in the page */
-    const Instance *instances;
-} CellRecords;
 
 static inline const void *record_of(CellRecords cell, Column column, size_t i) {
     const GpuTable *table = &cell.page->columns[column];
@@ -112,76 +116,9 @@ static inline Model bounds_of(const tuss_scene *scene, CellRecords cell, size_t 
                                        : *model;
 }
 
-/* Lanes past the last repeat it. */
-static void fill_lanes(const View *view, CellRecords cell, const uint32_t *siftings, Lanes *lanes) {
-    size_t count = 0;
-    size_t unsure = 0;
-    for (size_t i = 0; i < CELL_INSTANCES; i++) {
-        uint32_t sifting = view_takes(*view, cell.instances[i].model_and_flags) * siftings[i];
-        lanes->places[count] = (uint8_t)i;
-        count += sifting != SIFTED_OUT;
-        unsure += sifting == SIFTED_UNSURE;
-    }
-    lanes->count = count;
-    lanes->unsure_count = unsure;
-    for (size_t i = 0, early = 0; i < count; i++) {
-        size_t place = lanes->places[i];
-        bool is_unsure = siftings[place] == SIFTED_UNSURE;
-        size_t lane = early + !is_unsure * (unsure + i - 2 * early); /* a branch here could not be predicted */
-        early += is_unsure;
-        lanes->numbers[i] = (uint8_t)lane;
-        lanes->origins[lane] = (uint8_t)place;
-        lanes->instances[lane] = cell.instances[place];
-    }
-    for (size_t lane = count; lane % LANE_STEP != 0; lane++) {
-        lanes->origins[lane] = lanes->origins[count - 1];
-        lanes->instances[lane] = lanes->instances[count - 1];
-    }
-}
-
-/* What cannot be vectorised: each instance's bounds, and its transform if that is in the side table. It also fetches
- * the memory that their visibles will take. */
-static void gather(const Culler *culler, const View *view, CellRecords cell, Lanes *lanes) {
-    const Model *models = culler->scene->catalog.models.records;
-    const Visible *visibles = culler->cpu.visibles.data + culler->cpu.visibles.count;
-    for (size_t i = 0, end = ROUND_UP(lanes->count, LANE_STEP); i < end; i++) {
-        const Instance *instance = &lanes->instances[i];
-        PREFETCH(&visibles[i].id);
-        PREFETCH(&visibles[i].effect_2);
-        put(&lanes->sphere, i, models[instance->model_and_flags & INSTANCE_MODEL_MASK].sphere);
-        if (instance->model_and_flags & INSTANCE_HAS_BOUNDS)
-            put(&lanes->sphere, i, bounds_of(culler->scene, cell, lanes->origins[i]).sphere);
-        if (instance->model_and_flags & INSTANCE_AFFINE)
-            put_affine(
-                lanes, i,
-                view_place(*view, *instance, ((const Affine *)cell.page->affines.records)[instance->rotation_low]));
-    }
-    for (size_t i = 0, end = ROUND_UP(lanes->unsure_count, LANE_STEP); i < end; i++) {
-        Model bounds = bounds_of(culler->scene, cell, lanes->origins[i]);
-        put(&lanes->box_center, i, bounds.box_center);
-        put(&lanes->box_extent, i, bounds.box_extent);
-    }
-}
-
-VECTORISED static void measure(const View *restrict given, Lanes *lanes) {
-    const View view = *given;
-    for (size_t i = 0, end = ROUND_UP(lanes->count, LANE_STEP); i < end; i++) {
-        lanes->stretch[i] = affine_stretch(get_affine(lanes, i));
-        lanes->allowed_error[i] =
-            lod_allowed_error(view, 0, get_affine(lanes, i), lanes->stretch[i],
-                              lod_present_pose(view, 0, lanes->stretch[i]), get(&lanes->sphere, i));
-        lanes->is_outside[i] = false;
-    }
-}
-
-VECTORISED static void test_frustum(const View *restrict given, Lanes *lanes) {
-    const View view = *given;
-    for (size_t i = 0, end = ROUND_UP(lanes->unsure_count, LANE_STEP); i < end; i++) {
-        float4 sphere = get(&lanes->sphere, i);
-        Clipper clipper = clipper_for_model(view, get_affine(lanes, i), lanes->stretch[i], sphere);
-        lanes->is_outside[i] =
-            is_model_outside_frustum(clipper, sphere, xyz(get(&lanes->box_center, i)), xyz(get(&lanes->box_extent, i)));
-    }
+static inline Traits traits_of(CellRecords cell, size_t i) {
+    return cell.instances[i].model_and_flags & INSTANCE_HAS_TRAITS ? *(const Traits *)record_of(cell, COLUMN_TRAITS, i)
+                                                                   : default_traits();
 }
 
 bool stored_crosses_frustum(const View *view, Cell cell) {
@@ -191,89 +128,207 @@ bool stored_crosses_frustum(const View *view, Cell cell) {
            ((cell.flags & CELL_UNBOUNDED) || is_outside_frustum(clipper_for_cell(*view, box), hindmost));
 }
 
-/* Writes the survivors past the end of the visibles, and hands them over. */
-static void emit(Culler *culler, const View *view, uint32_t view_index, CellRecords cell, const Lanes *lanes) {
-    Visible *visibles = culler->cpu.visibles.data + culler->cpu.visibles.count;
+/* By a sphere about each instance's grid point, which takes no unpacking. */
+static inline void test_roughly(View view, Cell box, const Instance *restrict instances, const float4 *restrict spheres,
+                                Sifted *sifted) {
+    enum { MAY_BE_IN = 1, MAY_BE_OUT = 2 };
+    const uint32_t unusual = INSTANCE_AFFINE | INSTANCE_HAS_BOUNDS | INSTANCE_ALWAYS_VISIBLE;
+    const Clipper clipper = clipper_for_cell(view, cell_volume(view, box));
+    Clipper narrow = clipper; /* a turn's margin is that of the cell's far corner, and a nearer instance has less */
+    narrow.margin = view.margin;
+    uint32_t verdicts[CELL_INSTANCES];
+    for (size_t i = 0; i < CELL_INSTANCES; i++) {
+        Instance instance = load(&instances[i]);
+        float3 center = view_grid_point(view, instance.x, instance.y, instance.z);
+        float radius = 1.001f * fabsf(instance.scale) * (length3(xyz(spheres[i])) + spheres[i].w) + 2 * GRID_STEP;
+        radius = instance.model_and_flags & unusual ? BOUNDLESS : radius;
+        verdicts[i] = (is_outside_frustum(clipper, sphere_volume(extend(center, radius))) ? 0 : MAY_BE_IN) |
+                      (is_outside_frustum(narrow, sphere_volume(extend(center, -radius))) ? MAY_BE_OUT : 0);
+    }
+    sifted->kept &= set_of(verdicts, MAY_BE_IN);
+    sifted->unsure &= set_of(verdicts, MAY_BE_OUT) & sifted->kept;
+}
+
+/* It also looks up the models' spheres, and meanwhile fetches the `next` cell's records. */
+VECTORISED static Sifted sift(const tuss_scene *scene, const View *restrict given, CellRecords cell,
+                              const Instance *next, float4 *restrict spheres) {
+    const View view = *given;
+    uint32_t flags[CELL_INSTANCES];
+    uint32_t are_taken[CELL_INSTANCES];
+    for (size_t i = 0; i < CELL_INSTANCES; i++) {
+        PREFETCH(&next[i]);
+        flags[i] = cell.instances[i].model_and_flags;
+        spheres[i] = scene_model(scene, flags[i])->sphere;
+    }
+    for (size_t i = 0; i < CELL_INSTANCES; i++)
+        are_taken[i] = view_takes(view, flags[i]);
+    Sifted sifted = {.kept = set_of(are_taken, 1),
+                     .irregular = set_of(flags, INSTANCE_AFFINE | INSTANCE_HAS_BOUNDS),
+                     .with_traits = set_of(flags, INSTANCE_HAS_TRAITS)};
+    Cell box = cell.page->cell_groups.data[cell.first / CELL_INSTANCES].box;
+    if (!stored_crosses_frustum(&view, box))
+        return sifted;
+    sifted.unsure = sifted.kept;
+    if (!(box.flags & CELL_UNBOUNDED))
+        test_roughly(view, box, cell.instances, spheres, &sifted);
+    return sifted;
+}
+
+VECTORISED static void unpack(const View *restrict given, const Instance *restrict instances, Lanes *restrict lanes) {
+    const View view = *given;
+    for (size_t i = 0; i < CELL_INSTANCES; i++) {
+        Instance instance = load(&instances[i]);
+        put_affine(lanes, i, view_place(view, instance, instance_affine(instance)));
+        lanes->model_and_flags[i] = instance.model_and_flags;
+    }
+}
+
+static void read_side_tables(const tuss_scene *scene, const View *view, CellRecords cell, Set set, Lanes *lanes) {
+    const Affine *affines = cell.page->affines.records;
+    for (Set rest = set; rest; rest = rest_of(rest)) {
+        size_t i = first_of(rest);
+        const Instance *instance = &cell.instances[i];
+        lanes->sphere[i] = bounds_of(scene, cell, i).sphere;
+        if (instance->model_and_flags & INSTANCE_AFFINE)
+            put_affine(lanes, i, view_place(*view, *instance, affines[instance->rotation_low]));
+    }
+}
+
+VECTORISED static void measure(const View *restrict given, Lanes *restrict lanes, Measures *restrict measures) {
+    const View view = *given;
+    for (size_t i = 0; i < CELL_INSTANCES; i++) {
+        Affine affine = get_affine(lanes, i);
+        float stretch = affine_stretch(affine);
+        lanes->stretch[i] = stretch;
+        measures->x[i] = affine.x;
+        measures->y[i] = affine.y;
+        measures->z[i] = affine.z;
+        measures->allowed_errors[i] =
+            lod_allowed_error(view, 0, affine, stretch, lod_present_pose(view, 0, stretch), lanes->sphere[i]);
+    }
+}
+
+/* Those of a set, which is not empty, that the exact test culls. They get lanes of their own, and lanes past the last
+ * repeat the first. */
+VECTORISED static Set find_outside(const tuss_scene *scene, const View *restrict given, CellRecords cell,
+                                   const Lanes *lanes, Set set) {
+    const View view = *given;
+    Lanes own;
+    float4 box_centers[CELL_INSTANCES];
+    float4 box_extents[CELL_INSTANCES];
+    size_t count = 0;
+    for (Set rest = set; rest || count % LANE_STEP != 0; rest = rest_of(rest), count++) {
+        size_t i = first_of(rest ? rest : set);
+        Model bounds = bounds_of(scene, cell, i);
+        put_affine(&own, count, get_affine(lanes, i));
+        own.stretch[count] = lanes->stretch[i];
+        own.model_and_flags[count] = lanes->model_and_flags[i];
+        own.sphere[count] = bounds.sphere;
+        box_centers[count] = bounds.box_center;
+        box_extents[count] = bounds.box_extent;
+    }
+    uint32_t are_outside[CELL_INSTANCES];
+    for (size_t i = 0; i < count / LANE_STEP * LANE_STEP; i++) {
+        Clipper clipper = clipper_for_model(view, get_affine(&own, i), own.stretch[i], own.sphere[i]);
+        are_outside[i] = is_model_outside_frustum(clipper, own.sphere[i], xyz(box_centers[i]), xyz(box_extents[i]));
+    }
+    Set outside = 0;
+    for (size_t lane = 0; set; set = rest_of(set), lane++)
+        outside |= (Set)(are_outside[lane] & view_tests_frustum(view, own.model_and_flags[lane])) << first_of(set);
+    return outside;
+}
+
+/* Those that layers and draw distances let through. */
+static Set find_admitted(const tuss_scene *scene, const View *view, CellRecords cell, const Lanes *lanes,
+                         Sifted sifted) {
+    Set admitted = view_admits(*view, default_traits(), 0) ? sifted.kept & ~sifted.with_traits : 0;
+    for (Set rest = sifted.kept & sifted.with_traits; rest; rest = rest_of(rest)) {
+        size_t i = first_of(rest);
+        float distance = length3(affine_point(get_affine(lanes, i), xyz(bounds_of(scene, cell, i).box_center)));
+        admitted |= (Set)view_admits(*view, traits_of(cell, i), distance) << i;
+    }
+    return admitted;
+}
+
+/* Gives the survivors their keys, and tells instruments of them. */
+static void describe(Culler *culler, CellRecords cell, Set survivors, uint32_t *keys) {
     const uint32_t *ids = record_of(cell, COLUMN_IDS, 0);
     const uint32_t *owners = record_of(cell, COLUMN_OWNERS, 0);
-    const bool has_keys = cpu_lists_need_keys(culler);
-    const bool is_inspected = culler->is_inspected;
-    uint32_t keys[CELL_INSTANCES];
-    float allowed_errors[CELL_INSTANCES];
+    for (size_t place = 0; survivors; survivors = rest_of(survivors), place++) {
+        size_t i = first_of(survivors);
+        keys[place] = instance_key(cell.instances[i], ids[i], owners[i]);
+        if (culler->is_inspected)
+            inspect_describe(culler, place, bounds_of(culler->scene, cell, i), traits_of(cell, i));
+    }
+}
+
+/* Writes the survivors past the end of the visibles, and hands them over. Their errors close up in place. */
+static void emit(Culler *culler, uint32_t view_index, CellRecords cell, const Lanes *lanes, Set survivors,
+                 Measures *measures) {
+    Visible *visibles = culler->cpu.visibles.data + culler->cpu.visibles.count;
+    const uint32_t *ids = record_of(cell, COLUMN_IDS, 0);
     Visible visible = {.view = view_index, .fade = 1};
     size_t count = 0;
-    for (size_t i = 0; i < lanes->count; i++) {
-        size_t place = lanes->places[i];
-        size_t lane = lanes->numbers[i];
-        uint32_t flags = cell.instances[place].model_and_flags;
-        visible.world_from_model = get_affine(lanes, lane);
-        Traits traits = default_traits();
-        float distance = 0;
-        if (flags & INSTANCE_HAS_TRAITS) {
-            traits = *(const Traits *)record_of(cell, COLUMN_TRAITS, place);
-            distance =
-                length3(affine_point(visible.world_from_model, xyz(bounds_of(culler->scene, cell, place).box_center)));
-        }
-        visible.id = ids[place];
-        visible.model_and_flags = flags;
-        visible.stretch = lanes->stretch[lane];
+    for (Set rest = survivors; rest; rest = rest_of(rest)) {
+        size_t i = first_of(rest);
+        PREFETCH(&visibles[count + CELL_INSTANCES].id);
+        PREFETCH(&visibles[count + CELL_INSTANCES].effect_2);
+        Traits traits = traits_of(cell, i);
+        visible.world_from_model = (Affine){measures->x[i], measures->y[i], measures->z[i]};
+        visible.id = ids[i];
+        visible.model_and_flags = lanes->model_and_flags[i];
+        visible.stretch = lanes->stretch[i];
         visible.tint = traits.tint;
         visible.user_value = traits.user_value;
         visibles[count] = visible;
-        allowed_errors[count] = lanes->allowed_error[lane];
-        keys[count] = has_keys ? instance_key(cell.instances[place], ids[place], owners[place]) : 0;
-        bool is_culled = lanes->is_outside[lane] & view_tests_frustum(*view, flags);
-        bool is_drawn = view_admits(*view, traits, distance) > is_culled;
-        if (is_inspected && is_drawn)
-            inspect_describe(culler, count, bounds_of(culler->scene, cell, place), traits);
-        count += is_drawn;
+        measures->allowed_errors[count++] = measures->allowed_errors[i];
     }
-    cpu_lists_add(culler, count, allowed_errors, keys);
+    uint32_t keys[CELL_INSTANCES];
+    if (cpu_lists_need_keys(culler))
+        describe(culler, cell, survivors, keys);
+    cpu_lists_add(culler, count, measures->allowed_errors, keys);
 }
 
-static void sift_cell(const Culler *culler, const View *view, CellRecords cell, uint32_t siftings[CELL_INSTANCES]) {
-    Cell box = cell.page->cell_groups.data[cell.first / CELL_INSTANCES].box;
-    bool is_crossing = stored_crosses_frustum(view, box);
-    if (!is_crossing || (box.flags & CELL_UNBOUNDED)) {
-        for (size_t i = 0; i < CELL_INSTANCES; i++)
-            siftings[i] = is_crossing ? SIFTED_UNSURE : SIFTED_IN;
-        return;
-    }
-    float reaches[CELL_INSTANCES];
-    for (size_t i = 0; i < CELL_INSTANCES; i++)
-        reaches[i] = culler->scene->catalog.notes.data[cell.instances[i].model_and_flags & INSTANCE_MODEL_MASK].reach;
-    sift(view, cell_volume(*view, box), cell.instances, reaches, siftings);
+static CellRecords records_of(const Page *page, size_t cell) {
+    size_t first = cell * CELL_INSTANCES;
+    return (CellRecords){page, first, (const Instance *)page->columns[COLUMN_INSTANCES].records + first};
 }
 
-static void cull_cell(Culler *culler, const View *view, uint32_t view_index, const Page *page, size_t index) {
-    CellRecords cell = {page, index * CELL_INSTANCES};
-    cell.instances = record_of(cell, COLUMN_INSTANCES, 0);
+static void cull_cell(Culler *culler, const View *view, uint32_t view_index, CellRecords cell, CellRecords next) {
+    const tuss_scene *scene = culler->scene;
     culler->cpu.stats.tested_instances += culler->cpu.is_counting ? 0 : CELL_INSTANCES;
-    uint32_t siftings[CELL_INSTANCES];
-    sift_cell(culler, view, cell, siftings);
+    for (size_t place = 0; place < CELL_INSTANCES; place += 16)
+        PREFETCH(record_of(next, COLUMN_IDS, place));
     Lanes lanes;
-    fill_lanes(view, cell, siftings, &lanes);
-    if (lanes.count == 0)
+    Sifted sifted = sift(scene, view, cell, next.instances, lanes.sphere);
+    if (!sifted.kept)
         return;
-    unpack(view, &lanes);
-    gather(culler, view, cell, &lanes);
-    measure(view, &lanes);
-    if (lanes.unsure_count > 0)
-        test_frustum(view, &lanes);
-    emit(culler, view, view_index, cell, &lanes);
+    unpack(view, cell.instances, &lanes);
+    read_side_tables(scene, view, cell, sifted.kept & sifted.irregular, &lanes);
+    Measures measures;
+    measure(view, &lanes, &measures);
+    if (sifted.unsure)
+        sifted.kept &= ~find_outside(scene, view, cell, &lanes, sifted.unsure);
+    emit(culler, view_index, cell, &lanes, find_admitted(scene, view, cell, &lanes, sifted), &measures);
 }
 
-VECTORISED static size_t list_cells_in_view(const View *restrict given, const Group *groups, CellRun run,
-                                            size_t *restrict cells) {
+/* With no frustum, it leaves the empty ones for `sift` to find. */
+VECTORISED static Set find_cells_in_view(const View *restrict given, const Group *groups, size_t count) {
     const View view = *given;
-    size_t count = 0;
-    for (size_t cell = run.first_cell; cell < run.first_cell + run.cell_count; cell++)
-        PREFETCH(&groups[cell]);
-    for (size_t cell = run.first_cell; cell < run.first_cell + run.cell_count; cell++) {
-        cells[count] = cell;
-        count += is_cell_in_view(view, groups[cell].box);
+    const Set all = count > 0 ? UINT64_MAX >> (CULL_GROUP_SIZE - count) : 0;
+    if (!view_has(view, VIEW_FRUSTUM) || !all) /* with this out of the way, the test vectorises */
+        return all;
+    int words[offsetof(Cell, largest_radius) / sizeof(int)][CULL_GROUP_SIZE];
+    for (size_t i = 0; i < CULL_GROUP_SIZE; i++)
+        for (size_t word = 0; word < COUNT_OF(words); word++)
+            memcpy(&words[word][i], (const char *)&groups[MIN(i, count - 1)].box + word * sizeof(int), sizeof(int));
+    uint32_t are_in_view[CULL_GROUP_SIZE];
+    for (size_t i = 0; i < CULL_GROUP_SIZE; i++) {
+        Cell cell = {words[0][i], words[1][i], words[2][i], (uint32_t)words[3][i],
+                     words[4][i], words[5][i], words[6][i]};
+        are_in_view[i] = is_cell_in_view(view, cell);
     }
-    return count;
+    return set_of(are_in_view, 1) & all;
 }
 
 void stored_cull_on_cpu(Producer *producer, Culler *culler, uint32_t page_number, CellRun run) {
@@ -281,14 +336,10 @@ void stored_cull_on_cpu(Producer *producer, Culler *culler, uint32_t page_number
     const Page *page = &culler->scene->pages.data[page_number];
     const View view =
         culler->cpu.is_counting ? view_for_counting(*culler_view(culler, run.view)) : *culler_view(culler, run.view);
-    size_t cells[CULL_GROUP_SIZE] = {0};
-    size_t count = list_cells_in_view(&view, page->cell_groups.data, run, cells);
-    for (size_t i = 0; i < count; i++) {
-        CellRecords next = {page, cells[MIN(i + 1, count - 1)] * CELL_INSTANCES};
-        for (size_t place = 0; place < CELL_INSTANCES; place += 2)
-            PREFETCH(record_of(next, COLUMN_INSTANCES, place));
-        for (size_t place = 0; place < CELL_INSTANCES; place += 16)
-            PREFETCH(record_of(next, COLUMN_IDS, place));
-        cull_cell(culler, &view, run.view, page, cells[i]);
+    Set cells = find_cells_in_view(&view, page->cell_groups.data + run.first_cell, run.cell_count);
+    for (; cells; cells = rest_of(cells)) {
+        size_t next = first_of(rest_of(cells) ? rest_of(cells) : cells);
+        cull_cell(culler, &view, run.view, records_of(page, run.first_cell + first_of(cells)),
+                  records_of(page, run.first_cell + next));
     }
 }
