@@ -43,6 +43,7 @@ void culler_destroy(Culler *culler) {
     ARRAY_FREE(&device->host, culler->cpu_commands);
     ARRAY_FREE(&device->host, culler->shortlists);
     ARRAY_FREE(&device->host, culler->jobs);
+    ARRAY_FREE(&device->host, culler->job_rooms);
     ARRAY_FREE(&device->host, culler->slices);
 }
 

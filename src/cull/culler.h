@@ -156,7 +156,8 @@ struct Culler {
     uint32_t pass_count;
     GpuTable views, runs;
     ARRAY(CullJob) jobs;
-    ARRAY(Slice) slices; /* the buffers of those past `slice_count` wait for a larger frame */
+    ARRAY(uint64_t) job_rooms; /* the runs that each was last padded to */
+    ARRAY(Slice) slices;       /* the buffers of those past `slice_count` wait for a larger frame */
     size_t slice_count;
     GpuBuffer *visibles; /* without draw lists: slice after slice, and within one, pass after pass */
     uint64_t visible_capacity;
@@ -253,6 +254,8 @@ void culler_free_report(tuss_device *device, CullReport *report);
 
 tuss_result culler_plan(Culler *culler, const CullFrame *frame);
 tuss_result culler_offer(Culler *culler, Producer *producer, uint32_t page, CellRun run, uint64_t parts);
+/* Gives the last job empty runs, so that the frame's commands stay the same while the camera moves. */
+tuss_result culler_pad_job(Culler *culler);
 bool culler_fits_in_slice(const Culler *culler, uint64_t cells, uint64_t parts);
 
 /* history.c */

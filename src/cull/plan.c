@@ -115,8 +115,8 @@ static tuss_result reserve_slice(Culler *culler, Slice *slice) {
     return sort_reserve(device, &culler->sort, &job, 0);
 }
 
-/* These two pad the plan. The frame's commands then stay the same while the camera moves, and the device can reuse
- * them. The last slice takes all the room that there is, ... */
+/* The last slice takes all the room that there is. The frame's commands then stay the same while the camera moves, and
+ * the device can reuse them. */
 static tuss_result reserve_shared_visibles(Culler *culler) {
     tuss_device *device = culler->scene->device;
     TRY(gpu_buffer_reserve(device, &culler->visibles, GPU_ACCOUNT_LISTS, culler->visible_capacity * sizeof(Visible),
@@ -130,14 +130,21 @@ static tuss_result reserve_shared_visibles(Culler *culler) {
     return TUSS_OK;
 }
 
-/* ... and the last job gets empty runs. */
-static tuss_result pad_runs(Culler *culler) {
+/* A job keeps the room that it had, until it needs under a quarter. */
+tuss_result culler_pad_job(Culler *culler) {
+    if (culler->jobs.count == 0)
+        return TUSS_OK;
     tuss_device *device = culler->scene->device;
-    size_t padded =
-        MIN(next_power_of_two(LEAST_RUNS, culler->runs.count), device->limits.binding_bytes / sizeof(CellRun));
-    TRY(gpu_table_reserve(device, &culler->runs, padded));
-    culler->jobs.data[culler->jobs.count - 1].run_count += (uint32_t)(padded - culler->runs.count);
-    gpu_table_append(&culler->runs, padded - culler->runs.count);
+    while (culler->job_rooms.count < culler->jobs.count)
+        TRY(ARRAY_PUSH(&device->host, culler->job_rooms, 0));
+    CullJob *job = &culler->jobs.data[culler->jobs.count - 1];
+    uint64_t *room = &culler->job_rooms.data[culler->jobs.count - 1];
+    if (*room < job->run_count || *room > 4 * (uint64_t)job->run_count)
+        *room = next_power_of_two(LEAST_RUNS, job->run_count);
+    size_t end = MIN(job->first_run + *room, device->limits.binding_bytes / sizeof(CellRun));
+    TRY(gpu_table_reserve(device, &culler->runs, end));
+    job->run_count = (uint32_t)end - job->first_run;
+    gpu_table_append(&culler->runs, end - culler->runs.count);
     return TUSS_OK;
 }
 
@@ -160,5 +167,5 @@ tuss_result culler_plan(Culler *culler, const CullFrame *frame) {
         TRY(reserve_slice(culler, &culler->slices.data[i]));
     if (!culler->desc.makes_lists && !culler->desc.is_survey)
         TRY(reserve_shared_visibles(culler));
-    return culler->slice_count > 0 ? pad_runs(culler) : TUSS_OK;
+    return culler_pad_job(culler);
 }

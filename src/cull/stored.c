@@ -2,6 +2,7 @@
  * the lists; cells and instances are the GPU's work. */
 #include "cull/culler.h"
 
+#include "base/platform.h"
 #include "shared/frustum.h"
 
 extern const GpuShader shader_stored_cells, shader_stored_instances;
@@ -21,7 +22,7 @@ static tuss_result offer_block(Culler *culler, uint32_t page_number, uint32_t vi
     return TUSS_OK;
 }
 
-static tuss_result plan_page(Culler *culler, uint32_t page_number, uint32_t view) {
+VECTORISED static tuss_result plan_page(Culler *culler, uint32_t page_number, uint32_t view) {
     const Page *page = &culler->scene->pages.data[page_number];
     const View record = *culler_view(culler, view);
     for (uint32_t region = 0; region < page->regions.count; region++) {

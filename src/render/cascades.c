@@ -127,29 +127,40 @@ static Ray ray_through(const tuss_view *view, double x, double y) {
     return ray;
 }
 
-static double radius_around(const Ray rays[RAY_COUNT], const double range[2], Vector3 center) {
-    double radius = 0;
-    for (const Ray *ray = rays; ray < rays + RAY_COUNT; ray++)
-        for (int end = 0; end < 2; end++)
-            radius = MAX(radius, distance_between(center, step_along(ray->origin, ray->direction, range[end])));
-    return radius;
+/* The two ends of a range of each ray: how far they are along the central one, and their squared distances from it. */
+typedef struct Ends {
+    double along[2 * RAY_COUNT], squared_aside[2 * RAY_COUNT];
+} Ends;
+
+static double squared_radius(const Ends *ends, double center) {
+    double greatest = 0;
+    for (int i = 0; i < 2 * RAY_COUNT; i++) {
+        double squared = (ends->along[i] - center) * (ends->along[i] - center) + ends->squared_aside[i];
+        greatest = MAX(greatest, squared);
+    }
+    return greatest;
 }
 
 /* The least sphere on the central ray that holds a range of every ray, by ternary search. Returns its radius. */
 static double fit_sphere(const Ray rays[RAY_COUNT], const double range[2], Vector3 *center) {
     const Ray *axis = &rays[CENTRAL_RAY];
+    Ends ends;
+    for (int i = 0; i < 2 * RAY_COUNT; i++) {
+        Vector3 end = step_along(step_along(rays[i / 2].origin, rays[i / 2].direction, range[i % 2]), axis->origin, -1);
+        ends.along[i] = dot(end, axis->direction);
+        ends.squared_aside[i] = dot(end, end) - ends.along[i] * ends.along[i];
+    }
     double low = 0;
     double high = range[1];
     for (int step = 0; step < SEARCH_STEPS; step++) {
         double third = (high - low) / 3;
-        if (radius_around(rays, range, step_along(axis->origin, axis->direction, low + third)) <
-            radius_around(rays, range, step_along(axis->origin, axis->direction, high - third)))
+        if (squared_radius(&ends, low + third) < squared_radius(&ends, high - third))
             high -= third;
         else
             low += third;
     }
     *center = step_along(axis->origin, axis->direction, low);
-    return radius_around(rays, range, *center);
+    return sqrt(squared_radius(&ends, low));
 }
 
 /* Where a cascade ends, or with -1 where the first begins. */

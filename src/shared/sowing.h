@@ -64,9 +64,9 @@ RECORD(PlantLayer) {
     uint flags; /* as in Instance */
 
     uint layer_mask;
+    uint plot_shift; /* it is culled in plots of 2^this tiles a side */
     uint unused_0;
     uint unused_1;
-    uint unused_2;
 };
 
 #define LAYER_CHOICES_AT 36u

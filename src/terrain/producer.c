@@ -9,9 +9,6 @@ extern const GpuShader shader_terrain_patches;
 
 enum { BINDING_TREE = CULL_BINDING_FIRST_FREE, BINDING_NODES };
 
-/* Empty runs make up a multiple of this. A frame's commands then stay the same while the camera moves. */
-enum { RUN_STEP = 64 };
-
 /* The CPU and the GPU round differently. */
 #define SHARE_SLACK 1.01f
 
@@ -62,7 +59,6 @@ static tuss_result offer(Producer *producer, Culler *culler, const Walk *walk, u
 
 static tuss_result plan(Producer *producer, Culler *culler, uint32_t first_view, uint32_t view_count) {
     const tuss_terrain *terrain = terrain_of(producer);
-    size_t first_run = culler->runs.count;
     for (uint32_t view = first_view; view < first_view + view_count; view++) {
         const View *record = culler_view(culler, view);
         if (!view_takes(*record, terrain->tree.flags) || !(record->layer_mask & terrain->tree.layers))
@@ -71,9 +67,7 @@ static tuss_result plan(Producer *producer, Culler *culler, uint32_t first_view,
         begin_walk(terrain, record, &walk);
         TRY(offer(producer, culler, &walk, view, tree_root(terrain)));
     }
-    while ((culler->runs.count - first_run) % RUN_STEP != 0)
-        TRY(culler_offer(culler, producer, 0, (CellRun){first_view}, 0));
-    return TUSS_OK;
+    return culler_pad_job(culler);
 }
 
 static void record(Producer *producer, Culler *culler, const CullJob *job, CullParameters *parameters,

@@ -1,4 +1,4 @@
-// Generates and culls the plants of one layer. A workgroup takes 64 sites of a tile, and a thread takes a site.
+// Generates and culls the plants of one layer. A workgroup takes 64 sites of a plot, and a thread takes a site.
 //
 // They hide little, so they keep no history: all wait for the last pass, and are tested against what has been drawn.
 #version 450
@@ -32,7 +32,7 @@ bool is_layer_due(View view, PlantLayer layer) {
 void cull_site(CellRun run, uint number) {
     View view = view_for_pass(run.view);
     PlantLayer layer = layer_at(0u);
-    if (number >= layer.sites * layer.sites || !is_layer_due(view, layer))
+    if (number >= plot_sites(layer) || !is_layer_due(view, layer))
         return;
     if (gl_LocalInvocationID.x == 0u && !is_counting())
         atomicAdd(counts[parameters.last_pass].tested_cells, 1u);

@@ -23,19 +23,24 @@ FUNCTION float layer_reach(PlantLayer layer, View view) {
                : smaller(layer.draw_distance, CASTING_DISTANCE * layer.tallest);
 }
 
-/* A run's first cell has its tile in its upper bytes, as a column and a row that count from this many tiles before the
+FUNCTION uint plot_sites(PlantLayer layer) {
+    return layer.sites * layer.sites << 2u * layer.plot_shift;
+}
+
+/* A run's first cell has its plot in its upper bytes, as a column and a row that count from this many plots before the
  * eye's. */
-#define RUN_TILE_BIAS 128u
+#define RUN_PLOT_BIAS 128u
 #define RUN_CELL_MASK 0xffffu
 
-FUNCTION uint run_first_tile(int eye) {
-    return (to_uint(eye) + WORLD_CORNER) / TILE_STEPS - RUN_TILE_BIAS;
+FUNCTION uint run_first_plot(PlantLayer layer, int eye) {
+    return ((to_uint(eye) + WORLD_CORNER) / TILE_STEPS >> layer.plot_shift) - RUN_PLOT_BIAS;
 }
 
 FUNCTION Site run_site(View view, PlantLayer layer, CellRun run, uint number) {
-    uint x = run_first_tile(view.grid_x) + (run.first_cell >> 16 & 255u);
-    uint z = run_first_tile(view.grid_z) + (run.first_cell >> 24);
-    return site_at(layer, x * layer.sites + number % layer.sites, z * layer.sites + number / layer.sites);
+    uint x = run_first_plot(layer, view.grid_x) + (run.first_cell >> 16 & 255u);
+    uint z = run_first_plot(layer, view.grid_z) + (run.first_cell >> 24);
+    uint side = layer.sites << layer.plot_shift;
+    return site_at(layer, x * side + number % side, z * side + number / side);
 }
 
 FUNCTION float site_vigour(uint density) {

@@ -85,12 +85,12 @@ static uint32_t block_at(const Ground *ground, int axis, uint32_t steps, double 
     return (uint32_t)MIN(MAX(cell, 0), (axis ? ground->field.last_row : ground->field.last_column) - 1) / HEIGHT_BLOCK;
 }
 
-static TileHeights measure_tile(const Ground *ground, uint32_t x, uint32_t z) {
-    TileHeights heights = {x, z, INFINITY, -INFINITY};
-    uint32_t last_column = block_at(ground, 0, (x + 1) * TILE_STEPS, 1);
-    uint32_t last_row = block_at(ground, 1, (z + 1) * TILE_STEPS, 1);
-    for (uint32_t row = block_at(ground, 1, z * TILE_STEPS, -1); row <= last_row; row++)
-        for (uint32_t column = block_at(ground, 0, x * TILE_STEPS, -1); column <= last_column; column++) {
+static PlotHeights measure_plot(const Ground *ground, uint32_t side, uint32_t x, uint32_t z) {
+    PlotHeights heights = {x, z, INFINITY, -INFINITY};
+    uint32_t last_column = block_at(ground, 0, (x + 1) * side, 1);
+    uint32_t last_row = block_at(ground, 1, (z + 1) * side, 1);
+    for (uint32_t row = block_at(ground, 1, z * side, -1); row <= last_row; row++)
+        for (uint32_t column = block_at(ground, 0, x * side, -1); column <= last_column; column++) {
             uint32_t tile = height_tile_at(ground->finest, column * HEIGHT_BLOCK, row * HEIGHT_BLOCK);
             uint32_t place = height_bounds_place(column * HEIGHT_BLOCK, row * HEIGHT_BLOCK);
             float scale = ground->field.scale;
@@ -100,10 +100,10 @@ static TileHeights measure_tile(const Ground *ground, uint32_t x, uint32_t z) {
     return heights;
 }
 
-TileHeights land_tile_heights(tuss_vegetation *vegetation, uint32_t x, uint32_t z) {
-    TileHeights *kept = &vegetation->tile_heights[z % TILE_CACHE_SIDE][x % TILE_CACHE_SIDE];
+PlotHeights land_plot_heights(tuss_vegetation *vegetation, uint32_t shift, uint32_t x, uint32_t z) {
+    PlotHeights *kept = &vegetation->plot_heights[shift][z % PLOT_CACHE_SIDE][x % PLOT_CACHE_SIDE];
     if (vegetation->terrain && (kept->x != x || kept->z != z))
-        *kept = measure_tile(ground_of(vegetation->terrain), x, z);
+        *kept = measure_plot(ground_of(vegetation->terrain), TILE_STEPS << shift, x, z);
     return *kept;
 }
 
@@ -127,7 +127,7 @@ Area land_take_edits(tuss_vegetation *vegetation) {
             edited = area_joined(edited, land_steps(ground, ground->edits[edit % GROUND_EDITS_KEPT]));
     vegetation->seen_edits = ground->edit_count;
     vegetation->stale_colors = area_joined(vegetation->stale_colors, edited);
-    memset(vegetation->tile_heights, 0, sizeof vegetation->tile_heights);
+    memset(vegetation->plot_heights, 0, sizeof vegetation->plot_heights);
     return edited;
 }
 

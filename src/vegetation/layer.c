@@ -7,6 +7,9 @@ _Static_assert(sizeof(PlantLayer) == LAYER_CHOICES_AT * sizeof(uint32_t), "the c
 
 enum { SAMPLE_SIDE = 96, MAP_SIDE_LIMIT = 32768, MOST_SITES = 256, ALL_FLAGS = 31 };
 
+/* A plot with no more sites along it than this is doubled, if more than so many are in reach in each direction. */
+enum { SPARSE_SITES = 16, FAR_PLOTS = 8 };
+
 /* Stored plants take about this share of their sites, so that no rows show among them. */
 #define STORED_FILL 0.3f
 
@@ -90,6 +93,13 @@ static void choose_sites(const tuss_layer_desc *desc, bool is_generated, PlantLa
         roomy += site_has_room(*layer, site_at(*layer, 1 + i % SAMPLE_SIDE, 1 + i / SAMPLE_SIDE));
     float most = (float)(layer->sites * layer->sites * roomy) / (SAMPLE_SIDE * SAMPLE_SIDE);
     layer->chance = (uint32_t)(MIN(wanted / most, 1) * FULL_CHANCE + 0.5f);
+}
+
+/* The CPU looks at every plot in reach, so a sparse layer that is seen from afar has large ones. */
+static void choose_plots(PlantLayer *layer) {
+    while (layer->plot_shift + 1 < PLOT_SHIFTS && layer->sites << layer->plot_shift <= SPARSE_SITES &&
+           layer->draw_distance > TILE_METRES * (float)(FAR_PLOTS << layer->plot_shift))
+        layer->plot_shift++;
 }
 
 /* The level at which patches cover their share of a sample. */
@@ -188,6 +198,7 @@ static tuss_result fill_layer(const tuss_vegetation *vegetation, const tuss_laye
     record->draw_distance = desc->draw_distance > 0
                                 ? desc->draw_distance
                                 : MIN(DEFAULT_HEIGHTS_AWAY * record->tallest, TUSS_LAYER_DISTANCE_LIMIT);
+    choose_plots(record);
     return desc->map.values ? add_map(device, &desc->map, layer) : TUSS_OK;
 }
 

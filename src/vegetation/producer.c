@@ -1,8 +1,9 @@
-/* The producer of generated plants. The CPU offers the tiles that are near the eye and in view, the nearest rows and
+/* The producer of generated plants. The CPU offers the plots that are near the eye and in view, the nearest rows and
  * columns first. A job's page is a layer and a page of the terrain's heights. */
 #include "vegetation/generate.h"
 #include "vegetation/vegetation.h"
 
+#include "base/platform.h"
 #include "cull/inspect/inspect.h"
 #include "shared/frustum.h"
 #include "shared/lod.h"
@@ -10,9 +11,6 @@
 extern const GpuShader shader_generate_plants;
 
 enum { BINDING_LAYER = CULL_BINDING_FIRST_FREE, BINDING_LAND, BINDING_HEIGHTS };
-
-/* A job is padded to a multiple of this many runs, so that the frame's commands seldom change. */
-enum { RUN_PADDING = 64 };
 
 static tuss_vegetation *owner_of(Producer *producer) {
     return (tuss_vegetation *)((char *)producer - offsetof(tuss_vegetation, producer));
@@ -35,8 +33,8 @@ static Area page_area(const tuss_vegetation *vegetation, uint32_t page) {
                       (Area){column << shift, row << shift, ((column + 1) << shift) + 1, ((row + 1) << shift) + 1});
 }
 
-static uint32_t tile_cells(const PlantLayer *layer) {
-    return DIVIDE_UP(layer->sites * layer->sites, CELL_INSTANCES);
+static uint32_t plot_cells(const PlantLayer *layer) {
+    return DIVIDE_UP(plot_sites(*layer), CELL_INSTANCES);
 }
 
 /* One job in one view. */
@@ -50,14 +48,16 @@ typedef struct Survey {
     Clipper clipper;
 } Survey;
 
-static bool is_tile_wanted(const Survey *survey, uint32_t x, uint32_t z) {
+static bool is_plot_wanted(const Survey *survey, uint32_t x, uint32_t z) {
     const HeightField *field = &land_of(survey->vegetation)->field;
     const Layer *layer = survey->layer;
-    TileHeights heights = land_tile_heights(survey->vegetation, x, z);
-    float3 center = view_grid_point(survey->view, grid_of(x * TILE_STEPS + TILE_STEPS / 2), field->grid_y,
-                                    grid_of(z * TILE_STEPS + TILE_STEPS / 2));
+    uint32_t shift = layer_record(layer)->plot_shift;
+    uint32_t half = TILE_STEPS / 2 << shift;
+    PlotHeights heights = land_plot_heights(survey->vegetation, shift, x, z);
+    float3 center =
+        view_grid_point(survey->view, grid_of((2 * x + 1) * half), field->grid_y, grid_of((2 * z + 1) * half));
     center.y += field->grid_offset.y + (heights.least + heights.most) / 2;
-    float3 roots = make3(TILE_METRES / 2, (heights.most - heights.least) / 2, TILE_METRES / 2);
+    float3 roots = make3((float)half * GRID_STEP, (heights.most - heights.least) / 2, (float)half * GRID_STEP);
     float3 gap = sub3(abs3(center), roots);
     if (length3(make3(MAX(gap.x, 0), MAX(gap.y, 0), MAX(gap.z, 0))) > survey->reach)
         return false;
@@ -66,14 +66,15 @@ static bool is_tile_wanted(const Survey *survey, uint32_t x, uint32_t z) {
            !is_outside_frustum(survey->clipper, box_volume(center, add3(roots, plants)));
 }
 
-static tuss_result offer_tile(const Survey *survey, uint32_t x, uint32_t z) {
+static tuss_result offer_plot(const Survey *survey, uint32_t x, uint32_t z) {
     const PlantLayer *layer = layer_record(survey->layer);
-    uint32_t tile = (x - run_first_tile(survey->view.grid_x)) << 16 | (z - run_first_tile(survey->view.grid_z)) << 24;
+    uint32_t plot = (x - run_first_plot(*layer, survey->view.grid_x)) << 16 |
+                    (z - run_first_plot(*layer, survey->view.grid_z)) << 24;
     uint64_t cell_parts = (uint64_t)CELL_INSTANCES * survey->layer->most_parts;
     uint32_t step =
         culler_fits_in_slice(survey->culler, CULL_GROUP_SIZE, CULL_GROUP_SIZE * cell_parts) ? CULL_GROUP_SIZE : 1;
-    for (uint32_t first = 0; first < tile_cells(layer); first += step) {
-        CellRun run = {survey->view_index, tile | first, MIN(step, tile_cells(layer) - first)};
+    for (uint32_t first = 0; first < plot_cells(layer); first += step) {
+        CellRun run = {survey->view_index, plot | first, MIN(step, plot_cells(layer) - first)};
         TRY(culler_offer(survey->culler, &survey->vegetation->producer, survey->job_page, run,
                          run.cell_count * cell_parts));
     }
@@ -86,7 +87,7 @@ static uint32_t outward(uint32_t first, uint32_t end, uint32_t i) {
     return i % 2 ? middle + (i + 1) / 2 : middle - i / 2;
 }
 
-static tuss_result survey_view(Survey *survey, Area area) {
+VECTORISED static tuss_result survey_view(Survey *survey, Area area) {
     const Layer *layer = survey->layer;
     survey->view = *culler_view(survey->culler, survey->view_index);
     survey->reach = layer_reach(*layer_record(layer), survey->view);
@@ -95,13 +96,13 @@ static tuss_result survey_view(Survey *survey, Area area) {
     survey->clipper = clipper_for_world(survey->view, 2 * (survey->reach + layer->reach + layer->rise));
     Area near = area_around(survey->view.grid_x * (double)GRID_STEP, survey->view.grid_z * (double)GRID_STEP,
                             survey->reach + GRID_STEP);
-    Area tiles = area_tiles(area_overlap(area, near));
-    for (uint32_t row = 0; row < tiles.end_z - tiles.z; row++)
-        for (uint32_t column = 0; column < tiles.end_x - tiles.x; column++) {
-            uint32_t x = outward(tiles.x, tiles.end_x, column);
-            uint32_t z = outward(tiles.z, tiles.end_z, row);
-            if (is_tile_wanted(survey, x, z))
-                TRY(offer_tile(survey, x, z));
+    Area plots = area_plots(area_overlap(area, near), layer_record(layer)->plot_shift);
+    for (uint32_t row = 0; row < plots.end_z - plots.z; row++)
+        for (uint32_t column = 0; column < plots.end_x - plots.x; column++) {
+            uint32_t x = outward(plots.x, plots.end_x, column);
+            uint32_t z = outward(plots.z, plots.end_z, row);
+            if (is_plot_wanted(survey, x, z))
+                TRY(offer_plot(survey, x, z));
         }
     return TUSS_OK;
 }
@@ -114,11 +115,10 @@ static tuss_result plan(Producer *producer, Culler *culler, uint32_t first_view,
         if (!survey.layer->is_generated)
             continue;
         Area area = area_overlap(layer_area(layer_record(survey.layer)), page_area(vegetation, job_page % pages));
-        size_t before = culler->runs.count;
         for (survey.view_index = first_view; survey.view_index < first_view + view_count; survey.view_index++)
             TRY(survey_view(&survey, area));
-        while (pages == 1 && (culler->runs.count - before) % RUN_PADDING != 0)
-            TRY(culler_offer(culler, producer, job_page, (CellRun){first_view}, 0));
+        if (pages == 1)
+            TRY(culler_pad_job(culler));
     }
     return TUSS_OK;
 }
@@ -149,7 +149,7 @@ static void record(Producer *producer, Culler *culler, const CullJob *job, CullP
         vegetation->terrain ? ground_of(vegetation->terrain)->pages[page].tiles : vegetation->land.buffer);
     gpu_dispatch(culler->scene->device, &(GpuDispatch){&shader_generate_plants,
                                                        *arguments,
-                                                       {MIN(tile_cells(layer_record(layer)), CULL_GROUP_SIZE),
+                                                       {MIN(plot_cells(layer_record(layer)), CULL_GROUP_SIZE),
                                                         MIN(job->run_count, CULL_MAX_GROUPS)}});
 }
 
@@ -180,7 +180,7 @@ static void cull_on_cpu(Producer *producer, Culler *culler, uint32_t job_page, C
     HeightLevel finest = vegetation->terrain ? ground_of(vegetation->terrain)->finest : (HeightLevel){0};
     uint32_t page = job_page % page_count(vegetation);
     uint32_t first = (run.first_cell & RUN_CELL_MASK) * CELL_INSTANCES;
-    uint32_t end = MIN(first + run.cell_count * CELL_INSTANCES, layer.sites * layer.sites);
+    uint32_t end = MIN(first + run.cell_count * CELL_INSTANCES, plot_sites(layer));
     for (uint32_t number = first; number < end; number++) {
         Visible plant = generate_plant(&soil, view, land, page, finest, layer, run_site(view, layer, run, number));
         if (plant.model_and_flags != 0)

@@ -24,11 +24,15 @@ Area area_joined(Area a, Area b) {
     return (Area){MIN(a.x, b.x), MIN(a.z, b.z), MAX(a.end_x, b.end_x), MAX(a.end_z, b.end_z)};
 }
 
-Area area_tiles(Area steps) {
+Area area_plots(Area steps, uint32_t shift) {
     if (area_is_empty(steps))
         return (Area){0};
-    return (Area){steps.x / TILE_STEPS, steps.z / TILE_STEPS, DIVIDE_UP(steps.end_x, TILE_STEPS),
-                  DIVIDE_UP(steps.end_z, TILE_STEPS)};
+    uint32_t side = TILE_STEPS << shift;
+    return (Area){steps.x / side, steps.z / side, DIVIDE_UP(steps.end_x, side), DIVIDE_UP(steps.end_z, side)};
+}
+
+Area area_tiles(Area steps) {
+    return area_plots(steps, 0);
 }
 
 tuss_result check_rectangle(const tuss_host *host, const double min[2], const double max[2]) {

@@ -42,12 +42,12 @@ typedef struct Standing {
     float scale;
 } Standing;
 
-enum { TILE_CACHE_SIDE = 64 };
+enum { PLOT_SHIFTS = 3, PLOT_CACHE_SIDE = 64 };
 
-typedef struct TileHeights {
-    uint32_t x, z; /* 0 where the entry is empty, since no tile lies at the world's corner */
+typedef struct PlotHeights {
+    uint32_t x, z; /* 0 where the entry is empty, since no plot lies at the world's corner */
     float least, most;
-} TileHeights;
+} PlotHeights;
 
 struct tuss_vegetation {
     Feature feature;
@@ -74,7 +74,7 @@ struct tuss_vegetation {
     bool has_trees, has_generated;
     Area stale_canopy, stale_colors;
     uint64_t seen_edits; /* of the terrain */
-    TileHeights tile_heights[TILE_CACHE_SIDE][TILE_CACHE_SIDE];
+    PlotHeights plot_heights[PLOT_SHIFTS][PLOT_CACHE_SIDE][PLOT_CACHE_SIDE];
 };
 
 static inline const Land *land_of(const tuss_vegetation *vegetation) {
@@ -109,6 +109,7 @@ static inline void put_layer_byte(uint32_t *words, size_t index, uint32_t value)
 Area area_of_metres(const double min[2], const double max[2]);
 Area area_around(double x, double z, double reach);
 Area area_joined(Area a, Area b);
+Area area_plots(Area steps, uint32_t shift);
 Area area_tiles(Area steps);
 
 /* Refuses a rectangle that is empty or past the world's limit. */
@@ -129,7 +130,7 @@ tuss_result land_lay_out(tuss_vegetation *vegetation, double ground_height);
 Soil land_soil(const tuss_vegetation *vegetation, const Layer *layer);
 double land_zero(const tuss_vegetation *vegetation); /* the world's y where the field's height is 0 */
 bool land_find_ground(const tuss_vegetation *vegetation, double x, double z, double *height);
-TileHeights land_tile_heights(tuss_vegetation *vegetation, uint32_t x, uint32_t z);
+PlotHeights land_plot_heights(tuss_vegetation *vegetation, uint32_t shift, uint32_t x, uint32_t z);
 
 /* The steps of the cells around some samples. */
 Area land_steps(const Ground *ground, Area samples);
