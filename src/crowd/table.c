@@ -145,6 +145,7 @@ tuss_result table_fill(tuss_figure *figure, const Frames *frames, tuss_animation
     uint64_t length = lay_out(&figure->rigging, frames, by_vertices, &head);
     uint64_t limit = MIN(device->limits.binding_bytes, (uint64_t)UINT32_MAX * sizeof(float4));
     figure->info.method = by_vertices ? TUSS_ANIMATE_VERTICES : TUSS_ANIMATE_JOINTS;
+    figure->effect.is_in_full = head.flags != 0;
     figure->info.gpu_bytes = length * sizeof(float4);
     if (figure->info.gpu_bytes > limit)
         return FAIL(&device->host, TUSS_ERROR_LIMIT,

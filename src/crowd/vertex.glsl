@@ -120,6 +120,7 @@ MeshVertex crowd_look_up(CrowdFrames frames, MeshVertex vertex) {
 // The style reaches the surface in alpha, as twice its value added to that.
 MeshVertex crowd_vertex(Visible visible, View view, MeshVertex vertex, float ago) {
     FigureHead head = figure_head_at(0u);
+    head.flags = (VARIANT & EFFECT_IN_FULL) != 0u ? head.flags : 0u;
     UnitPose pose = crowd_pose(visible, head, ago);
     bool by_vertices = (head.flags & FIGURE_BY_VERTICES) != 0u;
     uvec4 influences = by_vertices ? uvec4(0u) : effect_first(head.anchors_at + vertex.anchor);
@@ -143,6 +144,17 @@ MeshVertex crowd_vertex(Visible visible, View view, MeshVertex vertex, float ago
     return place_vertex(visible, vertex);
 }
 
+// A bit for each of 32 joints whose vertices the sphere can hold. Threads then wait only for the one with the most.
+uint crowd_near_joints(FigureHead head, uint first, vec4 sphere) {
+    uint near = 0u;
+    for (uint i = 0u; i < min(head.joint_count - first, 32u); i++) {
+        vec4 reach = uintBitsToFloat(effect_first(head.reaches_at + first + i));
+        vec4 apart = vec4(reach.xyz - sphere.xyz, 1.001 * (reach.w + sphere.w));
+        near |= uint(dot(apart.xyz, apart.xyz) <= apart.w * apart.w) << i;
+    }
+    return near;
+}
+
 // A small sphere follows the joints whose vertices it can hold. A large one is not worth that, and gets the whole pose.
 vec4 crowd_bounds(Visible visible, View view, vec4 sphere) {
     FigureHead head = figure_head_at(0u);
@@ -153,18 +165,16 @@ vec4 crowd_bounds(Visible visible, View view, vec4 sphere) {
     vec3 low = vec3(1e30);
     vec3 high = -low;
     float radius = 0.0;
-    for (uint joint = 0u; joint < head.joint_count; joint++) {
-        vec4 reach = uintBitsToFloat(effect_first(head.reaches_at + joint));
-        if (distance(reach.xyz, sphere.xyz) > 1.001 * (reach.w + sphere.w))
-            continue;
-        for (uint i = 0u; i < pose_frame_count(pose); i++) {
-            uint frame = pose_frame(pose, i);
-            Affine moved = crowd_joint_at(head.frames_at + frame * head.frame_vectors + 3u * joint);
-            low = min(low, affine_point(moved, sphere.xyz));
-            high = max(high, affine_point(moved, sphere.xyz));
-            radius = max(radius, affine_stretch(moved) * (sphere.w + frame_mark(head, frame).extent.w));
-        }
-    }
+    for (uint first = 0u; first < head.joint_count; first += 32u)
+        for (uint near = crowd_near_joints(head, first, sphere); near != 0u; near &= near - 1u)
+            for (uint i = 0u; i < pose_frame_count(pose); i++) {
+                uint frame = pose_frame(pose, i);
+                uint joint = first + uint(findLSB(near));
+                Affine moved = crowd_joint_at(head.frames_at + frame * head.frame_vectors + 3u * joint);
+                low = min(low, affine_point(moved, sphere.xyz));
+                high = max(high, affine_point(moved, sphere.xyz));
+                radius = max(radius, affine_stretch(moved) * (sphere.w + frame_mark(head, frame).extent.w));
+            }
     Box centers = box_between(low, high);
     radius += centers.extent.w + 1e-4 * (whole.extent.w + length(whole.center.xyz));
     return radius < whole.extent.w ? vec4(centers.center.xyz, radius) : vec4(whole.center.xyz, whole.extent.w);

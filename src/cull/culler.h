@@ -44,7 +44,8 @@ typedef struct Slice {
     uint32_t first_view, view_count;
     uint32_t job_count, marked_cells;
     uint64_t cell_capacity, pick_capacity;
-    uint64_t first_visible; /* without draw lists */
+    uint32_t mark_room, queue_room; /* in cells */
+    uint64_t first_visible;         /* without draw lists */
     size_t first_cpu_command, cpu_command_count;
     uint32_t cpu_visibles, cpu_items; /* how many the CPU listed */
 
@@ -156,7 +157,7 @@ struct Culler {
     uint32_t pass_count;
     GpuTable views, runs;
     ARRAY(CullJob) jobs;
-    ARRAY(uint64_t) job_rooms; /* the runs that each was last padded to */
+    ARRAY(uint32_t) job_rooms; /* the runs that each was last padded to */
     ARRAY(Slice) slices;       /* the buffers of those past `slice_count` wait for a larger frame */
     size_t slice_count;
     GpuBuffer *visibles; /* without draw lists: slice after slice, and within one, pass after pass */

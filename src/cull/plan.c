@@ -8,6 +8,14 @@ enum { LEAST_RUNS = 64 };
 /* Lists follow the camera, so they get room to grow before they must be made again. */
 #define LIST_HEADROOM 0.5
 
+/* What the frame's commands depend on is rounded up, and kept until under a quarter is needed. They then stay the same
+ * while the camera moves, and the device can reuse them. */
+static uint32_t keep_room(uint32_t *room, uint64_t least, uint64_t needed) {
+    if (*room < MAX(needed, least) || *room > 4 * needed)
+        *room = (uint32_t)next_power_of_two(least, needed);
+    return *room;
+}
+
 /* A part that fades is picked twice. */
 static uint64_t picks_for(const Culler *culler, uint64_t parts) {
     return culler->desc.makes_lists ? parts * culler->view_lists / LIST_FADING : 0;
@@ -80,11 +88,11 @@ static tuss_result reserve_slice(Culler *culler, Slice *slice) {
     culler->visible_capacity += slice->cell_capacity * CELL_INSTANCES;
     slice->marks_at = slice->job_count * QUEUE_HEADS * QUEUE_HEAD_WORDS;
     slice->command_counts_at =
-        slice->marks_at + (uint32_t)next_power_of_two(LEAST_RUNS, slice->marked_cells) * CELL_MARK_WORDS;
+        slice->marks_at + keep_room(&slice->mark_room, LEAST_RUNS, slice->marked_cells) * CELL_MARK_WORDS;
     slice->item_counts_at = slice->command_counts_at + culler->pass_count * lists * (uint32_t)catalog->buckets.count;
     slice->first_items_at = slice->item_counts_at + batches;
     slice->queue_at = slice->first_items_at + batches;
-    slice->picks_at = slice->queue_at + (uint32_t)next_power_of_two(1, slice->cell_capacity) * QUEUE_ENTRY_WORDS;
+    slice->picks_at = slice->queue_at + keep_room(&slice->queue_room, 1, slice->cell_capacity) * QUEUE_ENTRY_WORDS;
     slice->command_bytes = ROUND_UP(batches * sizeof(GpuDrawCommand), GPU_ALIGNMENT);
 
     uint64_t words = slice->picks_at + slice->pick_capacity * sizeof(Pick) / sizeof(uint32_t);
@@ -115,8 +123,7 @@ static tuss_result reserve_slice(Culler *culler, Slice *slice) {
     return sort_reserve(device, &culler->sort, &job, 0);
 }
 
-/* The last slice takes all the room that there is. The frame's commands then stay the same while the camera moves, and
- * the device can reuse them. */
+/* So that the frame's commands stay the same, the last slice takes all the room that there is. */
 static tuss_result reserve_shared_visibles(Culler *culler) {
     tuss_device *device = culler->scene->device;
     TRY(gpu_buffer_reserve(device, &culler->visibles, GPU_ACCOUNT_LISTS, culler->visible_capacity * sizeof(Visible),
@@ -130,7 +137,6 @@ static tuss_result reserve_shared_visibles(Culler *culler) {
     return TUSS_OK;
 }
 
-/* A job keeps the room that it had, until it needs under a quarter. */
 tuss_result culler_pad_job(Culler *culler) {
     if (culler->jobs.count == 0)
         return TUSS_OK;
@@ -138,10 +144,8 @@ tuss_result culler_pad_job(Culler *culler) {
     while (culler->job_rooms.count < culler->jobs.count)
         TRY(ARRAY_PUSH(&device->host, culler->job_rooms, 0));
     CullJob *job = &culler->jobs.data[culler->jobs.count - 1];
-    uint64_t *room = &culler->job_rooms.data[culler->jobs.count - 1];
-    if (*room < job->run_count || *room > 4 * (uint64_t)job->run_count)
-        *room = next_power_of_two(LEAST_RUNS, job->run_count);
-    size_t end = MIN(job->first_run + *room, device->limits.binding_bytes / sizeof(CellRun));
+    size_t room = keep_room(&culler->job_rooms.data[culler->jobs.count - 1], LEAST_RUNS, job->run_count);
+    size_t end = MIN(job->first_run + room, device->limits.binding_bytes / sizeof(CellRun));
     TRY(gpu_table_reserve(device, &culler->runs, end));
     job->run_count = (uint32_t)end - job->first_run;
     gpu_table_append(&culler->runs, end - culler->runs.count);

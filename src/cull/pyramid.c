@@ -104,8 +104,8 @@ void culler_build_pyramid(Culler *culler, DepthSource depth) {
     }
     for (uint32_t level = 0; level <= pyramid_top_level(width, height); level += PYRAMID_STEP_LEVELS) {
         uint32_t tile_level = level + PYRAMID_STEP_LEVELS - 1;
-        uint64_t address = depth.buffer ? depth.buffer->address : 0;
-        PyramidParameters parameters = {(uint32_t)address, (uint32_t)(address >> 32), depth.pitch, level};
+        PyramidParameters parameters = {0, 0, depth.pitch, level};
+        gpu_split_address(depth.buffer, &parameters.buffer_low, &parameters.buffer_high);
         GpuBinding buffer = {GPU_READ, depth.buffer};
         GpuDispatch dispatch = {
             .shader = &shader_pyramid_top,

@@ -106,6 +106,12 @@ typedef struct GpuBuffer {
     struct GpuTexture *texels; /* of a table that is a texture; the back end knows only that */
 } GpuBuffer;
 
+/* As a shader's records hold it. Of NULL, 0. */
+static inline void gpu_split_address(const GpuBuffer *buffer, uint32_t *low, uint32_t *high) {
+    *low = buffer ? (uint32_t)buffer->address : 0;
+    *high = buffer ? (uint32_t)(buffer->address >> 32) : 0;
+}
+
 typedef struct GpuRange {
     uint64_t offset, size;
 } GpuRange;

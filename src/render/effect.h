@@ -18,12 +18,18 @@ typedef struct Effect {
     GpuBuffer *tables[EFFECT_TABLES];       /* from gpu_table_buffer_reserve, or NULL */
     const GpuTable *sources[EFFECT_TABLES]; /* if effect_upload fills those */
     bool is_fine;                           /* it is small, so light probes are blended once a vertex or an instance */
+    bool is_in_full;                        /* its shaders need EFFECT_IN_FULL */
     bool is_still;                          /* its vertices do not move with time */
 
     /* Light probes see through its models, and shadows take them coarser. Their masks have a depth pre-pass on draw
      * lists, and each of their triangles is taken to move as a whole. */
     bool is_foliage;
 } Effect;
+
+/* Of NULL, 0. */
+static inline uint32_t effect_variant(const Effect *effect) {
+    return effect ? EFFECT_VARIANT(effect->kind) | (effect->is_in_full ? EFFECT_IN_FULL : 0) : 0;
+}
 
 /* What an effect adds to the descriptor of a model. */
 typedef struct ModelEffect {

@@ -88,7 +88,6 @@ static GpuBinding probe_binding(const tuss_renderer *renderer) {
 tuss_result light_upload(tuss_renderer *renderer) {
     Light *light = &renderer->light;
     const tuss_lighting *given = light_in_force(light);
-    uint64_t address = light->shadows.depth.buffer ? light->shadows.depth.buffer->address : 0;
     bool has_haze = given->haze_distance > FLT_MIN && !renderer->desc.plain;
     Lighting *lighting = light->table.records;
     *lighting = (Lighting){
@@ -97,11 +96,10 @@ tuss_result light_upload(tuss_renderer *renderer) {
         .sky = extend(load_float3(given->sky), 0),
         .ground = extend(load_float3(given->ground), 0),
         .background = extend(load_float3(given->background), has_haze ? 1 / given->haze_distance : 0),
-        .shadow_low = (uint32_t)address,
-        .shadow_high = (uint32_t)(address >> 32),
         .shadow_width = light->shadows.width,
         .shadow_height = light->shadows.height,
     };
+    gpu_split_address(light->shadows.depth.buffer, &lighting->shadow_low, &lighting->shadow_high);
     if (renderer->desc.plain)
         lighting->sky = lighting->ground = scale4(add4(lighting->sky, lighting->ground), 0.5f);
     if (light_shows_sky(renderer)) {

@@ -10,6 +10,9 @@
 #define EFFECT_VARIANT(kind) ((kind) == 0u ? 0u : 0x10000u << (kind))
 #define EFFECT_VARIANTS 0xffff0000u
 
+/* Without this bit, effects leave out the code that few of their models need. */
+#define EFFECT_IN_FULL 0x80000000u
+
 /* A user's look that moves vertices takes the bit that no kind has. */
 #define LOOK_VARIANT 0x10000u
 #define LOOK_PARAMETERS 4000u

@@ -12,6 +12,8 @@ extern const GpuShader shader_generate_plants;
 
 enum { BINDING_LAYER = CULL_BINDING_FIRST_FREE, BINDING_LAND, BINDING_HEIGHTS };
 
+enum { ROW_PLOTS = 2 * RUN_PLOT_BIAS };
+
 static tuss_vegetation *owner_of(Producer *producer) {
     return (tuss_vegetation *)((char *)producer - offsetof(tuss_vegetation, producer));
 }
@@ -48,22 +50,32 @@ typedef struct Survey {
     Clipper clipper;
 } Survey;
 
-static bool is_plot_wanted(const Survey *survey, uint32_t x, uint32_t z) {
+/* Finds which plots of a row are wanted. The second loop has no branches, so that it takes many at once. */
+VECTORISED static void judge_row(const Survey *restrict survey, Area plots, uint32_t z, uint32_t *restrict is_wanted) {
     const HeightField *field = &land_of(survey->vegetation)->field;
     const Layer *layer = survey->layer;
     uint32_t shift = layer_record(layer)->plot_shift;
+    uint32_t count = plots.end_x - plots.x;
+    float middles[ROW_PLOTS];
+    float spreads[ROW_PLOTS];
+    for (uint32_t i = 0; i < count; i++) {
+        PlotHeights heights = land_plot_heights(survey->vegetation, shift, plots.x + i, z);
+        middles[i] = field->grid_offset.y + (heights.least + heights.most) / 2;
+        spreads[i] = (heights.most - heights.least) / 2;
+    }
     uint32_t half = TILE_STEPS / 2 << shift;
-    PlotHeights heights = land_plot_heights(survey->vegetation, shift, x, z);
-    float3 center =
-        view_grid_point(survey->view, grid_of((2 * x + 1) * half), field->grid_y, grid_of((2 * z + 1) * half));
-    center.y += field->grid_offset.y + (heights.least + heights.most) / 2;
-    float3 roots = make3((float)half * GRID_STEP, (heights.most - heights.least) / 2, (float)half * GRID_STEP);
-    float3 gap = sub3(abs3(center), roots);
-    if (length3(make3(MAX(gap.x, 0), MAX(gap.y, 0), MAX(gap.z, 0))) > survey->reach)
-        return false;
     float3 plants = make3(layer->reach, layer->rise + 1.5f * STEEPEST_SHEAR * layer->reach, layer->reach);
-    return !view_tests_frustum(survey->view, layer_record(layer)->flags) ||
-           !is_outside_frustum(survey->clipper, box_volume(center, add3(roots, plants)));
+    float least_clearance = view_tests_frustum(survey->view, layer_record(layer)->flags) ? 0 : -INFINITY;
+    int grid_y = field->grid_y;
+    for (uint32_t i = 0; i < count; i++) {
+        float3 center =
+            view_grid_point(survey->view, grid_of((2 * (plots.x + i) + 1) * half), grid_y, grid_of((2 * z + 1) * half));
+        center.y += middles[i];
+        float3 roots = make3((float)half * GRID_STEP, spreads[i], (float)half * GRID_STEP);
+        float3 gap = sub3(larger3(abs3(center), roots), roots);
+        float clearance = frustum_clearance(survey->clipper, box_volume(center, add3(roots, plants)));
+        is_wanted[i] = !((length3(gap) > survey->reach) | (clearance < least_clearance));
+    }
 }
 
 static tuss_result offer_plot(const Survey *survey, uint32_t x, uint32_t z) {
@@ -87,7 +99,7 @@ static uint32_t outward(uint32_t first, uint32_t end, uint32_t i) {
     return i % 2 ? middle + (i + 1) / 2 : middle - i / 2;
 }
 
-VECTORISED static tuss_result survey_view(Survey *survey, Area area) {
+static tuss_result survey_view(Survey *survey, Area area) {
     const Layer *layer = survey->layer;
     survey->view = *culler_view(survey->culler, survey->view_index);
     survey->reach = layer_reach(*layer_record(layer), survey->view);
@@ -97,13 +109,16 @@ VECTORISED static tuss_result survey_view(Survey *survey, Area area) {
     Area near = area_around(survey->view.grid_x * (double)GRID_STEP, survey->view.grid_z * (double)GRID_STEP,
                             survey->reach + GRID_STEP);
     Area plots = area_plots(area_overlap(area, near), layer_record(layer)->plot_shift);
-    for (uint32_t row = 0; row < plots.end_z - plots.z; row++)
+    for (uint32_t row = 0; row < plots.end_z - plots.z; row++) {
+        uint32_t z = outward(plots.z, plots.end_z, row);
+        uint32_t is_wanted[ROW_PLOTS];
+        judge_row(survey, plots, z, is_wanted);
         for (uint32_t column = 0; column < plots.end_x - plots.x; column++) {
             uint32_t x = outward(plots.x, plots.end_x, column);
-            uint32_t z = outward(plots.z, plots.end_z, row);
-            if (is_plot_wanted(survey, x, z))
+            if (is_wanted[x - plots.x])
                 TRY(offer_plot(survey, x, z));
         }
+    }
     return TUSS_OK;
 }
 

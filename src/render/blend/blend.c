@@ -127,7 +127,7 @@ static GpuDraw describe_draw(const tuss_renderer *renderer, const BlendTarget *t
                                    [BINDING_MAPS] = gpu_table_binding(&renderer->materials.maps),
                                    [BINDING_PLACES] = gpu_read_table(blend->places),
                                    [BINDING_GEOMETRY] = gpu_table_binding(&blend->geometry)},
-                      .variant = target->variant | (effect ? EFFECT_VARIANT(effect->kind) : 0),
+                      .variant = target->variant | effect_variant(effect),
                       .indexes_textures = is_indexed},
         .command_count = 1,
     };

@@ -71,10 +71,10 @@ static tuss_result reserve_memory(tuss_renderer *renderer, Canvas *canvas) {
     TRY(gpu_buffer_reserve(device, &renderer->arenas[ARENA_VERTICES].buffer, GPU_ACCOUNT_MODELS, 0, 0, 0));
     TRY(gpu_buffer_reserve(device, &work->lists, GPU_ACCOUNT_LISTS, list_bytes, 0.25, 0));
     TRY(gpu_buffer_reserve(device, &canvas->depth.buffer, GPU_ACCOUNT_IMAGES, pixel_bytes, 0, 0));
-    split_address(canvas->culler.visibles, &memory->visibles_low, &memory->visibles_high);
-    split_address(renderer->arenas[ARENA_VERTICES].buffer, &memory->geometry_low, &memory->geometry_high);
-    split_address(work->lists, &memory->lists_low, &memory->lists_high);
-    split_address(canvas->depth.buffer, &memory->pixels_low, &memory->pixels_high);
+    gpu_split_address(canvas->culler.visibles, &memory->visibles_low, &memory->visibles_high);
+    gpu_split_address(renderer->arenas[ARENA_VERTICES].buffer, &memory->geometry_low, &memory->geometry_high);
+    gpu_split_address(work->lists, &memory->lists_low, &memory->lists_high);
+    gpu_split_address(canvas->depth.buffer, &memory->pixels_low, &memory->pixels_high);
 
     canvas->depth.shader = canvas->is_depth_only ? &shader_depth_pyramid : &shader_cluster_pyramid;
     canvas->depth.pitch = canvas->width;
@@ -103,12 +103,12 @@ static tuss_result describe_effects(tuss_renderer *renderer, const Canvas *canva
             GpuBinding *tables = work->addressed.data + work->addressed.count;
             for (size_t table = 0; table < EFFECT_TABLES; table++)
                 work->addressed.data[work->addressed.count++] = effect_table_binding(renderer, effect, table);
-            split_address(tables[0].buffer, &memory.first_low, &memory.first_high);
-            split_address(tables[1].buffer, &memory.second_low, &memory.second_high);
+            gpu_split_address(tables[0].buffer, &memory.first_low, &memory.first_high);
+            gpu_split_address(tables[1].buffer, &memory.second_low, &memory.second_high);
             memory.kind = effect->kind;
             memory.is_fine = effect->is_fine;
             memory.moving_corners = effect->is_still ? 0 : effect->is_foliage ? 1 : 3;
-            clusters->variant |= EFFECT_VARIANT(effect->kind);
+            clusters->variant |= effect_variant(effect);
         }
         if (slot >= clusters->effects.count ||
             memcmp((EffectMemory *)clusters->effects.records + slot, &memory, sizeof memory) != 0)
@@ -125,7 +125,7 @@ static tuss_result describe_overdraw(tuss_renderer *renderer, const Canvas *canv
         return TUSS_OK;
     TRY(ARRAY_RESERVE(&renderer->device->host, work->addressed, work->addressed.count + 1 + MESH_DRAW_USES));
     work->addressed.data[work->addressed.count++] = (GpuBinding){GPU_WRITE, counts};
-    split_address(counts, &work->parameters.overdraw_low, &work->parameters.overdraw_high);
+    gpu_split_address(counts, &work->parameters.overdraw_low, &work->parameters.overdraw_high);
     gpu_buffer_clear(renderer->device, counts, (GpuRange){0, counts->size});
     return TUSS_OK;
 }
@@ -197,17 +197,11 @@ static uint64_t count_offset(const Workspace *work, size_t field_offset) {
     return work->parameters.pass * sizeof(ClusterCounts) + field_offset;
 }
 
-static void dispatch(tuss_device *device, const Workspace *work, GpuDispatch command) {
-    command.addressed = work->addressed.data;
-    command.addressed_count = work->addressed.count;
-    gpu_dispatch(device, &command);
-}
-
 static void dispatch_counted(tuss_device *device, const Workspace *work, const GpuArguments *arguments,
                              const GpuShader *shader, size_t field_offset) {
-    dispatch(device, work,
-             (GpuDispatch){shader, *arguments, .indirect = work->counts,
-                           .indirect_offset = count_offset(work, field_offset)});
+    clusters_dispatch(device, work,
+                      &(GpuDispatch){shader, *arguments, .indirect = work->counts,
+                                     .indirect_offset = count_offset(work, field_offset)});
 }
 
 static void raster_spills_and_tiles(tuss_device *device, const Workspace *work, const GpuArguments *arguments) {
@@ -242,7 +236,8 @@ static void count_deferred(tuss_renderer *renderer, Canvas *canvas) {
         (uint32_t)MIN(((const Clusters *)renderer->half)->most_clusters / CULL_GROUP_SIZE + 1, COUNT_GROUPS);
     for (size_t i = 0; i < canvas->culler.slice_count; i++) {
         aim_at_slice(work, &arguments, &canvas->culler.slices.data[i]);
-        dispatch(renderer->device, work, (GpuDispatch){&shader_count_triangles, arguments, {groups, COUNT_GROUPS}});
+        clusters_dispatch(renderer->device, work,
+                          &(GpuDispatch){&shader_count_triangles, arguments, {groups, COUNT_GROUPS}});
     }
 }
 
@@ -251,9 +246,10 @@ static void choose_clusters(tuss_device *device, Workspace *work, const Culler *
         const Slice *slice = &culler->slices.data[i];
         uint64_t threads = slice->cell_capacity * CELL_INSTANCES + work->parameters.deferred_capacity;
         aim_at_slice(work, &arguments, slice);
-        dispatch(device, work,
-                 (GpuDispatch){
-                     &shader_choose_instances, arguments, {(uint32_t)MIN(threads / CULL_GROUP_SIZE, INSTANCE_GROUPS)}});
+        clusters_dispatch(device, work,
+                          &(GpuDispatch){&shader_choose_instances,
+                                         arguments,
+                                         {(uint32_t)MIN(threads / CULL_GROUP_SIZE, INSTANCE_GROUPS)}});
     }
     dispatch_counted(device, work, &arguments, &shader_choose_spans, offsetof(ClusterCounts, spans));
     gpu_mark(device, TUSS_STAGE_CLUSTERS);

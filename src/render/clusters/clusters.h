@@ -58,13 +58,19 @@ typedef struct Clusters {
     GpuTable temporals;
 } Clusters;
 
-static inline void split_address(const GpuBuffer *buffer, uint32_t *low, uint32_t *high) {
-    *low = (uint32_t)buffer->address;
-    *high = (uint32_t)(buffer->address >> 32);
-}
-
 static inline Workspace *workspace_of(const tuss_renderer *renderer, const Canvas *canvas) {
     return &((Clusters *)renderer->half)->workspaces[canvas->is_depth_only];
+}
+
+/* Declares all that the workspace's shaders reach by address. */
+static inline void workspace_reach(const Workspace *work, GpuDispatch *dispatch) {
+    dispatch->addressed = work->addressed.data;
+    dispatch->addressed_count = work->addressed.count;
+}
+
+static inline void clusters_dispatch(tuss_device *device, const Workspace *work, GpuDispatch *dispatch) {
+    workspace_reach(work, dispatch);
+    gpu_dispatch(device, dispatch);
 }
 
 /* clusters.c */

@@ -9,6 +9,7 @@
 #include "render/clusters/large.glsl"
 
 #include "render/clusters/clip.glsl"
+#include "render/clusters/survivors.glsl"
 
 const uint RASTER_THREADS = 64u;
 
@@ -20,10 +21,6 @@ layout(local_size_x = RASTER_THREADS) in;
 shared vec3 cluster_positions[CLUSTER_VERTICES];
 shared vec3 cluster_masks[HAS_MASKS ? CLUSTER_VERTICES : 1u];
 shared ivec4 cluster_corners[CLUSTER_VERTICES]; // the bits of a Corner
-
-// The triangles that may cover a pixel: their three vertices, and their number in the top byte.
-shared uint survivors[CLUSTER_TRIANGLES];
-shared uint survivor_count;
 
 vec3 mask_at_vertex(Drawn drawn, MeshVertex vertex) {
     SurfacePoint point = lean_point(vertex.position, vertex.normal, true);
@@ -69,7 +66,7 @@ void sift(Drawn drawn, uint number, uint bits) {
     Corner b = shared_corner(vertices.y);
     Corner c = shared_corner(vertices.z);
     if (number < triangle_count(drawn.draw) && (needs_clipping(a, b, c) || may_show(drawn, a, b, c)))
-        survivors[atomicAdd(survivor_count, 1u)] = bits | number << 24;
+        add_survivor(number, bits);
 }
 
 // An anchored part has its attributes at corners, and posing does not change its mask.
@@ -81,7 +78,7 @@ mat3 masks_of(Drawn drawn, uint survivor) {
     if ((VARIANT & VARIANT_ANCHORED_MASKS) == 0u || !draw_has(drawn.draw, DRAW_ANCHORED))
         return mat3(cluster_masks[vertices.x], cluster_masks[vertices.y], cluster_masks[vertices.z]);
     [[dont_unroll]] for (uint i = 0u; i < 3u; i++) {
-        MeshVertex vertex = read_vertex(drawn, 0u, 3u * (survivor >> 24) + i, uvec2(0u));
+        MeshVertex vertex = read_vertex(drawn, 0u, 3u * survivor_number(survivor) + i, uvec2(0u));
         masks = mat3(masks[1], masks[2], mask_at_vertex(drawn, vertex));
     }
     return masks;
@@ -89,7 +86,7 @@ mat3 masks_of(Drawn drawn, uint survivor) {
 
 // `words` has the pixel word and the detail of the cluster's triangle 0.
 LargeTriangle describe_triangle(Drawn drawn, Corner a, Corner b, Corner c, uvec2 words, uint survivor) {
-    words += uvec2(words.x < PIXEL_SPILLED, 1u) * (survivor >> 24);
+    words += uvec2(words.x < PIXEL_SPILLED, 1u) * survivor_number(survivor);
     return LargeTriangle(set_up(drawn, a, b, c), drawn.draw, words.x, words.y, 0u, 0u);
 }
 
@@ -150,8 +147,7 @@ void raster_cluster(ClusterDraw draw, uint pixel_word, uint detail) {
     uint thread = gl_LocalInvocationID.x;
     uint last = triangle_count(draw) - 1u;
     uvec2 bits = uvec2(triangle_bits(draw, min(thread, last)), triangle_bits(draw, min(thread + RASTER_THREADS, last)));
-    if (thread == 0u)
-        survivor_count = 0u;
+    forget_survivors();
     share_vertices(draw);
     barrier();
     Drawn drawn = expand(draw);

@@ -17,7 +17,7 @@ static tuss_result clear_floors(tuss_renderer *renderer, const Canvas *shadows) 
     TRY(gpu_buffer_reserve(renderer->device, &clusters->floors, GPU_ACCOUNT_IMAGES, size, 0, 0));
     gpu_buffer_clear(renderer->device, clusters->floors, (GpuRange){0, size});
     for (Workspace *work = clusters->workspaces; work < clusters->workspaces + COUNT_OF(clusters->workspaces); work++) {
-        split_address(clusters->floors, &work->parameters.floors_low, &work->parameters.floors_high);
+        gpu_split_address(clusters->floors, &work->parameters.floors_low, &work->parameters.floors_high);
         work->parameters.floor_columns = columns;
     }
     return TUSS_OK;
@@ -56,11 +56,9 @@ tuss_result receivers_lay_floor(tuss_renderer *renderer, Canvas *shadows) {
     TRY(ARRAY_RESERVE(&renderer->device->host, work->addressed, work->addressed.count + 1 + MESH_DRAW_USES));
     work->addressed.data[work->addressed.count++] = (GpuBinding){GPU_READ, clusters->floors};
     mark_receivers(renderer);
-    gpu_dispatch(renderer->device,
-                 &(GpuDispatch){&shader_lay_floor,
-                                clusters_arguments(renderer, shadows),
-                                {work->parameters.floor_columns, DIVIDE_UP(shadows->height, FLOOR_TILE)},
-                                .addressed = work->addressed.data,
-                                .addressed_count = work->addressed.count});
+    clusters_dispatch(renderer->device, work,
+                      &(GpuDispatch){&shader_lay_floor,
+                                     clusters_arguments(renderer, shadows),
+                                     {work->parameters.floor_columns, DIVIDE_UP(shadows->height, FLOOR_TILE)}});
     return TUSS_OK;
 }

@@ -93,8 +93,7 @@ static void offer_first_moves(const Camera *camera, Temporal *temporal) {
     if (history->first_moves_edition == moves->edition || !moves->table.buffer)
         return;
     history->first_moves_edition = moves->edition;
-    temporal->first_moves_low = (uint32_t)moves->table.buffer->address;
-    temporal->first_moves_high = (uint32_t)(moves->table.buffer->address >> 32);
+    gpu_split_address(moves->table.buffer, &temporal->first_moves_low, &temporal->first_moves_high);
     temporal->first_move_count = (uint32_t)moves->table.count;
 }
 
@@ -108,8 +107,6 @@ static Temporal advance_history(const Camera *camera, const CullView *placed, ui
     Temporal temporal = {
         .last_clip_from_world = projective_moved(history->clip_from_world, step),
         .eye_step = extend(step, 0),
-        .memory_low = (uint32_t)history->memory->address,
-        .memory_high = (uint32_t)(history->memory->address >> 32),
         .entries = history->entries,
         .stamp = history->stamp,
         .resolve = choose_resolve(camera, round),
@@ -117,6 +114,7 @@ static Temporal advance_history(const Camera *camera, const CullView *placed, ui
         .jitter_x = placed->jitter[0],
         .jitter_y = placed->jitter[1],
     };
+    gpu_split_address(history->memory, &temporal.memory_low, &temporal.memory_high);
     if (temporal.resolve != RESOLVE_DROP)
         history->frames = temporal.resolve == RESOLVE_START ? 1 : MIN(history->frames + 1, UINT16_MAX);
     offer_first_moves(camera, &temporal);
@@ -157,12 +155,11 @@ static void dispatch_on_pixels(tuss_renderer *renderer, const GpuShader *shader,
     const Workspace *work = workspace_of(renderer, &renderer->canvas);
     const Culler *culler = &renderer->canvas.culler;
     GpuRect area = culler_largest_view(culler);
-    gpu_dispatch(renderer->device, &(GpuDispatch){shader,
-                                                  arguments,
-                                                  {DIVIDE_UP(area.width, 8), DIVIDE_UP(area.height, group_rows),
-                                                   (uint32_t)culler->views.count},
-                                                  .addressed = work->addressed.data,
-                                                  .addressed_count = work->addressed.count});
+    clusters_dispatch(
+        renderer->device, work,
+        &(GpuDispatch){shader,
+                       arguments,
+                       {DIVIDE_UP(area.width, 8), DIVIDE_UP(area.height, group_rows), (uint32_t)culler->views.count}});
 }
 
 static bool has_fine_effect(const tuss_renderer *renderer) {
@@ -178,11 +175,11 @@ static tuss_result light_instances(tuss_renderer *renderer, GpuArguments *shadin
     uint64_t size = renderer->canvas.culler.visible_capacity * sizeof(InstanceLight);
     TRY(gpu_buffer_reserve(renderer->device, &clusters->instance_lights, GPU_ACCOUNT_LISTS, size, 0.25, 0));
     TRY(ARRAY_PUSH(&renderer->device->host, work->addressed, (GpuBinding){GPU_WRITE, clusters->instance_lights}));
-    split_address(clusters->instance_lights, &work->parameters.instance_lights_low,
-                  &work->parameters.instance_lights_high);
+    gpu_split_address(clusters->instance_lights, &work->parameters.instance_lights_low,
+                      &work->parameters.instance_lights_high);
 
-    GpuDispatch dispatch = {&shader_light_instances, clusters_arguments(renderer, &renderer->canvas),
-                            .addressed = work->addressed.data, .addressed_count = work->addressed.count};
+    GpuDispatch dispatch = {&shader_light_instances, clusters_arguments(renderer, &renderer->canvas)};
+    workspace_reach(work, &dispatch);
     dispatch.arguments.bindings[BINDING_PROBES] = shading->bindings[BINDING_PROBES];
     clusters_visit_visibles(renderer, dispatch);
     shading->variant |= LIGHT_PROBES_ARE_GIVEN;

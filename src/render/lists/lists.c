@@ -102,7 +102,7 @@ static GpuDraw draw_for_bucket(const tuss_renderer *renderer, const Culler *cull
     bool binds = is_rich && !gpu_can(renderer->device, TUSS_CAPABILITY_INDEXED_TEXTURES);
     bool covers = (bucket.kind & KIND_MASKED) && target == TARGET_SAMPLES;
     uint32_t variant = target_variant(culler, target) | (bucket.kind & KIND_MASKED ? LIST_IS_MASKED : 0) |
-                       (covers ? LIST_COVERS : 0) | (effect ? EFFECT_VARIANT(effect->kind) : 0);
+                       (covers ? LIST_COVERS : 0) | effect_variant(effect);
     bool writes_depth = variant & (LIST_BOUNDS_DEPTH | LIST_REFINES_DEPTH);
     GpuDraw draw = {
         .vertex = vertices[target == TARGET_SHADOW][is_rich],
