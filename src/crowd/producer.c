@@ -179,8 +179,6 @@ static void cull_on_cpu(Producer *producer, Culler *culler, uint32_t page, CellR
     (void)page;
     const tuss_crowd *crowd = crowd_of(producer);
     View view = *culler_view(culler, run.view);
-    if (culler->cpu.is_counting && view.triangle_budget == 0)
-        return;
     view = culler->cpu.is_counting ? view_for_counting(view) : view;
     for (size_t cell = run.first_cell; cell < run.first_cell + run.cell_count; cell++)
         if (is_cell_in_view(view, ((const Cell *)crowd->cells.records)[cell]))

@@ -31,16 +31,18 @@ vec3 sunlight(Surface surface, vec3 diffuse, vec3 specular, vec3 toward_eye, vec
     float spread = alpha / max(aligned * aligned * (alpha * alpha - 1.0) + 1.0, alpha * alpha);
     // Hammon's approximation of the height-correlated Smith term, "PBR Diffuse Lighting for GGX+Smith", 2017.
     float visibility = 0.5 / mix(2.0 * lit * seen, lit + seen, alpha);
-    vec3 fresnel = mix(specular, vec3(1.0), fifth_power(1.0 - clamp(dot(toward_eye, halfway), 0.0, 1.0)));
+    float steepness = clamp(dot(toward_eye, halfway), 0.0, 1.0);
+    vec3 fresnel = surface.is_bushy ? specular : mix(specular, vec3(1.0), fifth_power(1.0 - steepness));
+    visibility *= surface.is_bushy ? steepness * steepness : 1.0;
     return lit * (diffuse * (1.0 - fresnel) + fresnel * (spread * spread * visibility));
 }
 
-// Foliage is taken as seen head on, so that both faces of a leaf get the same.
+// Plants are taken as seen head on, so that both faces of a leaf get the same.
 vec3 ambient_light(Lighting lighting, View view, Surface surface, vec3 position, vec3 diffuse, vec3 specular,
                    vec3 toward_eye) {
     vec3 normal = ambient_normal_of(surface);
     bool is_foliage = surface.ambient_normal != vec3(0.0);
-    toward_eye = is_foliage ? normal : toward_eye;
+    toward_eye = is_foliage || surface.is_bushy ? normal : toward_eye;
     float seen = clamp(dot(normal, toward_eye), 0.0, 1.0);
     vec3 mirrored = mix(2.0 * seen * normal - toward_eye, normal, surface.roughness * surface.roughness);
     AmbientLight light = under_probes(open_light(lighting, normal, mirrored, surface.roughness), lighting, view,

@@ -29,6 +29,7 @@ struct Surface {
     vec3 shift;          // from its triangle to where it is lit
     float translucency;  // of the sunlight on its far side
     float scatter;       // where a pixel holds many leaves: 1 - the length of their mean normal
+    bool is_bushy;       // it has no sheen where light grazes it, since what stands beside it is in the way
 };
 
 struct MapPoint {
@@ -87,7 +88,7 @@ vec3 mapped_normal(Material material, uint material_index, SurfacePoint point, v
 // Matte, and with the point's own normal.
 Surface plain_surface(SurfacePoint point, vec4 color) {
     vec3 normal = safe_normalize(point.is_front ? point.normal : -point.normal);
-    return Surface(color, normal, normal, false, vec3(0.0), 0.0, 1.0, 1.0, vec3(0.0), vec3(0.0), 0.0, 0.0);
+    return Surface(color, normal, normal, false, vec3(0.0), 0.0, 1.0, 1.0, vec3(0.0), vec3(0.0), 0.0, 0.0, false);
 }
 
 vec3 ambient_normal_of(Surface surface) {

@@ -39,10 +39,11 @@ FUNCTION float3 color_of_number(uint number) {
     return scale3(pale, 1.0f - to_float(hash >> 8 & 255u) / 800.0f);
 }
 
-/* Hues are stretched where the eye tells them apart best, between red and yellow. */
+/* Hues are stretched where the eye tells them apart best, between red and yellow. Each lap is paler. */
 FUNCTION float3 color_of_level(uint level) {
     float share = to_float(level % LEVEL_COLORS) / to_float(LEVEL_COLORS);
-    return color_of_hue(share < 0.25f ? share * 2.0f / 3.0f : share * 1.1f - 0.08f);
+    float3 pure = color_of_hue(share < 0.25f ? share * 2.0f / 3.0f : share * 1.1f - 0.08f);
+    return mix3(make3(1.0f, 1.0f, 1.0f), pure, 1.0f / to_float(1u + level / LEVEL_COLORS));
 }
 
 FUNCTION float3 color_of_verdict(uint verdict) {

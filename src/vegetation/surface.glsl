@@ -6,7 +6,7 @@
 
 const float IMPOSTOR_LAST_LEVEL = 4.0;
 
-// With fewer leaves, a texel takes ambient light as wood does, with its sheen at a grazing angle.
+// With fewer leaves, a texel takes ambient light by its own normal, as wood does.
 const float LEAST_LEAF_SHARE = 0.15;
 
 Surface plant_occlude(Surface surface, float openness, float leaf_share) {
@@ -36,6 +36,7 @@ Surface impostor_surface(Visible visible, View view, Species species, uint index
 
     Surface surface =
         plain_surface(point, vec4(point.color.rgb * read_map(material, index, MAP_COLOR, point).rgb, 1.0));
+    surface.is_bushy = true;
     surface.metallic = material.metallic;
     surface.roughness = material.roughness;
     surface.normal = safe_normalize(place_normal(visible, shape.xyz));
@@ -83,6 +84,7 @@ Surface vegetation_surface(Visible visible, View view, uint material, SurfacePoi
     Surface surface = evaluate_surface(material_at(material), material, point);
     if (species.is_grass != 0u)
         return grass_surface(visible, species, point, surface, openness);
+    surface.is_bushy = true;
     if (is_leaf) {
         vec3 outward = plant_outward(visible, species, point.position);
         surface.normal = leaf_normal(surface.normal, outward);

@@ -103,6 +103,18 @@ static void glossy_trees_keep_their_coverage_and_colour(void) {
     assert_levels_look_alike(load_subject(name, true, TUSS_HABIT_TREE), 48, 2);
 }
 
+/* Little is lit then but what the sun grazes, and an impostor has too few texels of that. */
+static void trees_keep_their_colour_against_the_light(void) {
+    const char *const names[] = {MEGAKIT "Pine_1.gltf", "nature/quaternius/PineTree_1.glb"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        Subject subject = load_subject(names[i], true, TUSS_HABIT_TREE);
+        tuss_lighting lighting = tuss_renderer_get_lighting(stage.renderer);
+        memcpy(lighting.toward_sun, (float[]){0.05f, 0.1f, -1}, sizeof lighting.toward_sun);
+        assert_ok(tuss_renderer_set_lighting(stage.renderer, &lighting));
+        assert_levels_look_alike(subject, 48, 2);
+    }
+}
+
 /* Its blades go from black to white. */
 static void real_grass_keeps_its_coverage_and_colour(void) {
     assert_levels_look_alike(load_subject(MEGAKIT "Grass_Common_Tall.gltf", true, TUSS_HABIT_GRASS), 48, 60);
@@ -194,6 +206,7 @@ int main(int count, char **arguments) {
     const GpuTest tests[] = {
         EACH_VARIANT(real_trees_keep_their_coverage_and_colour),
         EACH_VARIANT(glossy_trees_keep_their_coverage_and_colour),
+        ONCE(trees_keep_their_colour_against_the_light),
         ONCE(real_grass_keeps_its_coverage_and_colour),
         EACH_VARIANT(an_ordinary_tree_keeps_its_coverage_and_colour),
         ONCE(small_leaves_are_thinned_and_widened),

@@ -37,10 +37,10 @@ MeshVertex fetch_vertex(BlendLevel level, uint corner) {
     uvec4 words = geometry_vector(at);
     MeshVertex vertex = lean_vertex(uintBitsToFloat(words.xyz), words.w);
     if (level.vertex_vectors > 1u) {
-        uvec4 words = geometry_vector(at + 2u);
-        enrich(vertex, uintBitsToFloat(geometry_vector(at + 1u)), words.x, words.y);
-        vertex.anchor = words.z;
-        vertex.note = words.w;
+        uvec4 extra = geometry_vector(at + 2u);
+        enrich(vertex, uintBitsToFloat(geometry_vector(at + 1u)), extra.x, extra.y);
+        vertex.anchor = extra.z;
+        vertex.note = extra.w;
     }
     return vertex;
 }
