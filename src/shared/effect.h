@@ -9,6 +9,7 @@
 /* Kinds count from 1. Bit 16 + n of a shader's variant says that it may meet kind n. */
 #define EFFECT_VARIANT(kind) ((kind) == 0u ? 0u : 0x10000u << (kind))
 #define EFFECT_VARIANTS 0xffff0000u
+#define EFFECT_KIND_LIMIT 15u
 
 /* Without this bit, effects leave out the code that few of their models need. */
 #define EFFECT_IN_FULL 0x80000000u

@@ -180,6 +180,8 @@ void blend_draw_round(tuss_renderer *renderer, const BlendTarget *target, const 
     for (size_t turn = 0; turn < turns; turn++) {
         uint32_t slot = blend->effects.data[turn];
         GpuDraw draw = describe_draw(renderer, target, renderer->effects.data[slot].effect);
+        for (size_t i = 0; blend->is_pooled && i < blend->effects.count; i++)
+            draw.arguments.variant |= effect_variant(renderer->effects.data[blend->effects.data[i]].effect);
         GpuBinding uses[BINDING_LIGHT + MAX_LIGHT_USES + 1];
         memcpy(uses, draw.arguments.bindings, BINDING_LIGHT * sizeof *uses);
         GpuPass pass = target->pass;

@@ -32,10 +32,10 @@ uint effect_first_word(uint index) {
     return effect_first(index / 4u)[index % 4u];
 }
 
-// A draw has one effect, whose bit is the only one in the top half of the variant.
+// A draw has one effect, so only one kind has its bit in the variant.
 uint enter_effect(Visible visible) {
     uint kind = 0u;
-    for (uint bit = 1u; bit < 16u; bit++)
+    for (uint bit = 1u; bit < EFFECT_KIND_LIMIT; bit++)
         kind += (VARIANT & EFFECT_VARIANT(bit)) != 0u ? bit : 0u;
     return is_affected ? kind : 0u;
 }
