@@ -6,10 +6,9 @@
 
 #include "base/platform.h"
 #include "cull/inspect/inspect.h"
+#include "scene/lanes.h"
 #include "shared/frustum.h"
 #include "shared/lod.h"
-
-#include <string.h>
 
 /* The exact test runs over a multiple of this many lanes, so that it does not end in scalar code. */
 enum { LANE_STEP = 8 };
@@ -36,12 +35,8 @@ typedef struct Sifted {
     Set with_traits;
 } Sifted;
 
-typedef struct Lanes4 {
-    float x[CELL_INSTANCES], y[CELL_INSTANCES], z[CELL_INSTANCES], w[CELL_INSTANCES];
-} Lanes4;
-
 typedef struct Lanes {
-    Lanes4 x, y, z; /* the rows of world_from_model */
+    AffineLanes world_from_model;
     float4 sphere[CELL_INSTANCES];
     float stretch[CELL_INSTANCES];
     uint32_t model_and_flags[CELL_INSTANCES];
@@ -49,30 +44,9 @@ typedef struct Lanes {
 
 /* What the survivors take with them. */
 typedef struct Measures {
-    float4 x[CELL_INSTANCES], y[CELL_INSTANCES], z[CELL_INSTANCES]; /* the same rows, each in one piece */
+    float4 x[CELL_INSTANCES], y[CELL_INSTANCES], z[CELL_INSTANCES]; /* the rows of world_from_model */
     float allowed_errors[CELL_INSTANCES];
 } Measures;
-
-static inline float4 get(const Lanes4 *lanes, size_t i) {
-    return make4(lanes->x[i], lanes->y[i], lanes->z[i], lanes->w[i]);
-}
-
-static inline void put(Lanes4 *lanes, size_t i, float4 value) {
-    lanes->x[i] = value.x;
-    lanes->y[i] = value.y;
-    lanes->z[i] = value.z;
-    lanes->w[i] = value.w;
-}
-
-static inline Affine get_affine(const Lanes *lanes, size_t i) {
-    return (Affine){get(&lanes->x, i), get(&lanes->y, i), get(&lanes->z, i)};
-}
-
-static inline void put_affine(Lanes *lanes, size_t i, Affine affine) {
-    put(&lanes->x, i, affine.x);
-    put(&lanes->y, i, affine.y);
-    put(&lanes->z, i, affine.z);
-}
 
 /* Of a set that is not empty. */
 static inline size_t first_of(Set set) {
@@ -92,16 +66,6 @@ static inline Set set_of(const uint32_t *lanes, uint32_t bits) {
         high |= (uint32_t)((lanes[32 + i] & bits) != 0) << i;
     }
     return (Set)high << 32 | low;
-}
-
-/* Loaded as words of one type, records are transposed by a few shuffles. A loop that has no use for the last word ends
- * in scalar code. */
-static inline Instance load(const Instance *instance) {
-    uint32_t words[sizeof(Instance) / sizeof(uint32_t)];
-    for (size_t word = 0; word < COUNT_OF(words); word++)
-        memcpy(&words[word], (const char *)instance + word * sizeof *words, sizeof *words);
-    return (Instance){
-        (int)words[0], (int)words[1], (int)words[2], words[3], words[4], words[5], float_from_bits(words[6]), words[7]};
 }
 
 static inline const void *record_of(CellRecords cell, Column column, size_t i) {
@@ -138,7 +102,7 @@ static inline void test_roughly(View view, Cell box, const Instance *restrict in
     narrow.margin = view.margin;
     uint32_t verdicts[CELL_INSTANCES];
     for (size_t i = 0; i < CELL_INSTANCES; i++) {
-        Instance instance = load(&instances[i]);
+        Instance instance = instance_load(&instances[i]);
         float3 center = view_grid_point(view, instance.x, instance.y, instance.z);
         float radius = 1.001f * fabsf(instance.scale) * (length3(xyz(spheres[i])) + spheres[i].w) + 2 * GRID_STEP;
         radius = instance.model_and_flags & unusual ? BOUNDLESS : radius;
@@ -177,8 +141,8 @@ VECTORISED static Sifted sift(const tuss_scene *scene, const View *restrict give
 VECTORISED static void unpack(const View *restrict given, const Instance *restrict instances, Lanes *restrict lanes) {
     const View view = *given;
     for (size_t i = 0; i < CELL_INSTANCES; i++) {
-        Instance instance = load(&instances[i]);
-        put_affine(lanes, i, view_place(view, instance, instance_affine(instance)));
+        Instance instance = instance_load(&instances[i]);
+        lanes_put_affine(&lanes->world_from_model, i, view_place(view, instance, instance_affine(instance)));
         lanes->model_and_flags[i] = instance.model_and_flags;
     }
 }
@@ -190,14 +154,15 @@ static void read_side_tables(const tuss_scene *scene, const View *view, CellReco
         const Instance *instance = &cell.instances[i];
         lanes->sphere[i] = bounds_of(scene, cell, i).sphere;
         if (instance->model_and_flags & INSTANCE_AFFINE)
-            put_affine(lanes, i, view_place(*view, *instance, affines[instance->rotation_low]));
+            lanes_put_affine(&lanes->world_from_model, i,
+                             view_place(*view, *instance, affines[instance->rotation_low]));
     }
 }
 
 VECTORISED static void measure(const View *restrict given, Lanes *restrict lanes, Measures *restrict measures) {
     const View view = *given;
     for (size_t i = 0; i < CELL_INSTANCES; i++) {
-        Affine affine = get_affine(lanes, i);
+        Affine affine = lanes_get_affine(&lanes->world_from_model, i);
         float stretch = affine_stretch(affine);
         lanes->stretch[i] = stretch;
         measures->x[i] = affine.x;
@@ -220,7 +185,7 @@ VECTORISED static Set find_outside(const tuss_scene *scene, const View *restrict
     for (Set rest = set; rest || count % LANE_STEP != 0; rest = rest_of(rest), count++) {
         size_t i = first_of(rest ? rest : set);
         Model bounds = bounds_of(scene, cell, i);
-        put_affine(&own, count, get_affine(lanes, i));
+        lanes_put_affine(&own.world_from_model, count, lanes_get_affine(&lanes->world_from_model, i));
         own.stretch[count] = lanes->stretch[i];
         own.model_and_flags[count] = lanes->model_and_flags[i];
         own.sphere[count] = bounds.sphere;
@@ -229,7 +194,8 @@ VECTORISED static Set find_outside(const tuss_scene *scene, const View *restrict
     }
     uint32_t are_outside[CELL_INSTANCES];
     for (size_t i = 0; i < count / LANE_STEP * LANE_STEP; i++) {
-        Clipper clipper = clipper_for_model(view, get_affine(&own, i), own.stretch[i], own.sphere[i]);
+        Clipper clipper =
+            clipper_for_model(view, lanes_get_affine(&own.world_from_model, i), own.stretch[i], own.sphere[i]);
         are_outside[i] = is_model_outside_frustum(clipper, own.sphere[i], xyz(box_centers[i]), xyz(box_extents[i]));
     }
     Set outside = 0;
@@ -244,7 +210,8 @@ static Set find_admitted(const tuss_scene *scene, const View *view, CellRecords 
     Set admitted = view_admits(*view, default_traits(), 0) ? sifted.kept & ~sifted.with_traits : 0;
     for (Set rest = sifted.kept & sifted.with_traits; rest; rest = rest_of(rest)) {
         size_t i = first_of(rest);
-        float distance = length3(affine_point(get_affine(lanes, i), xyz(bounds_of(scene, cell, i).box_center)));
+        float distance = length3(
+            affine_point(lanes_get_affine(&lanes->world_from_model, i), xyz(bounds_of(scene, cell, i).box_center)));
         admitted |= (Set)view_admits(*view, traits_of(cell, i), distance) << i;
     }
     return admitted;
@@ -318,16 +285,12 @@ VECTORISED static Set find_cells_in_view(const View *restrict given, const Group
     const Set all = count > 0 ? UINT64_MAX >> (CULL_GROUP_SIZE - count) : 0;
     if (!view_has(view, VIEW_FRUSTUM) || !all) /* with this out of the way, the test vectorises */
         return all;
-    int words[offsetof(Cell, largest_radius) / sizeof(int)][CULL_GROUP_SIZE];
+    CellLanes cells;
     for (size_t i = 0; i < CULL_GROUP_SIZE; i++)
-        for (size_t word = 0; word < COUNT_OF(words); word++)
-            memcpy(&words[word][i], (const char *)&groups[MIN(i, count - 1)].box + word * sizeof(int), sizeof(int));
+        lanes_put_cell(&cells, i, groups[MIN(i, count - 1)].box);
     uint32_t are_in_view[CULL_GROUP_SIZE];
-    for (size_t i = 0; i < CULL_GROUP_SIZE; i++) {
-        Cell cell = {words[0][i], words[1][i], words[2][i], (uint32_t)words[3][i],
-                     words[4][i], words[5][i], words[6][i]};
-        are_in_view[i] = is_cell_in_view(view, cell);
-    }
+    for (size_t i = 0; i < CULL_GROUP_SIZE; i++)
+        are_in_view[i] = is_cell_in_view(view, lanes_get_cell(&cells, i));
     return set_of(are_in_view, 1) & all;
 }
 

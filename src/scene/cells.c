@@ -1,6 +1,7 @@
 /* Fits boxes around instances, cells, blocks and regions. */
 #include "scene/slots.h"
 
+#include "scene/lanes.h"
 #include "shared/frustum.h"
 
 #include <string.h>
@@ -11,56 +12,70 @@
 /* Fewer stale cells than this are not worth starting threads for. */
 enum { PARALLEL_CELLS = 1024 };
 
-SlotBounds slot_bounds(const tuss_scene *scene, size_t slot) {
-    uint32_t flags = scene_instance(scene, slot)->model_and_flags;
-    Model own = *scene_model(scene, flags);
-    if (flags & INSTANCE_HAS_BOUNDS)
-        own = model_with_bounds(own, *(const Box *)scene_record(scene, COLUMN_BOUNDS, slot));
-    const Model *model = &own;
-    Affine affine = slot_affine(scene, slot);
-    const float4 rows[3] = {affine.x, affine.y, affine.z};
-    SlotBounds bounds = {.radius = affine_stretch(affine) * model->sphere.w};
+static inline Model bounds_of(const tuss_scene *scene, size_t slot, uint32_t flags) {
+    const Model *model = scene_model(scene, flags);
+    return flags & INSTANCE_HAS_BOUNDS
+               ? model_with_bounds(*model, *(const Box *)scene_record(scene, COLUMN_BOUNDS, slot))
+               : *model;
+}
 
-    /* The sphere or the box, whole: depths are held to whichever is the farther, and must stay within the cell. */
-    Volume volumes[2] = {sphere_volume(model->sphere), box_volume(xyz(model->box_center), xyz(model->box_extent))};
-    float sizes[2] = {0};
-    for (int i = 0; i < 3; i++)
-        for (int kind = 0; kind < 2; kind++)
-            sizes[kind] += reach_along(rows[i], volumes[kind]);
-    Volume volume = volumes[sizes[1] < sizes[0]];
-    for (int i = 0; i < 3; i++) {
-        float center = row_times_point(rows[i], volume.center);
-        float reach = reach_along(rows[i], volume);
-        reach += ROUNDING * (reach + dot3(abs3(xyz(rows[i])), abs3(volume.center)) + fabsf(rows[i].w));
-        bounds.low[i] = center - reach;
-        bounds.high[i] = center + reach;
-    }
-    return bounds;
+static inline float3 reach_along_axes(Affine affine, Volume volume) {
+    return make3(reach_along(affine.x, volume), reach_along(affine.y, volume), reach_along(affine.z, volume));
+}
+
+static inline float with_rounding(float reach, float4 row, float3 center) {
+    return reach + ROUNDING * (reach + dot3(abs3(xyz(row)), abs3(center)) + fabsf(row.w));
+}
+
+static inline float3 select3(bool takes_first, float3 first, float3 second) {
+    return make3(takes_first ? first.x : second.x, takes_first ? first.y : second.y, takes_first ? first.z : second.z);
+}
+
+/* The sphere or the box, whole: depths are held to whichever is the farther, and must stay within the cell. This and
+ * `on_grid` have only selects, so they vectorise. */
+static inline SlotBounds bounds_under(Affine affine, float4 sphere, Volume box) {
+    float3 of_sphere = reach_along_axes(affine, sphere_volume(sphere));
+    float3 of_box = reach_along_axes(affine, box);
+    bool takes_box = of_box.x + of_box.y + of_box.z < of_sphere.x + of_sphere.y + of_sphere.z;
+    float3 center = select3(takes_box, box.center, xyz(sphere));
+    float3 reach = select3(takes_box, of_box, of_sphere);
+    reach = make3(with_rounding(reach.x, affine.x, center), with_rounding(reach.y, affine.y, center),
+                  with_rounding(reach.z, affine.z, center));
+    float3 low = sub3(affine_point(affine, center), reach);
+    float3 high = add3(affine_point(affine, center), reach);
+    return (SlotBounds){{low.x, low.y, low.z}, {high.x, high.y, high.z}, affine_stretch(affine) * sphere.w};
+}
+
+SlotBounds slot_bounds(const tuss_scene *scene, size_t slot) {
+    Model model = bounds_of(scene, slot, scene_instance(scene, slot)->model_and_flags);
+    return bounds_under(slot_affine(scene, slot), model.sphere,
+                        box_volume(xyz(model.box_center), xyz(model.box_extent)));
 }
 
 /* `outward` is -1 or 1. Truncation moves by less than the whole step that is added. */
-static int to_grid(int origin, float metres, int outward, uint32_t *flags) {
+static inline int to_grid(int origin, float metres, int outward, uint32_t *flags) {
     double steps = (double)origin + (double)metres / GRID_STEP;
-    if (fabs(steps) < GRID_LIMIT)
-        return (int)steps + outward;
-    *flags |= CELL_UNBOUNDED;
-    return origin;
+    int whole = (int)(fabs(steps) < GRID_LIMIT ? steps : INT32_MIN);
+    *flags |= whole == INT32_MIN ? CELL_UNBOUNDED : 0;
+    return whole == INT32_MIN ? origin : whole + outward;
+}
+
+static inline Cell on_grid(Instance instance, SlotBounds bounds) {
+    uint32_t flags =
+        instance.model_and_flags & (INSTANCE_ALWAYS_VISIBLE | INSTANCE_SKIP_OCCLUSION | INSTANCE_LIVE | CELL_UNBOUNDED);
+    Cell cell = {.largest_radius = bounds.radius};
+    cell.min_x = to_grid(instance.x, bounds.low[0], -1, &flags);
+    cell.min_y = to_grid(instance.y, bounds.low[1], -1, &flags);
+    cell.min_z = to_grid(instance.z, bounds.low[2], -1, &flags);
+    cell.max_x = to_grid(instance.x, bounds.high[0], 1, &flags);
+    cell.max_y = to_grid(instance.y, bounds.high[1], 1, &flags);
+    cell.max_z = to_grid(instance.z, bounds.high[2], 1, &flags);
+    cell.flags = flags;
+    return cell;
 }
 
 Cell slot_cell(const tuss_scene *scene, size_t slot) {
-    const Instance *instance = scene_instance(scene, slot);
-    SlotBounds bounds = slot_bounds(scene, slot);
-    uint32_t flags = instance->model_and_flags &
-                     (INSTANCE_ALWAYS_VISIBLE | INSTANCE_SKIP_OCCLUSION | INSTANCE_LIVE | CELL_UNBOUNDED);
-    Cell cell = {.largest_radius = bounds.radius};
-    cell.min_x = to_grid(instance->x, bounds.low[0], -1, &flags);
-    cell.min_y = to_grid(instance->y, bounds.low[1], -1, &flags);
-    cell.min_z = to_grid(instance->z, bounds.low[2], -1, &flags);
-    cell.max_x = to_grid(instance->x, bounds.high[0], 1, &flags);
-    cell.max_y = to_grid(instance->y, bounds.high[1], 1, &flags);
-    cell.max_z = to_grid(instance->z, bounds.high[2], 1, &flags);
-    cell.flags = flags;
-    return cell;
+    return on_grid(*scene_instance(scene, slot), slot_bounds(scene, slot));
 }
 
 static void include(Group *group, Cell other, uint64_t parts) {
@@ -73,14 +88,57 @@ static void include(Group *group, Cell other, uint64_t parts) {
     group->parts += parts;
 }
 
-static Group fit_cell(const tuss_scene *scene, size_t first_slot) {
-    Group group = {0};
-    for (size_t slot = first_slot; slot < first_slot + CELL_INSTANCES; slot++) {
-        uint32_t model_and_flags = scene_instance(scene, slot)->model_and_flags;
-        if (model_and_flags & INSTANCE_LIVE)
-            include(&group, slot_cell(scene, slot), scene_model(scene, model_and_flags)->part_count);
+/* What bounds a cell's instances. */
+typedef struct Lanes {
+    AffineLanes affines;
+    float4 spheres[CELL_INSTANCES];
+    RowLanes box_centers, box_extents;
+    int grid[3][CELL_INSTANCES];
+    uint32_t flags[CELL_INSTANCES];
+} Lanes;
+
+/* Returns how many parts the instances have. */
+static inline uint64_t fill_lanes(const tuss_scene *scene, size_t first_slot, Lanes *restrict lanes) {
+    const Instance *instances = scene_instance(scene, first_slot);
+    for (size_t i = 0; i < CELL_INSTANCES; i++) {
+        Instance instance = instance_load(&instances[i]);
+        lanes_put_affine(&lanes->affines, i, instance_affine(instance));
+        lanes->grid[0][i] = instance.x;
+        lanes->grid[1][i] = instance.y;
+        lanes->grid[2][i] = instance.z;
+        lanes->flags[i] = instance.model_and_flags;
     }
-    return group;
+    uint64_t parts = 0;
+    for (size_t i = 0; i < CELL_INSTANCES; i++) {
+        Model model = bounds_of(scene, first_slot + i, lanes->flags[i]);
+        lanes->spheres[i] = model.sphere;
+        lanes_put_row(&lanes->box_centers, i, model.box_center);
+        lanes_put_row(&lanes->box_extents, i, model.box_extent);
+        parts += lanes->flags[i] & INSTANCE_LIVE ? model.part_count : 0;
+        if (lanes->flags[i] & (INSTANCE_AFFINE | INSTANCE_DRIVEN))
+            lanes_put_affine(&lanes->affines, i, slot_affine(scene, first_slot + i));
+    }
+    return parts;
+}
+
+VECTORISED static Group fit_cell(const tuss_scene *scene, size_t first_slot) {
+    const Cell nothing = {INT32_MAX, INT32_MAX, INT32_MAX, 0, INT32_MIN, INT32_MIN, INT32_MIN, 0};
+    Lanes lanes;
+    Group group = {nothing, fill_lanes(scene, first_slot, &lanes)};
+    CellLanes cells;
+    for (size_t i = 0; i < CELL_INSTANCES; i++) {
+        Instance instance = {lanes.grid[0][i], lanes.grid[1][i], lanes.grid[2][i], .model_and_flags = lanes.flags[i]};
+        Volume box = box_volume(xyz(lanes_get_row(&lanes.box_centers, i)), xyz(lanes_get_row(&lanes.box_extents, i)));
+        Cell own = on_grid(instance, bounds_under(lanes_get_affine(&lanes.affines, i), lanes.spheres[i], box));
+        lanes_put_cell(&cells, i, lanes.flags[i] & INSTANCE_LIVE ? own : nothing);
+    }
+    uint32_t radius_bits = 0; /* positive floats compare as their bits do, and only this way vectorises */
+    for (size_t i = 0; i < CELL_INSTANCES; i++) {
+        cell_grow(&group.box, lanes_get_cell(&cells, i));
+        radius_bits = MAX(radius_bits, cells.radius_bits[i]);
+    }
+    group.box.largest_radius = float_from_bits(radius_bits);
+    return group.box.flags & CELL_LIVE ? group : (Group){0};
 }
 
 static Group fit_groups(const Group *groups, size_t first, size_t end) {

@@ -100,9 +100,10 @@ static size_t partition(Point *points, size_t count, int axis, int64_t limit) {
     size_t below = 0;
     for (size_t i = 0; i < count; i++) {
         bool is_below = points[i].position[axis] < limit;
-        Point point = points[i];
+        char point[sizeof(Point)]; /* in one piece: a load must wait for stores that each wrote a part of it */
+        memcpy(point, &points[i], sizeof point);
         points[i] = points[below];
-        points[below] = point;
+        memcpy(&points[below], point, sizeof point);
         below += is_below;
     }
     return below;
