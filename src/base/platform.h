@@ -21,6 +21,14 @@
 #define PREFETCH(address) ((void)(address))
 #endif
 
+enum { CACHE_LINE = 64 }; /* bytes, on most processors; no vector is wider */
+
+/* Fetches what lies so many bytes on, even past the end of the array. Prefetches cost little where they are spread
+ * among other work, and stall a loop that does nothing else. */
+static inline void prefetch_past(const void *address, size_t bytes) {
+    PREFETCH((const void *)((uintptr_t)address + bytes)); // NOLINT(performance-no-int-to-ptr): it is never read
+}
+
 /* After the name in a typedef, makes that a short vector of the type, on any processor. Operators work on each lane. */
 #define VECTOR_OF_BYTES(size) __attribute__((vector_size(size)))
 

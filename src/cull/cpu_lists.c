@@ -31,27 +31,37 @@ static Pick *choose_in_full(Culler *culler, Context copy, uint32_t number, uint3
 }
 
 void cpu_lists_add(Culler *culler, size_t count, const float *allowed_errors, const uint32_t *keys) {
+    if (count == 0)
+        return;
     CpuLists *lists = &culler->cpu;
     Context context = context_of(culler);
-    const Visible *visibles = lists->visibles.data;
-    const Model *models = culler->scene->catalog.models.records;
     const uint32_t first = (uint32_t)lists->visibles.count;
-    const uint32_t first_view = lists->slice->first_view;
+    const Visible *visibles = lists->visibles.data + first;
+    const Model *models = culler->scene->catalog.models.records;
+    const View *view = culler_view(culler, visibles->view);
+    const uint32_t view_in_slice = visibles->view - lists->slice->first_view;
     const uint32_t view_lists = culler->view_lists;
     const uint32_t batch_count = (uint32_t)culler->scene->catalog.batches.count;
     const bool are_plain = !culler->uses_lod_memory && !culler->is_inspected;
+    for (size_t i = 0; view->lod_entries > 0 && i < count; i++) { /* what the view remembers lies at random */
+        PREFETCH(&context.words[lod_entry_at(*view, view->lod_stamp - 1, keys[i], 0)]);
+        PREFETCH(&context.words[lod_entry_at(*view, view->lod_stamp, keys[i], 0)]);
+    }
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t flags = visibles[first + i].model_and_flags;
-        uint32_t view = visibles[first + i].view;
+        prefetch_past(&visibles[i], CELL_INSTANCES * sizeof(Visible)); /* for the next cell to write */
+        prefetch_past(&visibles[i], CELL_INSTANCES * sizeof(Visible) + sizeof(Visible) / 2);
+        uint32_t flags = visibles[i].model_and_flags;
         const Model *model = &models[flags & INSTANCE_MODEL_MASK];
-        uint32_t list = list_of(view - first_view, view_lists, flags);
-        if (are_plain && model->flags == 0 && !(flags & INSTANCE_HAS_BOUNDS))
-            for (uint32_t part = model->first_part, end = part + model->part_count; part < end; part++)
+        uint32_t list = list_of(view_in_slice, view_lists, flags);
+        if (are_plain && (model->flags | (flags & INSTANCE_HAS_BOUNDS)) == 0) {
+            const Part *part = &context.parts[model->first_part];
+            for (uint32_t left = model->part_count; left > 0; left--)
                 lod_pick_level(&context, first + i, list * batch_count,
-                               lod_choose_level(&context, context.parts[part], allowed_errors[i]));
-        else if (!(model->flags & MODEL_IS_FOLIAGE) || !view_has(*culler_view(culler, view), VIEW_SKIPS_FOLIAGE))
+                               lod_choose_level(&context, *part++, allowed_errors[i]));
+        } else if (!(model->flags & MODEL_IS_FOLIAGE) || !view_has(*view, VIEW_SKIPS_FOLIAGE)) {
             context.next_pick =
                 choose_in_full(culler, context, first + i, list, cpu_lists_need_keys(culler) ? keys[i] : 0);
+        }
     }
     lists->visibles.count += lists->is_counting || culler->desc.is_survey ? 0 : count;
     lists->picks.count = (size_t)(context.next_pick - lists->picks.data);
@@ -119,8 +129,9 @@ static void scatter(Culler *culler, Slice *slice) {
     for (size_t i = 0; i < lists->picks.count; i++) {
         Pick pick = lists->picks.data[culler->draws_near_first ? lists->pairs.data[i].value : i];
         ItemRange *range = &lists->ranges.data[lists->tallies.data[pick.batch]];
-        lists->items.data[range->first_item + range->item_count++] =
-            make_item(pick.visible, range->material, range->label);
+        Item *item = &lists->items.data[range->first_item + range->item_count++];
+        prefetch_past(item, CACHE_LINE);
+        *item = make_item(pick.visible, range->material, range->label);
     }
     for (size_t i = 0; i < slice->cpu_command_count; i++)
         lists->tallies.data[batches[i]] = 0;

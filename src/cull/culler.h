@@ -321,8 +321,8 @@ uint64_t late_counts_learn(Culler *culler, const CullReport *report, const GpuDr
 
 tuss_result cpu_lists_build(Culler *culler);
 
-/* Takes `count` visibles that a producer has written past the end of `visibles`. Each has the error that its model's
- * sphere is allowed at present and, if cpu_lists_need_keys, a key. */
+/* Takes `count` visibles of one view that a producer has written past the end of `visibles`. Each has the error that
+ * its model's sphere is allowed at present and, if cpu_lists_need_keys, a key. */
 void cpu_lists_add(Culler *culler, size_t count, const float *allowed_errors, const uint32_t *keys);
 
 /* While counting, for a producer that chooses levels by itself. */

@@ -36,7 +36,7 @@ typedef struct Sifted {
 } Sifted;
 
 typedef struct Lanes {
-    AffineLanes world_from_model;
+    _Alignas(CACHE_LINE) AffineLanes world_from_model;
     float4 sphere[CELL_INSTANCES];
     float stretch[CELL_INSTANCES];
     uint32_t model_and_flags[CELL_INSTANCES];
@@ -44,7 +44,8 @@ typedef struct Lanes {
 
 /* What the survivors take with them. */
 typedef struct Measures {
-    float4 x[CELL_INSTANCES], y[CELL_INSTANCES], z[CELL_INSTANCES]; /* the rows of world_from_model */
+    _Alignas(CACHE_LINE) float4 x[CELL_INSTANCES], y[CELL_INSTANCES],
+        z[CELL_INSTANCES]; /* the rows of world_from_model */
     float allowed_errors[CELL_INSTANCES];
 } Measures;
 
@@ -85,11 +86,15 @@ static inline Traits traits_of(CellRecords cell, size_t i) {
                                                                    : default_traits();
 }
 
-bool stored_crosses_frustum(const View *view, Cell cell) {
-    Volume box = cell_volume(*view, cell);
+static inline bool crosses_frustum(View view, Cell cell) {
+    Volume box = cell_volume(view, cell);
     Volume hindmost = box_volume(box.center, scale3(box.extent, -1));
-    return view_has(*view, VIEW_FRUSTUM) &&
-           ((cell.flags & CELL_UNBOUNDED) || is_outside_frustum(clipper_for_cell(*view, box), hindmost));
+    return view_has(view, VIEW_FRUSTUM) &&
+           ((cell.flags & CELL_UNBOUNDED) || is_outside_frustum(clipper_for_cell(view, box), hindmost));
+}
+
+bool stored_crosses_frustum(const View *view, Cell cell) {
+    return crosses_frustum(*view, cell);
 }
 
 /* By a sphere about each instance's grid point, which takes no unpacking. */
@@ -113,14 +118,13 @@ static inline void test_roughly(View view, Cell box, const Instance *restrict in
     sifted->unsure &= set_of(verdicts, MAY_BE_OUT) & sifted->kept;
 }
 
-/* It also looks up the models' spheres, and meanwhile fetches the `next` cell's records. */
-VECTORISED static Sifted sift(const tuss_scene *scene, const View *restrict given, CellRecords cell,
-                              const Instance *next, float4 *restrict spheres) {
+/* It also looks up the models' spheres. */
+VECTORISED static Sifted sift(const tuss_scene *scene, const View *restrict given, CellRecords cell, bool is_crossing,
+                              float4 *restrict spheres) {
     const View view = *given;
     uint32_t flags[CELL_INSTANCES];
     uint32_t are_taken[CELL_INSTANCES];
     for (size_t i = 0; i < CELL_INSTANCES; i++) {
-        PREFETCH(&next[i]);
         flags[i] = cell.instances[i].model_and_flags;
         spheres[i] = scene_model(scene, flags[i])->sphere;
     }
@@ -129,9 +133,9 @@ VECTORISED static Sifted sift(const tuss_scene *scene, const View *restrict give
     Sifted sifted = {.kept = set_of(are_taken, 1),
                      .irregular = set_of(flags, INSTANCE_AFFINE | INSTANCE_HAS_BOUNDS),
                      .with_traits = set_of(flags, INSTANCE_HAS_TRAITS)};
-    Cell box = cell.page->cell_groups.data[cell.first / CELL_INSTANCES].box;
-    if (!stored_crosses_frustum(&view, box))
+    if (!is_crossing)
         return sifted;
+    Cell box = cell.page->cell_groups.data[cell.first / CELL_INSTANCES].box;
     sifted.unsure = sifted.kept;
     if (!(box.flags & CELL_UNBOUNDED))
         test_roughly(view, box, cell.instances, spheres, &sifted);
@@ -238,8 +242,6 @@ static void emit(Culler *culler, uint32_t view_index, CellRecords cell, const La
     size_t count = 0;
     for (Set rest = survivors; rest; rest = rest_of(rest)) {
         size_t i = first_of(rest);
-        PREFETCH(&visibles[count + CELL_INSTANCES].id);
-        PREFETCH(&visibles[count + CELL_INSTANCES].effect_2);
         Traits traits = traits_of(cell, i);
         visible.world_from_model = (Affine){measures->x[i], measures->y[i], measures->z[i]};
         visible.id = ids[i];
@@ -261,37 +263,51 @@ static CellRecords records_of(const Page *page, size_t cell) {
     return (CellRecords){page, first, (const Instance *)page->columns[COLUMN_INSTANCES].records + first};
 }
 
-static void cull_cell(Culler *culler, const View *view, uint32_t view_index, CellRecords cell, CellRecords next) {
+/* A whole cell would be more lines than a processor fetches at once. */
+static inline void fetch_quarter(CellRecords cell, size_t quarter) {
+    const size_t first = quarter * CELL_INSTANCES / 4;
+    PREFETCH(record_of(cell, COLUMN_IDS, first));
+    for (size_t i = 0; i < CELL_INSTANCES / 4; i += CACHE_LINE / sizeof(Instance))
+        PREFETCH(&cell.instances[first + i]);
+}
+
+static void cull_cell(Culler *culler, const View *view, uint32_t view_index, CellRecords cell, bool is_crossing,
+                      CellRecords next) {
     const tuss_scene *scene = culler->scene;
     culler->cpu.stats.tested_instances += culler->cpu.is_counting ? 0 : CELL_INSTANCES;
-    for (size_t place = 0; place < CELL_INSTANCES; place += 16)
-        PREFETCH(record_of(next, COLUMN_IDS, place));
     Lanes lanes;
-    Sifted sifted = sift(scene, view, cell, next.instances, lanes.sphere);
+    fetch_quarter(next, 0);
+    Sifted sifted = sift(scene, view, cell, is_crossing, lanes.sphere);
+    fetch_quarter(next, 1);
     if (!sifted.kept)
         return;
     unpack(view, cell.instances, &lanes);
     read_side_tables(scene, view, cell, sifted.kept & sifted.irregular, &lanes);
+    fetch_quarter(next, 2);
     Measures measures;
     measure(view, &lanes, &measures);
+    fetch_quarter(next, 3);
     if (sifted.unsure)
         sifted.kept &= ~find_outside(scene, view, cell, &lanes, sifted.unsure);
     emit(culler, view_index, cell, &lanes, find_admitted(scene, view, cell, &lanes, sifted), &measures);
 }
 
 /* With no frustum, it leaves the empty ones for `sift` to find. */
-VECTORISED static Set find_cells_in_view(const View *restrict given, const Group *groups, size_t count) {
+VECTORISED static Set find_cells_in_view(const View *restrict given, const Group *groups, size_t count, Set *crossing) {
     const View view = *given;
     const Set all = count > 0 ? UINT64_MAX >> (CULL_GROUP_SIZE - count) : 0;
-    if (!view_has(view, VIEW_FRUSTUM) || !all) /* with this out of the way, the test vectorises */
+    if (!view_has(view, VIEW_FRUSTUM) || !all) /* with this out of the way, the tests vectorise */
         return all;
     CellLanes cells;
     for (size_t i = 0; i < CULL_GROUP_SIZE; i++)
         lanes_put_cell(&cells, i, groups[MIN(i, count - 1)].box);
-    uint32_t are_in_view[CULL_GROUP_SIZE];
+    uint32_t verdicts[CULL_GROUP_SIZE];
     for (size_t i = 0; i < CULL_GROUP_SIZE; i++)
-        are_in_view[i] = is_cell_in_view(view, lanes_get_cell(&cells, i));
-    return set_of(are_in_view, 1) & all;
+        verdicts[i] = crosses_frustum(view, lanes_get_cell(&cells, i));
+    *crossing = set_of(verdicts, 1);
+    for (size_t i = 0; i < CULL_GROUP_SIZE; i++)
+        verdicts[i] = is_cell_in_view(view, lanes_get_cell(&cells, i));
+    return set_of(verdicts, 1) & all;
 }
 
 void stored_cull_on_cpu(Producer *producer, Culler *culler, uint32_t page_number, CellRun run) {
@@ -299,10 +315,12 @@ void stored_cull_on_cpu(Producer *producer, Culler *culler, uint32_t page_number
     const Page *page = &culler->scene->pages.data[page_number];
     const View view =
         culler->cpu.is_counting ? view_for_counting(*culler_view(culler, run.view)) : *culler_view(culler, run.view);
-    Set cells = find_cells_in_view(&view, page->cell_groups.data + run.first_cell, run.cell_count);
+    Set crossing = 0;
+    Set cells = find_cells_in_view(&view, page->cell_groups.data + run.first_cell, run.cell_count, &crossing);
     for (; cells; cells = rest_of(cells)) {
-        size_t next = first_of(rest_of(cells) ? rest_of(cells) : cells);
-        cull_cell(culler, &view, run.view, records_of(page, run.first_cell + first_of(cells)),
+        size_t i = first_of(cells);
+        size_t next = rest_of(cells) ? first_of(rest_of(cells)) : i;
+        cull_cell(culler, &view, run.view, records_of(page, run.first_cell + i), crossing >> i & 1,
                   records_of(page, run.first_cell + next));
     }
 }

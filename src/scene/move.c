@@ -40,6 +40,7 @@ typedef struct Moves {
     uint32_t bin_shift;
     size_t first_bin, end_bin; /* the others but bin 0 are empty */
     bool notes_first_moves;    /* which are then not usual */
+    bool are_sparse;           /* so that each record is fetched by itself */
     Outcome outcomes[BIN_LIMIT];
 } Moves;
 
@@ -132,8 +133,6 @@ typedef struct Stretch {
 } Stretch;
 
 static Stretch stretch_of(const Moves *all, size_t index, size_t bin) {
-    if (index >= all->group_count)
-        return (Stretch){0};
     MoveGroup *group = &all->scene->moves.data[index];
     size_t first = group->starts[bin];
     return (Stretch){group->moves + first, group->numbers + first, group->starts[bin + 1] - first};
@@ -145,14 +144,17 @@ typedef struct Target {
     size_t first_slot; /* of the page */
     Instance *records;
     Group *cells;
+    size_t sweep; /* each move fetches one record of the next bin, in order; this is the next one's place */
 } Target;
 
 /* Stores the moves for which a record is all that changes. It stops at one that gives such a record an unusual
  * transform, since a later move of the same instance must not overtake that, and returns how far it came. */
-static size_t store_usual(const Moves *all, Target target, Stretch own, Outcome *outcome) {
+static size_t store_usual(const Moves *all, Target target, Stretch own, const Instance *next_moves, Outcome *outcome) {
     const uint32_t needed = all->notes_first_moves ? INSTANCE_RESTLESS : 0;
     const ModelNotes *notes = all->scene->catalog.notes.data;
     for (size_t i = 0; i < own.count; i++) {
+        prefetch_past(next_moves, i * sizeof(Instance));
+        prefetch_past(target.records, (target.sweep + i) * sizeof(Instance));
         const Instance *move = &own.moves[i];
         size_t place = move->model_and_flags - target.first_slot;
         Instance *record = &target.records[place];
@@ -189,19 +191,18 @@ static size_t bin_first_slot(const Moves *all, size_t bin) {
 VECTORISED static Outcome store_bin(const Moves *all, size_t bin) {
     size_t slot = bin_first_slot(all, bin);
     const Page *page = scene_page(all->scene, slot);
-    const Target target = {page, slot - scene_place_in_page(all->scene, slot), page->columns[COLUMN_INSTANCES].records,
-                           page->cell_groups.data};
+    size_t place = scene_place_in_page(all->scene, slot);
+    Target target = {page, slot - place, page->columns[COLUMN_INSTANCES].records, page->cell_groups.data,
+                     place + ((size_t)1 << all->bin_shift)};
     Outcome outcome = {0};
     bool has_stopped = false;
     for (size_t group = 0; group < all->group_count; group++) {
         Stretch own = stretch_of(all, group, bin);
-        Stretch next = stretch_of(all, group + 1, bin);
-        Stretch later = stretch_of(all, group + 2, bin);
-        for (size_t i = 0; i < MIN(later.count, 2 * LOOK_AHEAD); i += 2)
-            PREFETCH(&later.moves[i]);
-        for (size_t i = 0; i < next.count; i++)
+        Stretch next = group + 1 < all->group_count ? stretch_of(all, group + 1, bin) : (Stretch){own.moves};
+        for (size_t i = 0; all->are_sparse && i < next.count; i++)
             PREFETCH(&target.records[next.moves[i].model_and_flags - target.first_slot]);
-        size_t done = has_stopped ? 0 : store_usual(all, target, own, &outcome);
+        size_t done = has_stopped ? 0 : store_usual(all, target, own, next.moves, &outcome);
+        target.sweep += done;
         has_stopped |= done < own.count;
         for (; done < own.count; done++)
             own.numbers[done] |= IS_LEFT;
@@ -256,6 +257,7 @@ static void store(Moves *all) {
     bool are_many = all->count >= MANY_MOVES && all->first_bin < all->end_bin && bins_fit_pages;
     if (are_many) {
         all->notes_first_moves = first_moves_fit(all->scene, MIN(all->count, order->newcomers));
+        all->are_sparse = all->count < (all->end_bin - all->first_bin) << all->bin_shift >> 1;
         expect_moves(all);
         all->job_count = MIN(all->job_count, all->end_bin - all->first_bin);
         host_run_jobs(&all->scene->device->host, store_bins, all, all->job_count);
@@ -284,6 +286,7 @@ static void lay_out_bins(MoveGroup *group, const uint8_t *bins, size_t count) {
 VECTORISED static tuss_result pack_group(const tuss_scene *scene, const Moves *all, size_t first, MoveGroup *group) {
     const IdPool pool = scene->instances;
     const uint32_t settled = (uint32_t)scene->order.settled_slots;
+    const uint32_t shift = all->bin_shift;
     const size_t count = MIN(all->count - first, GROUP_MOVES);
     const tuss_instance *instances = all->instances + first;
     const tuss_instance *later = instances + MIN(all->count - first - count, GROUP_MOVES);
@@ -295,7 +298,7 @@ VECTORISED static tuss_result pack_group(const tuss_scene *scene, const Moves *a
     }
     uint8_t bins[GROUP_MOVES];
     for (size_t i = 0; i < count; i++)
-        bins[i] = (uint8_t)(slots[i] < settled ? 0 : 1 + (slots[i] >> all->bin_shift) - (settled >> all->bin_shift));
+        bins[i] = (uint8_t)(slots[i] < settled ? 0 : 1 + (slots[i] >> shift) - (settled >> shift));
     lay_out_bins(group, bins, count);
 
     uint16_t places[BIN_LIMIT];

@@ -25,15 +25,14 @@ static inline float get(const Lanes *lanes, size_t i, size_t number) {
     return lanes->pairs[number / 2][i][number % 2];
 }
 
-/* Lanes past `count` repeat the first transform. Meanwhile it fetches the next run, if that is a whole one. */
+/* Lanes past `count` repeat the first transform. Meanwhile it fetches the next run. */
 static inline void spread(const tuss_transform *transforms, size_t stride, size_t count, Lanes *restrict lanes) {
-    const tuss_transform *ahead =
-        strided_at(transforms, stride, sizeof *transforms, count >= 2 * RUN_LENGTH ? RUN_LENGTH : 0);
+    const size_t run_bytes = RUN_LENGTH * (stride ? stride : sizeof *transforms);
     for (size_t i = 0; i < MIN(count, RUN_LENGTH); i++) {
-        const tuss_transform *later = strided_at(ahead, stride, sizeof *transforms, i);
-        PREFETCH(later);
-        PREFETCH(&later->shear[2]);
-        put(lanes, i, strided_at(transforms, stride, sizeof *transforms, i));
+        const tuss_transform *transform = strided_at(transforms, stride, sizeof *transforms, i);
+        prefetch_past(transform, run_bytes);
+        prefetch_past(transform, run_bytes + sizeof *transform - 1);
+        put(lanes, i, transform);
     }
     for (size_t i = count; i < RUN_LENGTH; i++)
         put(lanes, i, transforms);
