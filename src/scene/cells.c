@@ -132,12 +132,12 @@ VECTORISED static Group fit_cell(const tuss_scene *scene, size_t first_slot) {
         Cell own = on_grid(instance, bounds_under(lanes_get_affine(&lanes.affines, i), lanes.spheres[i], box));
         lanes_put_cell(&cells, i, lanes.flags[i] & INSTANCE_LIVE ? own : nothing);
     }
-    uint32_t radius_bits = 0; /* positive floats compare as their bits do, and only this way vectorises */
+    int radius_bits = 0;
     for (size_t i = 0; i < CELL_INSTANCES; i++) {
         cell_grow(&group.box, lanes_get_cell(&cells, i));
         radius_bits = MAX(radius_bits, cells.radius_bits[i]);
     }
-    group.box.largest_radius = float_from_bits(radius_bits);
+    group.box.largest_radius = float_from_bits((uint32_t)radius_bits);
     return group.box.flags & CELL_LIVE ? group : (Group){0};
 }
 

@@ -18,7 +18,7 @@ typedef struct AffineLanes {
 typedef struct CellLanes {
     int min[3][CELL_INSTANCES], max[3][CELL_INSTANCES];
     uint32_t flags[CELL_INSTANCES];
-    uint32_t radius_bits[CELL_INSTANCES];
+    int radius_bits[CELL_INSTANCES]; /* radii compare as these do, and only this way do their maxima vectorise */
 } CellLanes;
 
 static inline float4 lanes_get_row(const RowLanes *lanes, size_t i) {
@@ -56,7 +56,7 @@ static inline void lanes_put_cell(CellLanes *lanes, size_t i, Cell cell) {
     lanes->max[1][i] = cell.max_y;
     lanes->max[2][i] = cell.max_z;
     lanes->flags[i] = cell.flags;
-    lanes->radius_bits[i] = bits_of_float(cell.largest_radius);
+    lanes->radius_bits[i] = (int)bits_of_float(cell.largest_radius);
 }
 
 /* Loaded as words of one type, records are transposed by a few shuffles. A loop that has no use for the last word ends

@@ -40,7 +40,7 @@ typedef struct Moves {
     uint32_t bin_shift;
     size_t first_bin, end_bin; /* the others but bin 0 are empty */
     bool notes_first_moves;    /* which are then not usual */
-    bool are_sparse;           /* so that each record is fetched by itself */
+    bool are_sparse;           /* too few for a sweep to fetch their records */
     Outcome outcomes[BIN_LIMIT];
 } Moves;
 
@@ -144,7 +144,7 @@ typedef struct Target {
     size_t first_slot; /* of the page */
     Instance *records;
     Group *cells;
-    size_t sweep; /* each move fetches one record of the next bin, in order; this is the next one's place */
+    size_t sweep; /* a place in the next bin, whose records are fetched in order, one for each move */
 } Target;
 
 /* Stores the moves for which a record is all that changes. It stops at one that gives such a record an unusual
@@ -253,11 +253,11 @@ static void store_rest(const Moves *all, size_t bin, uint32_t needed) {
 
 static void store(Moves *all) {
     Order *order = &all->scene->order;
-    bool bins_fit_pages = all->bin_shift <= all->scene->page_shift; /* they do, unless bindings are tiny */
+    bool bins_fit_pages = all->bin_shift <= all->scene->page_shift; /* they do, while moves span under 125 pages */
     bool are_many = all->count >= MANY_MOVES && all->first_bin < all->end_bin && bins_fit_pages;
     if (are_many) {
         all->notes_first_moves = first_moves_fit(all->scene, MIN(all->count, order->newcomers));
-        all->are_sparse = all->count < (all->end_bin - all->first_bin) << all->bin_shift >> 1;
+        all->are_sparse = 2 * all->count < bin_first_slot(all, all->end_bin) - bin_first_slot(all, all->first_bin);
         expect_moves(all);
         all->job_count = MIN(all->job_count, all->end_bin - all->first_bin);
         host_run_jobs(&all->scene->device->host, store_bins, all, all->job_count);

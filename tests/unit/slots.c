@@ -75,11 +75,23 @@ static void check_crowd(const Crowd *crowd) {
     assert_int_equal(tuss_scene_get_info(scene).instances, alive);
 }
 
+/* Cells are fitted in vectors, which must give the same bits as one instance at a time. */
+static void check_tight(const tuss_scene *scene) {
+    for (size_t first = 0; first < scene->slot_count; first += CELL_INSTANCES) {
+        Cell expected = slot_cell(scene, first);
+        for (size_t slot = first; slot < MIN(first + CELL_INSTANCES, scene->slot_count); slot++)
+            cell_grow(&expected, slot_cell(scene, slot));
+        const Cell *cells = scene_page(scene, first)->cells.records;
+        assert_memory_equal(&cells[scene_place_in_page(scene, first) / CELL_INSTANCES], &expected, sizeof expected);
+    }
+}
+
 static void sort_and_check(const Crowd *crowd, size_t first) {
     assert_ok(slots_sort(crowd->scene, first, first == 0));
     cells_refit(crowd->scene);
     check_crowd(crowd);
     assert_int_equal(crowd->scene->slot_count, crowd->scene->instances.alive);
+    check_tight(crowd->scene);
 }
 
 static void sorting_keeps_every_instance(void **state) {
