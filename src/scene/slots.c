@@ -155,9 +155,14 @@ void slot_clear(tuss_scene *scene, size_t slot) {
     *vacate(scene, page, place) = (Instance){0};
 }
 
+/* No column's record lies across two chunks. */
 static inline void write_if_changed(GpuTable *column, size_t place, const void *record, size_t size) {
-    if (memcmp((char *)column->records + place * size, record, size) != 0)
-        memcpy(gpu_table_edit(column, place, 1), record, size);
+    char *kept = (char *)column->records + place * size;
+    if (memcmp(kept, record, size) == 0)
+        return;
+    gpu_table_expect_changes(column, place, 1);
+    gpu_table_mark_chunk(column, place * size / GPU_TABLE_CHUNK);
+    memcpy(kept, record, size);
 }
 
 /* Writes the content's record for a column, if that is a side table and the instance uses it. */
