@@ -43,7 +43,8 @@ FUNCTION float3 color_of_number(uint number) {
 FUNCTION float3 color_of_level(uint level) {
     float share = to_float(level % LEVEL_COLORS) / to_float(LEVEL_COLORS);
     float3 pure = color_of_hue(share < 0.25f ? share * 2.0f / 3.0f : share * 1.1f - 0.08f);
-    return mix3(make3(1.0f, 1.0f, 1.0f), pure, 1.0f / to_float(1u + level / LEVEL_COLORS));
+    uint lap = level / LEVEL_COLORS;
+    return mix3(make3(1.0f, 1.0f, 1.0f), pure, 1.0f / to_float(1u + lap));
 }
 
 FUNCTION float3 color_of_verdict(uint verdict) {
