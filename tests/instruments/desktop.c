@@ -148,7 +148,9 @@ int await_exit(void) {
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
+/* GLFW drops a key's press if it comes in the same millisecond as the last. */
 void press_key(KeySym key) {
+    nanosleep(&(struct timespec){0, 2000000}, NULL);
     XTestFakeKeyEvent(display, XKeysymToKeycode(display, key), True, CurrentTime);
     XTestFakeKeyEvent(display, XKeysymToKeycode(display, key), False, CurrentTime);
     XSync(display, False);

@@ -69,7 +69,7 @@ static void maps_patches_and_bands_choose_among_the_plants(void) {
 }
 
 /* From above, each cap that the CPU finds is a square at its height over the ground, and nothing else is there. */
-static void assert_caps_are_drawn(const Land *land, uint32_t layer, Vector center, double eye_height) {
+static void assert_caps_are_drawn(const Land *land, uint32_t layer, double density, Vector center, double eye_height) {
     enum { SIDE = 200 };
     const double pixel = 0.1;
     tuss_view_desc desc = view_of_map(SIDE, SIDE, center, pixel);
@@ -80,7 +80,7 @@ static void assert_caps_are_drawn(const Land *land, uint32_t layer, Vector cente
     verify(view);
     Picture picture = take_depths_and_ids(view);
     Plants plants = find_plants(layer, square_at(center.x, center.z, SIDE * pixel - 0.01));
-    assert_between(plants.count, 20, 60);
+    assert_between(plants.count, 200 * density, 600 * density);
     for (const tuss_plant *plant = plants.list; plant < plants.list + plants.count; plant++) {
         uint32_t column = (uint32_t)((plant->position[0] - center.x) / pixel + SIDE / 2.0);
         uint32_t row = (uint32_t)((plant->position[1] - center.z) / pixel + SIDE / 2.0);
@@ -91,21 +91,25 @@ static void assert_caps_are_drawn(const Land *land, uint32_t layer, Vector cente
     assert_near((double)count_id(picture, PLANT_ID) / 25, plants.count, 3);
 }
 
-static void sow_caps_and_look(Land land) {
+static void sow_caps_and_look(Land land, float density, float draw_distance) {
     garden_on(land_create(&land));
-    tuss_layer_desc desc = {.density = 0.1f, .spacing = 1, .draw_distance = 200, .id = PLANT_ID, .layer_mask = 2};
+    tuss_layer_desc desc = {
+        .density = density, .spacing = 1, .draw_distance = draw_distance, .id = PLANT_ID, .layer_mask = 2};
     uint32_t layer = add_layer(add_species(shape_cap(), AS_GRASS), desc);
-    assert_caps_are_drawn(&land, layer, land_point(&land, 0.49, 0.5, 0), 30);
-    assert_caps_are_drawn(&land, layer, land_point(&land, 0.51, 0.49, 0), 55);
+    assert_caps_are_drawn(&land, layer, density, land_point(&land, 0.49, 0.5, 0), 30);
+    assert_caps_are_drawn(&land, layer, density, land_point(&land, 0.51, 0.49, 0), 55);
 }
 
 static void every_tier_and_camera_has_the_same_plants_on_the_ground(void) {
     Land land = land_rough(257, 257, 1.5, 1.25, 0.15);
-    sow_caps_and_look(land);
+    sow_caps_and_look(land, 0.1f, 200);
     set_context("far from the origin, with the heights in several pages");
     stage_restart((StageDesc){.has_small_bindings = true});
     store_doubles(vector(-9e6 + 0.3, 2000.7, 5e6 + 0.1), land.desc.origin);
-    sow_caps_and_look(land);
+    sow_caps_and_look(land, 0.1f, 200);
+    set_context("so sparse and far that tiles are culled sixteen at a time");
+    stage_restart((StageDesc){.has_small_bindings = true});
+    sow_caps_and_look(land, 0.018f, 2000);
 }
 
 static void regions_are_cleared_and_repainted(void) {
