@@ -165,7 +165,7 @@ static bool turn_wheel(Viewer *viewer) {
         return true;
     }
     hand->wheel += window->input.wheel;
-    bool goes_on = window->seconds - hand->last_wheel_seconds < WHEEL_PAUSE_SECONDS;
+    bool goes_on = hand->last_wheel_seconds > 0 && window->seconds - hand->last_wheel_seconds < WHEEL_PAUSE_SECONDS;
     hand->last_wheel_seconds = window->seconds;
     if (hand->is_down || (goes_on && (viewer->camera == FREE_CAMERA || hand->is_picking)))
         return true;
