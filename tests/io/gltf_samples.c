@@ -16,13 +16,7 @@ typedef struct Triangle {
 static int models_opened;
 
 static void enter_data(void) {
-    const char *folder = getenv("TUSSOCK_TEST_DATA");
-    if (folder && chdir(folder) == 0)
-        return;
-    if (getenv("CI"))
-        fail_msg("TUSSOCK_TEST_DATA names no folder");
-    print_message("skipped: TUSSOCK_TEST_DATA names no folder\n");
-    skip();
+    assert_int_equal(chdir(data_path(".")), 0);
 }
 
 static void load_sample(const char *path) {

@@ -3,6 +3,7 @@
 #define TESTS_IO_SUPPORT_H
 
 #include "base/host.h"
+#include "support/data.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct Block {
     struct Block *next;
@@ -110,20 +109,4 @@ int end_test(void **state) {
     context[0] = '\0';
     watch.failing_allocation = 0;
     return report_complaints();
-}
-
-const char *data_path(const char *name) {
-    const char *folder = getenv("TUSSOCK_TEST_DATA");
-    struct stat status;
-    if (folder && stat(folder, &status) == 0) {
-        size_t size = strlen(folder) + strlen(name) + sizeof "/";
-        char *path = scratch(size, 1);
-        (void)snprintf(path, size, "%s/%s", folder, name);
-        return path;
-    }
-    if (getenv("CI"))
-        fail_here("TUSSOCK_TEST_DATA names no folder");
-    print_message("TUSSOCK_TEST_DATA names no folder, so no real data is read\n");
-    skip();
-    return NULL;
 }

@@ -3,6 +3,7 @@
 #define TESTS_SUPPORT_HARNESS_H
 
 #include "base/host.h"
+#include "support/data.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -54,10 +55,6 @@ _Noreturn void fail_at(const char *file, int line, const char *format, ...) PRIN
 /* Zeroed, and freed by end_test. */
 #define SCRATCH(Type, count) ((Type *)scratch(count, sizeof(Type)))
 void *scratch(size_t count, size_t size);
-
-/* Of a file under $TUSSOCK_TEST_DATA, in scratch memory. Without that folder the test is skipped, or fails if $CI is
- * set. */
-const char *data_path(const char *name);
 
 /* A teardown for cmocka. It fails on a complaint that was not claimed. */
 int end_test(void **state);

@@ -1,6 +1,7 @@
 pkg_check_modules(writers REQUIRED IMPORTED_TARGET jansson libjpeg libpng OpenEXR)
 
-add_library(test-maps-support STATIC open_world.c support.c ../encode_exr.cpp ../encoders.c ../seeds.c ../support.c)
+add_library(test-maps-support STATIC open_world.c support.c ../encode_exr.cpp ../encoders.c ../seeds.c ../support.c
+                                     ../../support/data.c)
 target_include_directories(test-maps-support PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(test-maps-support PUBLIC _XOPEN_SOURCE=700)
 target_link_libraries(test-maps-support PUBLIC tussock-io PkgConfig::writers PkgConfig::tiff PkgConfig::cmocka m)

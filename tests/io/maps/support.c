@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { HIDDEN_COLUMNS = 5 };
 
@@ -183,19 +182,6 @@ void write_json(const char *path, const char *text) {
         *at = '"';
     write_text(path, json);
     free(json);
-}
-
-const char *data_path(const char *name) {
-    static char path[4096];
-    const char *folder = getenv("TUSSOCK_TEST_DATA");
-    (void)snprintf(path, sizeof path, "%s/%s", folder ? folder : "", name);
-    if (folder && access(path, R_OK) == 0)
-        return path;
-    if (getenv("CI"))
-        fail_msg("TUSSOCK_TEST_DATA lacks %s", name);
-    print_message("skipped: TUSSOCK_TEST_DATA lacks %s\n", name);
-    skip();
-    return path;
 }
 
 tuss_result try_map(const char *paths, tuss_heightmap_desc desc) {

@@ -55,9 +55,6 @@ void write_text(const char *path, const char *text);
 /* Backquotes stand for double quotes. */
 void write_json(const char *path, const char *text);
 
-/* The path of a file of the shared data, until the next call. Without that data the test is skipped. */
-const char *data_path(const char *name);
-
 extern tuss_heightmap *map;
 extern tuss_heightmap_info map_info;
 
