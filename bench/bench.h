@@ -55,7 +55,7 @@ typedef struct Bench {
     tuss_device *device;
     bool is_repeat;   /* an earlier target had this path, so what only the CPU does has been measured */
     double device_ms; /* that it took to create */
-    double last_frame_ms;
+    double woken_ms;  /* when the GPU's clock was last raised */
 
     const char *name; /* of the case */
     size_t size;

@@ -142,7 +142,6 @@ static void time_edits(Bench *bench) {
     time_step(bench, "tinting a tenth", tint, &edits, 0);
     time_step(bench, "replacing a hundredth", churn, &edits, edits.is_quick ? MOVING_FRAMES / 2 : 0);
     shuffle(bench, &edits);
-    bench->last_frame_ms = 0; /* the GPU has all but idled */
     note(bench, "after all moved far: visibility", "ms", measure_frames(bench, NULL, NULL, 0).visibility_ms);
 }
 

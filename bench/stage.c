@@ -3,7 +3,8 @@
 
 #include <tussock/image.h>
 
-/* A GPU that idles for about three seconds lowers its clock, and needs a second of work to raise it. */
+/* A GPU that idles for about three seconds lowers its clock, and needs a second of work to raise it. Frames that are
+ * light, or far apart, may count as idling, so only that second is trusted. */
 enum { DOZE_MS = 2000, WAKE_MS = 1000 };
 
 enum { WARM_FRAMES = 3, PATIENCE_MS = 100 };
@@ -60,10 +61,16 @@ tuss_frame_stats draw_frame(Bench *bench) {
     return stats;
 }
 
-static void warm_up(Bench *bench, Step *step, void *context) {
-    bool dozes = now_ms() > bench->last_frame_ms + DOZE_MS && !tuss_device_get_info(bench->device)->is_software;
-    for (double end = now_ms() + WAKE_MS; dozes && now_ms() < end;)
+static void raise_clock(Bench *bench) {
+    if (now_ms() < bench->woken_ms + DOZE_MS || tuss_device_get_info(bench->device)->is_software)
+        return;
+    bench->woken_ms = now_ms() + WAKE_MS;
+    while (now_ms() < bench->woken_ms)
         need(bench, tuss_renderer_draw(bench->renderer, &bench->view, 1));
+}
+
+static void warm_up(Bench *bench, Step *step, void *context) {
+    raise_clock(bench);
     double end = now_ms() + PATIENCE_MS;
     for (int frame = 0; frame < WARM_FRAMES && now_ms() < end; frame++) {
         if (step)
@@ -90,7 +97,6 @@ Cost measure_frames(Bench *bench, Step *step, void *context, uint32_t least_fram
         for (size_t stage = 0; stage < TUSS_STAGE_COUNT; stage++)
             cost.stage_ms[stage] += (cost.last.stage_ms[stage] - cost.stage_ms[stage]) / count;
     }
-    bench->last_frame_ms = now_ms();
     return cost;
 }
 
