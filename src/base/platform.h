@@ -5,10 +5,10 @@
 #include <tussock/base.h>
 
 /* VECTORISED marks a function whose loops are to be vectorised, with all that it calls inlined. Where the loader can
- * choose between versions, some are built for wider vectors too. */
-#if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__) && defined(__GLIBC__) && \
-    !defined(__SANITIZE_THREAD__)
-#define VECTORISED __attribute__((flatten, target_clones("avx512f", "avx2", "default")))
+ * choose between versions, some are built for wider vectors too. With "avx512f" alone, GCC would copy scalars in whole
+ * registers and not clear their upper halves, which slows all SSE code after it, the host's too. */
+#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12 && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define VECTORISED __attribute__((flatten, target_clones("arch=x86-64-v4", "avx2", "default")))
 #elif defined(__GNUC__)
 #define VECTORISED __attribute__((flatten))
 #else

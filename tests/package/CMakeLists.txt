@@ -13,6 +13,7 @@ script_test(names ${CMAKE_NM} ${PROJECT_BINARY_DIR}/lib ${TUSSOCK_INCLUDE_DIR})
 script_test(headers ${TUSSOCK_INCLUDE_DIR} ${CMAKE_C_COMPILER} ${CMAKE_CXX_COMPILER} -I${TUSSOCK_VULKAN_DIR}
                     -I${TUSSOCK_GLES_DIR})
 script_test(quotations ${PROJECT_SOURCE_DIR})
+script_test(vector-state ${CMAKE_OBJDUMP} ${PROJECT_BINARY_DIR}/lib)
 if(TARGET tussock-manual-page)
     script_test(manual-page $<TARGET_FILE:tussock-tool> ${PROJECT_BINARY_DIR}/tussock.1)
 endif()
