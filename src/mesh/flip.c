@@ -1,6 +1,5 @@
 /* Turns the diagonal between two faces wherever the samples then fit better. */
-#include "mesh/tuning.h"
-#include "mesh/work.h"
+#include "mesh/misfit.h"
 
 /* The two faces of an edge. The edge runs from corner 0 to corner 1; 2 is the apex of its face, and 3 of its twin's. */
 typedef struct Quad {
@@ -10,15 +9,6 @@ typedef struct Quad {
 
 /* The quad's corners that make up each face once it is flipped. */
 static const int flipped[2][3] = {{0, 3, 2}, {1, 2, 3}};
-
-/* What the fit makes small. */
-static float misfit(const Work *work, const Sample *sample, const Frame *frame, float3 normal) {
-    float height = dot3(sub3(sample->position, frame->origin), frame->normal);
-    float squared_turn = squared3(sub3(unit3(normal), sample->normal));
-    float turn_cost = 2 * OUTLIER_TURN * sqrtf(OUTLIER_TURN * OUTLIER_TURN + squared_turn);
-    float length = FIT_NORMAL_WEIGHT * work->normal_length;
-    return sample->weight * (height * height + length * length * turn_cost);
-}
 
 static bool has_edge(const Work *work, uint32_t a, uint32_t b) {
     uint32_t from = work->points[a].is_hub ? b : a;
@@ -53,33 +43,19 @@ static bool can_flip(const Work *work, const Quad *quad, Frame frames[2]) {
            !has_edge(work, apexes[0], apexes[1]);
 }
 
-/* The sample's place on the flipped faces, whose numbers are 0 and 1 here. */
-static Home flipped_home(const Frame frames[2], float3 position) {
-    Home home = {0};
-    frame_weights(&frames[0], position, home.weights);
-    if (home.weights[0] < 0) {
-        home.face = 1;
-        frame_weights(&frames[1], position, home.weights);
-    }
-    return home;
+static float present_misfit(const Work *work, const Packs *packs, uint32_t face) {
+    Facet facet = misfit_facet(work, &work->frames[face], (uint32_t[]){3 * face, 3 * face + 1, 3 * face + 2}, 0);
+    return misfit_of(work, packs, &face, 1, &(Roof){{facet, facet}});
 }
 
-/* Gives up once it passes `limit`. */
-static float flipped_misfit(const Work *work, const Quad *quad, const Frame frames[2], float limit) {
-    float3 normals[4];
-    for (int k = 0; k < 4; k++)
-        normals[k] = corner_normal(work, quad->corners[k]);
-    float sum = 0;
-    for (int side = 0; side < 2; side++)
-        for (uint32_t i = work->face_starts[quad->faces[side]];
-             i < work->face_starts[quad->faces[side] + 1] && sum < limit; i++) {
-            const Sample *sample = &work->samples[work->face_samples[i]];
-            Home home = flipped_home(frames, sample->position);
-            const int *three = flipped[home.face];
-            sum += misfit(work, sample, &frames[home.face],
-                          blend3(normals[three[0]], normals[three[1]], normals[three[2]], home.weights));
-        }
-    return sum;
+static float flipped_misfit(const Work *work, const Packs *packs, const Quad *quad, const Frame frames[2]) {
+    Roof roof = {.across = add3(frames[0].toward[0], frames[0].toward[1])};
+    for (int side = 0; side < 2; side++) {
+        const uint32_t three[3] = {quad->corners[flipped[side][0]], quad->corners[flipped[side][1]],
+                                   quad->corners[flipped[side][2]]};
+        roof.facets[side] = misfit_facet(work, &frames[side], three, 1 + side); /* the quad's corner 3 */
+    }
+    return misfit_of(work, packs, quad->faces, 2, &roof);
 }
 
 static void flip(Work *work, const Quad *quad) {
@@ -100,13 +76,10 @@ tuss_result work_flip_edges(Work *work) {
     Quad *quads;
     TRY(SCRATCH_NEW(work->scratch, misfits, work->face_count));
     TRY(SCRATCH_NEW(work->scratch, quads, work->face_count / 2));
-    work_sort_samples(work);
-    for (uint32_t sample = 0; sample < work->sample_count; sample++) {
-        const Home *home = &work->homes[sample];
-        if (home->face != NONE)
-            misfits[home->face] +=
-                misfit(work, &work->samples[sample], &work->frames[home->face], home_normal(work, home));
-    }
+    Packs packs;
+    TRY(misfit_pack_samples(work, &packs));
+    for (uint32_t face = 0; face < work->face_count; face++)
+        misfits[face] = present_misfit(work, &packs, face);
     uint32_t count = 0;
     for (uint32_t corner = 0; corner < 3 * work->face_count; corner++) {
         uint32_t twin = work->corners[corner].twin;
@@ -116,7 +89,7 @@ tuss_result work_flip_edges(Work *work) {
                      {corner / 3, twin / 3}};
         float limit = 0.999f * (misfits[quad.faces[0]] + misfits[quad.faces[1]]);
         Frame frames[2];
-        if (can_flip(work, &quad, frames) && flipped_misfit(work, &quad, frames, limit) < limit) {
+        if (can_flip(work, &quad, frames) && flipped_misfit(work, &packs, &quad, frames) < limit) {
             quads[count++] = quad;
             misfits[quad.faces[0]] = misfits[quad.faces[1]] = -1;
         }

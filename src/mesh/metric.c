@@ -199,6 +199,12 @@ static void pair_families(Metric *metric, const Collapse *collapse) {
         metric->families[at].partner = NONE;
         unpaired++;
     }
+    uint32_t first = metric->first_families[collapse->to];
+    if (unpaired == 1 && first != NONE &&
+        metric->families[first].next == NONE) { /* away from seams, there is no choice */
+        metric->families[metric->first_families[collapse->from]].partner = first;
+        return;
+    }
     for (uint32_t corner = metric->work->points[collapse->from].first_corner; corner != NONE && unpaired > 0;
          corner = corners[corner].ring_next) {
         uint32_t other = next_corner(corner);

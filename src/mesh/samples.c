@@ -59,7 +59,7 @@ tuss_result work_open_samples(Work *work) {
     return TUSS_OK;
 }
 
-static float squared_distance(const Work *work, const Home *home, float3 position) {
+static inline float squared_distance(const Work *work, const Home *home, float3 position) {
     uint32_t first = 3 * home->face;
     return squared3(sub3(position, blend3(corner_position(work, first), corner_position(work, first + 1),
                                           corner_position(work, first + 2), home->weights)));
@@ -108,27 +108,36 @@ static void try_face(const Work *work, uint32_t face, float3 position, Home *hom
         home->face = face;
 }
 
-/* Crosses edges toward the position until it lies over a face. That keeps a sample on its own side of a thin wall. */
-static Home walk(const Work *work, uint32_t face, float3 position) {
-    uint32_t visited[LONGEST_WALK];
-    int count = 0;
-    Home home;
+/* Sets the home's weights, and says whether the position lies over its face. */
+static inline bool lies_over(const Work *work, float3 position, Home *home) {
+    const Frame *frame = &work->frames[home->face];
+    frame_weights(frame, position, home->weights);
+    return smaller(home->weights[0], smaller(home->weights[1], home->weights[2])) >= 0 && frame->area > 0;
+}
+
+static void cross_edges(const Work *work, const float3 *position, Home *home) {
+    uint32_t visited[LONGEST_WALK] = {home->face};
+    int count = 1;
     while (count < LONGEST_WALK) {
-        home.face = visited[count++] = face;
-        frame_weights(&work->frames[face], position, home.weights);
-        uint32_t lowest = home.weights[1] < home.weights[0];
-        lowest = home.weights[2] < home.weights[lowest] ? 2 : lowest;
-        if (home.weights[lowest] >= 0 && work->frames[face].area > 0)
-            return home;
-        uint32_t twin = work->corners[next_corner(3 * face + lowest)].twin;
+        uint32_t lowest = home->weights[1] < home->weights[0];
+        lowest = home->weights[2] < home->weights[lowest] ? 2 : lowest;
+        uint32_t twin = work->corners[next_corner(3 * home->face + lowest)].twin;
         if (twin == NONE || (count > 1 && twin / 3 == visited[count - 2]))
             break;
-        face = twin / 3;
+        home->face = visited[count++] = twin / 3;
+        if (lies_over(work, *position, home))
+            return;
     }
     float least = INFINITY;
     for (int i = 0; i < count; i++)
-        try_face(work, visited[i], position, &home, &least);
-    return home;
+        try_face(work, visited[i], *position, home, &least);
+}
+
+/* Crosses edges from the home's face toward the position until it lies over a face. That keeps a sample on its own side
+ * of a thin wall. */
+static inline void walk(const Work *work, const float3 *position, Home *home) {
+    if (!lies_over(work, *position, home))
+        cross_edges(work, position, home);
 }
 
 /* Tries the faces around the home's corners, for as long as that brings it nearer. */
@@ -152,7 +161,7 @@ void work_settle_samples(Work *work) {
         Home *home = &work->homes[index];
         if (home->face == NONE)
             continue;
-        *home = walk(work, home->face, sample->position);
+        walk(work, &sample->position, home);
         /* Beside a hard edge, a position lies over the faces of both sides. */
         if (dot3(corner_normal(work, 3 * home->face), sample->normal) < 0.3f)
             search_around(work, sample->position, home);
@@ -245,7 +254,8 @@ static tuss_result measure_from_before(Work *work, const Work *before, float *gr
         float3 position = work->samples[sample].position;
         Home *home = &work->homes[sample];
         if (home->face == NONE) {
-            *home = walk(work, last_face, position);
+            home->face = last_face;
+            walk(work, &position, home);
             float squared = squared_distance(work, home, position);
             search_faces(work, &index, position, home, &squared);
         }
@@ -254,7 +264,8 @@ static tuss_result measure_from_before(Work *work, const Work *before, float *gr
     }
     for (const Point *point = before->points; point < before->points + before->point_count; point++) {
         uint32_t face = work->successors[point->first_corner / 3];
-        Home home = walk(work, face == NONE ? last_face : face, point->position);
+        Home home = {face == NONE ? last_face : face};
+        walk(work, &point->position, &home);
         measure_from(work, &index, point->position, &home, greatest);
         last_face = home.face;
     }
@@ -272,13 +283,15 @@ static tuss_result measure_to_before(const Work *work, const Work *before, float
         uint32_t start = first; /* a hub's first face may be any number of steps away */
         while (start < first + 2 && work->points[work->corners[start].point].is_hub)
             start++;
-        Home home = walk(before, before->points[work->corners[start].point].first_corner / 3, center);
+        Home home = {before->points[work->corners[start].point].first_corner / 3};
+        walk(before, &center, &home);
         measure_from(before, &index, center, &home, greatest);
     }
     for (uint32_t point = 0; point < work->point_count; point++) {
         if (work->points[point].first_corner == NONE || !work->points[point].has_moved)
             continue;
-        Home home = walk(before, before->points[point].first_corner / 3, work->points[point].position);
+        Home home = {before->points[point].first_corner / 3};
+        walk(before, &work->points[point].position, &home);
         measure_from(before, &index, work->points[point].position, &home, greatest);
     }
     return TUSS_OK;

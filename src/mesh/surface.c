@@ -22,7 +22,7 @@ uint32_t welder_add(Welder *welder, void *records, size_t *count, const void *re
     }
     size_t slot = (size_t)((hash ^ hash >> 29) * 0x9e3779b97f4a7c15u >> 32) & welder->mask;
     for (; welder->slots[slot] != NONE; slot = (slot + 1) & welder->mask)
-        if (memcmp((char *)records + welder->slots[slot] * welder->size, record, welder->size) == 0)
+        if (welder_equates(welder, (char *)records + welder->slots[slot] * welder->size, record))
             return welder->slots[slot];
     memcpy((char *)records + *count * welder->size, record, welder->size);
     welder->slots[slot] = (uint32_t)(*count)++;

@@ -5,6 +5,8 @@
 #include "base/array.h"
 #include "mesh/mesh.h"
 
+#include <string.h>
+
 #define NONE UINT32_MAX
 
 /* Two vertices are the same when all their bits are. The three of a triangle have the same part. */
@@ -52,6 +54,10 @@ typedef struct Welder {
 } Welder;
 
 tuss_result welder_create(const tuss_host *host, size_t most_records, size_t size, Welder *welder);
+
+static inline bool welder_equates(const Welder *welder, const void *a, const void *b) {
+    return memcmp(a, b, welder->size) == 0;
+}
 
 /* Returns the index of the record that equals `record`. If there is none, it is appended, for which there must be room.
  */

@@ -3,7 +3,7 @@
 #define MESH_TUNING_H
 
 /* Part of every cache key. Raise it with any change to what is prepared. */
-#define FORMAT_VERSION 8
+#define FORMAT_VERSION 9
 
 /* ---- The error. These trade triangles for quality; docs/lod.md gives the formula. ---- */
 

@@ -1,5 +1,6 @@
 #include "mesh/source.h"
 
+#include "mesh/scratch.h"
 #include "mesh/sphere.h"
 #include "shared/packing.h"
 
@@ -10,13 +11,16 @@
 
 typedef struct Weld {
     const tuss_host *host;
+    Scratch scratch;
     const MeshSource *source;
     Model *model;
     Surface *surface;
-    ARRAY(float4) points; /* with the bits of their anchors in w, and once all are known, as spheres of radius 0 */
-    Welder point_welder, vertex_welder;
+    ARRAY(float4) points;     /* with the bits of their anchors in w, and once all are known, as spheres of radius 0 */
+    uint32_t *first_vertices; /* one a point */
+    Welder point_welder, vertex_welder; /* the second knows only vertices that are not the first of their point */
     SourceAttribute attributes[SOURCE_ATTRIBUTES]; /* of the mesh at hand */
     const Anchorage *anchorages;                   /* likewise; NULL in a rigid model */
+    float3 *positions;                             /* of its vertices, on the grid */
     uint32_t *welded;                              /* for each of its vertices that has a normal, or NONE */
 } Weld;
 
@@ -31,19 +35,19 @@ float3 space_snap(const Space *space, float3 position) {
     return add3(position, make3(0, 0, 0)); /* -0 becomes 0, so that equal positions have equal bits */
 }
 
-float3 source_position(const tuss_mesh_desc *mesh, size_t corner) {
+static float3 read_position(const tuss_mesh_desc *mesh, size_t vertex) {
     float3 position;
-    memcpy(
-        &position,
-        strided_at(mesh->positions.data, mesh->positions.stride, sizeof position, source_corner_vertex(mesh, corner)),
-        sizeof position);
+    memcpy(&position, strided_at(mesh->positions.data, mesh->positions.stride, sizeof position, vertex),
+           sizeof position);
     return position;
 }
 
-/* Returns false for a triangle with two corners in one place. One that is merely flat stays: it may close a crack. */
-static bool read_triangle(const Space *space, const tuss_mesh_desc *mesh, size_t first, float3 corners[3]) {
-    for (size_t k = 0; k < 3; k++)
-        corners[k] = space_snap(space, source_position(mesh, first + k));
+float3 source_position(const tuss_mesh_desc *mesh, size_t corner) {
+    return read_position(mesh, source_corner_vertex(mesh, corner));
+}
+
+/* A triangle that is merely flat stays: it may close a crack. */
+static bool has_three_places(const float3 corners[3]) {
     return !equal3(corners[0], corners[1]) && !equal3(corners[1], corners[2]) && !equal3(corners[2], corners[0]);
 }
 
@@ -52,7 +56,9 @@ static void choose_grid(const MeshSource *source, Space *space) {
     for (size_t mesh = 0; mesh < source->mesh_count; mesh++)
         for (size_t first = 0; first < source_corner_count(&source->meshes[mesh]); first += 3) {
             float3 corners[3];
-            if (read_triangle(space, &source->meshes[mesh], first, corners) || source->motion)
+            for (size_t k = 0; k < 3; k++)
+                corners[k] = source_position(&source->meshes[mesh], first + k);
+            if (has_three_places(corners) || source->motion)
                 for (int k = 0; k < 3; k++)
                     box_add(&box, corners[k]);
         }
@@ -105,6 +111,22 @@ static SurfaceVertex read_attributes(const Weld *weld, size_t index) {
     return vertex;
 }
 
+/* There is room for it. */
+static uint32_t add_vertex(Weld *weld, SurfaceVertex vertex) {
+    Surface *surface = weld->surface;
+    float4 point = extend(vertex_position(&vertex.vertex), float_from_bits(vertex.anchorage.anchor));
+    size_t known_points = weld->points.count;
+    vertex.point = welder_add(&weld->point_welder, weld->points.data, &weld->points.count, &point);
+    uint32_t *first = &weld->first_vertices[vertex.point];
+    if (vertex.point == known_points) {
+        *first = (uint32_t)surface->vertices.count++;
+        surface->vertices.data[*first] = vertex;
+    }
+    if (welder_equates(&weld->vertex_welder, &surface->vertices.data[*first], &vertex))
+        return *first;
+    return welder_add(&weld->vertex_welder, surface->vertices.data, &surface->vertices.count, &vertex);
+}
+
 static tuss_result weld_corner(Weld *weld, uint32_t part, size_t index, const float3 corners[3], float3 position) {
     Surface *surface = weld->surface;
     uint32_t welded = weld->welded[index];
@@ -116,13 +138,11 @@ static tuss_result weld_corner(Weld *weld, uint32_t part, size_t index, const fl
             (Vertex){position.x, position.y, position.z, is_flat ? flat_normal(corners) : vertex.vertex.normal};
         vertex.part = part;
         vertex.anchorage = weld->anchorages ? weld->anchorages[index] : (Anchorage){0};
-        float4 point = extend(position, float_from_bits(vertex.anchorage.anchor));
-        vertex.point = welder_add(&weld->point_welder, weld->points.data, &weld->points.count, &point);
-        welded = welder_add(&weld->vertex_welder, surface->vertices.data, &surface->vertices.count, &vertex);
+        welded = add_vertex(weld, vertex);
         weld->welded[index] = is_flat ? NONE : welded;
         weld->model->parts[part].is_rich |= vertex.color != WHITE;
         if (weld->model->pins)
-            weld->model->pins[vertex.point] |= weld->source->pinned[index];
+            weld->model->pins[surface->vertices.data[welded].point] |= weld->source->pinned[index];
     }
     surface->indices.data[surface->indices.count++] = welded;
     return TUSS_OK;
@@ -147,9 +167,13 @@ static tuss_result weld_mesh(Weld *weld, size_t index) {
                                                weld->attributes[SOURCE_UVS_1].values.data;
     weld->model->two_sided[usage->part] |= usage->two_sided;
     memset(weld->welded, 0xff, mesh->vertex_count * sizeof *weld->welded);
+    for (size_t vertex = 0; source_corner_count(mesh) > 0 && vertex < mesh->vertex_count; vertex++)
+        weld->positions[vertex] = space_snap(&weld->model->space, read_position(mesh, vertex));
     for (size_t first = 0; first < source_corner_count(mesh); first += 3) {
         float3 corners[3];
-        if (!read_triangle(&weld->model->space, mesh, first, corners) && !has_three_anchors(weld, mesh, first))
+        for (size_t k = 0; k < 3; k++)
+            corners[k] = weld->positions[source_corner_vertex(mesh, first + k)];
+        if (!has_three_places(corners) && !has_three_anchors(weld, mesh, first))
             continue;
         for (size_t k = 0; k < 3; k++)
             TRY(weld_corner(weld, usage->part, source_corner_vertex(mesh, first + k), corners, corners[k]));
@@ -183,9 +207,10 @@ static tuss_result weld_meshes(Weld *weld) {
     TRY(ARRAY_RESERVE(weld->host, weld->surface->indices, corner_count));
     TRY(welder_create(weld->host, most_points, sizeof(float4), &weld->point_welder));
     TRY(welder_create(weld->host, corner_count, sizeof(SurfaceVertex), &weld->vertex_welder));
-    weld->welded = host_allocate(weld->host, most_vertices, sizeof *weld->welded);
-    if (!weld->welded ||
-        (source->pinned && !(weld->model->pins = host_allocate_zeroed(weld->host, most_points, sizeof(bool)))))
+    TRY(SCRATCH_NEW(&weld->scratch, weld->first_vertices, most_points));
+    TRY(SCRATCH_NEW(&weld->scratch, weld->positions, most_vertices));
+    TRY(SCRATCH_NEW(&weld->scratch, weld->welded, most_vertices));
+    if (source->pinned && !(weld->model->pins = host_allocate_zeroed(weld->host, most_points, sizeof(bool))))
         return TUSS_ERROR_HOST_MEMORY;
     for (size_t index = 0; index < source->mesh_count; index++)
         TRY(weld_mesh(weld, index));
@@ -209,12 +234,12 @@ tuss_result source_weld(const tuss_host *host, const MeshSource *source, bool sn
         return TUSS_ERROR_HOST_MEMORY;
     if (snap)
         choose_grid(source, &model->space);
-    Weld weld = {.host = host, .source = source, .model = model, .surface = surface};
+    Weld weld = {.host = host, .scratch = {host}, .source = source, .model = model, .surface = surface};
     tuss_result result = weld_meshes(&weld);
     ARRAY_FREE(host, weld.points);
     host_free(host, weld.point_welder.slots);
     host_free(host, weld.vertex_welder.slots);
-    host_free(host, weld.welded);
+    scratch_free(&weld.scratch);
     return result;
 }
 

@@ -188,6 +188,17 @@ static inline float3 frame_gradient(const Frame *frame, float a, float b, float 
     return add_scaled3(scale3(frame->toward[0], b - a), frame->toward[1], c - a);
 }
 
+/* The same for the x, y and z of three vectors. */
+static inline void frame_gradients(const Frame *frame, float3 a, float3 b, float3 c, float3 gradients[3]) {
+    gradients[0] = frame_gradient(frame, a.x, b.x, c.x);
+    gradients[1] = frame_gradient(frame, a.y, b.y, c.y);
+    gradients[2] = frame_gradient(frame, a.z, b.z, c.z);
+}
+
+static inline float3 gradients_times(const float3 gradients[3], float3 step) {
+    return make3(dot3(gradients[0], step), dot3(gradients[1], step), dot3(gradients[2], step));
+}
+
 static inline float3 blend3(float3 a, float3 b, float3 c, const float weights[3]) {
     return add_scaled3(add_scaled3(scale3(a, weights[0]), b, weights[1]), c, weights[2]);
 }
@@ -199,10 +210,18 @@ static inline float3 home_normal(const Work *work, const Home *home) {
                   home->weights);
 }
 
+/* Whether the cosine between two vectors is surely above `least`, which is positive. It takes no root. */
+static inline bool are_aligned(float3 a, float3 b, float least) {
+    float product = dot3(a, b);
+    return product * fabsf(product) > least * least * squared3(a) * squared3(b) + 1e-32f;
+}
+
 /* Whether a face whose cross product goes from `before` to `after` turns over, or comes to face away from the sum of
  * its corners' normals. */
 static inline bool face_folds(float3 before, float3 after, float3 shading) {
     const float least_cosine = 0.25f;
+    if (are_aligned(before, after, least_cosine) && are_aligned(after, shading, least_cosine))
+        return false;
     before = unit3(before);
     after = unit3(after);
     shading = unit3(shading);
