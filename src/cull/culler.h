@@ -335,6 +335,9 @@ void cpu_lists_free(Culler *culler);
 bool stored_crosses_frustum(const View *view, Cell cell);
 void stored_cull_on_cpu(Producer *producer, Culler *culler, uint32_t page_number, CellRun run);
 
+/* A bit for each of up to 64 groups. With no frustum, the empty ones count too. */
+uint64_t stored_find_in_view(const View *view, const Group *groups, size_t count);
+
 /* stored.c */
 
 Producer stored_producer(void);

@@ -2,7 +2,6 @@
  * the lists; cells and instances are the GPU's work. */
 #include "cull/culler.h"
 
-#include "base/platform.h"
 #include "shared/frustum.h"
 
 extern const GpuShader shader_stored_cells, shader_stored_instances;
@@ -22,16 +21,18 @@ static tuss_result offer_block(Culler *culler, uint32_t page_number, uint32_t vi
     return TUSS_OK;
 }
 
-VECTORISED static tuss_result plan_page(Culler *culler, uint32_t page_number, uint32_t view) {
+static tuss_result plan_page(Culler *culler, uint32_t page_number, uint32_t view) {
     const Page *page = &culler->scene->pages.data[page_number];
-    const View record = *culler_view(culler, view);
-    for (uint32_t region = 0; region < page->regions.count; region++) {
-        if (!is_cell_in_view(record, page->regions.data[region].box))
+    const View *record = culler_view(culler, view);
+    for (uint32_t first = 0; first < page->blocks.count; first += REGION_BLOCKS) {
+        if (!is_cell_in_view(*record, page->regions.data[first / REGION_BLOCKS].box))
             continue;
-        uint32_t end = MIN((region + 1) * REGION_BLOCKS, (uint32_t)page->blocks.count);
-        for (uint32_t block = region * REGION_BLOCKS; block < end; block++)
-            if (is_cell_in_view(record, page->blocks.data[block].box))
-                TRY(offer_block(culler, page_number, view, block));
+        const Group *blocks = page->blocks.data + first;
+        uint32_t count = MIN(REGION_BLOCKS, (uint32_t)page->blocks.count - first);
+        uint64_t in_view = count > 1 ? stored_find_in_view(record, blocks, count) : 1;
+        for (uint32_t i = 0; i < count; i++)
+            if ((in_view >> i & 1) && (blocks[i].box.flags & CELL_LIVE))
+                TRY(offer_block(culler, page_number, view, first + i));
     }
     return TUSS_OK;
 }

@@ -19,7 +19,7 @@ enum { LANE_STEP = 8 };
 /* Some of a cell's instances, or of a run's cells: a bit for each. */
 typedef uint64_t Set;
 
-_Static_assert(CELL_INSTANCES == 64 && CULL_GROUP_SIZE == 64, "a set holds them all");
+_Static_assert(CELL_INSTANCES == 64 && CULL_GROUP_SIZE == 64 && REGION_BLOCKS == 64, "a set holds them all");
 
 /* A cell's records. */
 typedef struct CellRecords {
@@ -302,12 +302,18 @@ VECTORISED static Set find_cells_in_view(const View *restrict given, const Group
     for (size_t i = 0; i < CULL_GROUP_SIZE; i++)
         lanes_put_cell(&cells, i, groups[MIN(i, count - 1)].box);
     uint32_t verdicts[CULL_GROUP_SIZE];
-    for (size_t i = 0; i < CULL_GROUP_SIZE; i++)
-        verdicts[i] = crosses_frustum(view, lanes_get_cell(&cells, i));
-    *crossing = set_of(verdicts, 1);
+    if (crossing) {
+        for (size_t i = 0; i < CULL_GROUP_SIZE; i++)
+            verdicts[i] = crosses_frustum(view, lanes_get_cell(&cells, i));
+        *crossing = set_of(verdicts, 1);
+    }
     for (size_t i = 0; i < CULL_GROUP_SIZE; i++)
         verdicts[i] = is_cell_in_view(view, lanes_get_cell(&cells, i));
     return set_of(verdicts, 1) & all;
+}
+
+uint64_t stored_find_in_view(const View *view, const Group *groups, size_t count) {
+    return find_cells_in_view(view, groups, count, NULL);
 }
 
 void stored_cull_on_cpu(Producer *producer, Culler *culler, uint32_t page_number, CellRun run) {
