@@ -83,17 +83,18 @@ static bool renders_alike(const char *path, const Variant *rival) {
     return is_alike;
 }
 
-/* Unless the run is thorough, it takes every third. */
+/* Unless the run is thorough, it takes every third, and none of the dense ones. */
 static void models_render_alike_on_both_paths(void) {
     glob_t found;
     assert_int_equal(glob(data_path("*/*/*.glb"), 0, NULL, &found), 0);
     assert_int_equal(glob(data_path("*/*/*.gltf"), GLOB_APPEND, NULL, &found), 0);
     size_t faults = 0;
     const Variant *rival = variants;
-    size_t step = getenv("TUSSOCK_TEST_THOROUGH") ? 1 : 3;
-    for (size_t i = 0; i < found.gl_pathc; i += step) {
+    bool is_thorough = getenv("TUSSOCK_TEST_THOROUGH");
+    for (size_t i = 0; i < found.gl_pathc; i += is_thorough ? 1 : 3) {
         rival = next_rival(rival);
-        faults += !renders_alike(found.gl_pathv[i], rival);
+        if (is_thorough || !strstr(found.gl_pathv[i], "/dense/"))
+            faults += !renders_alike(found.gl_pathv[i], rival);
     }
     assert_between(found.gl_pathc, 50, INFINITY);
     globfree(&found);

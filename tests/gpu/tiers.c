@@ -30,6 +30,7 @@ static void leave_device(void) {
 
 static const tuss_device_info *enter_device(tuss_device_desc desc, StageDesc stage_desc) {
     leave_device();
+    ready_layers_for(desc);
     assert_ok(tuss_device_create(&desc, &own_device));
     stage_desc.device = own_device;
     stage_restart(stage_desc);
@@ -541,7 +542,5 @@ int main(int count, char **arguments) {
         ONCE(a_tier_out_of_reach_names_what_is_missing),
         ONCE(a_host_can_deny_tiers),
     };
-    /* These choose their own tiers, and so their own versions of Vulkan. */
-    setenv("VK_KHRONOS_VALIDATION_CHECK_SHADERS_CACHING", "false", false);
     return run_gpu_tests(tests, COUNT_OF(tests), arguments);
 }

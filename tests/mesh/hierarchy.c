@@ -1,5 +1,6 @@
 /* The rules of shared/cluster.h. */
 #include "mesh/inspect.h"
+#include "mesh/tuning.h"
 
 static bool same_sphere(float4 a, float4 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
@@ -136,6 +137,15 @@ static void cuts_of_hard_edged_parts_far_from_the_origin_are_watertight(void **s
     check_random_cuts(draft);
 }
 
+/* Its first levels take longer steps, with fewer samples. */
+static void a_dense_mesh_reduces_honestly(void **state) {
+    (void)state;
+    Draft draft = draft_of(shape_ball(75, 0.15));
+    assert_true(facets_of_source(draft).count > DENSE_TRIANGLES);
+    PreparedMesh hierarchy = check_random_cuts(draft);
+    assert_reduces_honestly(&hierarchy, draft, true);
+}
+
 /* A box has no triangle to spare, and must not lose one while the ball beside it still has many. */
 static void a_coarse_neighbour_does_not_hold_up_a_dense_one(void **state) {
     (void)state;
@@ -160,6 +170,7 @@ int main(void) {
         MESH_TEST(small_hierarchies_keep_the_rules),
         MESH_TEST(cuts_of_a_smooth_mesh_are_watertight_and_its_clusters_full),
         MESH_TEST(cuts_of_hard_edged_parts_far_from_the_origin_are_watertight),
+        MESH_TEST(a_dense_mesh_reduces_honestly),
         MESH_TEST(a_coarse_neighbour_does_not_hold_up_a_dense_one),
         MESH_TEST(two_sided_parts_have_no_cone),
     };

@@ -36,6 +36,11 @@ tuss_device_desc test_device_desc(void) {
     return desc;
 }
 
+/* Their cache would let a shader that passed on Vulkan 1.2 pass on 1.1 unseen. */
+void ready_layers_for(tuss_device_desc desc) {
+    setenv("VK_KHRONOS_VALIDATION_CHECK_SHADERS_CACHING", desc.forces_tier && desc.tier == 1 ? "false" : "true", true);
+}
+
 bool has_occlusion(void) {
     return tuss_device_get_info(stage.device)->capabilities & TUSS_CAPABILITY_COMPUTE;
 }
@@ -157,9 +162,7 @@ int run_gpu_tests(const GpuTest *tests, size_t count, char **arguments) {
     }
     /* Without this, the layers' synchronisation checks leave out all that shaders read and write. */
     setenv("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "true", false);
-    /* Their cache would let a shader that passed on Vulkan 1.2 pass on 1.1 unseen. */
-    if (chosen_target()->desc.forces_tier)
-        setenv("VK_KHRONOS_VALIDATION_CHECK_SHADERS_CACHING", "false", false);
+    ready_layers_for(chosen_target()->desc);
     if (getenv("TUSSOCK_TEST_KNOWN_SHADERS"))
         setenv("VK_KHRONOS_VALIDATION_CHECK_SHADERS", "false", false);
     if (arguments[1])

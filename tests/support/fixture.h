@@ -62,6 +62,9 @@ tuss_view *make_view(tuss_view_desc desc);
 /* The target's. */
 tuss_device_desc test_device_desc(void);
 
+/* Before a test opens a device of another tier than its target's. */
+void ready_layers_for(tuss_device_desc desc);
+
 /* Tier 3 tests only against the frustum, in one pass. */
 bool has_occlusion(void);
 

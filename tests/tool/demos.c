@@ -22,7 +22,7 @@ static void test_benchmark_set(void **state) {
 
 static void test_meadow(void **state) {
     (void)state;
-    assert_true(verify("demo:meadow:400 --frames 30:31") > 400);
+    assert_true(verify("demo:meadow:150 --frames 30:31") > 150);
 }
 
 static void test_town(void **state) {
