@@ -1,4 +1,5 @@
-/* A cache in memory, which spares a program's later renderers the work that its first has done. */
+/* A cache in memory, which spares a program's later renderers the work that its first has done. Programs share
+ * their entries through the folder $TUSSOCK_TEST_MESHES, if that is set. */
 #ifndef TESTS_SUPPORT_MEMORY_CACHE_H
 #define TESTS_SUPPORT_MEMORY_CACHE_H
 
