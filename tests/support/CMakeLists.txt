@@ -2,7 +2,7 @@
 add_library(test-support SHARED data.c fixture.c harness.c maths.c memory_cache.c scenery.c shapes.c stage.c target.c)
 target_include_directories(test-support PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(test-support PRIVATE _POSIX_C_SOURCE=200809L)
-target_link_libraries(test-support PUBLIC tussock PkgConfig::cmocka)
+target_link_libraries(test-support PUBLIC tussock PkgConfig::cmocka PRIVATE tussock-io)
 
 add_library(test-oracle STATIC oracle.c)
 target_link_libraries(test-oracle PUBLIC test-support embree)

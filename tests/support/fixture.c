@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <tussock/disk_cache.h>
 
 const Variant variants[] = {
     {"lists", TUSS_PATH_LISTS, TUSS_RASTER_AUTO},
@@ -28,6 +29,7 @@ static const Run *current_run;
 static tuss_device *devices[2];  /* by `has_small_bindings`; they last, since a software driver compiles slowly */
 static uint64_t leaked_bytes[2]; /* by earlier tests, which have failed for it */
 static ARRAY(tuss_view *) views;
+static tuss_disk_cache *shared_meshes;
 
 tuss_device_desc test_device_desc(void) {
     tuss_device_desc desc = chosen_target()->desc;
@@ -77,6 +79,13 @@ bool variant_runs(const Variant *variant) {
            (variant->path != TUSS_PATH_CLUSTERS || tuss_device_get_info(open_device(false))->has_clusters);
 }
 
+static tuss_cache open_cache(void) {
+    const char *folder = getenv("TUSSOCK_TEST_MESHES");
+    if (folder && !shared_meshes)
+        assert_ok(tuss_disk_cache_create(&(tuss_disk_cache_desc){.folder = folder}, &shared_meshes));
+    return folder ? tuss_disk_cache_get(shared_meshes) : memory_cache;
+}
+
 static void stage_close(void) {
     while (views.count > 0)
         tuss_view_destroy(views.data[--views.count]);
@@ -93,7 +102,7 @@ void stage_restart(StageDesc desc) {
     const tuss_renderer_desc renderer = {
         .path = stage.variant->path,
         .raster = stage.variant->raster,
-        .cache = memory_cache,
+        .cache = open_cache(),
         .data_outputs = !desc.color_only,
         .plain = desc.plain,
         .pyramid_limit = desc.pyramid_limit,
@@ -150,6 +159,7 @@ static bool close_devices(void) {
         tuss_device_destroy(devices[i]);
     ARRAY_FREE(NULL, views);
     memory_cache_clear();
+    tuss_disk_cache_destroy(shared_meshes);
     if (watch.live_blocks != 0)
         print_error("%ld blocks of the host's memory were not freed\n", (long)watch.live_blocks);
     return !report_complaints() && watch.live_blocks == 0;

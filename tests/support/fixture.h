@@ -3,6 +3,7 @@
  *
  *     TUSSOCK_TEST_TARGET         the kind of device, from target.c; default: the best
  *     TUSSOCK_TEST_VARIANTS       the names of the variants to run, with commas between them; default: all
+ *     TUSSOCK_TEST_MESHES         a folder through which programs share prepared meshes; default: none
  *     TUSSOCK_TEST_KNOWN_SHADERS  if set, the layers do not check shaders, unless their own variable says to
  *     TUSSOCK_TEST_NO_VALIDATION  if set, the validation layers are not needed */
 #ifndef TESTS_SUPPORT_FIXTURE_H

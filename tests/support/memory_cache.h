@@ -1,5 +1,4 @@
-/* A cache in memory, which spares a program's later renderers the work that its first has done. Programs share
- * their entries through the folder $TUSSOCK_TEST_MESHES, if that is set. */
+/* A cache in memory, which spares a program's later renderers the work that its first has done. */
 #ifndef TESTS_SUPPORT_MEMORY_CACHE_H
 #define TESTS_SUPPORT_MEMORY_CACHE_H
 
