@@ -88,7 +88,8 @@ typedef struct tuss_probe_sample {
     float darkness; /* the weight of sealed probes; with it, the weights sum to 1 */
 } tuss_probe_sample;
 
-/* Runs the shaders' functions on the CPU. `normal` has a length of 1. */
+/* Runs the shaders' blend on the CPU. On open ground they interpolate it, to within about 1%. `normal` has a length
+ * of 1. */
 TUSS_API tuss_probe_sample tuss_probes_sample(const tuss_probes *probes, const double position[3],
                                               const float normal[3]);
 

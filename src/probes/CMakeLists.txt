@@ -1,4 +1,4 @@
-target_sources(tussock PRIVATE bake.c exposure.c fit.c oven.c probes.c query.c survey.c)
+target_sources(tussock PRIVATE bake.c exposure.c fit.c ground_map.c oven.c probes.c query.c survey.c)
 
 tussock_library(tussock-probes-shaders)
 tussock_shader(tussock-probes-shaders probe_gather gather.comp PORTABLE)

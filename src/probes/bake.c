@@ -146,16 +146,31 @@ static tuss_result raise_sprouts(Bake *bake, const tuss_world_box *box, size_t *
     return TUSS_OK;
 }
 
+/* Around the sprouts, while they stand for columns. */
+static GridArea area_of_columns(const Bake *bake) {
+    uint32_t columns = bake->oven.probes->field.columns;
+    GridArea area = {UINT32_MAX, UINT32_MAX};
+    for (size_t i = 0; i < bake->sprouts.count; i++) {
+        uint32_t column = bake->sprouts.data[i].index % columns;
+        uint32_t row = bake->sprouts.data[i].index / columns;
+        area = (GridArea){MIN(area.first_column, column), MIN(area.first_row, row), MAX(area.end_column, column + 1),
+                          MAX(area.end_row, row + 1)};
+    }
+    return area;
+}
+
 static tuss_result run_bake(Bake *bake, const tuss_world_box *box) {
     tuss_probes *probes = bake->oven.probes;
     size_t end;
     TRY(survey_columns(bake, box));
+    GridArea area = area_of_columns(bake);
     TRY(raise_sprouts(bake, box, &end));
     bake->oven.total = bake->sprouts.count * (PUSH_DIRECTIONS + probes->desc.directions);
     TRY(for_each_tile(bake, bake_tile));
     for (const Sprout *sprout = bake->sprouts.data; end > 0; sprout++, end--)
         memcpy(gpu_table_edit(&probes->table, PROBES_AT + (size_t)sprout->index * PROBE_VECTORS, PROBE_VECTORS),
                &sprout->probe, sizeof sprout->probe);
+    ground_map_update(probes, area);
     if (bake->oven.total > 0)
         host_progress(&probes->renderer->device->host, "baking probes", bake->oven.total, bake->oven.total);
     return TUSS_OK;

@@ -166,7 +166,7 @@ static tuss_result fill_table(tuss_probes *probes) {
     field->bins_at = PROBES_AT + probes->count * PROBE_VECTORS;
     uint32_t entries_at = field->bins_at + field->bin_columns * field->bin_rows;
     TRY(gpu_table_reserve(device, table, entries_at));
-    memcpy(gpu_table_append(table, entries_at), field, sizeof *field);
+    gpu_table_append(table, entries_at);
     visit_bins(probes);
     uint32_t end = entries_at;
     for (ProbeRange *bin = (ProbeRange *)table->records + field->bins_at;
@@ -175,8 +175,14 @@ static tuss_result fill_table(tuss_probes *probes) {
         *bin = (ProbeRange){end};
         end += count;
     }
+    uint32_t map_vectors = field->columns * field->rows * PACKED_LIGHT_VECTORS;
+    if (map_vectors > 0 && (end + map_vectors) * sizeof(float4) <= device->limits.binding_bytes) {
+        field->ground_map_at = end;
+        end += map_vectors;
+    }
     TRY(gpu_table_reserve(device, table, end));
     gpu_table_append(table, end - entries_at);
+    memcpy(table->records, field, sizeof *field);
     visit_bins(probes);
     return TUSS_OK;
 }

@@ -92,6 +92,16 @@ uint32_t exposure_taps(uint32_t directions);
 /* Leaves SUM_VECTORS for each of its probes in the oven's vectors. */
 tuss_result expose_tile(Oven *oven, const Tile *tile, uint32_t directions);
 
+/* ground_map.c */
+
+/* Of the grid's columns and rows. */
+typedef struct GridArea {
+    uint32_t first_column, first_row, end_column, end_row;
+} GridArea;
+
+/* Brings the map up to date, after the probes of an area have changed. */
+void ground_map_update(tuss_probes *probes, GridArea changed);
+
 /* bake.c */
 
 /* Finds how many layers the grid needs, before there is a table. */

@@ -60,7 +60,7 @@ tuss_probe_sample tuss_probes_sample(const tuss_probes *probes, const double pos
     if (!isfinite(length3(point) + length3(load_float3(normal))))
         return sample;
     ProbeSearch search = probe_search(probes->table.records, probes->field, point, load_float3(normal));
-    ProbeLight light = probes_blend(probes->table.records, probes->field, search, true);
+    ProbeLight light = probes_blend(probes->table.records, probes->field, search);
     sample.share = light.share;
     store_harmonics(light.sky, sample.sky, 1);
     list_weights(probes, search, &sample);

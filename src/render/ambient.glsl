@@ -67,7 +67,7 @@ vec3 probe_response(Lighting lighting, ProbeLight probes, Harmonics kernel) {
 AmbientLight under_probes(AmbientLight open, Lighting lighting, View view, vec3 position, vec3 facing, vec3 normal) {
     if ((VARIANT & LIGHT_HAS_PROBES) == 0u)
         return open;
-    ProbeLight probes = has_given_probes ? given_probes : blend_probes(view, position, facing, true);
+    ProbeLight probes = has_given_probes ? given_probes : blend_probes(view, position, facing);
     if (probes.share <= 0.0)
         return open;
     vec3 matte = mix(open.matte, max(probe_response(lighting, probes, harmonics_matte(normal)), 0.0), probes.share);

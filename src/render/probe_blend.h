@@ -207,12 +207,25 @@ FUNCTION ProbeLight probes_mix(ProbeSum seeing, ProbeSum near) {
     return light;
 }
 
-FUNCTION ProbeLight probes_blend(PROBE_TABLE table, ProbeField field, ProbeSearch search, bool tests_visibility) {
-    ProbeSum seeing = probes_sum(table, field, search, tests_visibility);
+FUNCTION ProbeLight probes_blend(PROBE_TABLE table, ProbeField field, ProbeSearch search) {
+    ProbeSum seeing = probes_sum(table, field, search, true);
     ProbeSum near = seeing;
     if (seeing.weight < SURE_PROBE_WEIGHT && seeing.reach > 0.0f)
         near = probes_sum(table, field, search, false);
     return probes_mix(seeing, near);
+}
+
+FUNCTION PackedLight pack_light(ProbeLight light, float ground, float depth) {
+    PackedLight record;
+    record.sky_0 = pack_halves(light.sky.low.x, light.sky.low.y);
+    record.sky_1 = pack_halves(light.sky.low.z, light.sky.low.w);
+    record.sky_2 = pack_halves(light.sky.high.x, light.sky.high.y);
+    record.sky_3 = pack_halves(light.sky.high.z, light.sky.high.w);
+    record.last_and_red = pack_halves(light.sky.last, light.ground_color.x);
+    record.green_and_blue = pack_halves(light.ground_color.y, light.ground_color.z);
+    record.share_and_depth = pack_halves(light.share, depth);
+    record.ground = ground;
+    return record;
 }
 
 #endif

@@ -110,18 +110,6 @@ RECORD(MaskPlanes) {
 #define FLOOR_TILE 32u /* no less than TILE_PIXELS */
 #define FLOOR_UNUSED_BITS 0xffffu
 
-/* A ProbeLight. Each word holds two half floats. */
-RECORD(InstanceLight) {
-    uint sky_0;
-    uint sky_1;
-    uint sky_2;
-    uint sky_3;
-    float sky_last;
-    uint ground_red_and_green;
-    float ground_blue;
-    float share;
-};
-
 /* A count of work, after the dispatch over it. */
 RECORD(WorkCount) {
     uint groups_x;
@@ -171,7 +159,7 @@ RECORD(ClusterParameters) {
     uint large_size;    /* in bytes */
     uint overdraw_low;  /* the address of a word for each pixel, or 0 if overdraw is not counted */
     uint overdraw_high;
-    uint instance_lights_low; /* with LIGHT_PROBES_ARE_GIVEN, the address of an InstanceLight for each visible */
+    uint instance_lights_low; /* with LIGHT_PROBES_ARE_GIVEN, the address of a PackedLight for each visible */
     uint instance_lights_high;
     uint floors_low; /* the address of a word for each tile of the cascades */
     uint floors_high;

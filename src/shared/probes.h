@@ -1,13 +1,14 @@
-/* The table of light probes, which is read in vectors of 16 bytes: a ProbeField, the probes, and the bins in which
- * those that were placed by hand are found. Positions are in metres from the field's origin. */
+/* The table of light probes, which is read in vectors of 16 bytes: a ProbeField, the probes, the bins in which
+ * those that were placed by hand are found, and the ground map. Positions are in metres from the field's origin. */
 #ifndef SHARED_PROBES_H
 #define SHARED_PROBES_H
 
 #include "shared/harmonics.h"
 #include "shared/instance.h"
 
-#define PROBES_AT 4u
+#define PROBES_AT 8u
 #define PROBE_VECTORS 4u
+#define PACKED_LIGHT_VECTORS 2u
 
 /* A probe of the grid counts within this many spacings, which are the three nearest columns and rows. */
 #define PROBE_RADIUS 1.5f
@@ -35,6 +36,32 @@ RECORD(ProbeField) {
     float bins_z;
     float bin_side;
     uint bins_at;
+
+    uint ground_map_at; /* or 0 */
+    uint unused_0;
+    uint unused_1;
+    uint unused_2;
+};
+
+/* The ground map has the grid's blend at the foot of each column. Where that changes slowly, it is interpolated for the
+ * points that are up to this many spacings above the ground, and whose normals have at least this y. */
+#define GROUND_MAP_HEIGHT 0.06f
+#define GROUND_MAP_NORMAL_Y 0.866f
+
+/* A blend that was made beforehand. Each word holds two half floats. */
+RECORD(PackedLight) {
+    uint sky_0;
+    uint sky_1;
+    uint sky_2;
+    uint sky_3;
+
+    uint last_and_red; /* of the sky's coefficients, and of the ground's colour */
+    uint green_and_blue;
+
+    /* In the ground map, the cell that starts here serves down to this many spacings below the ground, or with 0 not at
+     * all. */
+    uint share_and_depth;
+    float ground; /* its y */
 };
 
 /* A bin is a range of the vectors after the bins. Each of those is an entry, whose `first` is a probe's index. */

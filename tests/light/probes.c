@@ -168,14 +168,16 @@ static void a_line_across_cells_has_no_step(void) {
     assert_near(ends[1], 1, 0.01);
 }
 
-/* Level and grey, and 128 m a side. The renderer destroys it. */
-static tuss_terrain *make_terrain(void) {
+/* Grey, 128 m a side, and with hills so many metres high. The renderer destroys it. */
+static tuss_terrain *make_terrain(double hills) {
     enum { SAMPLES = 129 };
+    float *heights = scratch(SAMPLES, SAMPLES * sizeof(float));
+    for (int row = 0; row < SAMPLES; row++)
+        for (int column = 0; column < SAMPLES; column++)
+            heights[row * SAMPLES + column] = (float)(hills * sin(column / 9.0) * sin(row / 7.0));
     const tuss_terrain_layer grey = {.color = {GREY, GREY, GREY}};
-    const tuss_terrain_desc desc = {{scratch(SAMPLES, SAMPLES * sizeof(float)), TUSS_HEIGHT_FLOAT, SAMPLES, SAMPLES},
-                                    {-64, 0, -64},
-                                    .layers = &grey,
-                                    .layer_count = 1};
+    const tuss_terrain_desc desc = {
+        {heights, TUSS_HEIGHT_FLOAT, SAMPLES, SAMPLES}, {-64, 0, -64}, .layers = &grey, .layer_count = 1};
     tuss_terrain *terrain;
     assert_ok(tuss_terrain_create(stage.renderer, &desc, &terrain));
     return terrain;
@@ -183,12 +185,49 @@ static tuss_terrain *make_terrain(void) {
 
 static void a_slope_has_no_bands(void) {
     add_white_sky();
-    assert_slope_has_no_bands(make_terrain());
+    assert_slope_has_no_bands(make_terrain(0));
 }
 
 static void a_cliff_edge_has_no_jump(void) {
     add_white_sky();
-    assert_cliff_edge_has_no_jump(make_terrain());
+    assert_cliff_edge_has_no_jump(make_terrain(0));
+}
+
+/* Hills with a hut, and a roof that comes after the first bake. Near a placed probe the ground map is never read, so
+ * one that is too high to count turns it off. */
+static Picture look_at_hills(bool has_map, tuss_probe *middle) {
+    stage_restart((StageDesc){0});
+    make_sky((tuss_sky_desc){paint_panorama(32, brighter_in_the_east), .haze_distance = INFINITY});
+    tuss_model box = make_model(shape_box(1), grey_material());
+    add(box, stretched(vector(-13, 0, -9), vector(2.5, 4, 3)), 1);
+    const tuss_placed_probe high = {{0, 9000, 0}, 50};
+    tuss_probes *probes = make_probes((tuss_probes_desc){square_around(24), .layers = 2, .terrain = make_terrain(2),
+                                                         .placed = &high, .placed_count = !has_map});
+    tuss_view *view = make_view((tuss_view_desc){96, 96});
+    look_at(view, vector(0, 45, 25), vector(0, 0, 0));
+    draw(view);
+    tuss_instance roof = add(box, stretched(vector(11, 4, 9), vector(5, 0.1, 5)), 2);
+    assert_ok(tuss_probes_bake(probes, &(tuss_world_box){{7, 0, 7}, {13, 0, 13}}));
+    take_away(roof);
+    *middle = probe_at(probes, tuss_probes_get_info(probes).count / 2 & ~1u);
+    draw(view);
+    return take_picture(view);
+}
+
+static void the_ground_map_changes_no_pixel_by_over_a_level(void) {
+    tuss_probe middles[2];
+    Picture exact = look_at_hills(false, &middles[0]);
+    Picture mapped = look_at_hills(true, &middles[1]);
+    assert_memory_equal(middles[0].sky, middles[1].sky, sizeof middles[0].sky);
+    size_t changed = 0;
+    for (size_t i = 0; i < exact.size; i++) {
+        set_context("pixel %zu", i);
+        for (int channel = 0; channel < 3; channel++)
+            assert_near(mapped.colors[i][channel], exact.colors[i][channel], 1);
+        changed += mapped.colors[i][1] != exact.colors[i][1];
+    }
+    print_message("%zu of %zu pixels changed\n", changed, exact.size);
+    assert_between(changed, 20, INFINITY);
 }
 
 /* A crown of leaves 10 m wide, from 3 to 9 m up. */
@@ -330,6 +369,7 @@ int main(int count, char **arguments) {
         ONCE(a_line_across_cells_has_no_step),
         ONCE(a_slope_has_no_bands),
         ONCE(a_cliff_edge_has_no_jump),
+        EACH_VARIANT(the_ground_map_changes_no_pixel_by_over_a_level),
         EACH_VARIANT(a_tree_shades_a_shrub_and_leaves_no_blotch),
         ONCE(other_layers_are_not_seen),
         ONCE(a_region_is_baked_again_alone),

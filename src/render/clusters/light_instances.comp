@@ -17,7 +17,7 @@ void main() {
         ProbeLight light = ProbeLight(harmonics_constant(0.0), vec3(0.0), -1.0);
         if (effect_at(cluster_model_of(visible).effect).is_fine != 0u && field.layers > 0u &&
             sphere.w <= SMALL_RADIUS * field.spacing)
-            light = blend_probes(view_at(visible.view), sphere.xyz, vec3(0.0, 1.0, 0.0), true);
-        put_instance_light(parameters.first_visible + i, light);
+            light = blend_probes(view_at(visible.view), sphere.xyz, vec3(0.0, 1.0, 0.0));
+        instance_light(parameters.first_visible + i).value = pack_light(light, 0.0, 0.0);
     }
 }

@@ -1,6 +1,8 @@
 /* Turns the visibility buffer into images: shading, and then antialiasing from each view's history. */
 #include "render/clusters/clusters.h"
 
+#include "shared/probes.h"
+
 #include <string.h>
 
 extern const GpuShader shader_light_instances, shader_shade, shader_resolve;
@@ -172,7 +174,7 @@ static bool has_fine_effect(const tuss_renderer *renderer) {
 static tuss_result light_instances(tuss_renderer *renderer, GpuArguments *shading) {
     Clusters *clusters = (Clusters *)renderer->half;
     Workspace *work = workspace_of(renderer, &renderer->canvas);
-    uint64_t size = renderer->canvas.culler.visible_capacity * sizeof(InstanceLight);
+    uint64_t size = renderer->canvas.culler.visible_capacity * sizeof(PackedLight);
     TRY(gpu_buffer_reserve(renderer->device, &clusters->instance_lights, GPU_ACCOUNT_LISTS, size, 0.25, 0));
     TRY(ARRAY_PUSH(&renderer->device->host, work->addressed, (GpuBinding){GPU_WRITE, clusters->instance_lights}));
     gpu_split_address(clusters->instance_lights, &work->parameters.instance_lights_low,

@@ -75,7 +75,7 @@ void main() {
         point.color.rgb *= unpack_tint(drawn.visible.tint);
         Surface surface = surface_of(drawn.visible, view, draw.material, point);
         if ((VARIANT & LIGHT_PROBES_ARE_GIVEN) != 0u) {
-            given_probes = instance_light(draw.visible);
+            given_probes = unpack_light(instance_light(draw.visible).value);
             has_given_probes = given_probes.share >= 0.0;
         }
         color = shade(view, material_at(draw.material), surface, point.position, drawn.visible.model_and_flags);

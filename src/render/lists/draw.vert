@@ -43,7 +43,7 @@ void main() {
     emit_vertex(visible_at(item.visible), item, vertex);
 #ifndef SHADOW
     if ((VARIANT & LIGHT_PROBES_ARE_GIVEN) != 0u) {
-        ProbeLight probes = blend_probes(view_at(parameters.view), world_position, safe_normalize(world_normal), true);
+        ProbeLight probes = blend_probes(view_at(parameters.view), world_position, safe_normalize(world_normal));
         probe_sky_low = probes.sky.low;
         probe_sky_high = probes.sky.high;
         probe_ground_color = probes.ground_color;
