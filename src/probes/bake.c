@@ -3,15 +3,12 @@
 #include "probes/fit.h"
 #include "probes/probes.h"
 
-#include <string.h>
-
 enum { PUSH_DIRECTIONS = 64, MOST_LAYERS_BY_DEFAULT = 8 };
 
 typedef struct Bake {
     Oven oven;
     ARRAY(Sprout) sprouts;
     float tallest;
-    bool counts_layers;
 } Bake;
 
 typedef tuss_result TileWork(Bake *bake, Tile tile);
@@ -75,7 +72,7 @@ static tuss_result for_each_tile(Bake *bake, TileWork *work) {
 }
 
 static tuss_result survey(Bake *bake, Tile tile) {
-    return survey_ground(&bake->oven, &tile, bake->counts_layers ? &bake->tallest : NULL);
+    return survey_ground(&bake->oven, &tile, &bake->tallest);
 }
 
 static tuss_result bake_tile(Bake *bake, Tile tile) {
@@ -84,11 +81,12 @@ static tuss_result bake_tile(Bake *bake, Tile tile) {
     TRY(survey_colors(oven, &tile));
     TRY(expose_tile(oven, &tile, PUSH_DIRECTIONS));
     for (size_t i = 0; i < tile.count; i++)
-        fit_push(&tile.sprouts[i].probe, oven->vectors.data + i * SUM_VECTORS, PUSH_DIRECTIONS,
-                 exposure_taps(PUSH_DIRECTIONS));
+        tile.sprouts[i].way_out = fit_push(&tile.sprouts[i].probe, oven->vectors.data + i * SUM_VECTORS,
+                                           PUSH_DIRECTIONS, exposure_taps(PUSH_DIRECTIONS));
     TRY(expose_tile(oven, &tile, directions));
     for (size_t i = 0; i < tile.count; i++)
-        fit_finish(&tile.sprouts[i].probe, oven->vectors.data + i * SUM_VECTORS, directions, exposure_taps(directions));
+        fit_finish(&tile.sprouts[i].probe, tile.sprouts[i].way_out, oven->vectors.data + i * SUM_VECTORS, directions,
+                   exposure_taps(directions));
     return TUSS_OK;
 }
 
@@ -159,6 +157,14 @@ static GridArea area_of_columns(const Bake *bake) {
     return area;
 }
 
+static void store(tuss_probes *probes, const Sprout *sprout) {
+    const ProbeField *field = &probes->field;
+    *(Probe *)gpu_table_edit(&probes->table, PROBES_AT + (size_t)sprout->index * PROBE_VECTORS, PROBE_VECTORS) =
+        sprout->probe;
+    if (field->roofs_at > 0 && sprout->index < probes->grid_count)
+        *(Roofs *)gpu_table_edit(&probes->table, field->roofs_at + sprout->index / field->layers, 1) = sprout->roofs;
+}
+
 static tuss_result run_bake(Bake *bake, const tuss_world_box *box) {
     tuss_probes *probes = bake->oven.probes;
     size_t end;
@@ -167,9 +173,8 @@ static tuss_result run_bake(Bake *bake, const tuss_world_box *box) {
     TRY(raise_sprouts(bake, box, &end));
     bake->oven.total = bake->sprouts.count * (PUSH_DIRECTIONS + probes->desc.directions);
     TRY(for_each_tile(bake, bake_tile));
-    for (const Sprout *sprout = bake->sprouts.data; end > 0; sprout++, end--)
-        memcpy(gpu_table_edit(&probes->table, PROBES_AT + (size_t)sprout->index * PROBE_VECTORS, PROBE_VECTORS),
-               &sprout->probe, sizeof sprout->probe);
+    for (size_t i = 0; i < end; i++)
+        store(probes, &bake->sprouts.data[i]);
     ground_map_update(probes, area);
     if (bake->oven.total > 0)
         host_progress(&probes->renderer->device->host, "baking probes", bake->oven.total, bake->oven.total);
@@ -192,12 +197,12 @@ tuss_result bake_box(tuss_probes *probes, const tuss_world_box *box) {
     return finish(&bake, run_bake(&bake, box));
 }
 
-/* The top layer is no more than half a spacing under the tallest thing. */
+/* The top layer is above the tallest thing, whose roof would otherwise count as the inside of its walls. */
 tuss_result bake_count_layers(tuss_probes *probes, uint32_t *layers) {
-    Bake bake = {.counts_layers = true};
+    Bake bake = {0};
     oven_open(&bake.oven, probes);
     TRY(finish(&bake, survey_columns(&bake, NULL)));
     float above = (bake.tallest - probes->field.height) / probes->field.spacing;
-    *layers = 1 + (uint32_t)clamped(ceilf(above - 0.5f), 0, MOST_LAYERS_BY_DEFAULT - 1);
+    *layers = 1 + (uint32_t)clamped(ceilf(above), 0, MOST_LAYERS_BY_DEFAULT - 1);
     return TUSS_OK;
 }

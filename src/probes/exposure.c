@@ -39,14 +39,17 @@ static float3 direction_of(uint32_t number, uint32_t count) {
     return make3((float)(level * cos(GOLDEN_ANGLE * number)), (float)y, (float)(level * sin(GOLDEN_ANGLE * number)));
 }
 
-/* A view's rows are level, so it needs less than the whole of its square. */
+/* A view's rows run along that side of the tile which looks the longer. That takes a quarter fewer texels than level
+ * rows. */
 static Glance glance_from(const Tile *tile, float3 toward) {
-    float level = hypotf(toward.x, toward.z);
-    float3 across = make3(toward.z / level, 0, toward.x / level);
-    float3 down = make3(toward.x / level * toward.y, level, toward.z / level * toward.y);
+    float3 side = fabsf(toward.x) < fabsf(toward.z) ? make3(1, 0, 0) : make3(0, 0, 1);
+    float3 down = cross3(side, toward);
+    down = scale3(down, 1 / length3(down));
+    float3 across = cross3(toward, down);
     double most = exposure_map_side(tile);
     return (Glance){tile->center,
                     toward,
+                    across,
                     (uint32_t)MIN(side_for(tile, dot3(abs3(across), tile->extent)), most),
                     (uint32_t)MIN(side_for(tile, dot3(abs3(down), tile->extent)), most),
                     tile->texel,

@@ -47,17 +47,20 @@ static float open_share(const float4 *sums, uint32_t directions) {
 }
 
 /* The maps show only the outside of things, so a probe that sees no sky may as well be in a room as in a wall. Either
- * way it is of more use outside. One that is barely inside sees some sky, past the edges of its texels. */
-void fit_push(Probe *probe, const float4 *sums, uint32_t directions, uint32_t taps) {
+ * way it is of more use outside. One that is barely inside sees some sky, past the edges of its texels, and on a corner
+ * much of it. */
+float3 fit_push(Probe *probe, const float4 *sums, uint32_t directions, uint32_t taps) {
     Plane planes[SURFACE_AXES];
     find_planes(sums, directions * taps, planes);
     float open = open_share(sums, directions);
-    float depth = open == 0 ? LONGEST_PUSH - CLEARANCE : open < 0.35f ? PROBE_TEXEL : 0;
+    float depth = open == 0 ? LONGEST_PUSH - CLEARANCE : open < 0.35f ? PROBE_TEXEL : 0.4f * PROBE_TEXEL;
     float3 push = {0};
+    float3 way_out = {0};
     for (const Plane *plane = planes; plane < planes + SURFACE_AXES; plane++) {
         if (plane->is_back && plane->distance < depth) {
             push = sub3(push, scale3(plane->normal, plane->distance + CLEARANCE));
             probe->flags |= PROBE_WAS_SEALED;
+            way_out = scale3(plane->normal, -1);
             depth = 0;
         } else if (!plane->is_back && plane->distance < CLEARANCE) {
             push = add3(push, scale3(plane->normal, CLEARANCE - plane->distance));
@@ -65,6 +68,7 @@ void fit_push(Probe *probe, const float4 *sums, uint32_t directions, uint32_t ta
     }
     float shortening = LONGEST_PUSH / larger(length3(push), LONGEST_PUSH);
     probe->place = add4(probe->place, extend(scale3(push, probe->place.w * shortening), 0));
+    return way_out;
 }
 
 static uint32_t pack_pair(float first, float second) {
@@ -79,7 +83,19 @@ static uint32_t pack_plane(Plane plane) {
            (uint32_t)(plane.distance / PROBE_REACH * 255 + 0.5f) << 24;
 }
 
-void fit_finish(Probe *probe, const float4 *sums, uint32_t directions, uint32_t taps) {
+/* The others keep their order. */
+static void put_way_out_first(Plane planes[SURFACE_AXES], float3 way_out) {
+    for (size_t i = 0; i < SURFACE_AXES; i++) {
+        Plane plane = planes[i];
+        if (plane.distance <= PROBE_REACH && dot3(plane.normal, way_out) > 0.8f) {
+            memmove(planes + 1, planes, i * sizeof *planes);
+            planes[0] = plane;
+            return;
+        }
+    }
+}
+
+void fit_finish(Probe *probe, float3 way_out, const float4 *sums, uint32_t directions, uint32_t taps) {
     float solid_angle = 6.2831853f / (float)directions;
     float4 low = scale4(sums[0], solid_angle);
     float4 high = scale4(sums[1], solid_angle);
@@ -92,6 +108,7 @@ void fit_finish(Probe *probe, const float4 *sums, uint32_t directions, uint32_t 
 
     Plane planes[SURFACE_AXES];
     find_planes(sums, directions * taps, planes);
+    put_way_out_first(planes, way_out);
     probe->plane_0 = pack_plane(planes[0]);
     probe->plane_1 = pack_plane(planes[1]);
     probe->plane_2 = pack_plane(planes[2]);

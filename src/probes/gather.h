@@ -7,6 +7,9 @@
 
 #include "shared/probes.h"
 
+/* The side of a texel of the maps, in a probe's radii. */
+#define PROBE_TEXEL (1.0f / 12.0f)
+
 /* A surface is sorted by the axis along which it faces the probe, and by whether that is its open side or its back. */
 #define SURFACE_AXES 6u
 #define SURFACE_KINDS (2u * SURFACE_AXES)
@@ -50,17 +53,20 @@ FUNCTION uint axis_of(float3 normal) {
     return size.x > size.z ? (normal.x > 0.0f ? 2u : 3u) : (normal.z > 0.0f ? 4u : 5u);
 }
 
-/* `offset` leads from the probe to the surface, in its radii. Surfaces count more the nearer they are, and not at all
- * if they lie off to the side, where their plane would cut through open air. */
+/* `offset` leads from the probe to the surface, in its radii. Nearer surfaces count far more, or the corner of a roof
+ * would be averaged with the ground below. Those that lie off to the side do not count, since their plane would cut
+ * through open air; but a surface's rim is never flat in a map, so one that faces the probe may begin that much nearer.
+ */
 FUNCTION void add_surface(GATHER_SUMS first, float3 offset, float3 normal) {
     float squared = dot3(offset, offset);
     float ahead = -dot3(normal, offset);
-    if (squared > PROBE_REACH * PROBE_REACH || ahead * ahead < 0.2f * squared - 0.01f)
+    float to_rim = larger(sqrtf(squared) - (ahead > 0.0f ? 2.0f * PROBE_TEXEL : 0.0f), 0.0f);
+    if (squared > PROBE_REACH * PROBE_REACH || ahead * ahead < 0.2f * to_rim * to_rim - 0.01f)
         return;
     float4 plane = scale4(extend(normal, ahead), ahead < 0.0f ? -1.0f : 1.0f);
     uint kind = axis_of(xyz(plane)) + (ahead < 0.0f ? SURFACE_AXES : 0u);
-    float nearness = 1.0f / (squared + 0.02f);
-    SUM(first, SUM_PLANES_AT + kind) = add4(SUM(first, SUM_PLANES_AT + kind), scale4(plane, nearness * nearness));
+    float nearness = exp2f(-8.0f * log2f(squared + 0.02f));
+    SUM(first, SUM_PLANES_AT + kind) = add4(SUM(first, SUM_PLANES_AT + kind), scale4(plane, nearness));
     float4 one = make4(kind % 4u == 0u ? 1.0f : 0.0f, kind % 4u == 1u ? 1.0f : 0.0f, kind % 4u == 2u ? 1.0f : 0.0f,
                        kind % 4u == 3u ? 1.0f : 0.0f);
     SUM(first, SUM_COUNTS_AT + kind / 4u) = add4(SUM(first, SUM_COUNTS_AT + kind / 4u), one);

@@ -3,6 +3,8 @@
 
 #include "base/transform.h"
 
+#include <string.h>
+
 enum { IMAGE_SIDE = 4096 };
 
 /* How far toward the sky what hides it is found, in metres. */
@@ -47,7 +49,11 @@ tuss_result oven_aim(Oven *oven, size_t view, Glance glance, SkyMap *map) {
         .casters_only = !glance.shows_all,
     };
     tuss_camera *camera = &desc.camera;
-    tuss_camera_look_at(camera, (double[]){glance.toward.x, glance.toward.y, glance.toward.z}, (double[]){0, 0, 0});
+    const float3 axes[] = {glance.across, cross3(glance.toward, glance.across), glance.toward};
+    const double world_from_view[16] = {axes[0].x, axes[0].y, axes[0].z, 0, axes[1].x, axes[1].y, axes[1].z, 0,
+                                        axes[2].x, axes[2].y, axes[2].z, 0, 0,         0,         0,         1};
+    tuss_transform turn = tuss_transform_from_matrix(world_from_view);
+    memcpy(camera->rotation, turn.rotation, sizeof turn.rotation);
     camera->position[0] = probes->origin[0] + glance.center.x;
     camera->position[1] = probes->origin[1] + glance.center.y;
     camera->position[2] = probes->origin[2] + glance.center.z;

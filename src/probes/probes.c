@@ -159,6 +159,16 @@ static void visit_bins(tuss_probes *probes) {
     }
 }
 
+/* Returns where a map with so many vectors a column starts, or 0 if the device could not bind it. */
+static uint32_t add_map(const tuss_probes *probes, uint32_t vectors, uint32_t *end) {
+    uint32_t start = ROUND_UP(*end, vectors);
+    uint32_t size = probes->field.columns * probes->field.rows * vectors;
+    if (size == 0 || (start + size) * sizeof(float4) > probes->renderer->device->limits.binding_bytes)
+        return 0;
+    *end = start + size;
+    return start;
+}
+
 static tuss_result fill_table(tuss_probes *probes) {
     tuss_device *device = probes->renderer->device;
     GpuTable *table = &probes->table;
@@ -175,11 +185,8 @@ static tuss_result fill_table(tuss_probes *probes) {
         *bin = (ProbeRange){end};
         end += count;
     }
-    uint32_t map_vectors = field->columns * field->rows * PACKED_LIGHT_VECTORS;
-    if (map_vectors > 0 && (end + map_vectors) * sizeof(float4) <= device->limits.binding_bytes) {
-        field->ground_map_at = end;
-        end += map_vectors;
-    }
+    field->roofs_at = add_map(probes, 1, &end);
+    field->ground_map_at = add_map(probes, PACKED_LIGHT_VECTORS, &end);
     TRY(gpu_table_reserve(device, table, end));
     gpu_table_append(table, end - entries_at);
     memcpy(table->records, field, sizeof *field);

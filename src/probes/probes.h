@@ -30,6 +30,8 @@ static inline const Probe *probes_at(const tuss_probes *probes, uint32_t index) 
 typedef struct Sprout {
     Probe probe;
     uint32_t index;
+    Roofs roofs;    /* of its column */
+    float3 way_out; /* from fit_push */
 } Sprout;
 
 /* Probes that are near enough to share their maps. */
@@ -64,6 +66,7 @@ void oven_close(Oven *oven);
  * toward that direction. */
 typedef struct Glance {
     float3 center, toward;
+    float3 across; /* along its rows: a unit vector, at right angles to `toward` */
     uint32_t width, height;
     float texel, behind;
     bool shows_all; /* and not only what casts shadows, which the ground need not */
@@ -78,7 +81,8 @@ tuss_result oven_read_depths(Oven *oven, const float **depths);
 
 /* survey.c: both look straight down or up at a tile. */
 
-/* Sets the ground of each probe, which stands for its column, and raises `tallest` to what stands on that. */
+/* Sets the ground and the roofs of each sprout, which stands for its column, and raises `tallest` to what stands there.
+ */
 tuss_result survey_ground(Oven *oven, const Tile *tile, float *tallest);
 tuss_result survey_colors(Oven *oven, const Tile *tile);
 

@@ -3,21 +3,20 @@
 
 #include "shared/packing.h"
 
-/* Texels to each side of a probe. Heights have four to its radius and colours two, so both span a column. */
+/* Texels to each side of a probe. Either reach spans a column. */
 enum { HEIGHT_REACH = 2, COLOR_REACH = 1 };
 
-/* Which way is up in such a view is the camera's affair, so it is square. */
 static Glance glance_at(const Oven *oven, const Tile *tile, float up, float texel) {
     const tuss_world_box *box = &oven->probes->desc.box;
     float3 center =
         make3(tile->center.x, (float)((box->min[1] + box->max[1]) / 2 - oven->probes->origin[1]), tile->center.z);
     uint32_t side = 2 * ((uint32_t)(larger(tile->extent.x, tile->extent.z) / texel) + HEIGHT_REACH + 2);
-    return (Glance){center, make3(0, up, 0), side, side, texel, (float)(box->max[1] - box->min[1]) / 2 + tile->radius,
-                    true};
+    float behind = (float)(box->max[1] - box->min[1]) / 2 + tile->radius;
+    return (Glance){center, make3(0, up, 0), make3(1, 0, 0), side, side, texel, behind, true};
 }
 
-static size_t texel_under(const Probe *probe, Glance glance, SkyMap map) {
-    float3 offset = make3(probe->place.x - glance.center.x, 0, probe->place.z - glance.center.z);
+static size_t texel_under(float4 point, Glance glance, SkyMap map) {
+    float3 offset = make3(point.x - glance.center.x, 0, point.z - glance.center.z);
     float3 place = map_place(map, glance.texel, offset);
     return (size_t)place.y * glance.width + (size_t)place.x;
 }
@@ -60,11 +59,30 @@ static tuss_result find_lowest_surface(Oven *oven, const Tile *tile) {
     const float *depths;
     TRY(look(oven, glance, &map, &depths));
     for (Sprout *sprout = tile->sprouts; sprout < tile->sprouts + tile->count; sprout++) {
-        const float *under = depths + texel_under(&sprout->probe, glance, map);
+        const float *under = depths + texel_under(sprout->probe.place, glance, map);
         float y = nearest_y(under, glance, map, *under > 0 ? 0 : HEIGHT_REACH);
         sprout->probe.ground = isnan(y) ? NO_GROUND : y;
     }
     return TUSS_OK;
+}
+
+/* A square is two texels wide, and takes those on its edges too. Returns the greatest height, in metres. */
+static float measure_roofs(Sprout *sprout, Glance glance, SkyMap map, const float *depths) {
+    const float side = 2 * glance.texel;
+    uint32_t rows[ROOF_SQUARES] = {0};
+    float tallest = 0;
+    for (uint32_t row = 0; row < ROOF_SQUARES; row++)
+        for (uint32_t column = 0; column < ROOF_SQUARES; column++) {
+            float4 middle =
+                add4(sprout->probe.place, scale4(make4((float)column - 1.5f, 0, (float)row - 1.5f, 0), side));
+            float y = nearest_y(depths + texel_under(middle, glance, map), glance, map, 1);
+            float height = fmaxf(y - sprout->probe.ground, 0);
+            rows[row] |= (uint32_t)fminf(ceilf(height / (ROOF_SQUARES * side) * ROOF_STEPS), TALLEST_ROOF)
+                         << 8 * column;
+            tallest = fmaxf(tallest, height);
+        }
+    sprout->roofs = (Roofs){rows[0], rows[1], rows[2], rows[3]};
+    return tallest;
 }
 
 tuss_result survey_ground(Oven *oven, const Tile *tile, float *tallest) {
@@ -76,17 +94,13 @@ tuss_result survey_ground(Oven *oven, const Tile *tile, float *tallest) {
         for (Sprout *sprout = tile->sprouts; sprout < end; sprout++)
             sprout->probe.ground = probes->desc.is_level ? (float)(probes->desc.box.min[1] - probes->origin[1])
                                                          : terrain_ground(probes, &sprout->probe);
-    if (!tallest)
-        return TUSS_OK;
 
-    Glance glance = glance_at(oven, tile, 1, tile->radius / 6);
+    Glance glance = glance_at(oven, tile, 1, probes->desc.spacing / (2 * ROOF_SQUARES));
     SkyMap map;
     const float *depths;
     TRY(look(oven, glance, &map, &depths));
-    for (const Sprout *sprout = tile->sprouts; sprout < end; sprout++)
-        *tallest =
-            fmaxf(*tallest, nearest_y(depths + texel_under(&sprout->probe, glance, map), glance, map, HEIGHT_REACH) -
-                                sprout->probe.ground);
+    for (Sprout *sprout = tile->sprouts; sprout < end; sprout++)
+        *tallest = fmaxf(*tallest, measure_roofs(sprout, glance, map, depths));
     return TUSS_OK;
 }
 
@@ -126,6 +140,7 @@ tuss_result survey_colors(Oven *oven, const Tile *tile) {
     uint8_t *pixels = (uint8_t *)oven->vectors.data;
     TRY(photograph(oven->renderer, oven->views[0], pixels, size));
     for (Sprout *sprout = tile->sprouts; sprout < tile->sprouts + tile->count; sprout++)
-        sprout->probe.ground_color = mean_color(pixels + 4 * texel_under(&sprout->probe, glance, map), glance.width);
+        sprout->probe.ground_color =
+            mean_color(pixels + 4 * texel_under(sprout->probe.place, glance, map), glance.width);
     return TUSS_OK;
 }

@@ -1,4 +1,4 @@
-/* Blends light probes, in the common subset of C and GLSL. A shader declares `probe_at` and `probe_range_at` first. */
+/* Blends light probes, in the common subset of C and GLSL. A shader first declares the readers that are named below. */
 #ifndef RENDER_PROBE_BLEND_H
 #define RENDER_PROBE_BLEND_H
 
@@ -8,10 +8,12 @@
 #define PROBE_TABLE uint
 #define READ_PROBE(unused, vector) probe_at(vector)
 #define READ_RANGE(unused, vector) probe_range_at(vector)
+#define READ_ROOFS(unused, vector) roofs_at(vector)
 #else
 #define PROBE_TABLE const float4 *
 #define READ_PROBE(table, vector) (*(const Probe *)((table) + (vector)))
 #define READ_RANGE(table, vector) (*(const ProbeRange *)((table) + (vector)))
+#define READ_ROOFS(table, vector) (*(const Roofs *)((table) + (vector)))
 #endif
 
 /* A probe whose weight times its visibility is less than this is dropped. */
@@ -22,6 +24,7 @@
 
 /* Probes take over from the open sky as their kernels add up to about 1. One that may stand alone counts this much. */
 #define LONE_REACH 4.0f
+#define FULL_REACH 1.2f
 
 /* A point of a surface, and the probes that may count there. */
 STRUCT(ProbeSearch) {
@@ -152,6 +155,27 @@ FUNCTION float probe_seal(Probe probe, ProbeSearch search, float visibility) {
     return 1.0f - visibility_at(plane_clearance(probe.plane_0, seen_point(probe, search)));
 }
 
+/* A few planes cannot outline a building, and may take in a part of its roof. So a point is sealed in only if something
+ * stands over the place that is one square in front of it. Placed probes may be where the map of roofs is not. */
+FUNCTION float roof_cover(PROBE_TABLE table, ProbeField field, ProbeSearch search) {
+    if (field.roofs_at == 0u || search.count > search.in_grid)
+        return 1.0f;
+    float squares = to_float(ROOF_SQUARES);
+    uint x =
+        to_uint(search.column * to_int(ROOF_SQUARES) + to_int(floorf((search.x + 0.5f) * squares + search.normal.x)));
+    uint z = to_uint(search.row * to_int(ROOF_SQUARES) + to_int(floorf((search.z + 0.5f) * squares + search.normal.z)));
+    if (x / ROOF_SQUARES >= field.columns || z / ROOF_SQUARES >= field.rows)
+        return 0.0f;
+    uint column = z / ROOF_SQUARES * field.columns + x / ROOF_SQUARES;
+    Roofs roofs = READ_ROOFS(table, field.roofs_at + column);
+    uint row =
+        (z & 2u) == 0u ? ((z & 1u) == 0u ? roofs.row_0 : roofs.row_1) : ((z & 1u) == 0u ? roofs.row_2 : roofs.row_3);
+    uint steps = row >> (x % ROOF_SQUARES * 8u) & 255u;
+    float ground = READ_PROBE(table, PROBES_AT + column * field.layers * PROBE_VECTORS).ground;
+    float height = ((search.point.y - ground) / field.spacing + search.normal.y / squares) * ROOF_STEPS;
+    return steps == TALLEST_ROOF ? 1.0f : smooth_step(0.5f, -0.5f, height - to_float(steps));
+}
+
 /* Before the weights are normalised. A probe is dropped without a step. */
 FUNCTION float probe_weight(Probe probe, float kernel, float visibility) {
     return (probe.flags & PROBE_IS_SEALED) != 0u ? 0.0f : larger(kernel * visibility - LEAST_PROBE_WEIGHT, 0.0f);
@@ -163,7 +187,7 @@ STRUCT(ProbeSum) {
     float3 ground_color;
     float weight;
     float reach;  /* of the kernels of those that are not sealed */
-    float sealed; /* and of those that say the point is sealed in */
+    float sealed; /* of the roots of those that say the point is sealed in, so that far ones count too */
 };
 
 FUNCTION ProbeSum probes_sum(PROBE_TABLE table, ProbeField field, ProbeSearch search, bool tests_visibility) {
@@ -183,8 +207,10 @@ FUNCTION ProbeSum probes_sum(PROBE_TABLE table, ProbeField field, ProbeSearch se
         sum.ground_color = add3(sum.ground_color, scale3(xyz(unpack_color(probe.ground_color)), weight));
         sum.weight += weight;
         sum.reach += is_sealed ? 0.0f : candidate.kernel * (number < search.in_grid ? 1.0f : LONE_REACH);
-        sum.sealed += candidate.kernel * probe_seal(probe, search, visibility);
+        sum.sealed += sqrtf(candidate.kernel) * probe_seal(probe, search, visibility);
     }
+    if (sum.sealed > 0.0f && (sum.weight < SURE_PROBE_WEIGHT || sum.reach < FULL_REACH))
+        sum.sealed *= roof_cover(table, field, search);
     return sum;
 }
 
@@ -203,7 +229,7 @@ FUNCTION ProbeLight probes_mix(ProbeSum seeing, ProbeSum near) {
     ProbeLight light;
     light.sky = harmonics_add(harmonics_add(harmonics_constant(0.0f), seeing.sky, factors.x), near.sky, factors.y);
     light.ground_color = add3(scale3(seeing.ground_color, factors.x), scale3(near.ground_color, factors.y));
-    light.share = smooth_step(0.05f, 1.2f, seeing.reach + LONE_REACH * seeing.sealed);
+    light.share = smooth_step(0.05f, FULL_REACH, seeing.reach + LONE_REACH * seeing.sealed);
     return light;
 }
 

@@ -11,6 +11,7 @@ VECTOR_TABLE(16, probe_vector)
 READER(ProbeField, probe_field_at, probe_vector)
 READER(ProbeRange, probe_range_at, probe_vector)
 READER(Probe, probe_at, probe_vector)
+READER(Roofs, roofs_at, probe_vector)
 READER(PackedLight, packed_light_at, probe_vector)
 
 #include "render/probe_blend.h"

@@ -1,5 +1,6 @@
 /* The table of light probes, which is read in vectors of 16 bytes: a ProbeField, the probes, the bins in which
- * those that were placed by hand are found, and the ground map. Positions are in metres from the field's origin. */
+ * those that were placed by hand are found, and the maps of roofs and ground. Positions are in metres from the field's
+ * origin. */
 #ifndef SHARED_PROBES_H
 #define SHARED_PROBES_H
 
@@ -37,10 +38,22 @@ RECORD(ProbeField) {
     float bin_side;
     uint bins_at;
 
-    uint ground_map_at; /* or 0 */
+    uint roofs_at; /* each map has a record for each column, or is at 0 and missing */
+    uint ground_map_at;
     uint unused_0;
     uint unused_1;
-    uint unused_2;
+};
+
+#define ROOF_SQUARES 4u   /* a spacing */
+#define ROOF_STEPS 16.0f  /* likewise */
+#define TALLEST_ROOF 255u /* or more */
+
+/* For each square around a column, a byte: the steps from the column's ground to the highest thing on the square. */
+RECORD(Roofs) {
+    uint row_0;
+    uint row_1;
+    uint row_2;
+    uint row_3;
 };
 
 /* The ground map has the grid's blend at the foot of each column. Where that changes slowly, it is interpolated for the
@@ -95,8 +108,8 @@ RECORD(Probe) {
     uint sky_2;
     uint sky_3;
 
-    /* Surfaces behind which it sees nothing, the nearest first: three bytes of a normal that faces it, and a distance.
-     */
+    /* Surfaces behind which it sees nothing: three bytes of a normal that faces it, and a distance. The one that it was
+     * pushed out through is first, and then come the nearest. */
     uint plane_0;
     uint plane_1;
     uint plane_2;

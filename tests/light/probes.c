@@ -108,28 +108,45 @@ static void one_bake_serves_any_sky(void) {
     rtcReleaseScene(yard.oracle->scene);
 }
 
-/* The room is 8 m a side within, and its walls are 0.3 m thick. At 0 degrees, a plane of probes lies in one. */
-static void check_sealed_room(double degrees) {
+typedef struct Room {
+    double degrees, height;
+    double shift; /* of the grid, along x */
+    uint32_t layers;
+} Room;
+
+/* It is 8 m a side within, and its walls are 0.3 m thick. Unturned and unshifted, a plane of probes lies in one. */
+static Yard bake_room(Room room) {
     stage_restart((StageDesc){0});
-    Yard yard = make_yard(degrees);
-    add_box(&yard, vector(-0.15, 0, -4.3), vector(0.15, 4, 4.3));
-    add_box(&yard, vector(-8.45, 0, -4.3), vector(-8.15, 4, 4.3));
-    add_box(&yard, vector(-8.45, 0, -4.3), vector(0.15, 4, -4));
-    add_box(&yard, vector(-8.45, 0, 4), vector(0.15, 4, 4.3));
-    add_box(&yard, vector(-8.45, 4, -4.3), vector(0.15, 4.3, 4.3));
+    Yard yard = make_yard(room.degrees);
+    add_box(&yard, vector(-0.15, 0, -4.3), vector(0.15, room.height, 4.3));
+    add_box(&yard, vector(-8.45, 0, -4.3), vector(-8.15, room.height, 4.3));
+    add_box(&yard, vector(-8.45, 0, -4.3), vector(0.15, room.height, -4));
+    add_box(&yard, vector(-8.45, 0, 4), vector(0.15, room.height, 4.3));
+    add_box(&yard, vector(-8.45, room.height, -4.3), vector(0.15, room.height + 0.3, 4.3));
     add_white_sky();
-    make_probes((tuss_probes_desc){square_around(16), .directions = 128});
+    make_probes((tuss_probes_desc){
+        {{room.shift - 16, 0, -16}, {room.shift + 16, 0, 16}}, .layers = room.layers, .directions = 128});
+    return yard;
+}
+
+static void check_sealed_room(Room room) {
+    Yard yard = bake_room(room);
     const struct {
         Vector point, normal;
         double least, most;
     } lines[] = {
-        {{0.15, 2, 0}, {1, 0, 0}, 0.62, 0.8}, {{0.4, 0, 0}, UP, 0.72, 1},          {{-4, 4.3, 0}, UP, 0.9, 1.02},
-        {{-0.15, 2, 0}, {-1, 0, 0}, 0, 0.02}, {{-0.4, 0, 0}, UP, 0, 0.02},         {{-4, 0, 0}, UP, 0, 0.02},
-        {{-4, 4, 0}, {0, -1, 0}, 0, 0.02},    {{-8.15, 3, 0}, {1, 0, 0}, 0, 0.02},
+        {{0.15, 2, 0}, {1, 0, 0}, 0.62, 0.8},
+        {{0.4, 0, 0}, UP, 0.72, 1},
+        {{-4, room.height + 0.3, 0}, UP, 0.9, 1.02},
+        {{-0.15, 2, 0}, {-1, 0, 0}, 0, 0.02},
+        {{-0.4, 0, 0}, UP, 0, 0.02},
+        {{-4, 0, 0}, UP, 0, 0.02},
+        {{-4, room.height, 0}, {0, -1, 0}, 0, 0.02},
+        {{-8.15, room.height - 0.3, 0}, {1, 0, 0}, 0, 0.02},
     };
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         for (int step = -2; step <= 2; step++) {
-            set_context("%g degrees, line %zu, step %d", degrees, i, step);
+            set_context("%g degrees, line %zu, step %d", room.degrees, i, step);
             Vector point = plus(lines[i].point, vector(0, 0, 1.85 * step));
             assert_between(light_at(rotate(yard.turn, point), rotate(yard.turn, lines[i].normal)), lines[i].least,
                            lines[i].most);
@@ -137,8 +154,27 @@ static void check_sealed_room(double degrees) {
 }
 
 static void a_sealed_room_is_dark_and_its_yard_is_not(void) {
-    check_sealed_room(0);
-    check_sealed_room(33);
+    check_sealed_room((Room){0, 4});
+    check_sealed_room((Room){33, 4});
+}
+
+static void probes_at_corners_let_no_light_in(void) {
+    const Room rooms[] = {
+        {12, 4},             /* one is just off the roof's corner */
+        {17.08, 3.21, 0.36}, /* one is high above it */
+        {15.25, 4.99, 2.33}, /* one is barely inside the roof's edge */
+        {8.54, 4.86, 0.18},  /* a layer is just above the roof */
+        {35.38, 5.4, 0.75},  /* a layer is just under it, and pushed out through the walls */
+    };
+    for (size_t i = 0; i < COUNT_OF(rooms); i++)
+        check_sealed_room(rooms[i]);
+}
+
+/* The only layer is under it, and all of that has been pushed out through the walls. */
+static void a_roof_is_not_taken_for_the_inside(void) {
+    Yard yard = bake_room((Room){29.89, 2.75, 2.64, .layers = 1});
+    assert_between(light_at(rotate(yard.turn, vector(-4, 3.05, 0)), UP), 0.7, 1.02);
+    assert_between(light_at(rotate(yard.turn, vector(-4, 0, 0)), UP), 0, 0.02);
 }
 
 static void probes_are_pushed_out_of_solids(void) {
@@ -365,6 +401,8 @@ int main(int count, char **arguments) {
         EACH_VARIANT(open_ground_gives_the_sky_and_its_bounce),
         ONCE(one_bake_serves_any_sky),
         EACH_VARIANT(a_sealed_room_is_dark_and_its_yard_is_not),
+        ONCE(probes_at_corners_let_no_light_in),
+        EACH_VARIANT(a_roof_is_not_taken_for_the_inside),
         ONCE(probes_are_pushed_out_of_solids),
         ONCE(a_line_across_cells_has_no_step),
         ONCE(a_slope_has_no_bands),

@@ -54,8 +54,8 @@ vec3 color_of_light(uint coloring, View view, vec3 position, vec3 facing, vec3 n
                  : coloring == COLORING_BANDS_0_1 ? vec3(1.0, 1.0, 0.0)
                                                   : vec3(equal(uvec3(coloring - COLORING_BAND_0), uvec3(0u, 1u, 2u)));
     Harmonics kernel = harmonics_banded(harmonics_matte(normal), bands);
-    vec3 light =
-        mix(open_response(lighting, kernel, bands, normal), probe_response(lighting, probes, kernel), probes.share);
+    vec3 light = mix(open_response(lighting, kernel, bands, normal), probe_response(lighting, probes, normal, bands),
+                     probes.share);
     return bands.x > 0.0 ? clamp(light, 0.0, 1.0) : decode_srgb(clamp(0.5 + SIGNED_GAIN * light, 0.0, 1.0));
 }
 

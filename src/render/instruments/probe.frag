@@ -25,7 +25,7 @@ void main() {
     vec3 across = depth_and_across.yzw;
     vec3 normal = place.x * across + place.y * down + sqrt(max(1.0 - radius * radius, 0.0)) * cross(down, across);
     ProbeLight own = ProbeLight(probe_sky(probe), unpack_color(probe.ground_color).rgb, 1.0);
-    vec3 light = probe_response(lighting_at(0u), own, harmonics_matte(normalize(normal)));
+    vec3 light = probe_response(lighting_at(0u), own, normalize(normal), vec3(1.0));
     vec3 rim = (probe.flags & PROBE_IS_SEALED) != 0u ? color_of_verdict(VERDICT_HIDDEN) : vec3(0.1);
     bool is_behind = depth_and_across.x < texelFetch(binding_2, ivec2(gl_FragCoord.xy), 0).x;
     color = overlay_color(mix(rim, encode_srgb(clamp(light, 0.0, 1.0)), clamp((1.0 - radius) / pixel - 1.0, 0.0, 1.0)),
