@@ -26,7 +26,7 @@ typedef struct tuss_probes_desc {
     tuss_world_box box; /* that the grid covers; all zero means the terrain, or without one, all instances */
     float spacing;      /* in metres, across and up; default 4 */
     float height;       /* the lighting height; default 1.2 */
-    uint32_t layers;    /* default: up to the top of what stands on the ground, but at most 8 */
+    uint32_t layers;    /* default: to above what stands on the ground, but at most 8 */
 
     /* The ground is this terrain, which must outlive the probes. Without one it is the lowest surface of the scene, or
      * with `is_level`, the bottom of the box. */
