@@ -142,6 +142,7 @@ static void check_sealed_room(Room room) {
         {{-0.4, 0, 0}, UP, 0, 0.02},
         {{-4, 0, 0}, UP, 0, 0.02},
         {{-4, room.height, 0}, {0, -1, 0}, 0, 0.02},
+        {{-8.15, 3, 0}, {1, 0, 0}, 0, 0.02},
         {{-8.15, room.height - 0.3, 0}, {1, 0, 0}, 0, 0.02},
     };
     for (size_t i = 0; i < COUNT_OF(lines); i++)
