@@ -42,7 +42,7 @@ static inline bool id_pool_holds(const IdPool *pool, uint32_t index, uint32_t ge
 }
 
 /* For an id that will soon be looked up, and may be stale. */
-static inline void id_pool_prefetch(const IdPool *pool, uint32_t index) {
+PREFETCHER void id_pool_prefetch(const IdPool *pool, uint32_t index) {
     if (index < pool->entries.count)
         PREFETCH(&pool->entries.data[index]);
 }

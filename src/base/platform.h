@@ -15,17 +15,20 @@
 #define VECTORISED
 #endif
 
+/* PREFETCHER marks a function that only prefetches. GCC drops a call of one that it has not inlined early. */
 #ifdef __GNUC__
 #define PREFETCH __builtin_prefetch
+#define PREFETCHER static inline __attribute__((always_inline))
 #else
 #define PREFETCH(address) ((void)(address))
+#define PREFETCHER static inline
 #endif
 
 enum { CACHE_LINE = 64 }; /* bytes, on most processors; no vector is wider */
 
 /* Fetches what lies so many bytes on, even past the end of the array. Prefetches cost little where they are spread
  * among other work, and stall a loop that does nothing else. */
-static inline void prefetch_past(const void *address, size_t bytes) {
+PREFETCHER void prefetch_past(const void *address, size_t bytes) {
     PREFETCH((const void *)((uintptr_t)address + bytes)); // NOLINT(performance-no-int-to-ptr): it is never read
 }
 

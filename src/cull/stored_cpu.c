@@ -264,7 +264,7 @@ static CellRecords records_of(const Page *page, size_t cell) {
 }
 
 /* A whole cell would be more lines than a processor fetches at once. */
-static inline void fetch_quarter(CellRecords cell, size_t quarter) {
+PREFETCHER void fetch_quarter(CellRecords cell, size_t quarter) {
     const size_t first = quarter * CELL_INSTANCES / 4;
     PREFETCH(record_of(cell, COLUMN_IDS, first));
     for (size_t i = 0; i < CELL_INSTANCES / 4; i += CACHE_LINE / sizeof(Instance))

@@ -26,11 +26,15 @@ typedef struct GpuTable {
 /* Makes room for `total` records, within the binding limit. The GPU's copy grows when it is uploaded. */
 tuss_result gpu_table_reserve(tuss_device *device, GpuTable *table, size_t total);
 
-/* Says that records may be about to change. Jobs may then mark them, if no two share a run of 64 chunks. */
+/* Says that records may be about to change. Jobs may then edit or mark them, if no two share a run of 64 chunks: for
+ * records that were expected already, this writes nothing. */
 static inline void gpu_table_expect_changes(GpuTable *table, size_t first, size_t count) {
     size_t chunk = first * table->record_size / GPU_TABLE_CHUNK;
-    table->first_chunk = table->end_chunk > 0 ? MIN(table->first_chunk, chunk) : chunk;
-    table->end_chunk = MAX(table->end_chunk, DIVIDE_UP((first + count) * table->record_size, GPU_TABLE_CHUNK));
+    size_t end = DIVIDE_UP((first + count) * table->record_size, GPU_TABLE_CHUNK);
+    if (table->end_chunk == 0 || chunk < table->first_chunk)
+        table->first_chunk = chunk;
+    if (end > table->end_chunk)
+        table->end_chunk = end;
 }
 
 /* For a change that was expected. */

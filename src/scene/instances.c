@@ -3,20 +3,6 @@
 
 #include <tussock/culler.h>
 
-/* As slot_of. It also fetches what later instances need, since slots lie in an order of their own: their records,
- * and either those in another column or their cells. */
-static inline size_t find_slot(const tuss_scene *scene, const tuss_instance *instances, size_t index, size_t count,
-                               Column column) {
-    id_pool_prefetch(&scene->instances, instances[MIN(index + 2 * LOOK_AHEAD, count - 1)].index);
-    size_t slot = slot_of(scene, instances[MIN(index + LOOK_AHEAD, count - 1)]);
-    PREFETCH(scene_instance(scene, slot));
-    if (column == COLUMN_INSTANCES)
-        PREFETCH(&scene_page(scene, slot)->cell_groups.data[scene_place_in_page(scene, slot) / CELL_INSTANCES].fit);
-    else
-        PREFETCH(scene_record(scene, column, slot));
-    return slot_of(scene, instances[index]);
-}
-
 static void note_removal(tuss_scene *scene, size_t slot) {
     Order *order = &scene->order;
     if (slot < order->settled_slots) {
@@ -32,39 +18,12 @@ tuss_result tuss_instance_remove(tuss_scene *scene, const tuss_instance *instanc
     TRY(check_array(scene, instances, count, "instances"));
     TRY(id_pool_check_removal(&scene->device->host, &scene->instances, "instances", instances, count, (Users){0}));
     for (size_t i = 0; i < count; i++) {
-        size_t slot = find_slot(scene, instances, i, count, COLUMN_INSTANCES);
+        id_pool_prefetch(&scene->instances, instances[MIN(i + 2 * LOOK_AHEAD, count - 1)].index);
+        slot_prefetch(scene, slot_of(scene, instances[MIN(i + LOOK_AHEAD, count - 1)]), COLUMN_INSTANCES);
+        size_t slot = slot_of(scene, instances[i]);
         note_removal(scene, slot);
         slot_clear(scene, slot);
         id_pool_release(&scene->instances, instances[i].index);
-    }
-    return TUSS_OK;
-}
-
-/* One kind of bulk edit. */
-typedef struct Edit {
-    const char *name; /* of the caller's array */
-    size_t size;
-    Column column; /* that it needs */
-    tuss_result (*check)(const tuss_scene *scene, const void *value, size_t index);
-    void (*apply)(const void *value, SlotContent *content);
-} Edit;
-
-static tuss_result edit(tuss_scene *scene, const tuss_instance *instances, const void *values, size_t stride,
-                        size_t count, Edit kind) {
-    TRY(check_array(scene, instances, count, "instances"));
-    TRY(check_array(scene, values, count, kind.name));
-    for (size_t i = 0; i < count; i++) {
-        id_pool_prefetch(&scene->instances, instances[MIN(i + 2 * LOOK_AHEAD, count - 1)].index);
-        TRY(check_instance(scene, instances, i));
-        TRY(kind.check(scene, strided_at(values, stride, kind.size, i), i));
-    }
-    TRY(slots_add_column(scene, kind.column));
-    for (size_t i = 0; i < count; i++) {
-        size_t slot = find_slot(scene, instances, i, count, kind.column);
-        SlotContent content;
-        content.instance.model_and_flags = scene_instance(scene, slot)->model_and_flags;
-        kind.apply(strided_at(values, stride, kind.size, i), &content);
-        slot_amend(scene, slot, &content, kind.column);
     }
     return TUSS_OK;
 }
@@ -122,32 +81,32 @@ static void apply_pose(const void *value, SlotContent *content) {
 
 tuss_result tuss_instance_set_poses(tuss_scene *scene, const tuss_instance *instances, const tuss_instance_pose *poses,
                                     size_t stride, size_t count) {
-    return edit(scene, instances, poses, stride, count,
-                (Edit){"poses", sizeof *poses, COLUMN_BOUNDS, check_pose, apply_pose});
+    return amend(scene, instances, poses, stride, count,
+                 &(Property){"poses", sizeof *poses, COLUMN_BOUNDS, check_pose, apply_pose});
 }
 
 tuss_result tuss_instance_set_model(tuss_scene *scene, const tuss_instance *instances, const tuss_model *models,
                                     size_t stride, size_t count) {
-    return edit(scene, instances, models, stride, count,
-                (Edit){"models", sizeof *models, COLUMN_INSTANCES, check_model, apply_model});
+    return amend(scene, instances, models, stride, count,
+                 &(Property){"models", sizeof *models, COLUMN_INSTANCES, check_model, apply_model, .is_tallied = true});
 }
 
 tuss_result tuss_instance_set_flags(tuss_scene *scene, const tuss_instance *instances, const uint32_t *flags,
                                     size_t stride, size_t count) {
-    return edit(scene, instances, flags, stride, count,
-                (Edit){"flags", sizeof *flags, COLUMN_INSTANCES, check_flags, apply_flags});
+    return amend(scene, instances, flags, stride, count,
+                 &(Property){"flags", sizeof *flags, COLUMN_INSTANCES, check_flags, apply_flags});
 }
 
 tuss_result tuss_instance_set_traits(tuss_scene *scene, const tuss_instance *instances, const tuss_traits *traits,
                                      size_t stride, size_t count) {
-    return edit(scene, instances, traits, stride, count,
-                (Edit){"traits", sizeof *traits, COLUMN_TRAITS, check_traits, apply_traits});
+    return amend(scene, instances, traits, stride, count,
+                 &(Property){"traits", sizeof *traits, COLUMN_TRAITS, check_traits, apply_traits});
 }
 
 tuss_result tuss_instance_set_bounds(tuss_scene *scene, const tuss_instance *instances, const tuss_box *boxes,
                                      size_t stride, size_t count) {
-    return edit(scene, instances, boxes, stride, count,
-                (Edit){"boxes", sizeof *boxes, COLUMN_BOUNDS, check_box, apply_bounds});
+    return amend(scene, instances, boxes, stride, count,
+                 &(Property){"boxes", sizeof *boxes, COLUMN_BOUNDS, check_box, apply_bounds});
 }
 
 tuss_result tuss_instance_get(const tuss_scene *scene, tuss_instance instance, tuss_instance_desc *desc) {

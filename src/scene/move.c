@@ -11,9 +11,7 @@
 /* A call with fewer moves has its cells fitted again exactly. One with more only grows them, which is far cheaper. */
 enum { MANY_MOVES = 256 };
 
-enum { GROUP_MOVES = 4096, JOB_GROUPS = 4, BIN_LIMIT = 128, LEAST_BIN_SHIFT = 13 };
-
-_Static_assert(1 << LEAST_BIN_SHIFT >= BLOCK_CELLS * CELL_INSTANCES, "no two bins share a block");
+enum { GROUP_MOVES = 4096, JOB_GROUPS = 4, BIN_LIMIT = 128 };
 
 /* Above a move's number: the jobs have left it for the serial step. */
 enum { IS_LEFT = 1 << 15 };
@@ -218,20 +216,6 @@ static void store_bins(void *context, size_t job) {
         all->outcomes[all->first_bin + i] = store_bin(all, all->first_bin + i);
 }
 
-/* Marks what the jobs would have to share. */
-static void expect_moves(const Moves *all) {
-    const tuss_scene *scene = all->scene;
-    const size_t step = (size_t)1 << LEAST_BIN_SHIFT;
-    size_t end = MIN(bin_first_slot(all, all->end_bin), scene->slot_count);
-    for (size_t slot = bin_first_slot(all, all->first_bin); slot < end; slot += step) {
-        Page *page = scene_page(scene, slot);
-        size_t place = scene_place_in_page(scene, slot);
-        gpu_table_expect_changes(&page->columns[COLUMN_INSTANCES], place, MIN(step, end - slot));
-        gpu_table_expect_changes(&page->columns[COLUMN_OWNERS], place, MIN(step, end - slot));
-        page->regions.data[place / CELL_INSTANCES / BLOCK_CELLS / REGION_BLOCKS].fit = FIT_STALE;
-    }
-}
-
 /* Takes the moves whose numbers have the `needed` bits. */
 static void store_rest(const Moves *all, size_t bin, uint32_t needed) {
     tuss_scene *scene = all->scene;
@@ -258,7 +242,8 @@ static void store(Moves *all) {
     if (are_many) {
         all->notes_first_moves = first_moves_fit(all->scene, MIN(all->count, order->newcomers));
         all->are_sparse = 2 * all->count < bin_first_slot(all, all->end_bin) - bin_first_slot(all, all->first_bin);
-        expect_moves(all);
+        slots_expect_changes(all->scene, bin_first_slot(all, all->first_bin),
+                             MIN(bin_first_slot(all, all->end_bin), all->scene->slot_count), COLUMN_OWNERS);
         all->job_count = MIN(all->job_count, all->end_bin - all->first_bin);
         host_run_jobs(&all->scene->device->host, store_bins, all, all->job_count);
     }
@@ -327,7 +312,7 @@ static tuss_result pack_groups(const tuss_scene *scene, void *context, size_t jo
 /* Also counts the settled instances. */
 static tuss_result pack(Moves *all, size_t *settled) {
     const tuss_scene *scene = all->scene;
-    all->bin_shift = LEAST_BIN_SHIFT;
+    all->bin_shift = SLOT_RUN_SHIFT;
     while (((scene->slot_count - scene->order.settled_slots) >> all->bin_shift) + 3 > BIN_LIMIT)
         all->bin_shift++;
     TRY(check_in_jobs(scene, pack_groups, all, all->job_count));

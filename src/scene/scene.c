@@ -54,6 +54,7 @@ void tuss_scene_destroy(tuss_scene *scene) {
     id_pool_free(host, &scene->catalog.ids);
     id_pool_free(host, &scene->history_slots);
     ARRAY_FREE(host, scene->moves);
+    ARRAY_FREE(host, scene->amended_slots);
     gpu_table_free(scene->device, &scene->first_moves.table);
     gpu_buffer_destroy(scene->device, &scene->transforms);
     gpu_buffer_destroy(scene->device, &scene->transform_table);

@@ -132,7 +132,8 @@ struct tuss_scene {
     IdPool instances; /* their values are slots */
     Order order;
     bool has_edits, has_moved;
-    ARRAY(MoveGroup) moves; /* of one call, between checking and storing them */
+    ARRAY(MoveGroup) moves;        /* of one call, between checking and storing them */
+    ARRAY(uint32_t) amended_slots; /* likewise */
     FirstMoves first_moves;
 
     uint32_t added_count;

@@ -112,6 +112,18 @@ void slots_free(tuss_scene *scene) {
     scene->slot_count = 0;
 }
 
+void slots_expect_changes(const tuss_scene *scene, size_t first, size_t end, Column column) {
+    for (size_t slot = first; slot < end;) {
+        Page *page = scene_page(scene, slot);
+        size_t place = scene_place_in_page(scene, slot);
+        size_t count = MIN(MIN(end - slot, SLOT_RUN), ((size_t)1 << scene->page_shift) - place);
+        gpu_table_expect_changes(&page->columns[COLUMN_INSTANCES], place, count);
+        gpu_table_expect_changes(&page->columns[column], place, count);
+        page->regions.data[place / CELL_INSTANCES / BLOCK_CELLS / REGION_BLOCKS].fit = FIT_STALE;
+        slot += count;
+    }
+}
+
 uint32_t page_take_affine(Page *page, const Affine *affine) {
     uint32_t index = page->free_affine ? page->free_affine - 1 : (uint32_t)page->affines.count++;
     Affine *record = gpu_table_edit(&page->affines, index, 1);
@@ -197,15 +209,15 @@ void slot_amend(tuss_scene *scene, size_t slot, const SlotContent *content, Colu
     size_t place = scene_place_in_page(scene, slot);
     uint32_t old_flags = scene_instance(scene, slot)->model_and_flags;
     uint32_t flags = content->instance.model_and_flags;
-    if (flags != old_flags) {
+    if ((flags ^ old_flags) & INSTANCE_MODEL_MASK) {
         slots_tally(scene, old_flags, UINT32_MAX);
         slots_tally(scene, flags, 1);
-        ((Instance *)gpu_table_edit(&page->columns[COLUMN_INSTANCES], place, 1))->model_and_flags = flags;
     }
+    if (flags != old_flags)
+        ((Instance *)gpu_table_edit(&page->columns[COLUMN_INSTANCES], place, 1))->model_and_flags = flags;
     if (column == COLUMN_BOUNDS || ((flags ^ old_flags) & shaping))
         page_mark_cell(page, place / CELL_INSTANCES, FIT_STALE);
     write_side(page, place, content, column);
-    scene->has_edits = true;
 }
 
 void slot_read(const tuss_scene *scene, size_t slot, SlotContent *content) {

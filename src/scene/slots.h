@@ -10,6 +10,11 @@
 /* Adding or removing an instance earns as much sorting as this many moves. */
 enum { EDIT_CREDIT = 512 };
 
+/* Jobs may change slots side by side if no two share such a run: it is whole blocks, and whole words of changes. */
+enum { SLOT_RUN_SHIFT = 13, SLOT_RUN = 1 << SLOT_RUN_SHIFT };
+
+_Static_assert(SLOT_RUN >= BLOCK_CELLS * CELL_INSTANCES, "no two runs share a block");
+
 /* All that a slot holds. The last three count only with their flags. */
 typedef struct SlotContent {
     Instance instance;
@@ -32,10 +37,14 @@ void slots_resize(tuss_scene *scene, size_t count);
 void slots_append(tuss_scene *scene);
 void slots_free(tuss_scene *scene);
 
+/* Marks what jobs would have to share to change the instances and a column. `first` starts a run. */
+void slots_expect_changes(const tuss_scene *scene, size_t first, size_t end, Column column);
+
 void slot_read(const tuss_scene *scene, size_t slot, SlotContent *content);
 void slot_write(tuss_scene *scene, size_t slot, const SlotContent *content);
 
-/* Takes only the content's model and flags, and its record for `column` if that is the traits' or the bounds'. */
+/* Takes only the content's model and flags, and its record for `column` if that is the traits' or the bounds'.
+ * Jobs may make changes that were expected, but not to the model. The caller sets `has_edits`. */
 void slot_amend(tuss_scene *scene, size_t slot, const SlotContent *content, Column column);
 void slot_clear(tuss_scene *scene, size_t slot);
 
@@ -59,6 +68,16 @@ static inline size_t slot_of(const tuss_scene *scene, tuss_instance instance) {
 /* How many instances ahead memory is fetched. */
 enum { LOOK_AHEAD = 32 };
 
+/* Slots lie in an order of their own. This fetches one's instance, and its record in another column or else its cell.
+ */
+PREFETCHER void slot_prefetch(const tuss_scene *scene, size_t slot, Column column) {
+    PREFETCH(scene_instance(scene, slot));
+    if (column == COLUMN_INSTANCES)
+        PREFETCH(&scene_page(scene, slot)->cell_groups.data[scene_place_in_page(scene, slot) / CELL_INSTANCES].fit);
+    else
+        PREFETCH(scene_record(scene, column, slot));
+}
+
 static inline void cell_grow(Cell *box, Cell other) {
     box->min_x = MIN(box->min_x, other.min_x);
     box->min_y = MIN(box->min_y, other.min_y);
@@ -73,8 +92,24 @@ static inline void cell_grow(Cell *box, Cell other) {
 static inline void page_mark_cell(Page *page, size_t cell, Fit fit) {
     page->cell_groups.data[cell].fit = MAX(page->cell_groups.data[cell].fit, fit);
     page->blocks.data[cell / BLOCK_CELLS].fit = FIT_STALE;
-    page->regions.data[cell / BLOCK_CELLS / REGION_BLOCKS].fit = FIT_STALE;
+    Group *region = &page->regions.data[cell / BLOCK_CELLS / REGION_BLOCKS];
+    if (region->fit != FIT_STALE) /* jobs only read it */
+        region->fit = FIT_STALE;
 }
+
+/* amend.c */
+
+typedef struct Property {
+    const char *name; /* of the caller's array */
+    size_t size;
+    Column column; /* that it needs */
+    tuss_result (*check)(const tuss_scene *scene, const void *value, size_t index);
+    void (*apply)(const void *value, SlotContent *content);
+    bool is_tallied; /* it changes the scene's counts, so one job stores all */
+} Property;
+
+tuss_result amend(tuss_scene *scene, const tuss_instance *instances, const void *values, size_t stride, size_t count,
+                  const Property *property);
 
 /* checks.c: each logs what is wrong with element `index` of a bulk call. */
 

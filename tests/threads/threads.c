@@ -148,17 +148,31 @@ static tuss_result create(User *user) {
     return tuss_view_create(user->scene, &view, &user->view);
 }
 
-/* The copies are enough to be added and sorted by jobs, and lie behind the camera. */
+static tuss_result edit(const User *user, const tuss_instance *instances, const tuss_instance_desc *copies) {
+    TRY(tuss_scene_commit(user->scene));
+    TRY(tuss_instance_set_traits(user->scene, instances, &copies->traits, sizeof *copies, COPIES));
+    TRY(tuss_instance_set_flags(user->scene, instances, &copies->flags, sizeof *copies, COPIES));
+    return tuss_instance_move(user->scene, instances, &copies->transform, sizeof *copies, COPIES);
+}
+
+/* The copies are enough to be added, sorted and edited by jobs, and lie behind the camera. */
 static tuss_result fill(User *user) {
     TRY(tuss_world_open(&(tuss_world_desc){user->host, "w.json"}, &user->world));
     TRY(tuss_world_import(user->world, user->renderer));
     tuss_instance_desc *copies = host_allocate_zeroed(&user->host, COPIES, sizeof *copies);
-    if (!copies)
-        return TUSS_ERROR_HOST_MEMORY;
+    tuss_instance *instances = host_allocate(&user->host, COPIES, 2 * sizeof *instances);
+    if (!copies || !instances)
+        abort();
     for (uint32_t i = 0; i < COPIES; i++)
         copies[i].transform = (tuss_transform){.position = {i % 141, 900, -900.0 - i % 997}};
-    tuss_gltf_import_desc desc = {.id_offset = 100, .copies = copies, .copy_count = COPIES};
+    tuss_gltf_import_desc desc = {.id_offset = 100, .instances = instances, .copies = copies, .copy_count = COPIES};
     tuss_result result = tuss_gltf_import_with(shared_model, user->renderer, &desc);
+    for (uint32_t i = 0; i < COPIES; i++) {
+        copies[i].traits.user_value = i;
+        copies[i].flags = TUSS_INSTANCE_SKIP_OCCLUSION;
+    }
+    result = result == TUSS_OK ? edit(user, instances, copies) : result;
+    host_free(&user->host, instances);
     host_free(&user->host, copies);
     return result;
 }

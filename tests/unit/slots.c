@@ -191,6 +191,62 @@ static void the_last_of_many_moves_counts(void **state) {
     }
 }
 
+static void forget_changes(const tuss_scene *scene) {
+    for (size_t page = 0; page < scene->pages.count; page++)
+        gpu_table_forget_changes(&scene->pages.data[page].columns[COLUMN_TRAITS], 0);
+}
+
+static bool awaits_upload(const tuss_scene *scene, Column column, size_t slot) {
+    const GpuTable *table = &scene_page(scene, slot)->columns[column];
+    size_t chunk = scene_place_in_page(scene, slot) * table->record_size / GPU_TABLE_CHUNK;
+    return chunk >= table->first_chunk && chunk < table->end_chunk && table->changed.data[chunk / 64] >> chunk % 64 & 1;
+}
+
+static void set_traits_twice_over(const Crowd *crowd, const tuss_instance *instances) {
+    const size_t count = 2 * crowd->count;
+    tuss_traits *traits = SCRATCH(tuss_traits, count);
+    for (uint32_t i = 0; i < count; i++)
+        traits[i].user_value = 1 + i;
+    assert_ok(tuss_instance_set_traits(crowd->scene, instances, traits, 0, 1));
+    forget_changes(crowd->scene);
+    traits[count - 1].tint[0] = traits[20000].tint[0] = NAN;
+    assert_refused(tuss_instance_set_traits(crowd->scene, instances, traits, 0, count), TUSS_ERROR_ARGUMENT,
+                   "instance 20000 ");
+    assert_false(awaits_upload(crowd->scene, COLUMN_TRAITS, slot_of(crowd->scene, instances[1])));
+
+    traits[count - 1].tint[0] = traits[20000].tint[0] = 0;
+    assert_ok(tuss_instance_set_traits(crowd->scene, instances, traits, 0, count));
+    for (size_t i = crowd->count; i < count; i++) {
+        tuss_instance_desc kept;
+        assert_ok(tuss_instance_get(crowd->scene, instances[i], &kept));
+        assert_int_equal(kept.traits.user_value, 1 + i);
+        assert_true(awaits_upload(crowd->scene, COLUMN_TRAITS, slot_of(crowd->scene, instances[i])));
+    }
+}
+
+/* Each instance is given twice, and there are enough for several jobs to store them. */
+static void the_last_of_many_amendments_counts(void **state) {
+    (void)state;
+    enum { COUNT = 30000 };
+    const size_t page_slots[] = {1 << 21, 1024};
+    for (size_t paging = 0; paging < COUNT_OF(page_slots); paging++) {
+        Crowd *crowd = gather(COUNT, page_slots[paging] * sizeof(Affine), vector(900, 40, 700));
+        sort_and_check(crowd, 0);
+        tuss_instance *instances = SCRATCH(tuss_instance, 2 * COUNT);
+        tuss_box *boxes = SCRATCH(tuss_box, 2 * COUNT);
+        for (size_t i = 0; i < 2 * COUNT; i++) {
+            instances[i] = crowd->instances[i % COUNT];
+            boxes[i] = i < COUNT ? (tuss_box){{90, 0, 0}, {91, 1, 1}} : (tuss_box){{-50, -50, -50}, {50, 50, 50}};
+        }
+        set_traits_twice_over(crowd, instances);
+        assert_ok(tuss_instance_set_bounds(crowd->scene, instances, boxes, 0, 2 * COUNT));
+        cells_refit(crowd->scene);
+        check_crowd(crowd);
+        check_tight(crowd->scene);
+        tuss_scene_destroy(crowd->scene);
+    }
+}
+
 /* Against the diagonal of a cell in a perfect grid of cubes, or of squares if the crowd is flat. */
 static void check_compact(Vector reach) {
     enum { COUNT = 50000 };
@@ -224,6 +280,7 @@ int main(void) {
         UNIT_TEST(a_large_addition_is_refused_or_taken_whole),
         UNIT_TEST(an_instance_that_is_read_and_added_again_takes_no_traits),
         UNIT_TEST(the_last_of_many_moves_counts),
+        UNIT_TEST(the_last_of_many_amendments_counts),
         UNIT_TEST(sorting_makes_compact_cells),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
