@@ -68,8 +68,7 @@ static inline size_t slot_of(const tuss_scene *scene, tuss_instance instance) {
 /* How many instances ahead memory is fetched. */
 enum { LOOK_AHEAD = 32 };
 
-/* Slots lie in an order of their own. This fetches one's instance, and its record in another column or else its cell.
- */
+/* Fetches a slot's instance, and its record in another column or else its cell. */
 PREFETCHER void slot_prefetch(const tuss_scene *scene, size_t slot, Column column) {
     PREFETCH(scene_instance(scene, slot));
     if (column == COLUMN_INSTANCES)

@@ -2,6 +2,7 @@
 #include "support/harness.h"
 #include "support/maths.h"
 
+#include "base/bits.h"
 #include "scene/slots.h"
 
 #include <stdio.h>
@@ -196,10 +197,12 @@ static void forget_changes(const tuss_scene *scene) {
         gpu_table_forget_changes(&scene->pages.data[page].columns[COLUMN_TRAITS], 0);
 }
 
-static bool awaits_upload(const tuss_scene *scene, Column column, size_t slot) {
-    const GpuTable *table = &scene_page(scene, slot)->columns[column];
+static bool traits_await_upload(const tuss_scene *scene, tuss_instance instance) {
+    size_t slot = slot_of(scene, instance);
+    const GpuTable *table = &scene_page(scene, slot)->columns[COLUMN_TRAITS];
     size_t chunk = scene_place_in_page(scene, slot) * table->record_size / GPU_TABLE_CHUNK;
-    return chunk >= table->first_chunk && chunk < table->end_chunk && table->changed.data[chunk / 64] >> chunk % 64 & 1;
+    return chunk >= table->first_chunk && chunk < table->end_chunk &&
+           bits_find(table->changed.data, chunk, chunk + 1, true) == chunk;
 }
 
 static void set_traits_twice_over(const Crowd *crowd, const tuss_instance *instances) {
@@ -212,7 +215,7 @@ static void set_traits_twice_over(const Crowd *crowd, const tuss_instance *insta
     traits[count - 1].tint[0] = traits[20000].tint[0] = NAN;
     assert_refused(tuss_instance_set_traits(crowd->scene, instances, traits, 0, count), TUSS_ERROR_ARGUMENT,
                    "instance 20000 ");
-    assert_false(awaits_upload(crowd->scene, COLUMN_TRAITS, slot_of(crowd->scene, instances[1])));
+    assert_false(traits_await_upload(crowd->scene, instances[1]));
 
     traits[count - 1].tint[0] = traits[20000].tint[0] = 0;
     assert_ok(tuss_instance_set_traits(crowd->scene, instances, traits, 0, count));
@@ -220,7 +223,7 @@ static void set_traits_twice_over(const Crowd *crowd, const tuss_instance *insta
         tuss_instance_desc kept;
         assert_ok(tuss_instance_get(crowd->scene, instances[i], &kept));
         assert_int_equal(kept.traits.user_value, 1 + i);
-        assert_true(awaits_upload(crowd->scene, COLUMN_TRAITS, slot_of(crowd->scene, instances[i])));
+        assert_true(traits_await_upload(crowd->scene, instances[i]));
     }
 }
 
