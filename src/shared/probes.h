@@ -116,7 +116,8 @@ RECORD(Probe) {
     uint plane_3;
 };
 
-/* A GPU converts integers slowly, so here and below they become the mantissa of a float. */
+/* A GPU converts integers slowly, so here and below they become the mantissa of a float. They fill its high bits, since
+ * a compiler may subtract the offset last, and a large one would round away the other terms. */
 FUNCTION float unpack_sky(uint bits) {
     return float_from_bits(0x40800000u | (bits & 0x7fff80u)) - 6.0f;
 }
@@ -126,7 +127,7 @@ FUNCTION float4 unpack_sky_words(uint first, uint second) {
 }
 
 FUNCTION float centered_byte(uint bits) {
-    return float_from_bits(0x4b000000u | (bits & 255u)) - 8388736.0f;
+    return float_from_bits(0x43800000u | (bits << 15 & 0x7f8000u)) - 384.0f;
 }
 
 FUNCTION Harmonics probe_sky(Probe probe) {
