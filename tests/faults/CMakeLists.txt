@@ -5,6 +5,7 @@ tussock_test(gpu-allocations SOURCES allocations.c features.c files.c life.c sab
 target_include_directories(test-gpu-allocations SYSTEM PRIVATE ${TUSSOCK_EGL_DIR} ${TUSSOCK_GLES_DIR})
 target_include_directories(test-gpu-allocations PRIVATE ${TUSSOCK_GENERATED})
 set_property(TEST gpu-allocations APPEND PROPERTY ENVIRONMENT TUSSOCK_TEST_VARIANTS=lists,compute)
+tussock_test_target(tier-2 SUBJECTS allocations)
 tussock_test_target(tier-3 SUBJECTS allocations)
 
 # lavapipe is too slow at mesh shaders for more than the sample.

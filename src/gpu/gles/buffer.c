@@ -1,4 +1,4 @@
-/* Buffers. OpenGL itself keeps a deleted one alive, and orders writes, for the frames in flight. */
+/* Buffers. OpenGL itself keeps a deleted one alive for the frames in flight. */
 #include "gpu/gles/context.h"
 
 #include "base/copy.h"
@@ -35,25 +35,40 @@ void gles_buffer_destroy(tuss_device *device, GpuBuffer *buffer) {
     host_free(&device->host, buffer);
 }
 
-/* NVIDIA's driver lets a copy into geometry overwrite what the CPU writes after it. The two meet only if a model fills
- * a gap just after the buffer has grown. */
-static void wait_for_copy(Gles *gles, GlesBuffer *buffer, uint64_t offset) {
-    if (offset >= buffer->copied_end)
-        return;
-    if (!gpu_has_finished(&gles->base, buffer->copied_frame, false))
-        gles->api.glFinish();
-    buffer->copied_end = 0;
+static void copy_range(const GlesApi *api, GLuint source, GpuRange range, GLuint target, uint64_t offset) {
+    api->glBindBuffer(GL_COPY_READ_BUFFER, source);
+    api->glBindBuffer(GL_COPY_WRITE_BUFFER, target);
+    api->glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)range.offset, (GLintptr)offset,
+                             (GLsizeiptr)range.size);
+}
+
+/* NVIDIA's driver lets glBufferSubData overtake the dispatches and copies before it. A copy keeps its turn. */
+static tuss_result write_in_turn(Gles *gles, GpuBuffer *target, GpuRange range, const void *data) {
+    const GlesApi *api = &gles->api;
+    GLuint staging;
+    api->glGenBuffers(1, &staging);
+    api->glBindBuffer(GL_COPY_READ_BUFFER, staging);
+    api->glBufferData(GL_COPY_READ_BUFFER, (GLsizeiptr)range.size, data, GL_STREAM_DRAW);
+    tuss_result result = gles_check_allocation(gles, range.size);
+    if (result == TUSS_OK)
+        copy_range(api, staging, (GpuRange){0, range.size}, gles_buffer_use(gles, target), range.offset);
+    api->glDeleteBuffers(1, &staging);
+    return result;
 }
 
 tuss_result gles_buffer_write(tuss_device *device, GpuBuffer *buffer, uint64_t offset, const void *data,
                               const GpuRange *ranges, size_t count) {
     Gles *gles = gles_enter(device);
+    bool is_in_use = !gpu_has_finished(device, ((GlesBuffer *)buffer)->used_frame, false);
     gles_barrier(gles, GL_BUFFER_UPDATE_BARRIER_BIT);
     gles->api.glBindBuffer(GL_COPY_WRITE_BUFFER, gles_buffer_name(buffer));
     for (size_t i = 0; i < count; i++) {
-        wait_for_copy(gles, (GlesBuffer *)buffer, offset + ranges[i].offset);
-        gles->api.glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)(offset + ranges[i].offset),
-                                  (GLsizeiptr)ranges[i].size, (const char *)data + ranges[i].offset);
+        GpuRange range = {offset + ranges[i].offset, ranges[i].size};
+        const char *bytes = (const char *)data + ranges[i].offset;
+        if (is_in_use)
+            TRY(write_in_turn(gles, buffer, range, bytes));
+        else
+            gles->api.glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)range.offset, (GLsizeiptr)range.size, bytes);
     }
     return TUSS_OK;
 }
@@ -61,15 +76,7 @@ tuss_result gles_buffer_write(tuss_device *device, GpuBuffer *buffer, uint64_t o
 void gles_buffer_copy(tuss_device *device, GpuBuffer *source, GpuRange range, GpuBuffer *target, uint64_t offset) {
     Gles *gles = gles_enter(device);
     gles_barrier(gles, GL_BUFFER_UPDATE_BARRIER_BIT);
-    gles->api.glBindBuffer(GL_COPY_READ_BUFFER, gles_buffer_name(source));
-    gles->api.glBindBuffer(GL_COPY_WRITE_BUFFER, gles_buffer_name(target));
-    gles->api.glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)range.offset, (GLintptr)offset,
-                                  (GLsizeiptr)range.size);
-    if (target->account != GPU_ACCOUNT_MODELS)
-        return;
-    GlesBuffer *self = (GlesBuffer *)target;
-    self->copied_end = MAX(self->copied_end, offset + range.size);
-    self->copied_frame = device->frame;
+    copy_range(&gles->api, gles_buffer_use(gles, source), range, gles_buffer_use(gles, target), offset);
 }
 
 void gles_buffer_clear(tuss_device *device, GpuBuffer *buffer, GpuRange range) {
@@ -87,7 +94,7 @@ tuss_result tuss_gles_get_buffer(tuss_device *device, const tuss_buffer *buffer,
 }
 
 void gles_buffer_expect_writes(tuss_device *device, GpuBuffer *buffer) {
-    (void)buffer;
+    gles_buffer_use((Gles *)device, buffer);
     ((Gles *)device)->unsynchronised = GL_ALL_BARRIER_BITS;
 }
 

@@ -16,8 +16,8 @@ enum { SPARE_UNIT = GPU_MAX_BINDINGS };
 typedef struct GlesBuffer {
     GpuBuffer base;
     GLuint name;
-    void *copy;                        /* of a readback buffer */
-    uint64_t copied_end, copied_frame; /* of the last copy into geometry */
+    void *copy;          /* of a readback buffer */
+    uint64_t used_frame; /* the last in which a copy or a shader had it */
 } GlesBuffer;
 
 typedef struct GlesTexture {
@@ -123,6 +123,12 @@ const void *gles_buffer_view(tuss_device *device, GpuBuffer *buffer);
 
 static inline GLuint gles_buffer_name(const GpuBuffer *buffer) {
     return buffer ? ((const GlesBuffer *)buffer)->name : 0;
+}
+
+/* Returns its name, for a copy or a shader of this frame. */
+static inline GLuint gles_buffer_use(const Gles *gles, GpuBuffer *buffer) {
+    ((GlesBuffer *)buffer)->used_frame = gles->base.frame;
+    return gles_buffer_name(buffer);
 }
 
 /* OpenGL takes offsets into buffers as pointers. */

@@ -87,7 +87,7 @@ static void bind_slot(Gles *gles, GLuint slot, const GpuBinding *binding) {
         api->glBindImageTexture(slot, texture, 0, GL_FALSE, 0, GL_READ_WRITE,
                                 gles_internal_format(binding->texture->desc.format));
     if (binding->buffer)
-        api->glBindBufferRange(GL_SHADER_STORAGE_BUFFER, slot, gles_buffer_name(binding->buffer),
+        api->glBindBufferRange(GL_SHADER_STORAGE_BUFFER, slot, gles_buffer_use(gles, binding->buffer),
                                (GLintptr)binding->range.offset, (GLsizeiptr)gpu_binding_size(&gles->base, binding));
 }
 
