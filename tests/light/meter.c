@@ -1,9 +1,17 @@
 #include "light/meter.h"
 
+#include <string.h>
+
 enum { FEW_DIRECTIONS = 96 };
 
 tuss_material grey_material(void) {
     return make_material((tuss_material_desc){.color = {GREY, GREY, GREY, 1}});
+}
+
+tuss_transform box_between(const float turn[4], Vector low, Vector high) {
+    tuss_transform transform = stretched(rotate(turn, times(plus(low, high), 0.5)), times(minus(high, low), 0.5));
+    memcpy(transform.rotation, turn, sizeof transform.rotation);
+    return transform;
 }
 
 Vector panorama_direction(tuss_panorama panorama, size_t pixel) {
@@ -31,6 +39,10 @@ tuss_panorama paint_panorama(uint32_t width, double (*radiance)(Vector direction
 double white_everywhere(Vector direction) {
     (void)direction;
     return 1;
+}
+
+double brighter_in_the_east(Vector direction) {
+    return 1 + 0.8 * direction.x + 0.5 * direction.x * direction.z;
 }
 
 tuss_sky *make_sky(tuss_sky_desc desc) {

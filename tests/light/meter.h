@@ -12,9 +12,13 @@
 
 tuss_material grey_material(void);
 
+/* Puts shape_box(1) between two corners, and then turns it about the origin. */
+tuss_transform box_between(const float turn[4], Vector low, Vector high);
+
 /* In scratch memory. */
 tuss_panorama paint_panorama(uint32_t width, double (*radiance)(Vector direction));
 double white_everywhere(Vector direction);
+double brighter_in_the_east(Vector direction);
 
 Vector panorama_direction(tuss_panorama panorama, size_t pixel);
 double panorama_solid_angle(tuss_panorama panorama, size_t pixel);

@@ -1,74 +1,29 @@
-/* Light probes against Embree's rays and closed forms, and in the scenes that trouble them. */
+/* Light probes against closed forms, and in the scenes that trouble them. */
 #include "light/trials.h"
-#include "support/oracle.h"
 
 #include <string.h>
 #include <tussock/vegetation.h>
-
-enum { RAYS = 2000 };
 
 static void add_white_sky(void) {
     make_sky((tuss_sky_desc){paint_panorama(8, white_everywhere), .haze_distance = INFINITY});
 }
 
-/* Grey boxes, which the oracle knows too. */
+/* Grey boxes. */
 typedef struct Yard {
-    Oracle *oracle;
-    Shape shape;
     tuss_model model;
     float turn[4]; /* of what is added, about the origin */
 } Yard;
 
-static void add_box(Yard *yard, Vector low, Vector high) {
-    tuss_transform transform = stretched(rotate(yard->turn, times(plus(low, high), 0.5)), times(minus(high, low), 0.5));
-    memcpy(transform.rotation, yard->turn, sizeof yard->turn);
-    add_pieces(yard->oracle, yard->model, &yard->shape, 1, false, transform);
+static void add_box(const Yard *yard, Vector low, Vector high) {
+    add(yard->model, box_between(yard->turn, low, high), 1);
 }
 
 /* With level ground at y = 0. */
 static Yard make_yard(double degrees) {
-    Yard yard = {SCRATCH(Oracle, 1), shape_box(1)};
-    yard.model = make_model(yard.shape, grey_material());
+    Yard yard = {make_model(shape_box(1), grey_material())};
     set_rotation(yard.turn, UP, degrees * DEGREE);
     add_box(&yard, vector(-200, -0.01, -200), vector(200, 0, 200));
     return yard;
-}
-
-/* The light from the part of the upper sky that a point sees. */
-static double trace_light(const Oracle *oracle, Vector point, Vector normal, double (*radiance)(Vector)) {
-    double sum = 0;
-    for (size_t i = 0; i < RAYS / 2; i++) {
-        Vector direction = spread_direction(i, RAYS);
-        if (dot(direction, normal) > 0 && !is_blocked(oracle, point, direction))
-            sum += radiance(direction) * dot(direction, normal) * 4 / RAYS;
-    }
-    return sum;
-}
-
-static void visibility_agrees_with_embree(void) {
-    Yard yard = make_yard(20);
-    add_box(&yard, vector(-9, 0, -12), vector(-3, 9, 3));
-    add_box(&yard, vector(3, 0, -7), vector(11, 5, -2));
-    add_box(&yard, vector(1, 4, 3), vector(9, 4.3, 9));     /* a roof with no walls */
-    add_box(&yard, vector(60, 0, -90), vector(70, 60, 90)); /* far outside the grid */
-    build_scene(yard.oracle);
-    tuss_probes *probes = make_probes((tuss_probes_desc){square_around(12), .layers = 2, .directions = 192});
-    double sum = 0;
-    double worst = 0;
-    uint32_t count = tuss_probes_get_info(probes).count;
-    assert_int_equal(count, 7 * 7 * 2);
-    for (uint32_t i = 0; i < 5 * count; i++) {
-        const Vector normals[] = {UP, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}};
-        tuss_probe probe = probe_at(probes, i / 5);
-        double error = fabs(matte_light(probe.sky, 1, normals[i % 5]) -
-                            trace_light(yard.oracle, VECTOR_OF(probe.position), normals[i % 5], white_everywhere));
-        sum += error;
-        worst = fmax(worst, error);
-    }
-    rtcReleaseScene(yard.oracle->scene);
-    print_message("error in the share of the sky: %.4f in the mean, %.4f at worst\n", sum / 5 / count, worst);
-    assert_between(sum / 5 / count, 0, 0.02);
-    assert_between(worst, 0, 0.07);
 }
 
 static void open_ground_gives_the_sky_and_its_bounce(void) {
@@ -80,32 +35,6 @@ static void open_ground_gives_the_sky_and_its_bounce(void) {
     assert_near(light_at(vector(0.2, 1.1, 0.1), vector(1, 0, 0)), (1 + 0.96 * GREY) / 2, 0.02);
     assert_near(light_at(vector(0.1, 1, 0.1), vector(0, -1, 0)), 0.96 * GREY, 0.02);
     assert_near(light_at(vector(50, 0, 0), UP), 1, 0.01);
-}
-
-static double brighter_in_the_east(Vector direction) {
-    return 1 + 0.8 * direction.x + 0.5 * direction.x * direction.z;
-}
-
-/* The walls are black, so that there is no bounce. */
-static void one_bake_serves_any_sky(void) {
-    Yard yard = {SCRATCH(Oracle, 1), shape_box(1), .turn = {0, 0, 0, 1}};
-    yard.model = make_model(yard.shape, make_material((tuss_material_desc){.color = {0, 0, 0, 1}}));
-    add_box(&yard, vector(-99, -1, -99), vector(99, 0, 99));
-    add_box(&yard, vector(7, 0, -30), vector(8, 14, 5));
-    build_scene(yard.oracle);
-    const tuss_placed_probe probe = {{0, 2, 0}};
-    make_probes((tuss_probes_desc){.no_grid = true, .placed = &probe, .placed_count = 1, .directions = 256});
-    add(make_model(yard.shape, grey_material()), placed(vector(0, 2, 0), 0.1), 99);
-    tuss_sky *sky = make_sky((tuss_sky_desc){0});
-    for (int i = 0; i < 8; i++) {
-        const Vector normals[] = {UP, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}};
-        double (*radiance)(Vector) = i < 4 ? white_everywhere : brighter_in_the_east;
-        set_context("case %d", i);
-        assert_ok(tuss_sky_set(sky, &(tuss_sky_desc){paint_panorama(32, radiance)}));
-        assert_near(light_at(plus(vector(0, 2, 0), times(normals[i % 4], 0.1)), normals[i % 4]),
-                    trace_light(yard.oracle, vector(0, 2, 0), normals[i % 4], radiance), 0.06);
-    }
-    rtcReleaseScene(yard.oracle->scene);
 }
 
 typedef struct Room {
@@ -398,9 +327,7 @@ static void allocations_may_fail(void) {
 int main(int count, char **arguments) {
     (void)count;
     const GpuTest tests[] = {
-        EACH_VARIANT(visibility_agrees_with_embree),
         EACH_VARIANT(open_ground_gives_the_sky_and_its_bounce),
-        ONCE(one_bake_serves_any_sky),
         EACH_VARIANT(a_sealed_room_is_dark_and_its_yard_is_not),
         ONCE(probes_at_corners_let_no_light_in),
         EACH_VARIANT(a_roof_is_not_taken_for_the_inside),
